@@ -1,4 +1,4 @@
-"""Times the explorer's first answer, and its answers to a made-up visitor."""
+"""Times the explorer's first answer, and its answers to the clicks of a simulated visitor."""
 
 import http.client
 import json
@@ -14,11 +14,11 @@ from urllib.parse import urlencode, urlsplit
 from harness import Command, touch_memory
 
 VISITS = 40
-PLIES_A_LINE = 8
+PLIES_PER_LINE = 8
 
 
-class Visitor:
-    """Keeps the milliseconds of each click by its view, waits for slow work included."""
+class SimulatedVisitor:
+    """A client that records each click's milliseconds by view, including waits for slow work."""
 
     def __init__(self, url: str) -> None:
         self.connection = http.client.HTTPConnection(urlsplit(url).netloc)
@@ -38,17 +38,17 @@ class Visitor:
         return json.loads(body)
 
     def play_a_line(self, filters: dict[str, str]) -> Any:
-        """From the start, the dearest position. It gives the last reply."""
+        """Plays a random line from the start (the slowest position), and returns the last reply."""
         moves: list[str] = []
         while True:
             found = self.click("openings", moves=",".join(moves), **filters)
-            if len(moves) == PLIES_A_LINE or not found["continuations"]:
+            if len(moves) == PLIES_PER_LINE or not found["continuations"]:
                 return found
             weights = [each["results"]["games"] for each in found["continuations"]]
             moves.append(self.rng.choices(found["continuations"], weights)[0]["move"])
 
     def visit(self, number: int, filters: dict[str, str], is_go: bool) -> int:
-        """Goes through every view, and gives a game that it saw."""
+        """Opens every view, and returns the id of a game that was listed."""
         found = self.play_a_line(filters)
         if is_go:
             corner = self.play_a_line(filters | {"corners": "true"})["rows"][:8]
@@ -64,29 +64,29 @@ class Visitor:
 
 
 @contextmanager
-def serving(command: Command) -> Iterator[Visitor]:
+def visiting_explorer(command: Command) -> Iterator[SimulatedVisitor]:
     words = [*map(str, command), "--port", "0", "--quiet"]
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
-            yield Visitor(server.stdout.readline().split()[1])
+            yield SimulatedVisitor(server.stdout.readline().split()[1])
         finally:
             server.kill()
 
 
 def time_first_answer(command: Command) -> float:
-    """Seconds from the start of the command to the replies that fill the first page."""
+    """Returns the seconds from starting the command to the replies that fill the first page."""
     touch_memory()
     start = time.perf_counter()
-    with serving(command) as visitor:
+    with visiting_explorer(command) as visitor:
         visitor.click("info")
         visitor.click("openings")
         return time.perf_counter() - start
 
 
 def time_clicks(command: Command, level: str) -> dict[str, list[float]]:
-    """Three visits in four have a filter, and each player and range of dates is a new one."""
-    with serving(command) as visitor:
+    """Times clicks by view. Three visits in four have a filter, with new players and dates."""
+    with visiting_explorer(command) as visitor:
         is_go = visitor.click("info")["game"] == "go"
         game = 0
         for number in range(VISITS):

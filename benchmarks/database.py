@@ -1,4 +1,4 @@
-"""`database.py selections|years PATH` times questions to a `Database`, and prints JSON."""
+"""`database.py selections|years PATH` times queries of a `Database`, and prints JSON."""
 
 import json
 import statistics
@@ -10,7 +10,7 @@ from typing import Any
 
 import moveweave as mw
 
-# One of each kind of header: numbers, dates, shared names, and a tag.
+# The selections cover each kind of header: numbers, dates, shared names, and a tag.
 SELECTIONS = [
     ["date=2000..", "elo=2600.."],
     ["winner=white"],
@@ -28,7 +28,7 @@ def seconds_of(work: Callable[[], object]) -> float:
 
 
 def selections(database: mw.Database) -> dict[str, Any]:
-    """The median time of each selection, with the games that it keeps."""
+    """Returns the median time of each selection, and the number of games that it keeps."""
     rows = []
     for conditions in SELECTIONS:
         select = partial(database.where, conditions)
@@ -38,14 +38,14 @@ def selections(database: mw.Database) -> dict[str, Any]:
 
 
 def years(database: mw.Database) -> dict[str, Any]:
-    """A tree for each of the years that have most games."""
+    """Builds an opening tree for each of the years with the most games."""
     groups = sorted(database.group_by("year").items(), key=lambda group: len(group[1]))
     return {"trees": {year: games.tree().summary for year, games in groups[-YEARS:]}}
 
 
 if __name__ == "__main__":
-    question = {"selections": selections, "years": years}[sys.argv[1]]
+    query = {"selections": selections, "years": years}[sys.argv[1]]
     start = time.perf_counter()
     database = mw.open(sys.argv[2], threads=1, quiet=True)
-    answer = question(database)
+    answer = query(database)
     print(json.dumps(answer | {"seconds": time.perf_counter() - start}))

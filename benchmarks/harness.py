@@ -1,4 +1,4 @@
-"""Running and timing programs in turn."""
+"""Runs and times programs, and prints the rows of the benchmark tables."""
 
 import json
 import os
@@ -16,7 +16,7 @@ Command = Sequence[str | Path | int]
 
 ROOT = Path(__file__).resolve().parent.parent
 WORK = ROOT / "benchmarks/work"
-# It is removed before each run, as an import into a corpus that is there would add nothing.
+# This folder is removed before each run, as an import into an existing corpus would add nothing.
 FRESH = WORK / "fresh-corpus"
 
 
@@ -41,13 +41,13 @@ def generated_games(games: int) -> Path:
 
 
 def touch_memory() -> None:
-    """A virtual machine hands idle memory back to its host, and the next run would pay for it."""
+    """Touches 2 GiB, so that the next run need not wait for a VM's host to return idle memory."""
     subprocess.run([sys.executable, "-c", "b'1' * (2 << 30)"], check=True)
 
 
 def run(command: Command, threads: int = 1) -> Timing:
-    """Times a command that prints JSON or nothing. One that reports its `seconds` is believed."""
-    # These two pin an old BLAS kernel on some machines, which would slow the peers.
+    """Times a command that prints JSON or nothing. A `seconds` in its JSON overrides the clock."""
+    # The two variables pin an old BLAS kernel on some machines, which would slow the peers.
     environment = {
         name: value
         for name, value in os.environ.items()
@@ -73,7 +73,7 @@ def run(command: Command, threads: int = 1) -> Timing:
 
 
 def in_turn(commands: Sequence[Command], rounds: int, threads: int = 1) -> list[Timing]:
-    """Each command's median time and greatest memory, over rounds in which all take turns."""
+    """Runs the commands alternately, and returns the median time and peak memory of each."""
     results = [[run(command, threads) for command in commands] for _ in range(rounds)]
     return [
         Timing(
@@ -86,12 +86,12 @@ def in_turn(commands: Sequence[Command], rounds: int, threads: int = 1) -> list[
 
 
 def report(work: str, ours: Timing, against: str, theirs: Timing) -> None:
-    """A row whose ratio says how many times as fast we are."""
+    """Prints a row whose ratio says how many times as fast moveweave is."""
     print_row(work, ours, against, theirs, f"{theirs.seconds / ours.seconds:.2f} times as fast")
 
 
 def report_cost(work: str, ours: Timing, against: str, theirs: Timing) -> None:
-    """A row whose ratio says how many times as long we take."""
+    """Prints a row whose ratio says how many times as long moveweave takes."""
     print_row(work, ours, against, theirs, f"{ours.seconds / theirs.seconds:.2f} times as long")
 
 
@@ -106,6 +106,6 @@ def require(agrees: bool, what: str) -> None:
 
 
 def save(command: Command, path: Path) -> None:
-    """Keeps a command's output, but not here: a child's peak memory starts at its parent's."""
+    """Sends a command's output straight to a file, as a child inherits our peak memory figure."""
     with path.open("wb") as file:
         subprocess.run([str(word) for word in command], stdout=file, check=True)

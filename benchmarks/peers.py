@@ -1,4 +1,4 @@
-"""The Python peers. Each prints its answer and the seconds of its own work as JSON."""
+"""Runs the Python libraries that moveweave is compared with, and prints answer and time as JSON."""
 
 import json
 import sys
@@ -9,17 +9,17 @@ from typing import Any
 
 import numpy as np
 
-Answer = dict[str, Any]
+PeerOutput = dict[str, Any]
 DIAMOND_NODES = 193_995
 
 
 def read_links(folder: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Sources, targets and counts, as `run.py` saved them from a network folder."""
+    """Returns the sources, targets and counts of the links that `save_links` wrote."""
     sources, targets, counts = np.fromfile(f"{folder}/links.bin", dtype="<u4").reshape(3, -1)
     return sources, targets, counts
 
 
-def sgfmill_replay(stride: str, *archives: str) -> Answer:
+def sgfmill_replay(stride: str, *archives: str) -> PeerOutput:
     """Parses and replays every `stride`th game. The caller scales the time up to all moves."""
     from sgfmill import sgf, sgf_moves
 
@@ -37,7 +37,7 @@ def sgfmill_replay(stride: str, *archives: str) -> Answer:
     return {"seconds": time.perf_counter() - start, "moves": moves}
 
 
-def igraph_pagerank(folder: str) -> Answer:
+def igraph_pagerank(folder: str) -> PeerOutput:
     import igraph
 
     sources, targets, counts = read_links(folder)
@@ -48,8 +48,8 @@ def igraph_pagerank(folder: str) -> Answer:
     return {"seconds": time.perf_counter() - start, "top": sorted(ranks, reverse=True)[:100]}
 
 
-def arpack(folder: str, count: str) -> Answer:
-    """SciPy's ARPACK on the same reduced matrix, with the busiest nodes first as in moveweave."""
+def arpack(folder: str, count: str) -> PeerOutput:
+    """Runs ARPACK on moveweave's reduced Google matrix, likewise with the busiest nodes first."""
     from scipy import sparse
     from scipy.sparse.linalg import LinearOperator, eigs
 
@@ -78,8 +78,8 @@ def arpack(folder: str, count: str) -> Answer:
     }
 
 
-def numba_model(games: str) -> Answer:
-    """The linear model as one would first write it: a tree of arrays, grown a game at a time."""
+def numba_model(games: str) -> PeerOutput:
+    """Simulates the linear model in the obvious way: a tree of arrays, grown a game at a time."""
     import numba
 
     def grow(games: int, depth: int, nu: float) -> np.ndarray:
@@ -109,14 +109,14 @@ def numba_model(games: str) -> Answer:
     return {"seconds": time.perf_counter() - start, "widths": widths.tolist()}
 
 
-def save_links(folder: str) -> Answer:
+def save_links(folder: str) -> PeerOutput:
     table = np.loadtxt(f"{folder}/links.csv", dtype="<u4", delimiter=",", skiprows=1)
     np.ascontiguousarray(table.T).tofile(f"{folder}/links.bin")
     return {}
 
 
 if __name__ == "__main__":
-    peers: list[Callable[..., Answer]] = [
+    peers: list[Callable[..., PeerOutput]] = [
         sgfmill_replay,
         igraph_pagerank,
         arpack,

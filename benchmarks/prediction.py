@@ -1,4 +1,4 @@
-"""The rows on the move predictor: its training and its speed."""
+"""Benchmarks the move predictor's training and its predictions."""
 
 import json
 import subprocess
@@ -8,7 +8,7 @@ from harness import ROOT, Command, in_turn, moveweave, report, report_cost, requ
 
 
 def write_even_games(program: Path, archive: Path, path: Path) -> None:
-    """The moves of one game a line."""
+    """Writes the moves of the even games in which Black starts, one game per line."""
     listing = subprocess.check_output([program, "games", archive, "--where", "handicap=0", "-q"])
     games = (json.loads(line) for line in listing.splitlines())
     usual = (game for game in games if game["moves"] and game["first_player"] == "black")

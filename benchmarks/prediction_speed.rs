@@ -1,12 +1,12 @@
-//! For the benchmarks: times a predictor on every position of some games, as an engine calls it.
+//! Times a predictor on every position of some games, called as an engine would call it.
 //!
-//! The file has the moves of one game a line.
+//! The input file has the moves of one game on each line.
 
 use std::time::Instant;
 
 use moveweave::{Move, Predictor};
 
-// As in the command.
+// The `moveweave` command uses the same allocator.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

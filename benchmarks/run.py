@@ -38,7 +38,7 @@ from harness import (
 
 PYTHON = WORK / "venv/bin/python"
 PYTHON_PEER: Command = [PYTHON, ROOT / "benchmarks/peers.py"]
-ON_A_CORPUS = ("network", "tree", "growth", "search")
+CORPUS_COMMANDS = ("network", "tree", "growth", "search")
 RUST_PEER = ROOT / "benchmarks/peers/target/release/examples/peers"
 
 
@@ -67,19 +67,8 @@ class Benchmarks:
         if (WORK / "network/links.bin").exists():
             return
         subprocess.run([sys.executable, "-m", "venv", WORK / "venv"], check=True)
-        subprocess.run(
-            [
-                WORK / "venv/bin/pip",
-                "install",
-                "-q",
-                "numpy",
-                "scipy",
-                "igraph",
-                "numba",
-                "sgfmill",
-            ],
-            check=True,
-        )
+        packages = ["numpy", "scipy", "igraph", "numba", "sgfmill"]
+        subprocess.run([WORK / "venv/bin/pip", "install", "-q", *packages], check=True)
         for name in ("masters.pgn", "online.pgn"):
             save(["zstd", "-dc", self.chess / f"{name}.zst"], WORK / name)
         for tar in self.tars:
@@ -174,7 +163,7 @@ class Benchmarks:
         games = WORK / "masters.pgn"
         scid: Command = [searches.TKSCID, ROOT / "benchmarks/scid_clean.tcl", games, WORK / "twins"]
         ours, peer = in_turn([moveweave("clean", games, "-o", WORK / "clean"), scid], self.rounds)
-        # Scid's copies need both names to start alike, and may be of any length and date.
+        # For Scid, duplicates need both names to start alike, but may have any length and date.
         require(abs(ours.answer["dropped"] / peer.answer["copies"] - 1) < 0.02, "the copies")
         report("`clean` on masters.pgn", ours, "Scid's import and search for copies", peer)
 
@@ -221,7 +210,7 @@ class Benchmarks:
         report("PageRank of `diamond` at 0.85", ours, "`igraph`", peer)
 
     def eigenpairs(self, count: int, threads: int, rounds: int, *others: Command) -> list[Timing]:
-        """Returns the timing of ARPACK, and those of other commands that took turns with it."""
+        """Compares `spectrum` with ARPACK, and returns the timings of ARPACK and of `others`."""
         command = moveweave(
             "spectrum", WORK / "parquet", "-k", count, "-o", WORK / "spectrum", threads=threads
         )
@@ -284,12 +273,12 @@ class Benchmarks:
                 print(f"| {len(times)} clicks: {view} | {figures} | {longest} | | |", flush=True)
 
     def per_million(self) -> None:
-        """The figures of docs/scale.md."""
+        """Prints the time, memory and disk space of a million games, for docs/scale.md."""
         for name in ("masters", "online"):
             source, corpus = self.chess / f"{name}.pgn.zst", WORK / f"{name}-corpus"
             shutil.rmtree(corpus, ignore_errors=True)
             timings = {f"`import` of {source.name}": run(moveweave("import", source, "-o", corpus))}
-            for command, path in [("info", source), *((each, corpus) for each in ON_A_CORPUS)]:
+            for command, path in [("info", source), *((each, corpus) for each in CORPUS_COMMANDS)]:
                 (timings[f"`{command}` on {path.name}"],) = in_turn(
                     [scale.analysis(command, path, threads=1)], self.rounds
                 )
@@ -302,22 +291,22 @@ class Benchmarks:
 
     def cluster(self) -> None:
         install_package("[dask]")
-        scale.on_two_workers(PYTHON, self.chess / "masters.pgn.zst", ON_A_CORPUS, self.rounds)
+        scale.on_two_workers(PYTHON, self.chess / "masters.pgn.zst", CORPUS_COMMANDS, self.rounds)
         scale.on_two_workers(PYTHON, generated_games(5_000_000), ["tree"], self.rounds)
 
 
-# The rows that need the peers, or the Python environment that comes with them.
-WITH_PEERS = (
+# The first rows need the peer programs, or the Python environment that is set up with them.
+ROWS_WITH_PEERS = (
     "network info database search clean pagerank eigen200 eigen1000 simulate search_scaling cluster"
 )
-ALONE = (
+ROWS_WITHOUT_PEERS = (
     "first_minute importing threads serial scaling corpus trees trends predictor explorer "
     "per_million copies"
 )
 
 
 def main() -> None:
-    names = [*ALONE.split(), *WITH_PEERS.split()]
+    names = [*ROWS_WITHOUT_PEERS.split(), *ROWS_WITH_PEERS.split()]
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -329,7 +318,7 @@ def main() -> None:
         parser.error(f"no such row: {', '.join(unknown)}")
     benchmarks = Benchmarks(arguments.data.resolve(), arguments.rounds)
     benchmarks.set_up()
-    if set(arguments.rows or names) & set(WITH_PEERS.split()):
+    if set(arguments.rows or names) & set(ROWS_WITH_PEERS.split()):
         benchmarks.set_up_peers()
     print("| Work | moveweave | Against | Its time and memory | Ratio |\n|---|--:|---|--:|--:|")
     for name in arguments.rows or names:

@@ -1,4 +1,4 @@
-"""The rows on many games, many cores and several machines."""
+"""Benchmarks how moveweave scales to many games, many cores and several machines."""
 
 import json
 import re
@@ -24,41 +24,41 @@ from harness import (
 )
 from waiting import imported
 
-SOUGHT = "pieces=Nf3 pe5 kg8"
+SEARCH_QUERY = "pieces=Nf3 pe5 kg8"
 SMALL, LARGE = 2_000_000, 20_000_000
-CAP_BYTES = 100 * LARGE
+MEMORY_CAP_BYTES = 100 * LARGE
 
-# A sample belongs to the innermost of these on its stack. Without any, one thread works alone.
-STAGES = {
-    "in turn": r"Pipeline.*::hand_in|InOrder.*::hand_in|add_in_pieces",
+# A sample counts for the innermost Rust function that matches, or else for the stage "alone".
+STAGE_PATTERNS = {
+    "in turn": r"Pipeline.*::hand_in|InOrderQueue.*::hand_in|add_in_chunks",
     "parsing": r"Pipeline.*::do_chore",
-    "unpacking": r"Reader::produce",
+    "unpacking": r"GameReader::produce",
     "analysing": r"bridge_producer_consumer|join_context|rayon::slice::sort",
 }
 
 
 def analysis(command: str, games: Path, threads: int) -> Command:
-    own = ["--for", SOUGHT] if command == "search" else []
-    return moveweave(command, games, *own, threads=threads)
+    options = ["--for", SEARCH_QUERY] if command == "search" else []
+    return moveweave(command, games, *options, threads=threads)
 
 
-def under_the_cap(games: int) -> dict[str, Timing]:
+def time_with_memory_cap(games: int) -> dict[str, Timing]:
     corpus = WORK / "generated-corpus"
     shutil.rmtree(corpus, ignore_errors=True)
     commands = {"import": moveweave("import", generated_games(games), "-o", corpus, threads=2)}
     commands |= {name: analysis(name, corpus, threads=2) for name in ("tree", "growth", "search")}
     timings = {}
     for name, command in commands.items():
-        timings[name] = run(["prlimit", f"--data={CAP_BYTES}", *command])
+        timings[name] = run(["prlimit", f"--data={MEMORY_CAP_BYTES}", *command])
         require(timings[name].answer["input"]["games"] == games, name)
     seconds = sum(each.seconds for each in timings.values())
     return timings | {"all four": Timing(seconds, max(t.megabytes for t in timings.values()), {})}
 
 
 def tenfold() -> None:
-    """The machine drifts, so the small input runs before the large one and after it."""
+    """Times the small input before and after the tenfold one, since the machine's speed drifts."""
     generated_games(LARGE)
-    before, large, after = (under_the_cap(games) for games in (SMALL, LARGE, SMALL))
+    before, large, after = (time_with_memory_cap(games) for games in (SMALL, LARGE, SMALL))
     for name, timing in large.items():
         small = Timing((before[name].seconds + after[name].seconds) / 2, after[name].megabytes, {})
         bytes_a_game = timing.megabytes * 1e6 / LARGE
@@ -67,7 +67,7 @@ def tenfold() -> None:
 
 
 def stage_shares(command: Command) -> dict[str, float]:
-    """Of the CPU time of a run on one thread, by the stacks that `perf` samples."""
+    """Returns each stage's share of a one-thread run's CPU time, from `perf`'s stack samples."""
     profile = WORK / "perf.data"
     # By default `perf` keeps too little of a stack to reach its stage.
     whole_stacks = "--call-graph=dwarf,65528"
@@ -77,16 +77,16 @@ def stage_shares(command: Command) -> dict[str, float]:
     stacks = subprocess.check_output(script, text=True).strip().split("\n\n")
 
     def stage(stack: str) -> str:
-        found = {name: re.search(pattern, stack) for name, pattern in STAGES.items()}
+        found = {name: re.search(pattern, stack) for name, pattern in STAGE_PATTERNS.items()}
         starts = {name: match.start() for name, match in found.items() if match}
         return min(starts, key=starts.__getitem__, default="alone")
 
     counts = Counter(map(stage, stacks))
-    return {name: counts[name] / len(stacks) for name in [*STAGES, "alone"]}
+    return {name: counts[name] / len(stacks) for name in [*STAGE_PATTERNS, "alone"]}
 
 
 def speed_up(shares: dict[str, float], files: int, cores: int) -> float:
-    """The stages of reading overlap, so the slowest counts. Memory is taken to keep up."""
+    """Returns the speed-up if memory keeps up. Reading stages overlap, so the slowest counts."""
     reading = shares["unpacking"] + shares["parsing"] + shares["in turn"]
     slowest = max(shares["unpacking"] / min(files, cores), shares["in turn"], reading / cores)
     return 1 / (slowest + shares["analysing"] / cores + shares["alone"])
@@ -116,10 +116,10 @@ def serial_shares(masters: Path, kgs: Path) -> None:
 def on_two_workers(python: Path, source: Path, commands: Iterable[str], rounds: int) -> None:
     corpus = imported(source)
     for name in commands:
-        options = json.dumps({"for_": SOUGHT} if name == "search" else {})
-        spread: Command = [python, ROOT / "benchmarks/cluster.py", name, corpus, options]
+        options = json.dumps({"for_": SEARCH_QUERY} if name == "search" else {})
+        on_cluster: Command = [python, ROOT / "benchmarks/cluster.py", name, corpus, options]
         ours, one = in_turn(
-            [spread, [*analysis(name, corpus, threads=1), "--keep-repeats"]], rounds
+            [on_cluster, [*analysis(name, corpus, threads=1), "--keep-repeats"]], rounds
         )
         require(
             all(ours.answer[key] == one.answer[key] for key in one.answer.keys() - {"options"}),
@@ -129,7 +129,7 @@ def on_two_workers(python: Path, source: Path, commands: Iterable[str], rounds: 
 
 
 def memory_for_copies() -> None:
-    """The growth of `info`'s peak memory from one million records to three."""
+    """Prints the growth of `info`'s peak memory per record, from one million records to three."""
     small, large = generated_games(1_000_000), generated_games(3_000_000)
     base = run(moveweave("info", small, threads=2))
     for kind, files in {"all different": [large], "two in three are repeats": [small] * 3}.items():

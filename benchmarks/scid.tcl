@@ -16,7 +16,7 @@ proc play {line} {
     sc_move addSan {*}$line
 }
 
-# Scid remembers its last searches of the tree, so each is timed once, after another has warmed it.
+# Scid caches its last tree searches, so each search is timed once, after a different warm-up.
 proc measure {search} {
     set microseconds [lindex [time {uplevel #0 $search}] 0]
     set games [sc_filter count $::db dbfilter]

@@ -1,4 +1,4 @@
-# `tkscid scid_clean.tcl PGN BASE` imports the games and marks their copies, and prints JSON.
+# `tkscid scid_clean.tcl PGN BASE` imports the games, marks their duplicates, and prints JSON.
 
 lassign $argv pgn base
 proc ::progressCallBack {args} {}

@@ -1,4 +1,4 @@
-"""The rows on searching a loaded database: beside Scid in chess, and beside `gzip -t` in Go."""
+"""Benchmarks searches of a loaded database, against Scid in chess and `gzip -t` in Go."""
 
 import shutil
 import statistics
@@ -27,7 +27,7 @@ CHESS = {
     "pawns": "pawns=8/pp3ppp/2p5/3p4/3P4/4P3/PP3PPP/8",
     "material": "material=KRPvKR",
 }
-# In the order of scid.tcl, each with the one of ours that stands beside it.
+# Scid's searches are listed in the order of scid.tcl, each with its counterpart in `CHESS`.
 SCID_SEARCHES = [
     ("board search", "position"),
     ("tree search", "position"),
@@ -35,18 +35,18 @@ SCID_SEARCHES = [
     ("material search", "material"),
 ]
 
-Answer = dict[str, Any]
+Timings = dict[str, Any]
 
 
-def ours(python: Path, games: Path, threads: str, conditions: list[str]) -> Answer:
+def time_searches(python: Path, games: Path, threads: str, conditions: list[str]) -> Timings:
     return run([python, HERE / "timed_search.py", games, threads, *conditions]).answer
 
 
-def median(answers: list[Answer], figure: Callable[[Answer], float]) -> float:
+def median(answers: list[Timings], figure: Callable[[Timings], float]) -> float:
     return statistics.median(map(figure, answers))
 
 
-def search_seconds(answers: list[Answer], search: int, threads: int = 1) -> float:
+def search_seconds(answers: list[Timings], search: int, threads: int = 1) -> float:
     return median(answers, lambda answer: answer["searches"][search]["seconds"][threads - 1])
 
 
@@ -55,16 +55,16 @@ def report(work: str, seconds: float, against: str, theirs: float, remark: str =
     print(f"| {' | '.join(cells)} | {theirs / seconds:.2f} |", flush=True)
 
 
-def report_index(python: Path, games: Path, condition: str, answers: list[Answer]) -> None:
-    # The allocator must hand back at once what reading has freed, or the index would hide in it.
-    prompt: Command = ["env", "MIMALLOC_PURGE_DELAY=0", python, HERE / "timed_search.py"]
-    size = run([*prompt, games, "1", condition]).answer["index"]["bytes_a_game"]
+def report_index(python: Path, games: Path, condition: str, answers: list[Timings]) -> None:
+    # The allocator must release freed memory at once, or the index would reuse it and seem small.
+    purging: Command = ["env", "MIMALLOC_PURGE_DELAY=0", python, HERE / "timed_search.py"]
+    size = run([*purging, games, "1", condition]).answer["index"]["bytes_a_game"]
     seconds = median(answers, lambda answer: answer["index"]["seconds"])
     reading = median(answers, lambda answer: answer["reading"])
     report(f"The index of {games.name}", seconds, "`open`", reading, f", {size:.0f} bytes a game")
 
 
-def yardstick_seconds(kgs: Path) -> float:
+def gzip_seconds(kgs: Path) -> float:
     start = time.perf_counter()
     subprocess.run(["gzip", "-t", *sorted(kgs.glob("*.gz"))], check=True)
     return time.perf_counter() - start
@@ -72,14 +72,14 @@ def yardstick_seconds(kgs: Path) -> float:
 
 def shapes(python: Path, games: Path, kgs: Path, rounds: int) -> None:
     conditions = [f"shape={shape}" for shape in SHAPES.values()]
-    answers, yardsticks = [], []
+    answers, gzip_times = [], []
     for _ in range(rounds):
-        yardsticks.append(yardstick_seconds(kgs))
-        answers.append(ours(python, games, "1,2", conditions))
+        gzip_times.append(gzip_seconds(kgs))
+        answers.append(time_searches(python, games, "1,2", conditions))
 
     for search, name in enumerate(SHAPES):
         work, one = f"The {name} shape in {games.name}", search_seconds(answers, search)
-        report(work, one, "`gzip -t` of KGS", statistics.median(yardsticks))
+        report(work, one, "`gzip -t` of KGS", statistics.median(gzip_times))
         report(f"{work}, two threads", search_seconds(answers, search, 2), "one thread", one)
     report_index(python, games, conditions[0], answers)
 
@@ -93,25 +93,25 @@ def positions(python: Path, games: Path, unpacked: Path, rounds: int) -> None:
         NAJDORF,
         CARLSBAD,
     ]
-    answers, scids = [], []
+    answers, scid_answers = [], []
     for _ in range(rounds):
-        scids.append(run(scid).answer)
-        answers.append(ours(python, games, "1", list(CHESS.values())))
+        scid_answers.append(run(scid).answer)
+        answers.append(time_searches(python, games, "1", list(CHESS.values())))
 
-    for place, (scids_name, name) in enumerate(SCID_SEARCHES):
+    for index, (scid_name, name) in enumerate(SCID_SEARCHES):
         search = list(CHESS).index(name)
         found = answers[0]["searches"][search]["games"]
-        by_scid = scids[0]["searches"][place]["games"]
+        by_scid = scid_answers[0]["searches"][index]["games"]
         # Scid's pawn search also fixes the material, and so finds fewer.
         require(found > by_scid if name == "pawns" else found == by_scid, name)
-        theirs = statistics.median(answer["searches"][place]["seconds"] for answer in scids)
+        theirs = statistics.median(answer["searches"][index]["seconds"] for answer in scid_answers)
         work = f"`{name}` in {games.name}"
-        report(work, search_seconds(answers, search), f"Scid's {scids_name}", theirs)
+        report(work, search_seconds(answers, search), f"Scid's {scid_name}", theirs)
     report_index(python, games, CHESS["position"], answers)
 
 
 def scaling(python: Path, small: Path, large: Path) -> None:
     condition = "pieces=Nf3 pe5 kg8"
-    once, tenfold = ([ours(python, games, "1", [condition])] for games in (small, large))
+    once, tenfold = ([time_searches(python, games, "1", [condition])] for games in (small, large))
     work = "`pieces` in 500,000 generated games"
     report(work, search_seconds(once, 0), "in 5,000,000", search_seconds(tenfold, 0))

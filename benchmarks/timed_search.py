@@ -1,6 +1,6 @@
 """`timed_search.py PATH THREADS COND...` times searches of a `Database`, and prints JSON.
 
-Nothing is kept of a search but the index, which no query shapes, so each is as slow as a new one.
+Only the index, which is the same for any query, outlasts a search, so a repeat is no faster.
 """
 
 import json
@@ -27,7 +27,7 @@ def seconds_of(database: mw.Database, condition: str, threads: int) -> float:
 
 
 def measure(database: mw.Database, condition: str, threads: list[int]) -> dict[str, Any]:
-    """The median time on each number of threads, which take turns."""
+    """Returns the number of games found, and the median time for each thread count."""
     rounds = [[seconds_of(database, condition, count) for count in threads] for _ in range(ROUNDS)]
     return {
         "games": database.search(condition, quiet=True).summary["games"],
@@ -40,7 +40,7 @@ def main(path: str, threads: str, *conditions: str) -> None:
     database = mw.open(path, threads=1, keep_repeats=True, quiet=True)
     reading = time.perf_counter() - start
 
-    # The first search builds the index. It is kept to ply 0, so that hits take no memory.
+    # The first search builds the index. Limiting it to ply 0 keeps hits from taking memory.
     before = resident_bytes()
     indexing = seconds_of(database, f"{conditions[0]}:0..0", threads=1)
     index = {"seconds": indexing, "bytes_a_game": (resident_bytes() - before) / len(database)}

@@ -1,4 +1,4 @@
-"""The rows on what a user waits for: a first report, a corpus, and a second core."""
+"""Benchmarks what a user waits for: a first report and an import, and the gain of a second core."""
 
 import shutil
 from pathlib import Path
@@ -28,9 +28,9 @@ def in_gzip_units(kgs: Path, rounds: int) -> None:
         "`network` on KGS": moveweave("network", kgs),
     }
     gzip: Command = ["gzip", "-t", *sorted(kgs.glob("*.gz"))]
-    yardstick, *timings = in_turn([gzip, *commands.values()], rounds)
+    baseline, *timings = in_turn([gzip, *commands.values()], rounds)
     for work, timing in zip(commands, timings, strict=True):
-        report_cost(work, timing, "`gzip -t` of KGS", yardstick)
+        report_cost(work, timing, "`gzip -t` of KGS", baseline)
 
 
 def imported(source: Path) -> Path:

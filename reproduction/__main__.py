@@ -35,12 +35,12 @@ a mean over patterns, groups or eigenvectors it is that mean's standard error, a
 that over its trees.
 """
 
-HEADS = ["Where", "Claim", "Paper", "Ours", "Test", "If true", "If false", "Command", "Verdict"]
+HEADINGS = ["Where", "Claim", "Paper", "Ours", "Test", "If true", "If false", "Command", "Verdict"]
 
 
 def table(study: Study, commands: dict[str, int]) -> str:
-    lines = [f"## {study.title}", "", study.remark, "", f"| {' | '.join(HEADS)} |"]
-    lines.append("|---" * len(HEADS) + "|")
+    lines = [f"## {study.title}", "", study.remark, "", f"| {' | '.join(HEADINGS)} |"]
+    lines.append("|---" * len(HEADINGS) + "|")
     for claim, used in study.rows:
         numbers = [str(commands.setdefault(command, len(commands) + 1)) for command in used]
         cells = [claim.where, claim.text, claim.paper, claim.ours, claim.test]

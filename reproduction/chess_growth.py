@@ -1,4 +1,4 @@
-"""Perotti and others, equation by equation."""
+"""Tests the claims of the chess paper by Perotti and others, equation by equation."""
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -54,12 +54,12 @@ def planted_b(lab: Lab, games: int, b: float) -> float:
 
 @cache
 def model(lab: Lab, **options: Any) -> Any:
-    """One simulated tree of as many games as we have real ones."""
+    """Simulates one tree with as many games as the real database has."""
     return moveweave.simulate(games=size(lab), **options)
 
 
-def settled(result: Any) -> Any:
-    """The depths that have left the linear regime."""
+def fits_past_crossover(result: Any) -> Any:
+    """Returns the Heaps fits of the depths that have left the linear regime."""
     fits = result.to_pandas("heaps_fits").dropna(subset="heaps_exponent").query("used_for_b")
     if len(fits) < 3:
         raise TooFewGames
@@ -67,7 +67,7 @@ def settled(result: Any) -> Any:
 
 
 def distance_from_a_power(result: Any, fit: Any) -> float:
-    """The root mean square by which ln N misses its line, over the games that were fitted."""
+    """Returns the root mean square residual of ln N about its fitted line."""
     points = result.to_pandas("heaps")
     points = points[(points["depth"] == fit.depth) & (points["games"] >= fit.fitted_from)]
     misses = np.log(points["vertices"]) - fit.heaps_exponent * np.log(points["games"])
@@ -75,7 +75,7 @@ def distance_from_a_power(result: Any, fit: Any) -> float:
 
 
 def widths_are_powers(result: Any) -> Finding:
-    fits = settled(result)
+    fits = fits_past_crossover(result)
     exponents = fits["heaps_exponent"]
     miss = max(distance_from_a_power(result, fit) for fit in fits.itertuples())
     figures = f"λ from {exponents.min():.2f} to {exponents.max():.2f}, misses up to {miss:.3f}"
@@ -83,7 +83,7 @@ def widths_are_powers(result: Any) -> Finding:
 
 
 def distance_from_law(result: Any, b: float | None) -> float:
-    """The root mean square of lambda_d - (1 - B^d), over the first ten depths."""
+    """Returns the root mean square of lambda_d - (1 - B^d) over the first ten depths."""
     fits = result.to_pandas("heaps_fits").head(10)
     return known(np.sqrt(((fits["heaps_exponent"] - (1 - known(b) ** fits["depth"])) ** 2).mean()))
 
@@ -94,9 +94,9 @@ def exponents_saturate(result: Any) -> Finding:
 
 
 def crossovers_rise(result: Any) -> Finding:
-    fits = settled(result).dropna(subset="crossover")
-    tie = known(np.corrcoef(fits["heaps_exponent"], np.log(fits["crossover"]))[0, 1])
-    return statement(f"{tie:.2f} over {len(fits)} depths", tie > 0.9)
+    fits = fits_past_crossover(result).dropna(subset="crossover")
+    correlation = known(np.corrcoef(fits["heaps_exponent"], np.log(fits["crossover"]))[0, 1])
+    return statement(f"{correlation:.2f} over {len(fits)} depths", correlation > 0.9)
 
 
 def crossover_claim(lab: Lab, text: str, result: Any) -> Claim:
@@ -124,7 +124,7 @@ def has_two_regimes(result: Any) -> Finding:
 
 
 def popularity(lab: Lab, low: float, high: float) -> Any:
-    """`tree` of games whose popularity has one exponent up to 20, and another above."""
+    """Runs `tree` on games whose popularity has the exponent `low` below 20, and `high` above."""
     sizes = planted.drawn_sizes(size(lab), lambda n: (n / 20) ** -np.where(n < 20, low, high))
     return moveweave.tree(planted.with_popularity(lab, sizes), sequences=True)
 
@@ -162,17 +162,17 @@ def _heaps(lab: Lab) -> Iterator[Claim]:
 
 
 def cumulative(result: Any, column: str = "all_steps") -> Any:
-    """The share of the steps with a ratio below 1, up to each bin's end."""
+    """Returns the cumulative shares, at each bin's end, of the steps with a ratio below 1."""
     bins = result.to_pandas("preference").dropna(subset="arcsine").set_index("ratio_to")[column]
     return bins.cumsum() / known(bins.sum() or None)
 
 
-def from_arcsine(result: Any, column: str = "all_steps") -> float:
+def arcsine_gap(result: Any, column: str = "all_steps") -> float:
     shares = cumulative(result, column)
     return float((shares - 2 / np.pi * np.arcsin(shares.index)).abs().max())
 
 
-def choices_from_ratios(of_choices: Any, of_ratios: Any) -> float:
+def choice_ratio_gap(of_choices: Any, of_ratios: Any) -> float:
     choices = of_choices.to_pandas("child_choice").query("child_games < 100")
     shares = cumulative(of_ratios)
     below = [choices["steps"][choices["child_games"] < 100 * edge].sum() for edge in shares.index]
@@ -184,8 +184,8 @@ def popular_moves_lead(result: Any) -> Finding:
     return statement(f"{upper:.0%}", upper > 0.5)
 
 
-def as_near_as(gaps_under_the_law: list[float]) -> Callable[[float], Finding]:
-    """A few large vertices decide these gaps, so no fixed bound suits a tree of every size."""
+def gap_test(gaps_under_the_law: list[float]) -> Callable[[float], Finding]:
+    """Returns a test against simulated gaps, as a few large vertices rule out any fixed bound."""
 
     def judge(gap: float) -> Finding:
         as_far = sum(other >= gap for other in gaps_under_the_law)
@@ -242,23 +242,23 @@ def _preference(lab: Lab) -> Iterator[Claim]:
         yield calibrated(
             f"q(r) is the arcsine law, over {children}",
             test,
-            as_near_as([from_arcsine(other, column) for other in others]),
-            from_arcsine(ours, column),
-            Control("Another such tree", partial(from_arcsine, fresh, column)),
-            Control("The linear model", partial(from_arcsine, linear, column)),
+            gap_test([arcsine_gap(other, column) for other in others]),
+            arcsine_gap(ours, column),
+            Control("Another such tree", partial(arcsine_gap, fresh, column)),
+            Control("The linear model", partial(arcsine_gap, linear, column)),
         )
     yield calibrated(
         "The choice at a vertex seen 100 times follows the same q(r)",
         test,
-        as_near_as([choices_from_ratios(other, other) for other in others]),
-        choices_from_ratios(ours, ours),
-        Control("Another such tree", lambda: choices_from_ratios(fresh, fresh)),
-        Control("The linear model's choices", lambda: choices_from_ratios(linear, fresh)),
+        gap_test([choice_ratio_gap(other, other) for other in others]),
+        choice_ratio_gap(ours, ours),
+        Control("Another such tree", lambda: choice_ratio_gap(fresh, fresh)),
+        Control("The linear model's choices", lambda: choice_ratio_gap(linear, fresh)),
     )
 
 
-def largest_two(result: Any, quantity: str) -> Any:
-    """How far the survival curve of all games lies above that of the first tenth."""
+def survival_gap(result: Any, quantity: str) -> Any:
+    """Returns how far the survival curve of all games lies above that of the first tenth."""
     curves = result.to_pandas("survival").query(f"quantity == '{quantity}'")
     curves = curves.pivot(index="depth", columns="games", values="survival").ffill().fillna(1)
     if curves.shape[1] < 2:
@@ -271,13 +271,13 @@ def lengths_are_gumbel(result: Any) -> Finding:
     return statement(f"{gap:.3f}", gap < 0.05)
 
 
-def lengths_stay(result: Any) -> Finding:
-    gap = largest_two(result, "game_length").abs().max()
+def lengths_are_stable(result: Any) -> Finding:
+    gap = survival_gap(result, "game_length").abs().max()
     return statement(f"{gap:.3f}", gap < 0.05)
 
 
-def branching_moves_on(result: Any) -> Finding:
-    gap = largest_two(result, "branching_depth").max()
+def branches_later(result: Any) -> Finding:
+    gap = survival_gap(result, "branching_depth").max()
     return statement(f"{gap:.3f}", gap > 0.05)
 
 
@@ -299,12 +299,12 @@ def _survival(lab: Lab) -> Iterator[Claim]:
     yield calibrated(text, test, lengths_are_gumbel, ours, law, even)
     drifting = with_lengths("Growing by 20 plies", gumbel + np.linspace(0, 20, games))
     text = "It is the same in a tree a tenth the size"
-    yield calibrated(text, test, lengths_stay, ours, law, drifting)
+    yield calibrated(text, test, lengths_are_stable, ours, law, drifting)
 
     steady = rng.geometric(0.1, games) - 1
     false = Control("New moves at a steady rate", lambda: planted.branching_at(lab, steady))
     text, test = "Games branch later in the larger tree", "Cumulative shares part by 0.05"
-    yield calibrated(text, test, branching_moves_on, ours, law, false)
+    yield calibrated(text, test, branches_later, ours, law, false)
 
 
 @STUDY.at("Figure 4")

@@ -1,4 +1,4 @@
-"""A claim, its test, and the two controls without which the test gives no verdict."""
+"""Tests a claim on real data and on two controls, without which the test gives no verdict."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -9,7 +9,7 @@ import moveweave
 
 from .lab import Lab, Measured, TooFewGames
 
-E = TypeVar("E")
+Data = TypeVar("Data")
 
 TOLERANCE = 0.05
 # A test of a number must tell the paper's value from one that is this much smaller.
@@ -21,18 +21,18 @@ NO_VERDICT, NOT_TESTED = "no verdict", "not tested"
 
 @dataclass(frozen=True)
 class Finding:
-    """What a test says of some data."""
+    """The result of one test on one data set: the figures to print, and the outcome."""
 
     figures: str
     outcome: str
 
 
 @dataclass(frozen=True)
-class Control(Generic[E]):
-    """Data of the real size, in which the claim is true, or false, by construction."""
+class Control(Generic[Data]):
+    """A data set of the real size, in which a claim is true, or false, by construction."""
 
     name: str
-    make: Callable[[], E]
+    make: Callable[[], Data]
 
 
 @dataclass(frozen=True)
@@ -50,13 +50,13 @@ class Claim:
 def calibrated(
     text: str,
     test: str,
-    judge: Callable[[E], Finding],
-    real: E,
-    true: Control[E],
-    false: Control[E],
+    judge: Callable[[Data], Finding],
+    real: Data,
+    true: Control[Data],
+    false: Control[Data],
     paper: str = "",
 ) -> Claim:
-    """The real finding is the verdict only if the test passes one control and not the other."""
+    """Tests a claim, which gets a verdict only if the test passes `true` and not `false`."""
     ours = judge(real)
     if_true = _finding_of(true, judge)
     if_false = _finding_of(false, judge)
@@ -72,7 +72,7 @@ def calibrated(
     )
 
 
-def _finding_of(control: Control[E], judge: Callable[[E], Finding]) -> Finding:
+def _finding_of(control: Control[Data], judge: Callable[[Data], Finding]) -> Finding:
     try:
         return judge(control.make())
     except (moveweave.InputError, TooFewGames):
@@ -82,7 +82,7 @@ def _finding_of(control: Control[E], judge: Callable[[E], Finding]) -> Finding:
 def number(
     text: str, paper: float, ours: Measured, planted: Callable[[float], float], style: str = ".2f"
 ) -> Claim:
-    """`planted` measures data that were built with a value. It is judged with our error."""
+    """Tests a paper's number. `planted` measures data built with a value, judged with our error."""
 
     def judge(value: float) -> Finding:
         miss = abs(value - paper)
@@ -103,7 +103,7 @@ def statement(figures: str, holds: bool) -> Finding:
 
 
 def positive(figures: str, *differences: Measured) -> Finding:
-    """That each of some differences is above zero, by two errors."""
+    """Tests whether every difference is more than two standard errors above zero."""
     if any(each.value < -2 * each.error for each in differences):
         return Finding(figures, FAILS)
     is_sure = all(each.value > 2 * each.error for each in differences)
@@ -118,27 +118,27 @@ def each(values: Iterable[object], style: str) -> str:
     return "; ".join(format(value, style) for value in values)
 
 
-Test = Callable[[Lab], Iterator[Claim]]
+ClaimTest = Callable[[Lab], Iterator[Claim]]
 
 
 @dataclass
 class Study:
-    """One paper's claims."""
+    """The tests of one paper's claims, and the table rows that they have produced."""
 
     title: str
     remark: str
-    tests: list[tuple[str, Test]] = field(default_factory=list)
+    tests: list[tuple[str, ClaimTest]] = field(default_factory=list)
     rows: list[tuple[Claim, list[str]]] = field(default_factory=list)
 
-    def at(self, where: str) -> Callable[[Test], None]:
-        """Registers the test of one place in the paper. Its docstring names it if it is not run."""
+    def at(self, where: str) -> Callable[[ClaimTest], None]:
+        """Registers a test. If it cannot run, its docstring is printed as the claim's text."""
         return lambda test: self.tests.append((where, test))
 
     def run(self, lab: Lab) -> Self:
         for where, test in self.tests:
             used: list[str] = []
             for claim in self._claims(test, lab):
-                # A claim that ran nothing new rests on the commands of the one before.
+                # A claim that used no command of its own lists those of the previous claim.
                 fresh = lab.take_used()
                 used = fresh if fresh or claim.verdict == NOT_TESTED else used
                 print(f"{claim.text}: {claim.verdict}", file=sys.stderr)
@@ -146,7 +146,7 @@ class Study:
         return self
 
     @staticmethod
-    def _claims(test: Test, lab: Lab) -> Iterator[Claim]:
+    def _claims(test: ClaimTest, lab: Lab) -> Iterator[Claim]:
         subject = (test.__doc__ or "").rstrip(".")
         try:
             yield from test(lab)

@@ -21,8 +21,8 @@ SPLITS = 100
 SPLITS_OF_6D = 300
 PLANTINGS = 10
 INVASION = "Q16 R17"
-# A player with so many games has the 500 moves for a vote.
-FEWEST_GAMES = 5
+# A player with this many games has the 500 moves that `compare` requires for a vote.
+MIN_GAMES = 5
 
 
 def lists_anything(result: moveweave.Result) -> bool:
@@ -65,11 +65,11 @@ def false_listings(kgs: moveweave.Database) -> None:
 
 def false_verdicts(kgs: moveweave.Database) -> None:
     games = kgs.where("rank=6d")
-    place = ["file", "game_index"]
-    table = games.games().to_pandas().set_index(place).drop(columns="tags")
+    keys = ["file", "game_index"]
+    table = games.games().to_pandas().set_index(keys).drop(columns="tags")
 
     def by_busier_player(seed: int) -> tuple[Any, Any]:
-        half = games.half_of_players(seed).games().to_pandas().set_index(place).index
+        half = games.half_of_players(seed).games().to_pandas().set_index(keys).index
         parts = table.loc[half], table.drop(half)
         a, b = (part.sample(400, random_state=seed).reset_index(drop=True) for part in parts)
         return a, b
@@ -90,29 +90,29 @@ def false_verdicts(kgs: moveweave.Database) -> None:
 
 
 def early_invasions(kgs: moveweave.Database) -> list[tuple[str, Any]]:
-    """Games of 2019 with that joseki, each with the colour that invaded."""
+    """Returns the invader's colour and the moves of each 2019 game with the 3-3 invasion."""
     games = kgs.where("handicap=0", "date=2019")
-    place = ["file", "game_index"]
-    hits = games.search(f"corner={INVASION}", quiet=True).to_pandas("hits").drop_duplicates(place)
-    found = hits[[*place, "ply"]].merge(games.games().to_pandas(), on=place)
+    keys = ["file", "game_index"]
+    hits = games.search(f"corner={INVASION}", quiet=True).to_pandas("hits").drop_duplicates(keys)
+    found = hits[[*keys, "ply"]].merge(games.games().to_pandas(), on=keys)
     return [("black" if game.ply % 2 else "white", game.moves) for game in found.itertuples()]
 
 
 def with_habit(
     games: moveweave.Database, invasions: list[tuple[str, Any]], strength: float, seed: int
 ) -> Any:
-    """One regular player in ten exchanges this share of their games for ones with the joseki."""
+    """Makes one regular player in ten swap the share `strength` of their games for invasions."""
     rng = random.Random(seed)
     table = games.games().to_pandas()[["black", "white", "moves"]]
     counts = pandas.concat([table["black"], table["white"]]).value_counts()
-    regulars = sorted(counts.index[counts >= FEWEST_GAMES])
+    regulars = sorted(counts.index[counts >= MIN_GAMES])
 
     new_games = []
     for player in rng.sample(regulars, len(regulars) // 10):
         for side in ("black", "white"):
             for game in table.index[table[side] == player]:
                 if rng.random() < strength:
-                    # The old game stays, for the opponent's sake, without the player's name.
+                    # The old game stays for the opponent's sake, but loses this player's name.
                     table.loc[game, side] = None
                     color, moves = rng.choice(invasions)
                     new_games.append({color: player, "moves": moves})
@@ -121,8 +121,8 @@ def with_habit(
 
 def planted_habits(kgs: moveweave.Database) -> None:
     strengths = (0.0, 0.1, 0.25, 0.5)
-    heads = " | ".join(f"{strength:.0%} of their games" for strength in strengths)
-    print(f"| Even games of | Players with a vote, a group | {heads} |\n|---{'|--:' * 5}|")
+    headings = " | ".join(f"{strength:.0%} of their games" for strength in strengths)
+    print(f"| Even games of | Players with a vote, a group | {headings} |\n|---{'|--:' * 5}|")
 
     invasions = early_invasions(kgs)
     for years in ("2015..2016", "2000..2016"):

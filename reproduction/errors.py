@@ -17,7 +17,7 @@ DATABASES = {
     "KGS": ("go/kgs", "size=19"),
 }
 DEPTHS = (2, 4, 6, 10, 20)
-SHRINKINGS = (16, 8, 4, 2)
+DIVISORS = (16, 8, 4, 2)
 SAMPLES = 10
 
 
@@ -25,9 +25,9 @@ def print_row(*cells: str) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
 
-def print_heads(*heads: str) -> None:
-    print_row(*heads)
-    print("|---" + "|--:" * (len(heads) - 1) + "|")
+def print_headings(*headings: str) -> None:
+    print_row(*headings)
+    print("|---" + "|--:" * (len(headings) - 1) + "|")
 
 
 def exponents(name: str, games: moveweave.Database) -> None:
@@ -41,9 +41,9 @@ def exponents(name: str, games: moveweave.Database) -> None:
 def drift(name: str, games: moveweave.Database) -> None:
     whole = games.growth(quiet=True).summary
     cells = []
-    for shrinking in SHRINKINGS:
-        size = whole["input"]["selected"] // shrinking
-        # As a table of its own, a sample is not searched for novelties against all other games.
+    for divisor in DIVISORS:
+        size = whole["input"]["selected"] // divisor
+        # Each sample becomes a table, so that its novelties are not judged against all games.
         tables = (games.sample(size, seed).games() for seed in range(SAMPLES))
         samples = [moveweave.growth(table, quiet=True) for table in tables]
         values = [result.summary["b"] for result in samples if result.summary["b"] is not None]
@@ -52,7 +52,7 @@ def drift(name: str, games: moveweave.Database) -> None:
 
 
 def model_drift() -> None:
-    sizes = [1_000_000 // shrinking for shrinking in (*SHRINKINGS, 1)]
+    sizes = [1_000_000 // divisor for divisor in (*DIVISORS, 1)]
     values = [moveweave.simulate(games=size, trees=HALVES).summary["b"] for size in sizes]
     print_row("The linear model", f"{sizes[-1]:,}", *(f"{b:.3f}" for b in values))
 
@@ -62,12 +62,12 @@ def main(data: Path) -> None:
         name: moveweave.open(data / path, where=where, quiet=True)
         for name, (path, where) in DATABASES.items()
     }
-    print_heads("Games", *(f"Depth {depth}" for depth in DEPTHS), "Pooled to depth 40")
+    print_headings("Games", *(f"Depth {depth}" for depth in DEPTHS), "Pooled to depth 40")
     for name, games in databases.items():
         exponents(name, games)
 
     print()
-    print_heads("Games", "In the tree", *(f"B of 1/{each}" for each in SHRINKINGS), "Of all")
+    print_headings("Games", "In the tree", *(f"B of 1/{each}" for each in DIVISORS), "Of all")
     for name, games in databases.items():
         drift(name, games)
     model_drift()

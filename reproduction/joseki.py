@@ -12,7 +12,7 @@ import moveweave
 from .lab import HALVES, Measured
 
 DATABASES = {"Professional": "go/professional.tar.zst", "KGS": "go/kgs"}
-# What the lines are, the options that give them, and the depth.
+# Each setting has a label for its lines, the options that give them, and the depth.
 SETTINGS: list[tuple[str, dict[str, Any], int]] = [
     ("Whole games", {}, 20),
     *(("Corner lines", {"corners": True}, depth) for depth in (10, 20, 40)),

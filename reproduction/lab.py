@@ -15,7 +15,7 @@ HALVES = 20
 
 
 class TooFewGames(Exception):
-    """The games give no value for a figure."""
+    """An error that says that the games are too few to give a value for a figure."""
 
 
 def is_known(value: float | None) -> TypeGuard[float]:
@@ -42,7 +42,7 @@ class Measured:
         return cls.of(values.mean(), values.sem())
 
     def at(self, value: float | None) -> "Measured":
-        """Another value with the same error, as a control is judged."""
+        """Returns another value with the same error, which is how a control is judged."""
         return Measured(known(value), self.error)
 
     def __sub__(self, other: Self) -> "Measured":
@@ -80,7 +80,7 @@ class Lab:
         self._used: list[str] = []
 
     def scratch(self, name: str) -> Path:
-        """A place for planted data, which the next of that name replaces."""
+        """Returns a temporary path for planted data, which the next use of `name` overwrites."""
         return Path(self._scratch.name) / name
 
     def run(self, name: str, *paths: str, **options: Any) -> Any:
@@ -96,7 +96,7 @@ class Lab:
     def over_players(
         self, figures: Callable[[Any], list[float | None]], name: str, path: str, **options: Any
     ) -> list[Measured]:
-        """A command's figures, each with its scatter over random halves of the players."""
+        """Returns a command's figures, each with its scatter over random halves of the players."""
         whole = figures(self.run(name, path, **options))
         games = self.database(path, options.pop("where", None))
         halves = [
@@ -114,7 +114,7 @@ class Lab:
         self._used += [command] * (command not in self._used)
 
     def take_used(self) -> list[str]:
-        """The commands since this was last called."""
+        """Returns the commands that were used since the last call, and forgets them."""
         used = self._used
         self._used = []
         return used

@@ -1,4 +1,4 @@
-"""Networks with a known structure, and as many links as a real one."""
+"""Builds networks with a known structure, and with as many links as a real one."""
 
 import json
 from collections.abc import Sequence
@@ -27,9 +27,9 @@ def zipf(nodes: int, slope: float) -> Weights:
 
 @dataclass(frozen=True)
 class Group:
-    """Nodes that link mostly to each other, and so have an eigenvector of their own.
+    """A group of nodes that link mostly to each other, and so have an eigenvector of their own.
 
-    Its links go round `period` layers. Its eigenvalues are the persistence times the roots of 1.
+    The links cycle through `period` layers. The eigenvalues are `persistence` times the roots of 1.
     """
 
     members: Nodes
@@ -40,7 +40,7 @@ class Group:
 
 
 class Planter:
-    """Writes network folders with the definition, the nodes and the size of a real network."""
+    """A writer of network folders with the definition, the nodes and the size of a real network."""
 
     def __init__(self, lab: Lab, real: Any) -> None:
         self._folder = lab.scratch("network")
@@ -51,7 +51,7 @@ class Planter:
         self.nodes: Nodes = self.table["node"].to_numpy()
 
     def weighted(self, into: Weights, out: Weights, counts: Weights | None = None) -> Path:
-        """Each link joins two nodes drawn by these weights, which are in the order of `nodes`."""
+        """Writes a network whose links' ends are drawn by these weights, in `nodes` order."""
         links = self._draw(self.nodes, out, self.nodes, into, self._links)
         return self._write([links], into if counts is None else counts)
 
@@ -59,13 +59,13 @@ class Planter:
         return weights * self.rng.lognormal(0, spread, len(weights))
 
     def spare_nodes(self, groups: int, size: int) -> list[Nodes]:
-        """Sets of nodes that are not in the core."""
+        """Returns `groups` disjoint sets of `size` nodes that are not in the core."""
         if CORE_NODES + groups * size > len(self.nodes):
             raise TooFewGames
         return np.split(self.nodes[CORE_NODES:][: groups * size], groups)
 
     def grouped(self, groups: Sequence[Group], has_hubs: bool = False, fills: bool = False) -> Path:
-        """The groups exchange links only with a core of the commonest nodes.
+        """Writes a network whose groups exchange links only with a core of the commonest nodes.
 
         Nodes without links have an eigenvalue near 1. `fills` links each to the core and back.
         """
@@ -92,7 +92,7 @@ class Planter:
     def _draw(
         self, sources: Nodes, out: Weights, targets: Nodes, into: Weights, links: float
     ) -> tuple[Nodes, Nodes]:
-        """The distinct links, each as one number, and how often each was drawn."""
+        """Draws links, and returns the distinct ones, each packed in a number, and their counts."""
         out, into = out / out.sum(), into / into.sum()
         if len(out) * len(into) < links:
             counts = self.rng.poisson(links * np.outer(out, into))
@@ -121,7 +121,7 @@ class Planter:
 
 
 def games_with_links(lab: Lab, games: int, links_a_game: float) -> moveweave.Database:
-    """Go games in which two rows of stones wind over the board, so that each move links on."""
+    """Returns Go games whose stones wind over the board in two rows, so each move adds a link."""
     letters = "abcdefghijklmnopqrs"
     moves = [
         f";B[{column}{letters[row]}];W[{column}{letters[row + 1]}]"

@@ -1,4 +1,4 @@
-"""Trees of plain sequences with a known structure, and as many games as a real one."""
+"""Builds trees of plain sequences with a known structure, and as many games as a real tree."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -22,7 +22,7 @@ def _write(lab: Lab, lines: Iterable[str]) -> Path:
 
 
 def simulated(lab: Lab, games: int, **model: Any) -> Path:
-    """The games of one of the chess paper's models."""
+    """Writes the games of one of the chess paper's models, and returns their path."""
     path = lab.scratch("simulated.txt")
     path.unlink(missing_ok=True)
     moveweave.simulate(games=games, write_games=path, **model)
@@ -40,24 +40,24 @@ def grown(
     log_crossovers: Numbers | None = None,
     lengths: Numbers | None = None,
 ) -> Any:
-    """`growth` of games whose width at each depth is t below a crossover, and a power of t above.
+    """Runs `growth` on t games whose width at a depth is t up to a crossover, then a power of t.
 
-    By default the logarithm of the crossover rises in a line with the exponent.
+    By default the logarithm of the crossover rises linearly with the exponent.
     """
     crossovers = np.exp(2 + 5 * exponents if log_crossovers is None else log_crossovers)
     times = np.arange(games + 1.0)
     first_new = np.full(games, len(exponents))
     rng = np.random.default_rng(0)
-    luck = rng.random(games)
+    draws = rng.random(games)
     for depth in reversed(range(len(exponents))):
         exponent = exponents[depth]
         widths = np.minimum(times, crossovers[depth] ** (1 - exponent) * times**exponent)
-        first_new[luck < np.diff(widths)] = depth
+        first_new[draws < np.diff(widths)] = depth
     return branching_at(lab, first_new, lengths)
 
 
 def branching_at(lab: Lab, first_new: Numbers, lengths: Numbers | None = None) -> Any:
-    """`growth` of games that each follow one main line for so many plies, and then leave it."""
+    """Runs `growth` on games that each leave one main line after their `first_new` plies."""
     plies = np.full(len(first_new), DEPTH) if lengths is None else lengths
     lines = (
         "m " * min(shared, length) + f"{game} " * (shared < length) + "x " * (length - shared - 1)
@@ -69,7 +69,7 @@ def branching_at(lab: Lab, first_new: Numbers, lengths: Numbers | None = None) -
 
 
 def drawn_sizes(games: int, density: Callable[[Numbers], Numbers]) -> Numbers:
-    """Whole numbers with this density, as many as add up to about `games`."""
+    """Draws whole numbers with this density until they add up to about `games`."""
     values = np.arange(1.0, max(2, games // 10))
     chances = density(values)
     sizes = np.random.default_rng(0).choice(values, games, p=chances / chances.sum()).astype(int)
@@ -77,7 +77,7 @@ def drawn_sizes(games: int, density: Callable[[Numbers], Numbers]) -> Numbers:
 
 
 def with_popularity(lab: Lab, sizes: Numbers) -> Path:
-    """Games that never part after the first move, so that every depth has these popularities."""
+    """Writes games that branch only at the first move, so every depth has these popularities."""
     lines = np.repeat(np.arange(len(sizes)), sizes)
     return _write(lab, (f"{line}" + " x" * (DEPTH - 1) for line in lines))
 
@@ -88,7 +88,7 @@ def with_out_degrees(lab: Lab, degrees: Numbers) -> Path:
 
 
 def with_popularities(lab: Lab, sizes_at_doublings: list[Numbers]) -> Path:
-    """Games with about these popularities at depths 1 to 2, 3 to 4, 5 to 8, and so on.
+    """Writes games with about these popularities at depths 1 to 2, 3 to 4, 5 to 8, and so on.
 
     Each depth's lines are in falling order, so that few are cut by the lines above them.
     """
@@ -101,7 +101,7 @@ def with_popularities(lab: Lab, sizes_at_doublings: list[Numbers]) -> Path:
 
 
 def splitting(lab: Lab, games: int, ratios: list[float]) -> Path:
-    """Games that part in two at each vertex, at one of these ratios."""
+    """Writes games that split in two at each vertex, at one of these ratios."""
     rng = np.random.default_rng(0)
     vertices = np.zeros(games, int)
     plies = []
@@ -113,6 +113,6 @@ def splitting(lab: Lab, games: int, ratios: list[float]) -> Path:
 
 
 def half_delayed(lab: Lab, sequences: Path, plies: int) -> Path:
-    """The same games, every other one after a forced line."""
+    """Rewrites the games with a forced line of `plies` moves before every other one."""
     lines = sequences.read_text().splitlines()
     return _write(lab, ("forced " * plies * (game % 2) + line for game, line in enumerate(lines)))

@@ -14,12 +14,12 @@ SHUFFLES = 100
 PLANTINGS = 20
 PLANTED_YEAR = "2005"
 FIELDS = ["game", "size", "black", "white", "date", "setup_black", "setup_white", "first_player"]
-# Trends look no further into a game than this, but for a few late corners.
+# `trends` looks no further into a game than this many plies, except for a few late corners.
 PLIES = 80
 
 
 def table_of(games: moveweave.Database) -> pandas.DataFrame:
-    """Without repeats, which shuffled dates would hide."""
+    """Returns the games as a table without duplicates, which shuffled dates would hide."""
     table = games.sample(len(games)).games().to_pandas()
     return table[FIELDS].assign(moves=[moves[:PLIES] for moves in table["moves"]])
 
@@ -41,7 +41,7 @@ def false_alarms(tables: dict[str, pandas.DataFrame]) -> None:
 
 
 def planted(table: pandas.DataFrame, share: float, seed: int) -> pandas.DataFrame:
-    """From one year on, this share of the games are replaced by games of the last three years."""
+    """Replaces this share of the games from `PLANTED_YEAR` on by games of the last three years."""
     rng = numpy.random.default_rng(seed)
     modern = table[table["date"] >= "2020"]
     table = table[table["date"] < "2017"].reset_index(drop=True)

@@ -1,4 +1,4 @@
-"""The five findings in the abstract of Xu, Li and Zhou."""
+"""Tests the five findings in the abstract of the Weiqi tree paper by Xu, Li and Zhou."""
 
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -34,7 +34,7 @@ def size(lab: Lab) -> int:
 
 @cache
 def fragmentation(lab: Lab) -> Any:
-    """Blasius and Tönjes's model of chess, whose ratios follow one smooth law."""
+    """Runs `tree` on Blasius and Tönjes's model of chess, whose ratios follow one smooth law."""
     return moveweave.tree(planted.simulated(lab, size(lab), model="fragmentation"), sequences=True)
 
 
@@ -151,15 +151,15 @@ def _out_degree(lab: Lab) -> Iterator[Claim]:
 
 
 def peaks(counts: Any) -> list[int]:
-    """The places of the maxima that stand three standard errors above the dips that part them."""
-    found, low, high, place = [], 0, None, 0
+    """Returns the indexes of the maxima that are three standard errors above the dips around."""
+    found, low, high, peak = [], 0, None, 0
     for index, count in enumerate([*counts, 0]):
         if (high is None and count - low > 3 * np.sqrt(count + low)) or (
             high is not None and count > high
         ):
-            high, place = count, index
+            high, peak = count, index
         elif high is not None and high - count > 3 * np.sqrt(high + count):
-            found.append(place)
+            found.append(peak)
             low, high = count, None
         low = min(low, count)
     return found
@@ -167,7 +167,7 @@ def peaks(counts: Any) -> list[int]:
 
 def ratios_have_peaks(result: Any) -> Finding:
     bins = result.to_pandas("branching").dropna()
-    found = [bins["ratio_to"].iloc[place] for place in peaks(bins["edges"])]
+    found = [bins["ratio_to"].iloc[peak] for peak in peaks(bins["edges"])]
     return statement(f"Peaks below {each(found, '.3f')}", len(found) >= 3)
 
 

@@ -1,6 +1,6 @@
 """Generates samples/stockfish.pgn.gz: Stockfish against itself, with some chance in its choices.
 
-Needs Debian's `stockfish`, and `pip install chess`. Run it from the root of the repository.
+The script needs Debian's `stockfish` and `pip install chess`. Run it from the repository's root.
 """
 
 import gzip
@@ -14,25 +14,25 @@ import chess.pgn
 
 GAMES = 2000
 OPENING_PLIES = 14
-MOST_PLIES = 160
-RESIGN_AT = 600  # centipawns
+MAX_PLIES = 160
+RESIGN_CENTIPAWNS = 600
 
-Choices = list[tuple[chess.Move, int]]
+ScoredMoves = list[tuple[chess.Move, int]]
 
 
 def best_moves(
     engine: chess.engine.SimpleEngine, board: chess.Board, depth: int, count: int
-) -> Choices:
+) -> ScoredMoves:
     lines = engine.analyse(board, chess.engine.Limit(depth=depth), multipv=count)
     return [(line["pv"][0], line["score"].relative.score(mate_score=10_000)) for line in lines]
 
 
 def play(
-    engine: chess.engine.SimpleEngine, book: dict[str, Choices], rng: random.Random
+    engine: chess.engine.SimpleEngine, book: dict[str, ScoredMoves], rng: random.Random
 ) -> tuple[chess.Board, str]:
-    """Good moves are likelier than fair ones, so that openings are shared as in human play."""
+    """Plays a game in which better moves are likelier, so openings recur as in human play."""
     board = chess.Board()
-    while not board.is_game_over() and board.ply() < MOST_PLIES:
+    while not board.is_game_over() and board.ply() < MAX_PLIES:
         if board.ply() >= OPENING_PLIES:
             choices = best_moves(engine, board, depth=2, count=1)
         elif (choices := book.get(board.epd(), [])) == []:
@@ -40,11 +40,10 @@ def play(
                 engine, board, depth=9 if board.ply() < 4 else 4, count=6
             )
         best = max(score for _, score in choices)
-        if best < -RESIGN_AT:
+        if best < -RESIGN_CENTIPAWNS:
             return board, "0-1" if board.turn == chess.WHITE else "1-0"
         weights = [
-            math.exp((score - best) / 25) / place**1.5
-            for place, (_, score) in enumerate(choices, 1)
+            math.exp((score - best) / 25) / rank**1.5 for rank, (_, score) in enumerate(choices, 1)
         ]
         board.push(rng.choices([move for move, _ in choices], weights)[0])
     return board, board.result() if board.is_game_over() else "1/2-1/2"
@@ -52,7 +51,7 @@ def play(
 
 def main() -> None:
     rng = random.Random(0)
-    book: dict[str, Choices] = {}
+    book: dict[str, ScoredMoves] = {}
     program = shutil.which("stockfish") or "/usr/games/stockfish"
     with (
         chess.engine.SimpleEngine.popen_uci(program) as engine,

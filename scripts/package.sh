@@ -1,6 +1,6 @@
 #!/bin/bash
 # Builds this system's archive of the command and its wheel into a folder, and tries both.
-# It needs Rust and Python; on Windows, run it in Git's bash.
+# The script needs Rust and Python. On Windows, run it in Git's bash.
 set -euo pipefail
 mkdir -p "${1:?usage: scripts/package.sh FOLDER}"
 folder="$(cd "$1" && pwd)"

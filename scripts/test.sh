@@ -4,7 +4,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-# With the whole workspace the features are those of the wheel, which then reuses this build.
+# Testing the whole workspace enables the wheel's features, so the wheel reuses this build.
 cargo test --locked --workspace -- ${MOVEWEAVE_DATA:+--include-ignored}
 
 [ -x .venv/bin/python ] || python3 -m venv .venv

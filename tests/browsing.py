@@ -1,4 +1,4 @@
-"""Servers and watched pages, for the tests that use a browser or the explorer's routes."""
+"""Starts explorers and opens checked pages, for the tests of the browser and of the routes."""
 
 import http.client
 import json
@@ -11,9 +11,9 @@ from urllib.parse import urlencode, urlsplit
 from conftest import GO, PROGRAM, run
 
 HOSTILE = "<script>alert(1)</script>"
-# With late replies, a step that does not wait for its view fails every time, and not only on a busy
-# machine.
-LATE_REPLIES = """{
+# This script delays every reply, so that a step that does not wait for its view always fails,
+# and not only on a busy machine.
+DELAY_REPLIES = """{
   const prompt = window.fetch;
   window.fetch = (...request) =>
     new Promise((go) => setTimeout(go, 150)).then(() => prompt(...request));
@@ -22,19 +22,19 @@ LATE_REPLIES = """{
 
 @contextmanager
 def watched(browser, url, width=1280, refusals=False):
-    """A page on which any error, dialog or request to another place fails the test.
+    """Opens a page on which any error, dialog or request to another site fails the test.
 
-    A narrow one takes touch. With `refusals`, the server may refuse requests.
+    A narrow page has a touch screen. With `refusals`, the server may answer 400 or 404.
     """
     page = browser.new_page(viewport={"width": width, "height": 900}, has_touch=width < 500)
     faults = []
 
-    def hear(message):
+    def on_console(message):
         is_refusal = re.search(r"status of 40[04]", message.text)
         if message.type == "error" and not (refusals and is_refusal):
             faults.append(message.text)
 
-    page.on("console", hear)
+    page.on("console", on_console)
     page.on("pageerror", lambda error: faults.append(error))
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
     page.on(
@@ -43,7 +43,7 @@ def watched(browser, url, width=1280, refusals=False):
             request.url.startswith((url.split("#")[0], "data:")) or faults.append(request.url)
         ),
     )
-    page.add_init_script(LATE_REPLIES)
+    page.add_init_script(DELAY_REPLIES)
     page.goto(url)
     yield page
     assert page.evaluate("document.documentElement.scrollWidth") <= width
@@ -68,7 +68,7 @@ def explorer(*arguments):
 
 
 def request(url, path, method="GET", **headers):
-    """`path` is taken from the explorer's own root, which `url` names."""
+    """Returns the status and JSON body for `path`, which is relative to the explorer's `url`."""
     connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=30)
     connection.request(method, urlsplit(url).path.rstrip("/") + path, headers=headers)
     reply = connection.getresponse()
@@ -82,7 +82,7 @@ def ask(url, route, **parameters):
 
 
 def hostile_copy(sample):
-    """The sample under names that would run, if they were not kept as text."""
+    """Copies the sample with player names that would run as a script or formula if unescaped."""
     text = run("games", sample, "--format", "sgf" if sample == GO else "pgn")
     text = re.sub(r'(PB\[|\[White ")[^]"]*', rf"\1{HOSTILE}", text)
     text = re.sub(r'(PW\[|\[Black ")[^]"]*', r"\1=1+1", text).replace("????.??.??", "2020.01.02")

@@ -40,7 +40,7 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True, scope="session")
 def own_configuration(tmp_path_factory):
-    """The explorer keeps its token there."""
+    """Uses a temporary configuration folder, since the explorer keeps its token there."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
         yield

@@ -1,4 +1,4 @@
-"""The report and the other written pages in a real Chromium."""
+"""Tests the report and the other written pages in a real Chromium."""
 
 from pathlib import Path
 
@@ -20,8 +20,8 @@ CLIPPED_TEXTS = """() => [...document.querySelectorAll("figure > svg text, svg:r
 
 @pytest.mark.parametrize("sample", [GO, CHESS])
 def test_the_report_opens_alone_at_any_width(browser, sample):
-    own = ["--player", "<script>*", "--reference", sample, "--sample", "1000"]
-    run("report", hostile_copy(sample), *own, "-o", "out")
+    options = ["--player", "<script>*", "--reference", sample, "--sample", "1000"]
+    run("report", hostile_copy(sample), *options, "-o", "out")
     assert Path("out/index.html").stat().st_size < 10e6
     for width in (1280, 390):
         with watched(browser, Path("out/index.html").resolve().as_uri(), width) as page:
@@ -31,7 +31,7 @@ def test_the_report_opens_alone_at_any_width(browser, sample):
             for link in page.eval_on_selector_all("a", links):
                 is_inner = link.startswith("#")
                 assert page.locator(link).count() == 1 if is_inner else Path("out", link).is_file()
-            check_lead_and_folds(page, width)
+            check_findings_and_sections(page, width)
 
     with watched(browser, Path("out").resolve().as_uri()) as page:
         for figure in Path("out/figures").glob("*.svg"):
@@ -44,7 +44,7 @@ def test_the_report_opens_alone_at_any_width(browser, sample):
         assert "shows" in table or table[["x_axis", "y_axis"]].notna().all(axis=None)
 
 
-def check_lead_and_folds(page, width):
+def check_findings_and_sections(page, width):
     headlines = page.locator("#findings li")
     expect(headlines.first).to_contain_text("<script>* scores")
     assert 3 < headlines.count() <= 8

@@ -1,4 +1,4 @@
-"""What `clean` writes, as python-chess and sgfmill read it."""
+"""Tests that python-chess and sgfmill read what `clean` writes."""
 
 import io
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`moveweave.dask` on two worker processes, held against one process."""
+"""Tests that `moveweave.dask` on two worker processes gives the results of one process."""
 
 import os
 import random
@@ -15,7 +15,7 @@ from moveweave._workers import Workers
 
 pytestmark = pytest.mark.filterwarnings("ignore::moveweave.InputWarning")
 
-OWN_OPTIONS = {"growth": {"order": "input"}, "search": {"for_": "position=e4 e5|d4"}}
+COMMAND_OPTIONS = {"growth": {"order": "input"}, "search": {"for_": "position=e4 e5|d4"}}
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def client():
 
 @pytest.fixture(scope="module")
 def chess(tmp_path_factory):
-    """Files that overlap, with short games, skipped games, other files and Go among them."""
+    """Writes overlapping PGN files with short and illegal games, a Go game and a text file."""
     folder = tmp_path_factory.mktemp("chess")
     texts = ["[Event" + text for text in run("games", CHESS, "--format=pgn").split("[Event")[1:]]
     for number in range(9):
@@ -57,10 +57,10 @@ def assert_same(ours, theirs):
 @pytest.mark.parametrize("keep_repeats", [True, False])
 @pytest.mark.parametrize("name", ["network", "tree", "growth", "search"])
 def test_results_equal_those_of_one_process(client, chess, name, keep_repeats):
-    options = {"keep_repeats": keep_repeats, "seed": 3, **OWN_OPTIONS.get(name, {})}
+    options = {"keep_repeats": keep_repeats, "seed": 3, **COMMAND_OPTIONS.get(name, {})}
     expected = getattr(mw, name)(chess, **options)
     assert expected.summary["input"]["repeats"] > 900
-    # A database holds its games, and so takes another way to the same result.
+    # A `Database` holds its games in memory, and so reaches the same result by other code.
     assert_same_tables(getattr(mw, name)(mw.open(chess), **options), expected)
     for parts in (1, 3, 12):
         assert_same(getattr(cluster, name)(client, chess, parts=parts, **options), expected)
@@ -111,7 +111,7 @@ def test_go_and_messy_files_with_options(client):
 
 
 def random_go_game(rng):
-    """Of few points in any order, so that copies, prefixes and transpositions abound."""
+    """Returns a game on few points, so that duplicates, prefixes and transpositions are common."""
     colors = rng.choice(["BW", "BW", "BW", "WB"])
     points = rng.sample(["aa", "ac", "ae", "ca", "cc", "gg", ""], rng.randint(1, 6))
     moves = "".join(f";{colors[ply % 2]}[{point}]" for ply, point in enumerate(points))
@@ -223,8 +223,8 @@ def test_no_part_holds_much_of_a_tree_whose_games_open_alike(client, chess, monk
     assert len(sizes) == 4 and max(sizes) < 0.35 * sum(sizes)
 
 
-class KillOnce(WorkerPlugin):
-    """Kills the first worker that has finished a task of one kind, and with it all that it held."""
+class KillWorkerOnce(WorkerPlugin):
+    """A plugin that kills the first worker to finish a task of one kind, losing its results."""
 
     name = "kill-once"
 
@@ -255,12 +255,12 @@ def test_a_killed_worker_changes_nothing(client, chess, name, kind):
     cloudpickle.register_pickle_by_value(__import__(__name__))
     marker = Path("killed").resolve()
     client.wait_for_workers(2, timeout=300)
-    client.register_plugin(KillOnce(kind, marker))
+    client.register_plugin(KillWorkerOnce(kind, marker))
     if name == "import_games":
         cluster.import_games(client, chess, output="corpus", parts=8)
         assert games("corpus") == games(chess)
     else:
-        options = {"keep_repeats": True, **OWN_OPTIONS.get(name, {})}
+        options = {"keep_repeats": True, **COMMAND_OPTIONS.get(name, {})}
         ours = getattr(cluster, name)(client, chess, parts=8, **options)
         assert_same(ours, getattr(mw, name)(chess, **options))
     assert marker.exists()

@@ -1,4 +1,4 @@
-"""What sets two groups apart: against SciPy, on a planted habit, and on players who are alike."""
+"""Tests `compare` against SciPy, on a planted habit, and on players who are alike."""
 
 import random
 from collections import Counter, defaultdict
@@ -19,13 +19,13 @@ def sample():
     return [game["moves"] for game in games(CHESS)]
 
 
-def club(sample, seed=0, habit=None, busy_games=0):
-    """Two clubs of 30 players. With a habit, each of club b opens with it in half their games."""
+def club_games(sample, seed=0, habit=None, busy_games=0):
+    """Returns the games of two clubs of 30. Club b opens with `habit` in half of its games."""
     rng = random.Random(seed)
     with_habit = [moves for moves in sample if moves[0] == habit]
     rows = []
-    for place, moves in enumerate(rng.sample(sample, len(sample))):
-        event = "ab"[place % 2]
+    for index, moves in enumerate(rng.sample(sample, len(sample))):
+        event = "ab"[index % 2]
         white, black = (f"{event}{player}" for player in rng.sample(range(30), 2))
         if habit and event == "b" and rng.random() < 0.5:
             moves = rng.choice(with_habit)
@@ -41,7 +41,7 @@ def compare(table, **options):
 
 
 def test_a_planted_habit_is_found_with_welchs_t_over_players(sample):
-    table = club(sample, habit="d2d4")
+    table = club_games(sample, habit="d2d4")
     result = compare(table)
     assert result.summary["units"] == "players"
     assert "play differently" in result.summary["verdict"]
@@ -60,7 +60,7 @@ def test_a_planted_habit_is_found_with_welchs_t_over_players(sample):
 
 
 def test_a_move_belongs_to_the_player_who_made_it(sample):
-    table = club(sample, habit="c2c4")
+    table = club_games(sample, habit="c2c4")
     played, made = Counter(), defaultdict(int)
     for game in table.itertuples():
         board = chess.Board()
@@ -79,7 +79,7 @@ def test_a_move_belongs_to_the_player_who_made_it(sample):
 
 
 def test_players_who_are_alike_are_seldom_told_apart(sample):
-    found = [compare(club(sample, seed), permutations=1) for seed in range(20)]
+    found = [compare(club_games(sample, seed), permutations=1) for seed in range(20)]
     assert all(result.summary["features_tested"] > 300 for result in found)
     assert (
         sum(len(result["distinctive"]) + len(result["distinctive_lines"]) > 0 for result in found)
@@ -88,7 +88,7 @@ def test_players_who_are_alike_are_seldom_told_apart(sample):
 
 
 def test_one_busy_account_has_one_vote(sample):
-    result = compare(club(sample, busy_games=3000))
+    result = compare(club_games(sample, busy_games=3000))
     assert len(result["distinctive"]) == len(result["distinctive_lines"]) == 0
     assert result.summary["effective_players"][0] > 10
     assert result.summary["effective_players"][1] < 2
@@ -109,14 +109,14 @@ def test_handicap_stones_are_not_counted_as_moves(tmp_path):
 
 
 def test_few_games_are_too_little_to_tell(sample):
-    result = compare(club(sample).head(12))
+    result = compare(club_games(sample).head(12))
     assert result.summary["units"] == "games"
     assert result.summary["verdict"].startswith("There is too little to tell")
 
 
 @pytest.mark.parametrize("tables", ["csv", "parquet"])
 def test_the_page_links_its_tables_and_says_what_was_left_out(sample, tmp_path, tables):
-    table = club(sample, habit="d2d4")
+    table = club_games(sample, habit="d2d4")
     table.loc[:76, "event"] = "c"
     result = compare(table, output="out", tables=tables)
     page = (tmp_path / "out/index.html").read_text()
@@ -127,7 +127,7 @@ def test_the_page_links_its_tables_and_says_what_was_left_out(sample, tmp_path, 
 
 
 def test_errors_over_players_are_the_scatter_of_the_halves(sample):
-    database = moveweave.open(club(sample))
+    database = moveweave.open(club_games(sample))
     halves = [database.half_of_players(seed) for seed in range(5)]
     assert all(800 < len(half) < 1200 for half in halves)
     estimates = [half.growth(order="input").summary["nu"] for half in halves]

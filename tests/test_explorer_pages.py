@@ -1,4 +1,4 @@
-"""The explorer in a real Chromium, by mouse, touch and keyboard."""
+"""Tests the explorer in a real Chromium, by mouse, touch and keyboard."""
 
 import re
 from itertools import pairwise
@@ -10,8 +10,8 @@ from conftest import CASES, CHESS, GO, games, summary
 from playwright.sync_api import expect
 
 MODELS = CASES.parent / "model-v1"
-WORKING = {"tasks": [{"title": "Finding eigenvectors", "share": None}]}
-ONE_A_YEAR = """
+PROGRESS_REPLY = {"tasks": [{"title": "Finding eigenvectors", "share": None}]}
+ONE_GAME_PER_YEAR = """
 [White "Ash"][Black "Oak"][Date "2001.01.01"][TimeControl "60+0"] 1. e4 e5 2. Nf3 1-0
 [White "Ash"][Black "Elm"][Date "2002.01.01"][TimeControl "900+5"] 1. e4 c5 0-1
 [White "Oak"][Black "Ash"][Date "2003.01.01"][Event "Spring Open"] 1. d4 d5 1-0
@@ -32,7 +32,7 @@ def chess_url():
 
 @pytest.fixture
 def small_url():
-    Path("games").write_text(ONE_A_YEAR)
+    Path("games").write_text(ONE_GAME_PER_YEAR)
     with explorer("games") as url:
         yield url
 
@@ -57,7 +57,7 @@ def heading(page):
     return page.locator(".found h2").first
 
 
-def commit(page, label, text):
+def submit(page, label, text):
     page.get_by_label(label, exact=True).fill(text)
     page.get_by_label(label, exact=True).press("Enter")
     settled(page)
@@ -138,7 +138,7 @@ def test_filters_last_through_a_game_and_each_narrows_the_games(browser, small_u
     with watched(browser, small_url) as page:
         settled(page).get_by_label("Player", exact=True).press_sequentially("a")
         expect(page.locator("#names option")).to_have_count(2)
-        commit(page, "Player", "Ash")
+        submit(page, "Player", "Ash")
         expect(page.get_by_role("row", name="e4")).to_contain_text("50% of 2")
 
         page.get_by_label("Result").select_option("loss")
@@ -159,11 +159,11 @@ def test_filters_last_through_a_game_and_each_narrows_the_games(browser, small_u
 
 def test_a_bad_filter_is_named_on_a_page_that_works_after_a_reload(browser, small_url):
     with watched(browser, small_url, refusals=True) as page:
-        commit(page, "Date", "soon")
+        submit(page, "Date", "soon")
         page.reload()
         expect(page.get_by_role("alert")).to_contain_text("'soon' is not a date")
         expect(page.get_by_label("Date")).to_have_value("soon")
-        commit(page, "Date", "2003")
+        submit(page, "Date", "2003")
         expect(heading(page)).to_have_text("1 game, White to move")
         expect(page.get_by_role("alert")).to_be_hidden()
 
@@ -176,7 +176,7 @@ def test_any_of_a_players_names_finds_all_their_games(browser):
         assert counts == [2, 2]
         with watched(browser, url) as page:
             expect(page.get_by_role("link", name="Ash, Ann")).to_have_count(2)
-            commit(page, "Player", "")
+            submit(page, "Player", "")
             page.reload()
             expect(heading(page)).to_have_text("3 games, White to move")
 
@@ -232,8 +232,8 @@ def test_a_go_game_opens_as_the_board_lies(browser, go_url):
         settled(page).get_by_role("button", name="Forward").click()
         expect(settled(page).locator("#forecast a")).to_have_count(5)
         played = stones(page)
-        for place in range(3):
-            settled(page).locator("#games a").nth(place).click()
+        for index in range(3):
+            settled(page).locator("#games a").nth(index).click()
             expect(page.locator("#place")).to_contain_text("Move 2 of")
             assert stones(page) == played
             page.go_back()
@@ -270,8 +270,8 @@ def test_a_drawn_shape_is_sought_in_its_region_and_opens_as_drawn(browser, go_ur
         assert centre(mark) == pytest.approx(centre(point(page, name)), abs=2)
 
         drawn = {(x, y) for x, y, _ in stones(page)}
-        for place in range(4):
-            settled(page).locator("#games a").nth(place).click()
+        for index in range(4):
+            settled(page).locator("#games a").nth(index).click()
             expect(page.locator("#place")).to_be_visible()
             assert {(x, y) for x, y, _ in stones(page) if int(x) < 8 and int(y) > 10} == drawn
             page.go_back()
@@ -292,17 +292,17 @@ def test_pieces_are_set_up_or_pasted(browser, chess_url):
         drag(settled(page), "d4", "d5")
         expect(heading(page)).to_contain_text(found("pieces=nd5"))
 
-        commit(page, "FEN or moves", "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 0 1")
+        submit(page, "FEN or moves", "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3 0 1")
         expect(heading(page)).to_contain_text(found("position=e4"))
         settled(page).get_by_role("link", name="A: c5").click()
         expect(heading(page)).to_contain_text(found("position=e4 c5"))
-        commit(page, "FEN or moves", "1. d4 d4")
+        submit(page, "FEN or moves", "1. d4 d4")
         page.reload()
         expect(page.get_by_label("FEN or moves")).to_have_value("1. d4 d4")
         expect(page.locator(".stage")).to_contain_text("'d4' is not legal")
-        commit(page, "FEN or moves", '[Event "?"] 1. d4 { [%clk 0:03:00] } 1... d5 1/2-1/2')
+        submit(page, "FEN or moves", '[Event "?"] 1. d4 { [%clk 0:03:00] } 1... d5 1/2-1/2')
         expect(heading(page)).to_contain_text(found("position=d4 d5"))
-        commit(page, "FEN or moves", "8/8/8/8/8/8/8/9")
+        submit(page, "FEN or moves", "8/8/8/8/8/8/8/9")
         expect(page.locator(".found")).not_to_contain_text("Found in")
 
 
@@ -317,11 +317,11 @@ def test_a_position_may_be_pasted_in_any_usual_form(browser, chess_url):
         f"https://example.org/analysis/{board}_b_KQkq_-_0_1",
     ):
         with watched(browser, f"{chess_url}#/search") as page:
-            commit(page, "FEN or moves", text)
+            submit(page, "FEN or moves", text)
             expect(heading(page)).to_contain_text(f"Found in {games} of 300")
 
     with watched(browser, f"{chess_url}#/search") as page:
-        commit(page, "FEN or moves", f'[FEN "{board} b KQkq - 0 1"] 1... d5')
+        submit(page, "FEN or moves", f'[FEN "{board} b KQkq - 0 1"] 1... d5')
         expect(page.locator(".stage")).to_contain_text("start from a set-up position")
 
 
@@ -359,7 +359,7 @@ def test_chess_patterns_take_san_and_say_that_blacks_are_mirrored(browser, chess
             ("1...e5", "Black's, mirrored: Pe2-e4"),
             ("O-O", "White's: Ke1-g1"),
         ]:
-            commit(page, "Pattern or node", typed)
+            submit(page, "Pattern or node", typed)
             expect(page.locator("#reading")).to_have_text(f"Read as {reading}.")
 
 
@@ -367,7 +367,7 @@ def test_every_eigenvalue_can_be_pressed_and_slow_work_is_shown(browser, chess_u
     with watched(browser, chess_url) as page:
         held = []
         page.route("**/api/spectrum?*", lambda route: held.append(route), times=1)
-        page.route("**/api/progress?*", lambda route: route.fulfill(json=WORKING))
+        page.route("**/api/progress?*", lambda route: route.fulfill(json=PROGRESS_REPLY))
         settled(page).get_by_role("link", name="Spectrum").click()
         expect(page.get_by_role("status")).to_contain_text("Finding eigenvectors")
         held[0].continue_()

@@ -1,4 +1,4 @@
-"""The explorer's routes, without a browser."""
+"""Tests the explorer's routes without a browser."""
 
 import urllib.request
 from pathlib import Path

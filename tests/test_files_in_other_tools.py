@@ -1,4 +1,4 @@
-"""moveweave's files as sgfmill, python-chess, DuckDB, pandas, Polars and NetworkX see them."""
+"""Tests moveweave's files in sgfmill, python-chess, DuckDB, pandas, Polars and NetworkX."""
 
 import gzip
 import io
@@ -18,7 +18,7 @@ from sgfmill import common, sgf, sgf_grammar, sgf_moves, sgf_properties
 
 
 def replayed_by_sgfmill(game):
-    """The setup stones and the moves, without passes."""
+    """Returns the setup stones and the moves, without passes."""
     board, plays = sgf_moves.get_setup_and_moves(game)
     setup = {common.format_vertex(point) for _, point in board.list_occupied_points()}
     for colour, point in plays:
@@ -42,7 +42,7 @@ def uci(game):
     return [move.uci() for move in game.mainline_moves()]
 
 
-KNOWN = set(sgf_properties.Presenter(19, "UTF-8").property_types_by_ident)
+SGF_PROPERTIES = set(sgf_properties.Presenter(19, "UTF-8").property_types_by_ident)
 MOVE_PROPERTIES = {"B", "W", "KO", "MN", "BM", "DO", "IT", "TE", "BL", "WL", "OB", "OW"}
 EXPORT_PARTS = 6
 
@@ -52,16 +52,16 @@ def one_line(text):
 
 
 def exported_roots(*inputs):
-    """Checks the export against sgfmill, and gives each game with its root there."""
+    """Checks the SGF export with sgfmill, and yields each game with its root's properties."""
     trees = sgf_grammar.parse_sgf_collection(run("games", *inputs, "--format", "sgf").encode())
     for ours, tree in zip(games(*inputs), trees, strict=True):
         theirs = sgf.Sgf_game.from_coarse_game_tree(tree)
         root = theirs.get_root()
-        # This raises if a value is not of its property's type.
-        values = {name: root.get(name) for name in root.properties() if name in KNOWN}
+        # `get` raises an error if a value does not have its property's type.
+        values = {name: root.get(name) for name in root.properties() if name in SGF_PROPERTIES}
         values |= {
             name: b" ".join(root.get_raw_list(name)).decode()
-            for name in {*root.properties()} - KNOWN
+            for name in {*root.properties()} - SGF_PROPERTIES
         }
         assert not MOVE_PROPERTIES & values.keys()
         black, white, _ = root.get_setup_stones()
@@ -101,7 +101,7 @@ def test_exported_sgf_keeps_lists_and_composed_values():
     assert ("TM" in third, third["TMX"], third["TR"]) == (False, "sudden death", {(18, 0)})
 
 
-# It is the slowest test, so it comes in parts that can run side by side.
+# This test is the slowest, so it is split into parts that can run in parallel.
 @pytest.mark.parametrize("part", range(EXPORT_PARTS))
 def test_every_real_go_collection_exports_as_sgfmill_reads_it(data, part):
     collections = sorted((data / "go").iterdir())[part::EXPORT_PARTS]

@@ -1,4 +1,4 @@
-"""Analyses against NumPy, SciPy, powerlaw and leidenalg."""
+"""Tests the analyses against NumPy, SciPy, powerlaw and leidenalg."""
 
 import io
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Novelties, departures and counts by position, against python-chess and sgfmill."""
+"""Tests novelties, departures and counts by position against python-chess and sgfmill."""
 
 import random
 from collections import Counter, defaultdict
@@ -21,7 +21,7 @@ def chess_positions(game):
         yield board.epd()
 
 
-def folded(board):
+def canonical_stones(board):
     last = board.side - 1
     stones = board.list_occupied_points()
     images = []
@@ -39,12 +39,12 @@ def go_positions(game):
     )
     board.apply_setup(black, white, [])
     mover = game["first_player"][0]
-    yield mover, folded(board)
+    yield mover, canonical_stones(board)
     for move in game["moves"]:
         if move != "pass":
             board.play(*common.move_from_vertex(move, board.side), mover)
         mover = common.opponent_of(mover)
-        yield mover, folded(board)
+        yield mover, canonical_stones(board)
 
 
 def positions(game):
@@ -54,25 +54,25 @@ def positions(game):
 DEPTH = 40
 
 
-def first_outside(own, known):
+def first_unknown_ply(own, known):
     return next((ply for ply, position in enumerate(own) if ply and position not in known), None)
 
 
 def novelties(all_games, paths):
-    """Each game's, with how many earlier games reached the position before it."""
+    """Returns each game's novelty ply and number of predecessors, and the games per position."""
     seen, found = Counter(), {}
     order = sorted(
         range(len(paths)), key=lambda n: (all_games[n]["date"], all_games[n]["time"] or "")
     )
     for number in order:
-        ply = first_outside(paths[number][: DEPTH + 1], seen)
+        ply = first_unknown_ply(paths[number][: DEPTH + 1], seen)
         found[number] = ply, ply and seen[paths[number][ply - 1]]
         seen.update(set(paths[number]))
     return found, seen
 
 
 def shuffling_chess(path, count, seed):
-    """Few pieces move, back and forth, so that the games often transpose and repeat."""
+    """Writes games in which few pieces move back and forth, so they often transpose and repeat."""
     rng, records = random.Random(seed), []
     files = chess.BB_FILE_E & ~chess.BB_BACKRANKS
     squares = chess.SquareSet(files | chess.BB_G1 | chess.BB_F3 | chess.BB_G8 | chess.BB_F6)
@@ -91,7 +91,7 @@ def shuffling_chess(path, count, seed):
 
 
 def crowded_go(path, count, seed):
-    """On a tiny board, with captures, passes, setup stones and either side first."""
+    """Writes games on a 3x3 board, with captures, passes, setup stones and either side first."""
     rng, records = random.Random(seed), []
     for number in range(count):
         board, mover = boards.Board(3), rng.choice("bbbw")
@@ -119,15 +119,15 @@ def check_explorer(source, reference=None, most=150):
     known = games(reference) if reference else []
     found, _ = novelties(known + all_games, [*map(positions, known), *paths])
     expected = [found[len(known) + number] for number in range(len(paths))]
-    nexts = defaultdict(Counter)
+    successors = defaultdict(Counter)
     for path in paths:
         for position in set(path):
             after = path[path.index(position) + 1 :][:1]
-            nexts[position][after[0] if after else None] += 1
+            successors[position][after[0] if after else None] += 1
 
     rng = random.Random(0)
-    beside = ["--reference", reference] if reference else []
-    with explorer(source, *beside, "--keep-repeats") as url:
+    options = ["--reference", reference] if reference else []
+    with explorer(source, *options, "--keep-repeats") as url:
         for number in rng.sample(range(len(paths)), most):
             game = all_games[number]
             assert ask(url, "game", id=number)["novelty"] == expected[number][0], number
@@ -136,7 +136,7 @@ def check_explorer(source, reference=None, most=150):
             start = {key: ",".join(game[key] or []) for key in ("setup_black", "setup_white")}
             start["first_player"] = game["first_player"]
             found = ask(url, "openings", moves=" ".join(game["moves"][:ply]), **start)
-            counts = nexts[paths[number][ply]]
+            counts = successors[paths[number][ply]]
             assert found["games"] == counts.total(), (number, ply)
             played = sorted(each["results"]["games"] for each in found["continuations"])
             listed = sorted(count for after, count in counts.items() if after)[-50:]
@@ -191,7 +191,7 @@ def test_a_game_leaves_the_reference_at_its_first_unknown_position(make):
     paths = [positions(game) for game in games(make("games", 200, 5))]
     run("tree", "games", "--reference", "reference", "--keep-repeats", "-o", "out")
     table = pd.read_csv("out/departures.csv")
-    plies = [first_outside(path, known) or 0 for path in paths]
+    plies = [first_unknown_ply(path, known) or 0 for path in paths]
     assert table.depth.fillna(0).tolist() == plies
     assert table.reference_games.tolist() == [
         known[path[ply - 1]] for path, ply in zip(paths, plies, strict=True)

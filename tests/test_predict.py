@@ -1,4 +1,4 @@
-"""The predictor and the engine in Python, beside python-chess, sgfmill and GNU Go."""
+"""Tests the predictor and the engine in Python against python-chess, sgfmill and GNU Go."""
 
 import random
 import shutil
@@ -35,9 +35,9 @@ def test_a_chess_forecast_has_the_legal_moves_in_their_places():
 
             move = rng.choice(list(board.legal_moves))
             squares = (move.from_square, move.to_square)
-            place = tuple(line for square in squares for line in (7 - square // 8, square % 8))
+            index = tuple(line for square in squares for line in (7 - square // 8, square % 8))
             alike = [chance for uci, chance in forecast.moves.items() if uci[:4] == move.uci()[:4]]
-            assert forecast.probabilities[place] == pytest.approx(sum(alike))
+            assert forecast.probabilities[index] == pytest.approx(sum(alike))
             promotions += len(alike) == 4
             board.push(move)
     assert promotions
@@ -101,7 +101,7 @@ def test_fixed_handicaps_are_those_of_gnu_go():
             return None
 
     with Program([str(PROGRAM), "gtp", str(MODELS / "go")]) as ours, Program(gnugo()) as theirs:
-        # On 12 lines the protocol says the third line, and GNU Go takes the fourth.
+        # On a 12x12 board the protocol puts the stones on the third line, and GNU Go on the fourth.
         for size in set(range(7, 20)) - {12}:
             for count in range(2, 11):
                 assert stones(ours, size, count) == stones(theirs, size, count), (size, count)
@@ -122,12 +122,12 @@ def test_the_matches_go_on_where_they_were_stopped(monkeypatch):
         return subprocess.check_output([*script, *options], text=True)
 
     assert " of 2 |" in play(2)
-    ledger = Path("matches/network-gnugo-none.jsonl")
-    stopped = ledger.read_text() + '\n{"pairing": "net'
-    ledger.write_text(stopped)
+    log = Path("matches/network-gnugo-none.jsonl")
+    stopped = log.read_text() + '\n{"pairing": "net'
+    log.write_text(stopped)
     assert " of 4 |" in play(4)
-    assert ledger.read_text().startswith(stopped)
-    assert ledger.read_text().count('"number"') == 4
+    assert log.read_text().startswith(stopped)
+    assert log.read_text().count('"number"') == 4
 
 
 @pytest.mark.parametrize(("elo", "lopsided"), [(0, 0), (100, 0), (400, 0), (0, 0.4)])

@@ -1,4 +1,4 @@
-"""The Python package, held against the command line."""
+"""Tests the Python package against the command line."""
 
 import doctest
 import os

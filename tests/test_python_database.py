@@ -1,4 +1,4 @@
-"""A `Database`, its games and their positions, against the command line and other tools."""
+"""Tests a `Database`, its games and their positions against the command line and other tools."""
 
 import dataclasses
 import gzip
@@ -26,7 +26,7 @@ LISTED_CASES = [CASES / "go", CASES / "chess"]
 
 @pytest.fixture(scope="module")
 def club(tmp_path_factory):
-    """Games with players, ratings and dates, some of them twice under other headers."""
+    """Writes games with players, ratings and dates, some of them twice with other headers."""
     rng = random.Random(1)
     lines = [" ".join(game["moves"]) for game in games(CHESS, "--sample=150")]
 

@@ -1,4 +1,4 @@
-"""Saving a figure."""
+"""Tests saving a figure from Python."""
 
 import os
 import struct

@@ -1,4 +1,4 @@
-"""The options that Python takes from the definitions in Rust."""
+"""Tests the options that Python takes from the definitions in Rust."""
 
 import inspect
 import json
@@ -116,7 +116,7 @@ games.tree().eigenvector(2)  # wrong
 
 def test_mypy_rejects_a_misspelt_or_mistyped_option():
     Path("program.py").write_text(PROGRAM)
-    # Following these would take most of the time.
+    # Following the imports of these packages would take most of mypy's time.
     Path("mypy.ini").write_text(
         "[mypy]\n[mypy-numpy.*,polars.*,pyarrow.*]\nfollow_imports = skip\n"
     )

@@ -1,4 +1,4 @@
-"""DataFrames and Arrow tables as inputs, against the files that they came from."""
+"""Tests DataFrames and Arrow tables as inputs, against the files that they came from."""
 
 import dataclasses
 
@@ -12,10 +12,10 @@ from conftest import CASES, CHESS, GO, assert_same_tables, games
 
 pytestmark = pytest.mark.filterwarnings("ignore::moveweave.InputWarning")
 
-MESSY = [CASES / "go", CASES / "chess"]
+MESSY_CASES = [CASES / "go", CASES / "chess"]
 TEXT_COLUMNS = ["file", "game", "black", "black_rank", "date", "winner"]
 
-FORMS = {
+TABLE_FORMS = {
     "result": lambda result: result,
     "arrow": lambda result: result["games"],
     "arrow stream": lambda result: result["games"].to_reader(),
@@ -36,9 +36,9 @@ def listed(*inputs):
     return [dataclasses.asdict(game) for game in mw.open(*inputs)]
 
 
-@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("form", TABLE_FORMS)
 def test_a_table_of_games_gives_the_same_games_back(form):
-    assert listed(FORMS[form](mw.games(MESSY))) == games(*MESSY)
+    assert listed(TABLE_FORMS[form](mw.games(MESSY_CASES))) == games(*MESSY_CASES)
 
 
 def test_a_filtered_frame_gives_what_the_condition_gives():

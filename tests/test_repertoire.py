@@ -1,4 +1,4 @@
-"""The review of a player's openings: it finds what was planted, and nothing in luck."""
+"""Tests that the review of a player's openings finds what was planted, and nothing in luck."""
 
 import random
 from pathlib import Path
@@ -12,7 +12,7 @@ REPLIES = ["e5", "c5", "e6", "c6", "d6"]
 
 
 def review(chance, *options, games=2000, seed=0, opponent=lambda line: 1800):
-    """Ash, rated 1800, always opens 1.e4, and wins by `chance(line, what the ratings predict)`."""
+    """Reviews Ash, rated 1800, who opens 1.e4 and wins with `chance(line, predicted score)`."""
     rng, rows = random.Random(seed), []
     for _ in range(games):
         line = f"e4 {rng.choice(REPLIES)} {rng.choice(FIRST_MOVES)}"
@@ -25,8 +25,8 @@ def review(chance, *options, games=2000, seed=0, opponent=lambda line: 1800):
 
 
 def report(source, *options):
-    own = ["--player", "Ash", "--keep-repeats", "--only", "player"]
-    return summary("report", source, *own, *options, "-o", "out")["findings"]
+    flags = ["--player", "Ash", "--keep-repeats", "--only", "player"]
+    return summary("report", source, *flags, *options, "-o", "out")["findings"]
 
 
 def table(name):

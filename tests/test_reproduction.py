@@ -1,4 +1,4 @@
-"""The reproduction command, on folders that are too small for most claims."""
+"""Tests the reproduction command on folders that are too small for most claims."""
 
 import os
 import subprocess
@@ -9,16 +9,8 @@ from conftest import CHESS, GO, ROOT
 
 
 def rows():
-    command = [
-        sys.executable,
-        "-m",
-        "reproduction",
-        ".",
-        "--trees=2",
-        "--games=20000",
-        "--eigenpairs=20",
-        "--halves=2",
-    ]
+    options = ["--trees=2", "--games=20000", "--eigenpairs=20", "--halves=2"]
+    command = [sys.executable, "-m", "reproduction", ".", *options]
     text = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(ROOT)}, text=True)
     cells = [line.strip("| ").split(" | ") for line in text.splitlines() if line.endswith("** |")]
     return {row[1]: (row[3], row[8].strip("*")) for row in cells}

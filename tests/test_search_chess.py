@@ -1,4 +1,4 @@
-"""Every chess condition against python-chess, on random games and on real ones."""
+"""Tests every chess condition against python-chess, on random games and on real ones."""
 
 import csv
 import gzip
@@ -22,8 +22,8 @@ def opening_names():
     return {board.epd(): (row["eco"], row["name"]) for board, row in zip(boards, rows, strict=True)}
 
 
-class Game:
-    """What each condition could ask of each of a game's positions."""
+class ReplayedGame:
+    """A game replayed by python-chess, with all that a condition can ask of each position."""
 
     def __init__(self, moves):
         self.moves, self.boards = moves, [chess.Board()]
@@ -56,8 +56,8 @@ def pawns(board):
     return [board.pieces_mask(chess.PAWN, color) for color in chess.COLORS]
 
 
-def questions(model, rng):
-    """Conditions that hold somewhere in this game, each with its definition."""
+def conditions_of(model, rng):
+    """Yields conditions that hold somewhere in `model`, each with a function that defines it."""
     at = rng.randrange(min(len(model.boards), rng.choice([8, 30, 999])))
     board, fields = model.boards[at], rng.randint(1, 4)
     # Some programs name the skipped square even where no pawn can take.
@@ -68,19 +68,19 @@ def questions(model, rng):
         line = chess.Board().variation_san(model.moves[:at])
         yield f"position={line}", lambda game, ply: game.epds[ply] == model.epds[at]
 
-    men = rng.sample(sorted(board.piece_map().items()), 2)
+    pieces = rng.sample(sorted(board.piece_map().items()), 2)
     yield (
-        "pieces=" + " ".join(man.symbol() + chess.square_name(square) for square, man in men),
-        lambda game, ply: all(game.boards[ply].piece_at(square) == man for square, man in men),
+        "pieces=" + " ".join(piece.symbol() + chess.square_name(sq) for sq, piece in pieces),
+        lambda game, ply: all(game.boards[ply].piece_at(sq) == piece for sq, piece in pieces),
     )
     yield f"pawns={board.fen()}", lambda game, ply: pawns(game.boards[ply]) == pawns(board)
 
     exact = model.materials[at]
-    officers = exact.replace("P", "")
+    non_pawns = exact.replace("P", "")
     yield f"material={exact}", lambda game, ply: game.materials[ply] == exact
     yield (
-        f"material={officers.replace('v', 'P*v')}P*",
-        lambda game, ply: game.materials[ply].replace("P", "") == officers,
+        f"material={non_pawns.replace('v', 'P*v')}P*",
+        lambda game, ply: game.materials[ply].replace("P", "") == non_pawns,
     )
 
     if model.eco:
@@ -94,7 +94,7 @@ def questions(model, rng):
 
 def assert_agrees(path, games, models, rng):
     database = mw.open(path, keep_repeats=True, strict=True)
-    asked = [question for model in models for question in questions(model, rng)]
+    asked = [each for model in models for each in conditions_of(model, rng)]
     for (condition, holds), (other, also_holds) in zip(asked, asked[1:] + asked[:1], strict=True):
         low, high = rng.choice([(0, 999), (0, 999), (rng.randrange(12), rng.randrange(12, 80))])
         ranged = f"{condition}:{low}..{high}"
@@ -130,7 +130,7 @@ def assert_hits(result, games, holds, plies):
 
 
 def random_moves(rng):
-    """The openings are few, so that games meet. Some games outlast a byte's count of plies."""
+    """Returns a random game, maybe of over 255 plies. Openings are few, so games share them."""
     board = chess.Board()
     for _ in range(rng.choice([12, 60, 330])):
         moves = sorted(board.legal_moves, key=chess.Move.uci)
@@ -144,7 +144,7 @@ def random_moves(rng):
 
 def test_random_games(tmp_path):
     rng = random.Random(1)
-    games = [Game(random_moves(rng)) for _ in range(40)]
+    games = [ReplayedGame(random_moves(rng)) for _ in range(40)]
     text = "".join(f"{chess.Board().variation_san(game.moves)} *\n\n" for game in games)
     (tmp_path / "games.pgn").write_text(text)
     assert_agrees("games.pgn", games, games, rng)
@@ -154,7 +154,7 @@ def test_twic1148(data):
     path, rng = data / "chess/twic1148.pgn.gz", random.Random(2)
     with gzip.open(path, "rt", encoding="latin-1") as file:
         records = list(iter(lambda: chess.pgn.read_game(file), None))
-    games = [Game(list(record.mainline_moves())) for record in records]
+    games = [ReplayedGame(list(record.mainline_moves())) for record in records]
     assert_agrees(path, games, rng.sample(games, 3), rng)
 
 

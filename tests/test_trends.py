@@ -1,4 +1,4 @@
-"""Trends in simulated games whose truth is known, and against SciPy and python-chess."""
+"""Tests `trends` on simulated games whose truth is known, and against SciPy and python-chess."""
 
 import math
 import random
@@ -22,7 +22,7 @@ def draw(rng, weights):
 
 
 def simulate(opening, years=range(2000, 2012), size=400, seed=0, players=lambda year: PLAYERS):
-    """`opening(rng, year, white, black)` gives the moves of a game."""
+    """Returns a table of random games, whose moves come from `opening(rng, year, white, black)`."""
     rng = random.Random(seed)
     rows = []
     for year in years:
@@ -167,12 +167,12 @@ def test_new_sources_are_told_from_new_play():
     assert "a change of whose games" in result.summary["findings"][0]
 
     period = result.to_pandas("periods").set_index("period").loc["2006"]
-    seats = table[table["date"].str.startswith("2006")][["white", "black"]].stack()
+    appearances = table[table["date"].str.startswith("2006")][["white", "black"]].stack()
     assert (period["players"], period["newcomers"]) == (
         80,
-        pytest.approx(seats.isin(guests).mean()),
+        pytest.approx(appearances.isin(guests).mean()),
     )
-    weights = seats.value_counts()
+    weights = appearances.value_counts()
     assert period["effective_players"] == pytest.approx(weights.sum() ** 2 / (weights**2).sum())
 
 
@@ -365,7 +365,7 @@ def test_the_planted_leaders_come_first_and_only_the_mover_is_credited():
     fits = (
         result.to_pandas("logistic_fits").query("condition == 'position=e4 c6'").set_index("level")
     )
-    # Two players make no curve of their level.
+    # Two players are too few for their level to get a curve.
     assert math.isnan(fits.loc["2600-2799", "midpoint"])
     assert fits.loc["2000-2199", "midpoint"] == pytest.approx(2008, abs=0.3)
 

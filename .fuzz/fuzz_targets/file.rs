@@ -1,9 +1,9 @@
-//! A whole file as a command reads it: archives, compression and Parquet too.
+//! Fuzzes the reading of a whole file, including archives, compression and Parquet.
 
 #![no_main]
 
 use moveweave_formats::NeededFields;
-use moveweave_store::{SelectionPlan, GameReader, FileSource};
+use moveweave_store::{FileSource, GameReader, SelectionPlan};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let path = std::env::temp_dir().join(format!("moveweave-fuzz-{}", std::process::id()));

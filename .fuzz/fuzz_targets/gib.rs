@@ -3,4 +3,7 @@
 #[path = "../../crates/formats/tests/invariants/mod.rs"]
 mod invariants;
 
-libfuzzer_sys::fuzz_target!(|text: &[u8]| invariants::check(moveweave_formats::parse::RecordFormat::Gib, text));
+libfuzzer_sys::fuzz_target!(|text: &[u8]| invariants::check(
+    moveweave_formats::parse::RecordFormat::Gib,
+    text
+));

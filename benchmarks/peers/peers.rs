@@ -1,5 +1,5 @@
 //! `peers sgf FILE.tar...` parses with `sgf-parse`, and `peers pgn FILE` checks every move with
-//! `pgn-reader` and `shakmaty`. Each prints its games and moves as JSON.
+//! `pgn-reader` and `shakmaty`. Both print the numbers of games and moves as JSON.
 
 use std::error::Error;
 use std::fs::File;
@@ -9,10 +9,10 @@ use std::ops::ControlFlow;
 use pgn_reader::{RawTag, Reader, SanPlus, Visitor};
 use shakmaty::{Chess, Position};
 
-/// Gives a game's number of moves, or nothing for a game that moveweave would skip too.
-struct Checker;
+/// A PGN visitor that counts a game's moves, or returns `None` if moveweave would skip the game.
+struct MoveCounter;
 
-impl Visitor for Checker {
+impl Visitor for MoveCounter {
     type Tags = ();
     type Movetext = (Chess, u64);
     type Output = Option<u64>;
@@ -59,7 +59,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for path in paths {
         if format == "pgn" {
             let mut reader = Reader::new(File::open(path)?);
-            while let Some(game) = reader.read_game(&mut Checker)? {
+            while let Some(game) = reader.read_game(&mut MoveCounter)? {
                 // Stray bytes between games come out as games without moves.
                 games += u64::from(game.is_some());
                 moves += game.unwrap_or(0);

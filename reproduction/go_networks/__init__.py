@@ -1,4 +1,4 @@
-"""Kandiah, Georgeot and Giraud, figure by figure. Each module adds its claims to the study."""
+"""Tests the Go paper by Kandiah, Georgeot and Giraud. Each module adds its claims to the study."""
 
 # isort: off
 from .study import STUDY

@@ -1,4 +1,4 @@
-"""Communities of moves."""
+"""Tests the Go paper's claims on communities of moves."""
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -12,14 +12,14 @@ from ..lab import Lab, Measured, TooFewGames
 from ..planted_networks import Group
 from .study import KGS, STUDY, planter
 
-FEWEST_MEMBERS = 5
-DEALINGS = 199
+MIN_MEMBERS = 5
+RANDOM_DRAWS = 199
 METHODS: Final = ("top", "filtered", "ancestry")
 
 
 @cache
 def tactics_by_node(lab: Lab) -> Any:
-    """How often each pattern was played, and as each tactic, by falling count."""
+    """Returns how often each pattern was played, in all and as each tactic, by falling count."""
     moves = lab.database(KGS).network(per_move=True, quiet=True)["moves"]
     sums = moves.group_by("node").aggregate([("node", "count"), ("ko", "sum"), ("edge", "sum")])
     table = sums.to_pandas().dropna().set_index("node").sort_index()
@@ -28,12 +28,12 @@ def tactics_by_node(lab: Lab) -> Any:
 
 def members_of(result: Any) -> list[Any]:
     groups = result.to_pandas("members").groupby("community")["node"]
-    return [nodes.to_numpy() for _, nodes in groups if len(nodes) >= FEWEST_MEMBERS]
+    return [nodes.to_numpy() for _, nodes in groups if len(nodes) >= MIN_MEMBERS]
 
 
-class Tactic:
-    """Among many groups, chance alone gives one a common tactic. So each pattern is exchanged for
-    one about as frequent, to see how rich in it the best group would be."""
+class TacticTest:
+    """A test of whether some group is richer in a tactic than chance makes the best of many groups.
+    For chance, each pattern is replaced by a random one that is about as frequent."""
 
     def __init__(self, lab: Lab, name: str) -> None:
         table = tactics_by_node(lab)
@@ -41,33 +41,33 @@ class Tactic:
         self.shares = (table[f"{name}_sum"] / table["node_count"]).to_numpy()
         self.rng = np.random.default_rng(0)
 
-    def places(self, groups: list[Any]) -> list[Any]:
+    def ranks(self, groups: list[Any]) -> list[Any]:
         if not groups:
             raise TooFewGames
         return [self.nodes.get_indexer(nodes) for nodes in groups]
 
-    def dealt(self, groups: list[Any]) -> list[Any]:
-        moved = [(1 + places) * self.rng.uniform(0.5, 2, len(places)) for places in groups]
-        return [np.minimum(places.astype(int), len(self.nodes) - 1) for places in moved]
+    def randomized(self, groups: list[Any]) -> list[Any]:
+        moved = [(1 + ranks) * self.rng.uniform(0.5, 2, len(ranks)) for ranks in groups]
+        return [np.minimum(ranks.astype(int), len(self.nodes) - 1) for ranks in moved]
 
     def planted(self, groups: list[Any]) -> list[Any]:
-        """Dealt groups, of which the first is replaced by ten common patterns of this tactic."""
-        return [np.argsort(-self.shares[:5000], kind="stable")[:10], *self.dealt(groups)[1:]]
+        """Returns random groups, the first replaced by ten common patterns of this tactic."""
+        return [np.argsort(-self.shares[:5000], kind="stable")[:10], *self.randomized(groups)[1:]]
 
     def richest(self, groups: list[Any]) -> float:
-        """The most patterns of this tactic in a group that is mostly of it."""
-        shares = [self.shares[places] for places in groups]
+        """Returns the most patterns of this tactic in any group that consists mostly of them."""
+        shares = [self.shares[ranks] for ranks in groups]
         return max((each.sum() for each in shares if each.mean() > 0.5), default=0.0)
 
     def judge(self, groups: list[Any]) -> Finding:
         ours = self.richest(groups)
-        by_chance = [self.richest(self.dealt(groups)) for _ in range(DEALINGS)]
-        p_value = (1 + sum(each >= ours for each in by_chance)) / (1 + DEALINGS)
+        by_chance = [self.richest(self.randomized(groups)) for _ in range(RANDOM_DRAWS)]
+        p_value = (1 + sum(each >= ours for each in by_chance)) / (1 + RANDOM_DRAWS)
         return statement(f"{ours:.0f} patterns, p = {p_value:.3f}", p_value < 0.05)
 
 
-def narrowing(results: list[Any]) -> Finding:
-    tables = [result.to_pandas().query(f"size >= {FEWEST_MEMBERS}") for result in results]
+def groups_get_narrower(results: list[Any]) -> Finding:
+    tables = [result.to_pandas().query(f"size >= {MIN_MEMBERS}") for result in results]
     focus = [Measured.mean(100 * table["chance"]) for table in tables]
     return positive(each(focus, ".2f"), focus[0] - focus[1], focus[1] - focus[2])
 
@@ -80,7 +80,7 @@ def planted_communities(lab: Lab, size: int, has_hubs: bool) -> list[Any]:
 
 
 def most_aligned(run: Callable[..., Any]) -> int:
-    """A nearly real eigenvector is aligned in any network, and does not count."""
+    """Returns the largest aligned group, ignoring nearly real eigenvectors, which always align."""
     values = run("spectrum", dual=True).to_pandas()
     complex_ones = values["eigenvector"][values["im"].abs() > 0.5 * values["modulus"]]
     groups = run("communities", dual=True, method="angle").to_pandas()
@@ -88,7 +88,7 @@ def most_aligned(run: Callable[..., Any]) -> int:
 
 
 def angles_claim(lab: Lab) -> Claim:
-    """Five of 100 components lie in one direction by chance, so it takes more."""
+    """Tests alignment against random networks, since five of 100 components align by chance."""
     plant = planter(lab)
 
     def planted(*groups: Group) -> int:
@@ -115,21 +115,21 @@ def _communities(lab: Lab) -> Iterator[Claim]:
     """Communities of moves."""
     for dual, matrix, name in ((False, "G", "ko"), (False, "G", "edge"), (True, "G*", "edge")):
         found = members_of(lab.run("communities", KGS, dual=dual))
-        tactic = Tactic(lab, name)
-        groups = tactic.places(found)
+        tactic = TacticTest(lab, name)
+        groups = tactic.ranks(found)
         yield calibrated(
             f"Ancestry in {matrix} finds a group of `{name}` moves",
             "More such patterns than in any group of like frequencies, p < 0.05",
             tactic.judge,
             groups,
             Control("A planted group of 10", partial(tactic.planted, groups)),
-            Control("Random groups", partial(tactic.dealt, groups)),
+            Control("Random groups", partial(tactic.randomized, groups)),
         )
 
     yield calibrated(
         "Filtering, and then ancestry, give narrower groups",
         "Their percent of all links falls, by two errors",
-        narrowing,
+        groups_get_narrower,
         [lab.run("communities", KGS, method=method) for method in METHODS],
         Control("Groups of 10 around hubs", lambda: planted_communities(lab, 10, True)),
         Control("Groups of 45 without hubs", lambda: planted_communities(lab, 45, False)),

@@ -1,4 +1,4 @@
-"""Sizes, frequencies, links and rankings."""
+"""Tests the Go paper's claims on network sizes, pattern frequencies, links and rankings."""
 
 from collections.abc import Iterator
 from functools import cache, partial
@@ -22,7 +22,7 @@ from ..lab import Lab, Measured, known
 from ..planted_networks import zipf
 from .study import KGS, PATTERNS, STUDY, links_a_game, network, planter, stones
 
-# The doubling bins that the `atari` links are also fitted over, as powers of 2.
+# The `atari` links are also fitted over these ranges, whose ends are exponents of 2.
 LINK_RANGES = [(7, 15), (9, 17), (7, 20), (10, 20), (12, 20)]
 
 
@@ -45,7 +45,7 @@ def network_slopes(lab: Lab, pattern: str) -> list[Measured]:
 
 @cache
 def planted_summary(lab: Lab, command: str, pattern: str, into: float, out: float) -> Any:
-    """Of a network whose incoming and outgoing links fall with the rank by these slopes."""
+    """Runs `command` on a network whose links in and out fall with the rank by these slopes."""
     plant = planter(lab, pattern)
     folder = plant.weighted(zipf(len(plant.nodes), into), zipf(len(plant.nodes), out))
     return getattr(moveweave, command)(folder, quiet=True).summary
@@ -107,7 +107,7 @@ def _frequencies(lab: Lab) -> Iterator[Claim]:
         overall = Measured(np.average(stones(nodes["pattern"]), weights=nodes["count"]))
         return positive(f"{top:.1f} against {overall:.1f}", overall - top)
 
-    def dealt(fewest_first: bool) -> Any:
+    def reassigned(fewest_first: bool) -> Any:
         order = stones(nodes["pattern"]).sort_values(ascending=fewest_first, kind="stable").index
         return nodes.loc[order].assign(count=np.sort(nodes["count"])[::-1])
 
@@ -117,8 +117,8 @@ def _frequencies(lab: Lab) -> Iterator[Claim]:
         "By two errors",
         judge,
         nodes,
-        Control("The largest counts given to the emptiest", lambda: dealt(True)),
-        Control("To the fullest", lambda: dealt(False)),
+        Control("The largest counts given to the emptiest", lambda: reassigned(True)),
+        Control("To the fullest", lambda: reassigned(False)),
     )
 
 
@@ -171,7 +171,7 @@ def _links(lab: Lab) -> Iterator[Claim]:
 
 @cache
 def blurred_ranks(lab: Lab, pattern: str, into: float, out: float) -> Any:
-    """`ranks` of a network whose links follow its counts but for noise of these spreads."""
+    """Ranks a network whose links follow its counts, apart from log-normal noise."""
     plant = planter(lab, pattern)
     counts = zipf(len(plant.nodes), -1.0)
     folder = plant.weighted(plant.blurred(counts, into), plant.blurred(counts, out), counts)
@@ -183,8 +183,8 @@ def spearman(table: Any, first: str, second: str) -> float:
 
 
 def rankings_correlate(tables: list[Any]) -> Finding:
-    ties = [spearman(table.head(20_000), "pagerank", "cheirank") for table in tables]
-    return statement(each(ties, ".3f"), min(ties) > 0.5 and ties[2] == min(ties))
+    rhos = [spearman(table.head(20_000), "pagerank", "cheirank") for table in tables]
+    return statement(each(rhos, ".3f"), min(rhos) > 0.5 and rhos[2] == min(rhos))
 
 
 def tops_are_frequent(table: Any) -> Finding:
@@ -196,8 +196,8 @@ def tops_are_frequent(table: Any) -> Finding:
     return statement(each(shared, "d"), min(shared) > 15)
 
 
-def ties_to_frequency(table: Any) -> list[float]:
-    """Over the most played, since to choose by one ranking would bias its own correlation."""
+def count_correlations(table: Any) -> list[float]:
+    """Correlates both rankings with the count over the most played nodes, which favours neither."""
     return [
         spearman(table.nlargest(1000, "count"), name, "count") for name in ("pagerank", "cheirank")
     ]
@@ -235,12 +235,12 @@ def _rankings(lab: Lab) -> Iterator[Claim]:
     )
 
     def lead(result: Any) -> list[float | None]:
-        pagerank, cheirank = ties_to_frequency(result.to_pandas())
+        pagerank, cheirank = count_correlations(result.to_pandas())
         return [cheirank - pagerank]
 
     def judge(table: Any) -> Finding:
-        ties = ties_to_frequency(table)
-        return positive(each(ties, ".3f"), ours.at(ties[1] - ties[0]))
+        rhos = count_correlations(table)
+        return positive(each(rhos, ".3f"), ours.at(rhos[1] - rhos[0]))
 
     (ours,) = lab.over_players(lead, "rank", KGS, pattern="diamond")
     yield calibrated(

@@ -1,4 +1,4 @@
-"""Levels of play, and phases of the game."""
+"""Tests the Go paper's claims on levels of play and on phases of the game."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -14,7 +14,7 @@ from ..planted_networks import CORE_NODES, Group, Planter, zipf
 from ..splits import split_players
 from .study import KGS, STUDY, links_a_game, network, planted_gap, planter, stones
 
-# The paper's links and distinct links.
+# Each phase has the paper's numbers of links and of distinct links.
 PHASES = {
     "first:50": (6_155_936, 613_953),
     "middle:50": (6_460_771, 2_070_305),
@@ -90,7 +90,7 @@ def planted_radius(plant: Planter, value: float) -> float:
     return radius(moveweave.spectrum(plant.grouped(list(groups)), count=50))
 
 
-def fourth_stones(result: Any) -> float | None:
+def fourth_vector_stones(result: Any) -> float | None:
     top = result.to_pandas("eigenvectors").query("eigenvector == 4").head(30)
     found: float = stones(top["pattern"]).mean()
     return found
@@ -102,7 +102,7 @@ def planted_stones(plant: Planter, count: float) -> float | None:
     if len(nodes) < 90:
         raise TooFewGames
     groups = map(Group, np.split(nodes, 3), (0.9, 0.8, 0.7))
-    return fourth_stones(moveweave.spectrum(plant.grouped(list(groups)), count=4))
+    return fourth_vector_stones(moveweave.spectrum(plant.grouped(list(groups)), count=4))
 
 
 @STUDY.at("Figures 20, 21")
@@ -113,7 +113,7 @@ def _phases(lab: Lab) -> Iterator[Claim]:
     yield distinct_links_claim(lab)
 
     def figures(result: Any) -> list[float | None]:
-        return [result.summary["gap"], radius(result), fourth_stones(result)]
+        return [result.summary["gap"], radius(result), fourth_vector_stones(result)]
 
     def control(real: Any, measure: Any, *values: float) -> Control[Any]:
         def make() -> list[Measured]:

@@ -1,4 +1,4 @@
-"""The paper's proposal, judged from the matches that reproduction/monte_carlo has played."""
+"""Tests whether the network guides a Monte Carlo program, from reproduction/monte_carlo's games."""
 
 import random
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Gaps, eigenvectors and eigenvalues."""
+"""Tests the Go paper's claims on spectral gaps, eigenvectors and eigenvalues."""
 
 from collections.abc import Iterator
 from functools import cache, partial
@@ -75,8 +75,8 @@ def lie_on_dozens(result: Any) -> Finding:
 
 
 @cache
-def lopsided_spreads(lab: Lab, pattern: str, in_slope: float, out_slope: float) -> list[Any]:
-    """The IPRs of G and G*, in groups of several sizes whose links fall by these slopes."""
+def asymmetric_iprs(lab: Lab, pattern: str, in_slope: float, out_slope: float) -> list[Any]:
+    """Returns the IPRs of G and G* for groups of several sizes whose links have these slopes."""
     plant = planter(lab, pattern)
     sizes = np.linspace(10, 40, 18).astype(int)
     persistences = plant.rng.permutation(np.linspace(0.6, 0.95, len(sizes)))
@@ -93,13 +93,13 @@ def lopsided_spreads(lab: Lab, pattern: str, in_slope: float, out_slope: float) 
     return [result.to_pandas()["ipr"][1:] for result in spectra]
 
 
-def mean_is_larger(spreads: list[Any]) -> Finding:
-    means = [Measured.mean(ipr) for ipr in spreads]
+def mean_is_larger(iprs: list[Any]) -> Finding:
+    means = [Measured.mean(ipr) for ipr in iprs]
     return positive(each(means, ".1f"), means[0] - means[1])
 
 
-def deviation_is_larger(spreads: list[Any]) -> Finding:
-    deviations = [known(ipr.std()) for ipr in spreads]
+def deviation_is_larger(iprs: list[Any]) -> Finding:
+    deviations = [known(ipr.std()) for ipr in iprs]
     return statement(each(deviations, ".1f"), deviations[0] > 1.5 * deviations[1])
 
 
@@ -127,16 +127,16 @@ def _eigenvectors(lab: Lab) -> Iterator[Claim]:
             spectrum(lab, pattern, dual).to_pandas()["ipr"].head(count) for dual in (False, True)
         ]
         true = Control(
-            "Few nodes send a group's links", partial(lopsided_spreads, lab, pattern, 0, -1)
+            "Few nodes send a group's links", partial(asymmetric_iprs, lab, pattern, 0, -1)
         )
-        false = Control("Few receive them", partial(lopsided_spreads, lab, pattern, -1, 0))
+        false = Control("Few receive them", partial(asymmetric_iprs, lab, pattern, -1, 0))
         text = f"The mean IPR of G exceeds that of G*, `{pattern}`"
         yield calibrated(text, "By two errors", mean_is_larger, ours, true, false)
         text = "So does its standard deviation"
         yield calibrated(text, "By half", deviation_is_larger, ours, true, false)
 
 
-def written(values: Any) -> str:
+def format_complex(values: Any) -> str:
     return each([z if z.imag else z.real for z in values], ".3f").replace("j", "i")
 
 
@@ -147,7 +147,7 @@ def named_claim(lab: Lab, dual: bool) -> Claim:
         ours = result.eigenvalues[:50]
         nearest = [ours[np.abs(ours - value).argmin()] for value in named]
         holds = all(abs(a - b) < 0.05 * abs(b) for a, b in zip(nearest, named, strict=True))
-        return statement(written(np.round(nearest, 3)), holds)
+        return statement(format_complex(np.round(nearest, 3)), holds)
 
     def planted(scale: float) -> Any:
         plant = planter(lab)
@@ -162,7 +162,7 @@ def named_claim(lab: Lab, dual: bool) -> Claim:
         spectrum(lab, "diamond", dual),
         Control("Planted as cycles", lambda: planted(1)),
         Control(f"{PLANTED_MISS:.0%} smaller", lambda: planted(1 - PLANTED_MISS)),
-        written(named),
+        format_complex(named),
     )
 
 

@@ -1,4 +1,4 @@
-"""What the tests of the Go paper share."""
+"""Holds the constants and helpers that the tests of the Go paper share."""
 
 from typing import Any
 

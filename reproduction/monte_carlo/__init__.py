@@ -1,1 +1,1 @@
-"""The Go paper's proposal: does the network guide a Monte Carlo program? Start at __main__.py."""
+"""Tests the Go paper's proposal that the network can guide a Monte Carlo program."""

@@ -31,10 +31,10 @@ BUDGETS = {
     EQUAL_TIME: f"{1000 // MOVES_A_SECOND} ms",
     NO_SEARCH: "No search",
 }
-MOST_PLAYOUTS = {EQUAL_PLAYOUTS: PLAYOUTS, EQUAL_TIME: 10**9, NO_SEARCH: 0}
+MAX_PLAYOUTS = {EQUAL_PLAYOUTS: PLAYOUTS, EQUAL_TIME: 10**9, NO_SEARCH: 0}
 
 
-class Experiment:
+class MatchRunner:
     def __init__(self, program: str, games: Path, folder: Path) -> None:
         self.program = program
         self.model = folder / "model"
@@ -49,7 +49,7 @@ class Experiment:
     def command(self, player: str, budget: str, seed: int) -> list[str]:
         if player == GNU_GO:
             return gnugo(seed)
-        options = ["--priors", player, "--playouts", str(MOST_PLAYOUTS[budget])]
+        options = ["--priors", player, "--playouts", str(MAX_PLAYOUTS[budget])]
         return [self.program, "gtp", str(self.model), *options, "--seed", str(seed)]
 
     def play_missing(self, pairing: Pairing, games: int) -> None:
@@ -57,7 +57,7 @@ class Experiment:
         missing = [number for number in range(games) if number not in done]
         if not missing:
             return
-        # A run that goes on must not repeat the random numbers of the one before.
+        # A resumed run must not repeat the random numbers of the previous one.
         seed = 2 * missing[0]
         with (
             Program(self.command(pairing.first, pairing.budget, seed)) as first,
@@ -133,11 +133,11 @@ def main() -> None:
     arguments = parser.parse_args()
 
     arguments.folder.mkdir(parents=True, exist_ok=True)
-    experiment = Experiment(arguments.program, arguments.games, arguments.folder)
+    runner = MatchRunner(arguments.program, arguments.games, arguments.folder)
     for pairing in PAIRINGS:
         if pairing.name in arguments.only:
-            experiment.play_missing(pairing, arguments.up_to or pairing.games)
-    print(table(experiment.ledger))
+            runner.play_missing(pairing, arguments.up_to or pairing.games)
+    print(table(runner.ledger))
 
 
 main()

@@ -1,4 +1,4 @@
-"""An Elo difference from games that were played in pairs."""
+"""Estimates an Elo difference from games that were played in pairs."""
 
 import math
 import statistics
@@ -21,7 +21,7 @@ def share_for(difference: float) -> float:
 
 @dataclass(frozen=True)
 class Difference:
-    """With its 95% interval."""
+    """An Elo difference between two players, with its 95% interval."""
 
     games: int
     wins: int
@@ -31,7 +31,7 @@ class Difference:
 
     @classmethod
     def of(cls, pairs: Sequence[int]) -> Self:
-        """`pairs` has the wins, from 0 to 2, in the two games of each opening.
+        """Estimates the difference from `pairs`: the wins, 0 to 2, in each opening's two games.
 
         The interval is Wilson's, for as many independent games as would scatter as the pairs do.
         """
@@ -41,9 +41,9 @@ class Difference:
         n = share * (1 - share) / variance if variance else games
 
         middle = (share + Z**2 / (2 * n)) / (1 + Z**2 / n)
-        reach = Z * math.sqrt(share * (1 - share) / n + Z**2 / (4 * n**2)) / (1 + Z**2 / n)
-        low = middle - reach if share > 0 else 0
-        high = middle + reach if share < 1 else 1
+        half_width = Z * math.sqrt(share * (1 - share) / n + Z**2 / (4 * n**2)) / (1 + Z**2 / n)
+        low = middle - half_width if share > 0 else 0
+        high = middle + half_width if share < 1 else 1
         return cls(games, sum(pairs), elo(share), elo(low), elo(high))
 
     def __str__(self) -> str:

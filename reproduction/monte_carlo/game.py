@@ -1,4 +1,4 @@
-"""One game between two programs, with GNU Go as the referee."""
+"""Plays one game between two programs, with GNU Go as the referee."""
 
 import time
 from collections.abc import Sequence
@@ -8,12 +8,12 @@ from .programs import Misbehaviour, Program
 
 SIZE = 9
 KOMI = 7.5
-LONGEST_GAME = 400
+MAX_MOVES = 400
 
 
 @dataclass
 class Seat:
-    """A program in one game, and what its moves cost."""
+    """A program that plays one game, with the time and the playouts of each of its moves."""
 
     program: Program
     counts_playouts: bool
@@ -30,27 +30,27 @@ class Seat:
 
 
 @dataclass
-class Ending:
+class FinishedGame:
     black_wins: bool
-    # `B+3.5`, or `W+R` for a resignation.
+    # The result is in SGF's form, such as `B+3.5`, or `W+R` for a resignation.
     result: str
     moves: list[str]
 
 
-def play(black: Seat, white: Seat, referee: Program, opening: Sequence[str]) -> Ending:
-    """The referee and the other program each refuse an illegal move."""
+def play(black: Seat, white: Seat, referee: Program, opening: Sequence[str]) -> FinishedGame:
+    """Plays a game from `opening`. The referee and the opponent both refuse an illegal move."""
     everyone = [referee, black.program, white.program]
     for program in everyone:
         for command in (f"boardsize {SIZE}", "clear_board", f"komi {KOMI}"):
             program.ask(command)
 
     moves: list[str] = []
-    for number in range(LONGEST_GAME):
+    for number in range(MAX_MOVES):
         color, seat = ("w", white) if number % 2 else ("b", black)
         is_given = number < len(opening)
         move = opening[number] if is_given else seat.move(color)
         if move == "resign":
-            return Ending(color == "w", "B+R" if color == "w" else "W+R", moves)
+            return FinishedGame(color == "w", "B+R" if color == "w" else "W+R", moves)
 
         for program in everyone:
             if is_given or program is not seat.program:
@@ -58,5 +58,5 @@ def play(black: Seat, white: Seat, referee: Program, opening: Sequence[str]) -> 
         moves.append(move.upper())
         if moves[-2:] == ["PASS", "PASS"]:
             result = referee.ask("final_score")
-            return Ending(result.startswith("B"), result, moves)
-    raise Misbehaviour(f"a game did not end within {LONGEST_GAME} moves")
+            return FinishedGame(result.startswith("B"), result, moves)
+    raise Misbehaviour(f"a game did not end within {MAX_MOVES} moves")

@@ -1,4 +1,4 @@
-"""The pairings, and the record of their games, to which any number of runs add."""
+"""Defines the pairings, and stores their games in files to which any number of runs can add."""
 
 import json
 import statistics
@@ -14,7 +14,7 @@ EQUAL_PLAYOUTS, EQUAL_TIME, NO_SEARCH = "playouts", "time", "none"
 
 @dataclass(frozen=True)
 class Pairing:
-    """Each player is a value of `--priors`, or GNU Go."""
+    """A match between two players, each of which is a value of `--priors` or GNU Go."""
 
     first: str
     second: str
@@ -42,20 +42,20 @@ PAIRINGS = [
 
 @dataclass(frozen=True)
 class Record:
-    """A game. The first player has Black in those with even numbers."""
+    """The record of one game. The first player has Black in the games with even numbers."""
 
     pairing: str
     number: int
     first_wins: bool
     result: str
     moves: str
-    # A move's mean cost, for the first player and the second.
+    # The two lists have the mean cost of a move for the first player and for the second.
     seconds: list[float]
     playouts: list[float]
 
 
 class Ledger:
-    """A file for each pairing, with one game a line."""
+    """A folder of played games, with a file for each pairing and one game per line."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -73,13 +73,13 @@ class Ledger:
             file.write("\n" + json.dumps(asdict(record)))
 
     def pairs(self, pairing: Pairing) -> list[int]:
-        """The first player's wins in each opening that was played with both colours."""
+        """Returns the first player's wins in each opening that was played with both colours."""
         games = self.games(pairing)
         firsts = [number for number in sorted(games) if number % 2 == 0 and number + 1 in games]
         return [games[number].first_wins + games[number + 1].first_wins for number in firsts]
 
     def mean_costs(self, pairing: Pairing, player: int) -> tuple[float, float]:
-        """The seconds and the playouts of a move."""
+        """Returns the mean seconds and the mean playouts of one player's moves."""
         games = self.games(pairing).values()
         seconds = statistics.mean(game.seconds[player] for game in games)
         return seconds, statistics.mean(game.playouts[player] for game in games)

@@ -1,4 +1,4 @@
-"""Go programs that are spoken to over the Go Text Protocol."""
+"""Runs Go programs, and talks to them over the Go Text Protocol."""
 
 import select
 import shutil
@@ -6,14 +6,14 @@ import subprocess
 from collections.abc import Sequence
 from typing import Self
 
-# No move of a match takes anything like this many seconds.
-PATIENCE = 120
-# At its default, 10, a game takes some twenty times as long.
+# No move of a match takes nearly this long.
+TIMEOUT_SECONDS = 120
+# At GNU Go's default level, 10, a game takes about twenty times as long.
 GNU_GO_LEVEL = 1
 
 
 class Misbehaviour(Exception):
-    """A program crashed, hung, refused a command or played an illegal move."""
+    """An error that says that a program crashed, hung, refused a command or played illegally."""
 
 
 class Program:
@@ -34,7 +34,7 @@ class Program:
         self._process.stdin.write(f"{command}\n".encode())
         response = b""
         while not response.endswith(b"\n\n"):
-            if not select.select([self._process.stdout], [], [], PATIENCE)[0]:
+            if not select.select([self._process.stdout], [], [], TIMEOUT_SECONDS)[0]:
                 raise Misbehaviour(f"{self.name} hangs on '{command}'")
             if not (more := self._process.stdout.read(1 << 16)):
                 raise Misbehaviour(f"{self.name} ended on '{command}'")
@@ -45,8 +45,8 @@ class Program:
 
 
 def gnugo(seed: int = 0) -> list[str]:
-    """Under the rules that the engine assumes."""
+    """Returns the command that starts GNU Go with the rules that moveweave's engine assumes."""
     program = shutil.which("gnugo") or "/usr/games/gnugo"
     rules = ["--chinese-rules", "--positional-superko"]
-    # Its seed 0 is the time of day.
+    # GNU Go takes the seed 0 to mean the time of day.
     return [program, "--mode", "gtp", *rules, "--level", str(GNU_GO_LEVEL), "--seed", str(seed + 1)]
