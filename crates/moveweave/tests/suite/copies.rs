@@ -1,7 +1,8 @@
-//! Each game counts once, by one rule, wherever its records come from.
+//! Each game counts once in every command. The crate `store` tests the rule for copies itself.
 
 use moveweave::{Database, Input};
 use moveweave_numerics::random::generator;
+use moveweave_test_support::club_game;
 use rand::prelude::*;
 use serde_json::Value;
 
@@ -11,16 +12,6 @@ use crate::support::*;
 fn long_games(scratch: &Scratch, sample: &str, games: usize) -> Vec<Vec<String>> {
     let moves = scratch.moves(&[sample, "--where", "moves=70..", "--sample", &games.to_string()]);
     moves.iter().map(|game| game.split(' ').map(String::from).collect()).collect()
-}
-
-/// `tags` are written as `White=Ash;Round=1`, and add to or replace those of one club game.
-fn chess(tags: &str, moves: &[String]) -> String {
-    let mut all = vec![("Event", "Club"), ("White", "Ashby, Tom"), ("Black", "Birch, Una")];
-    for (name, value) in tags.split(';').filter_map(|tag| tag.split_once('=')) {
-        all.retain(|(known, _)| *known != name);
-        all.push((name, value));
-    }
-    pgn(&all, &moves.join(" "))
 }
 
 /// Returns the indices of the records that count, having checked that every way to ask agrees.
@@ -66,119 +57,6 @@ fn every_case_has_its_number_of_games_and_keeps_its_notes() {
 }
 
 #[test]
-fn two_chess_records_are_one_game_or_two_as_the_rule_says() {
-    let scratch = Scratch::new();
-    let moves = long_games(&scratch, &chess_sample(), 1).remove(0);
-    let on_lichess = ["Site=https://lichess.org/aaaaaaaa", "Site=https://lichess.org/bbbbbbbb"];
-    let draw = "Result=1/2-1/2;Date=2001.02.03";
-    for (plies, [first, second], is_one_game) in [
-        ([50, 50], ["Date=2001.02.03", "Date=2009.09.09;White=Other"], true),
-        ([50, 50], [draw, "Result=1/2-1/2;Date=2001.??.??;White=Other"], true),
-        ([50, 50], [draw, "Result=1/2-1/2;Date=2009.09.09"], true),
-        ([50, 50], [draw, "Result=1/2-1/2;Date=2009.09.09;White=Other"], false),
-        ([50, 50], ["", "White=?;Black=?"], true),
-        ([50, 50], ["", "White=Cedar;Black=Damson"], false),
-        ([50, 50], ["", "White=Birch, Una;Black=Ashby, Tom"], false),
-        ([50, 50], ["Round=1", "Round=2"], false),
-        ([50, 50], ["Round=1", "Round=1.3"], true),
-        ([50, 50], ["Round=1", "Round=2;Event=Another"], true),
-        ([50, 50], on_lichess, false),
-        ([50, 50], [on_lichess[0], "Link=https://www.chess.com/game/live/1"], true),
-        ([49, 49], ["Date=2003.??.??", "Date=2003.04.05;White=ASHBY,T;Black=Birch"], true),
-        ([49, 49], ["White=Érable;Black=Ash", "White=Erable;Black=Ashby"], true),
-        ([49, 49], ["Date=2003.04.06", "Date=2003.04.05"], false),
-        ([49, 49], ["Time=10:00:00", "Time=10:05:00"], false),
-        ([49, 49], ["Round=1", "Round=2;Event=Another"], false),
-        ([49, 49], ["", "White=Other"], false),
-        ([49, 49], ["Black=player101", "Black=player303"], false),
-        ([49, 49], ["", "Black=Birch, Vera"], false),
-        ([49, 49], ["", "Black=Birtsch, U."], true),
-        ([50, 50], ["", "White=Tom Ashby;Black=Una Birch"], true),
-        ([50, 50], ["", "White=T. Ashby;Black=Other"], true),
-        ([49, 49], ["", "White=Ashcroft, Tom;Black=Birchall, Una"], false),
-        ([49, 49], ["White=?", "White=?"], false),
-        ([20, 60], ["Round=1", "Date=2003.04.05"], true),
-        ([60, 55], ["", ""], true),
-        ([19, 60], ["", ""], false),
-        ([55, 60], ["Date=2003.04.06", "Date=2003.04.05"], false),
-        ([55, 60], on_lichess, false),
-        ([0, 0], ["Board=1;Site=Elmtown", "Site=Elmtown;Board=1"], true),
-        ([0, 0], ["Board=1", "Board=2"], false),
-    ] {
-        let records = chess(first, &moves[..plies[0]]) + &chess(second, &moves[..plies[1]]);
-        assert_eq!(counted(&scratch, &records).len() == 1, is_one_game, "{records}");
-    }
-}
-
-#[test]
-fn a_result_comes_first_then_the_moves_then_the_notes_then_the_order() {
-    let scratch = Scratch::new();
-    let moves = long_games(&scratch, &chess_sample(), 1).remove(0);
-    let noted = |note: &str| {
-        chess("Result=1-0", &[&moves[..39], &[format!("{} {note}", moves[39])]].concat())
-    };
-    let worst_first = [
-        chess("Result=*", &moves),
-        chess("Result=1-0", &moves[..30]),
-        noted(""),
-        noted("{[%clk 0:01:00]}"),
-        noted("{a plan}"),
-        chess("Result=1-0", &moves[..41]),
-    ];
-    for best in 1..worst_first.len() {
-        let records = worst_first[..=best].concat() + &worst_first[best];
-        assert_eq!(counted(&scratch, &records), [best as u64]);
-    }
-}
-
-#[test]
-fn a_record_without_a_round_does_not_join_the_games_of_two_rounds() {
-    let scratch = Scratch::new();
-    let moves = long_games(&scratch, &chess_sample(), 1).remove(0);
-    for plies in [[60, 60, 60], [60, 30, 40], [30, 60, 60]] {
-        let records = ["Result=1-0", "Round=1", "Round=2"].into_iter().zip(plies);
-        let records: String = records.map(|(tags, plies)| chess(tags, &moves[..plies])).collect();
-        assert_eq!(counted(&scratch, &records).len(), 2, "{plies:?}");
-    }
-}
-
-#[test]
-fn two_records_of_one_go_game_may_differ_in_a_tenth_of_their_moves() {
-    let scratch = Scratch::new();
-    // No stone of these is ever captured, so any of them can be moved.
-    let point = |ply: usize, rows: [usize; 2]| {
-        let column = "ABCDEFGHJKLMNOPQRST".chars().nth(ply / 2 % 19).unwrap();
-        format!("{column}{}", rows[ply % 2] + ply / 38)
-    };
-    let with_changes = |changed: std::ops::Range<usize>| -> Vec<_> {
-        (0..60)
-            .map(|ply| point(ply, if changed.contains(&ply) { [7, 11] } else { [2, 16] }))
-            .collect()
-    };
-    let mut reordered = with_changes(0..0);
-    reordered[20..].chunks_mut(4).for_each(|four| four.swap(0, 2));
-
-    let headers = "PB[Ash]PW[Birch]DT[2001-02-03]";
-    for (other_headers, other, is_one_game) in [
-        (headers, with_changes(30..36), true),
-        (headers, reordered, true),
-        (headers, with_changes(30..37), false),
-        (headers, with_changes(19..20), false),
-        ("PB[Ash]PW[Birch]DT[2001-02-04]", with_changes(30..31), false),
-        ("PB[Ash]PW[Birchall]DT[2001-02-03]", with_changes(30..31), false),
-    ] {
-        let records =
-            sgf_of(headers, &with_changes(0..0), false) + &sgf_of(other_headers, &other, true);
-        assert_eq!(counted(&scratch, &records).len() == 1, is_one_game, "{records}");
-    }
-    scratch.write(
-        "in",
-        [30..31, 0..0].map(|moved| sgf_of(headers, &with_changes(moved), false)).concat(),
-    );
-    assert_eq!(scratch.summary(&["clean", "in"])["dropped_by_reason"]["near-copy"], 1);
-}
-
-#[test]
 fn planted_copies_in_any_order_leave_the_network_of_the_originals() {
     let scratch = Scratch::new();
     let mut rng = generator(29, 0);
@@ -197,7 +75,7 @@ fn planted_copies_in_any_order_leave_the_network_of_the_originals() {
                 }
                 false => {
                     let result = if has_result { "0-1" } else { "*" };
-                    chess(&format!("Round={number};Result={result}"), &moves[..plies])
+                    club_game(&format!("Round={number};Result={result}"), &moves[..plies])
                 }
             };
             originals += &record(moves.len(), true);
@@ -244,14 +122,4 @@ fn a_correction_that_is_imported_later_counts() {
     assert_eq!(scratch.table("tree/openings")[0]["black_wins"], "1");
     scratch.ok(&["clean", "corpus", "-o", "clean"]);
     assert_eq!(counted("clean"), [1850]);
-}
-
-#[test]
-fn many_games_of_one_opening_between_two_engines_find_their_own_copies() {
-    let scratch = Scratch::new();
-    let moves = long_games(&scratch, &chess_sample(), 1).remove(0);
-    let rounds =
-        (0..20_000).map(|round| chess(&format!("Round={}", round / 2), &moves[..20 + round % 2]));
-    scratch.write("in", rounds.collect::<String>());
-    assert_eq!(scratch.summary(&["info", "in"])["input"]["repeats"], 10_000);
 }

@@ -1,45 +1,11 @@
 //! `--corners`, and the report's joseki.
 
-use std::collections::BTreeMap;
-
-use moveweave_numerics::random::generator;
-
-use crate::naive_search::{Game, folded, line_name};
 use crate::support::*;
 
 /// The same joseki thrice: begun by Black, mirrored and begun by White, and on a handicap stone.
 const JOSEKI: &str = "(;PB[Ash]PW[Birch]DT[2001-01-01]RE[B+R];B[pd];W[qf];B[nc])
     (;PB[Birch]PW[Ash]DT[2002-01-01]RE[W+R];B[jj];W[dp];B[fq];W[cn];B[jk];W[jl];B[cq])
     (;PB[Cedar]PW[Ash]DT[2003-01-01]RE[W+R]AB[dd][pp][qq];W[fc];B[cf];W[cc])";
-
-#[test]
-fn corner_lines_and_their_results_are_those_of_a_naive_version() {
-    let (scratch, mut rng) = (Scratch::new(), generator(4, 0));
-    for (size, lines) in [(7, 2), (9, 3), (9, 4), (12, 6), (19, 8)] {
-        let games: Vec<_> = (0..40).map(|_| Game::random(size, &mut rng)).collect();
-        scratch.write("in", games.iter().map(|game| game.sgf("RE[B+R]")).collect::<String>());
-
-        // Each line's corners, and those in which the winner played first.
-        let mut expected = BTreeMap::<String, [f64; 2]>::new();
-        for line in games.iter().flat_map(|game| game.corner_lines(lines, false)) {
-            let points = folded(&Vec::from_iter(line.iter().map(|mv| mv.point)), size);
-            for depth in 1..=points.len().min(8) {
-                let counts = expected.entry(line_name(&points[..depth], size)).or_default();
-                *counts = [counts[0] + 1.0, counts[1] + f64::from(line[0].black)];
-            }
-        }
-
-        let side = lines.to_string();
-        let options = ["--corner-size", &side, "--depth", "8", "--top", "1000", "--keep-repeats"];
-        scratch.ok(&[&["tree", "in", "-o", "out"], &options[..]].concat());
-        let found = scratch
-            .table("out/openings")
-            .into_iter()
-            .map(|row| (row["line"].clone(), [number(&row, "games"), number(&row, "black_wins")]));
-        assert_eq!(BTreeMap::from_iter(found), expected, "{size} {lines}");
-        scratch.ok(&[&["tree", "in", "--transpositions"], &options[..]].concat());
-    }
-}
 
 #[test]
 fn players_books_and_references_follow_the_side_that_played_first() {

@@ -9,7 +9,6 @@ mod copies;
 mod corners;
 mod corpus;
 mod corpus_damage;
-mod coverage;
 mod database;
 #[cfg(unix)]
 mod destinations;
@@ -17,15 +16,12 @@ mod downloads;
 mod gtp;
 #[cfg(unix)]
 mod kept_work;
-mod naive_go;
-mod naive_search;
 mod networks;
 mod novelties;
 mod openings;
 #[cfg(unix)]
 mod overlong;
 mod players;
-mod population;
 mod predict;
 mod priors;
 mod real_data;

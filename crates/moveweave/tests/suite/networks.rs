@@ -2,27 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use moveweave_numerics::random::generator;
-use rand::prelude::*;
+use moveweave_test_support::naive_go::{Board, collection, random_games};
 
-use crate::naive_go::{Board, Point, random_game, sgf, turned};
 use crate::support::*;
 
-type Game = Vec<Option<Point>>;
 type Counts = (BTreeMap<String, u64>, BTreeMap<(String, String), u64>);
-
-fn random_games(size: i32, games: usize, seed: u64) -> Vec<Game> {
-    let mut rng = generator(seed, 0);
-    (0..games)
-        .map(|_| {
-            random_game(size, rng.random_range(0..(2 * size * size).min(420) as usize), &mut rng)
-        })
-        .collect()
-}
-
-fn collection(size: i32, games: &[Game]) -> String {
-    games.iter().map(|game| sgf(size, game, true)).collect()
-}
 
 fn counted(scratch: &Scratch, arguments: &[&str]) -> Counts {
     scratch.ok(&[&["network", "--keep-repeats", "--strict", "-o", "net"], arguments].concat());
@@ -47,37 +31,6 @@ fn read_counts(scratch: &Scratch, folder: &str) -> Counts {
     (counts.collect(), scratch.table(&format!("{folder}/links")).iter().map(link).collect())
 }
 
-fn naive_counts(
-    size: i32,
-    games: &[Game],
-    pattern: &str,
-    distance: i32,
-    matches: impl Fn(usize, usize) -> (bool, bool),
-) -> Counts {
-    let mut counts = Counts::default();
-    for game in games {
-        let (mut board, mut moves) = (Board::new(size), Vec::new());
-        for (index, &point) in game.iter().enumerate() {
-            moves.extend(point.map(|point| {
-                (matches(index, game.len()), point, board.pattern(pattern, index % 2 == 0, point))
-            }));
-            board = board.after(index % 2 == 0, point).unwrap();
-        }
-        for (index, ((in_window, by_side), (x, y), text)) in moves.iter().enumerate() {
-            if *in_window && *by_side {
-                *counts.0.entry(text.clone()).or_default() += 1;
-            }
-            let next = moves[index + 1..]
-                .iter()
-                .find(|(_, (u, v), _)| (x - u).abs().max((y - v).abs()) <= distance);
-            if let (true, Some(((true, true), _, target))) = (in_window, next) {
-                *counts.1.entry((text.clone(), target.clone())).or_default() += 1;
-            }
-        }
-    }
-    counts
-}
-
 #[test]
 fn catalogues_have_the_papers_sizes() {
     let scratch = Scratch::new();
@@ -93,93 +46,6 @@ fn catalogues_have_the_papers_sizes() {
         scratch.summary(&["network", &chess_sample()])["nodes"],
         2 * 3668 + 2 + 48 + 70 + 4 * 22
     );
-}
-
-#[test]
-fn counts_agree_with_a_naive_version() {
-    let scratch = Scratch::new();
-    for (size, games, distance) in [(4, 60, 1), (7, 30, 0), (9, 20, 2), (19, 3, 4), (25, 2, 30)] {
-        let games = random_games(size, games, size as u64);
-        scratch.write("in", collection(size, &games));
-        for pattern in ["square", "atari", "diamond"] {
-            let fast = counted(
-                &scratch,
-                &["in", "--pattern", pattern, "--distance", &distance.to_string()],
-            );
-            assert_eq!(
-                fast,
-                naive_counts(size, &games, pattern, distance, |_, _| (true, true)),
-                "{size} {pattern}"
-            );
-        }
-    }
-}
-
-#[test]
-fn phases_and_sides_agree_with_a_naive_version() {
-    let (scratch, games) = (Scratch::new(), random_games(9, 25, 1));
-    scratch.write("in", collection(9, &games));
-    for (phase, halves) in [("first:31", 0), ("middle:31", 1), ("last:31", 2)] {
-        let matches = |index: usize, length: usize| {
-            let start = length.saturating_sub(31) * halves / 2;
-            ((start..start + 31).contains(&index), index % 2 == 1)
-        };
-        assert_eq!(
-            counted(&scratch, &["in", "--phase", phase, "--moves-by", "white"]),
-            naive_counts(9, &games, "diamond", 4, matches),
-            "{phase}"
-        );
-    }
-}
-
-#[test]
-fn the_board_refuses_what_a_naive_one_does() {
-    let (scratch, mut text, mut expected) = (Scratch::new(), String::new(), Vec::new());
-    for game in random_games(4, 300, 2) {
-        let board = game.iter().enumerate().fold(Board::new(4), |board, (index, &point)| {
-            board.after(index % 2 == 0, point).unwrap()
-        });
-        for point in (0..16).map(|point| Some((point % 4, point / 4))) {
-            expected.extend(
-                board
-                    .after(game.len() % 2 == 0, point)
-                    .err()
-                    .map(|reason| (text.lines().count(), reason.to_string())),
-            );
-            text += &sgf(4, &[&game[..], &[point]].concat(), true);
-        }
-    }
-    scratch.write("in", text).ok(&["info", "in", "-o", "out"]);
-    let skipped = scratch.table("out/skipped");
-    assert!(["ko", "suicide"].iter().all(|reason| expected.iter().any(|skip| skip.1 == *reason)));
-    assert_eq!(
-        column::<usize>(&skipped, "game_index")
-            .into_iter()
-            .zip(column(&skipped, "reason"))
-            .collect::<Vec<_>>(),
-        expected
-    );
-}
-
-#[test]
-fn turning_mirroring_and_swapping_colours_change_nothing() {
-    let (scratch, games, mut rng) = (Scratch::new(), random_games(9, 40, 3), generator(4, 0));
-    let transform = |game: &Game| {
-        let symmetry = rng.random_range(0..8);
-        let image = game.iter().map(|point| {
-            point.map(|(x, y)| turned((x - 4, y - 4), symmetry)).map(|(x, y)| (x + 4, y + 4))
-        });
-        sgf(9, &image.collect::<Vec<_>>(), rng.random())
-    };
-    scratch
-        .write("a", collection(9, &games))
-        .write("b", games.iter().map(transform).collect::<String>());
-    for pattern in ["square", "atari", "diamond"] {
-        assert_eq!(
-            counted(&scratch, &["a", "--pattern", pattern]),
-            counted(&scratch, &["b", "--pattern", pattern])
-        );
-    }
 }
 
 #[test]
@@ -282,84 +148,6 @@ fn chess_moves_are_seen_from_the_mover_s_side() {
     );
     let expected = [("Pe2-e4", "Pe2-e4", 1), ("Pe2-e4", "Ng1-f3", 1), ("Ng1-f3", "Nf3xe5", 2)];
     assert_eq!(links, expected.map(|(from, to, count)| ((from.into(), to.into()), count)).into());
-}
-
-/// The long-run average of the walk on the whole square catalogue, by lazy steps with a dense vector.
-fn naive_pagerank(
-    links: &[[usize; 3]],
-    alpha: f64,
-    favourite: Option<usize>,
-    emptied: &[usize],
-) -> Vec<f64> {
-    const N: usize = 1107;
-    let links: Vec<_> = links.iter().filter(|link| !emptied.contains(&link[0])).collect();
-    let out: Vec<f64> = (0..N)
-        .map(|node| links.iter().filter(|link| link[0] == node).map(|link| link[2] as f64).sum())
-        .collect();
-    (0..30_000).fold(vec![1.0 / N as f64; N], |x, _| {
-        let spread = alpha
-            * (0..N).filter(|&node| out[node] == 0.0).map(|node| x[node]).sum::<f64>()
-            / N as f64;
-        let mut next: Vec<_> = (0..N)
-            .map(|node| {
-                spread
-                    + (1.0 - alpha)
-                        * favourite.map_or(1.0 / N as f64, |favourite| f64::from(node == favourite))
-            })
-            .collect();
-        links
-            .iter()
-            .for_each(|&&[from, to, count]| next[to] += alpha * x[from] * count as f64 / out[from]);
-        x.iter().zip(next).map(|(x, next)| 0.1 * x + 0.9 * next).collect()
-    })
-}
-
-#[test]
-fn rankings_agree_with_a_naive_walk() {
-    let scratch = Scratch::new();
-    let inputs = [
-        collection(7, &random_games(7, 3, 7)),
-        "(;SZ[19];B[dd];W[dg];B[dj])".into(),
-        collection(19, &random_games(19, 1, 8)),
-    ];
-    for text in inputs {
-        scratch.write("in", text).ok(&["network", "in", "--pattern", "square", "-o", "net"]);
-        let links: Vec<_> = scratch
-            .table("net/links")
-            .iter()
-            .map(|row| ["source", "target", "count"].map(|name| number(row, name) as usize))
-            .collect();
-        let favourite = links[0][0].to_string();
-        for (options, alpha, favourite) in [
-            (&[][..], 1.0, None),
-            (&["--alpha", "0.5"], 0.5, None),
-            (&["--personalize", &favourite], 0.85, Some(links[0][0])),
-        ] {
-            let summary = scratch.summary(&[&["rank", "net", "-o", "rank"], options].concat());
-            for (name, matrix, links) in [
-                ("pagerank", "G", links.clone()),
-                (
-                    "cheirank",
-                    "G*",
-                    links.iter().map(|&[from, to, count]| [to, from, count]).collect(),
-                ),
-            ] {
-                let traps = summary["traps"]
-                    .as_array()
-                    .unwrap()
-                    .iter()
-                    .filter(|trap| trap["matrix"] == matrix);
-                let trapped: Vec<_> = traps
-                    .flat_map(|trap| trap["nodes"].as_array().unwrap())
-                    .map(|node| node.as_u64().unwrap() as usize)
-                    .collect();
-                let expected = naive_pagerank(&links, alpha, favourite, &trapped);
-                scratch.table("rank/ranks").iter().for_each(|row| {
-                    assert_near(number(row, name), expected[number(row, "node") as usize], 1e-7)
-                });
-            }
-        }
-    }
 }
 
 #[test]

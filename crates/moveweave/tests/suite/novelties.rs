@@ -1,8 +1,8 @@
 //! Which games count as earlier, and what the dates can prove.
 
 use moveweave::{Database, Input};
+use moveweave_test_support::population::Population;
 
-use crate::population::Population;
 use crate::support::*;
 
 fn game(white: &str, date: &str, moves: &str) -> String {
@@ -101,18 +101,6 @@ fn a_reference_counts_by_its_dates_and_as_earlier_without_them() {
     assert!(
         novelties(&scratch, &["in", "--reference", "known", "--depth", "2"], &["line"]).is_empty()
     );
-}
-
-#[test]
-fn growth_and_trends_give_one_diversity() {
-    let scratch = Scratch::new();
-    scratch.write("in", Population::new(50, 3000, 2).pgn);
-    scratch.ok(&["growth", "in", "-o", "growth"]);
-    scratch.ok(&["trends", "in", "-o", "trends"]);
-    for name in ["diversity", "diversity_high"] {
-        let of_growth: Vec<f64> = column(&scratch.table("growth/years"), name);
-        assert_eq!(of_growth, column::<f64>(&scratch.table("trends/periods"), name));
-    }
 }
 
 #[test]

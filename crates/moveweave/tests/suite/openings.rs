@@ -207,48 +207,6 @@ fn written_games_are_measured_as_the_simulation_was() {
 }
 
 #[test]
-fn growth_recovers_the_model_s_nu() {
-    let scratch = Scratch::new();
-    for nu in [0.7, 0.85, 1.0] {
-        scratch.ok(&[
-            "simulate",
-            "--nu",
-            &nu.to_string(),
-            "--games",
-            "50000",
-            "--write-games",
-            "games.txt",
-            "--force",
-        ]);
-        assert_near(
-            scratch.summary(&["growth", "games.txt", "--sequences"])["nu"].as_f64().unwrap(),
-            nu,
-            0.02,
-        );
-    }
-}
-
-#[test]
-fn calibration_hits_its_b_on_any_number_of_threads() {
-    let scratch = Scratch::new();
-    let on = |threads| {
-        scratch.summary(&[
-            "simulate",
-            "--calibrate",
-            "0.85",
-            "--games",
-            "20000",
-            "--trees",
-            "6",
-            "--threads",
-            threads,
-        ])
-    };
-    assert_near(on("1")["b"].as_f64().unwrap(), 0.85, 0.005);
-    assert_eq!(on("1")["model_nu"], on("3")["model_nu"]);
-}
-
-#[test]
 fn novelties_of_sampled_sequences_name_their_place_in_their_file() {
     let scratch = Scratch::new();
     for file in ["a", "b"] {

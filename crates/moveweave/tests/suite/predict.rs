@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use moveweave::{Cursor, Database, Input, Predictor};
 use moveweave_numerics::random::generator;
+use moveweave_test_support::naive_go::{Board, Point, random_game, turned, vertex};
 
-use crate::naive_go::{Board, Point, random_game, turned};
 use crate::support::*;
 
 fn go_predictor() -> Predictor {
@@ -15,10 +15,6 @@ fn go_predictor() -> Predictor {
 fn play(cursor: &mut Cursor, point: Option<Point>) {
     let text = point.map_or("pass".into(), |point| vertex(19, point));
     cursor.play(cursor.parse_move(&text).unwrap()).unwrap();
-}
-
-pub fn vertex(size: i32, (x, y): Point) -> String {
-    format!("{}{}", b"ABCDEFGHJKLMNOPQRSTUVWXYZ"[x as usize] as char, size - y)
 }
 
 fn chances(cursor: &mut Cursor) -> BTreeMap<Point, f32> {

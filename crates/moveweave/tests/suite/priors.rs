@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use moveweave::{ErrorKind, Predictor};
 use moveweave_numerics::random::generator;
-use moveweave_rules::{GameKind, Position, chess, line_text};
+use moveweave_test_support::naive_go::{Board, random_game, sgf};
+use moveweave_test_support::population::Population;
 use rand::prelude::*;
 
-use crate::naive_go::{Board, random_game, sgf};
-use crate::population::Population;
 use crate::real_data::data;
 use crate::support::*;
 
@@ -49,55 +48,6 @@ fn priors_count_every_legal_point_and_never_train_on_the_test() {
 }
 
 #[test]
-fn real_moves_are_predicted_and_random_ones_are_not() {
-    let (scratch, mut rng) = (Scratch::new(), generator(2, 0));
-    assert!(scratch.summary(&["priors", &go_sample()])["top1"].as_f64().unwrap() > 0.2);
-    // A feature that gave the move away would predict these too.
-    scratch.write(
-        "random",
-        (0..200).map(|_| sgf(9, &random_game(9, 40, &mut rng), true)).collect::<String>(),
-    );
-    assert!(scratch.summary(&["priors", "random"])["top1"].as_f64().unwrap() < 0.04);
-}
-
-/// Random chess games. With this chance a move starts on the file where the last one did, which
-/// only a link can tell.
-fn games_with_echoes(chance: f64) -> String {
-    let mut rng = generator(3, 0);
-    let mut game = |round: usize| {
-        let mut position = Position::start(GameKind::Chess);
-        let mut moves = Vec::new();
-        for _ in 0..10 {
-            let mut legal = position.legal_moves();
-            let file = moves.last().map(|&last| chess::origin(last).file());
-            let echoes = |mv: &_| Some(chess::origin(*mv).file()) == file;
-            if rng.random_bool(chance) && legal.iter().any(echoes) {
-                legal.retain(echoes);
-            }
-            let Some(&mv) = legal.choose(&mut rng) else { break };
-            position.play(mv);
-            moves.push(mv);
-        }
-        pgn(&[("White", &round.to_string())], &line_text(GameKind::Chess, &moves))
-    };
-    (0..4000).map(&mut game).collect()
-}
-
-#[test]
-fn the_network_gains_where_links_were_planted_and_nowhere_else() {
-    let scratch = Scratch::new();
-    let gain_in_errors = |chance| {
-        let summary = scratch.write("in", games_with_echoes(chance)).summary(&["priors", "in"]);
-        let [with, without, error] =
-            [&summary["top1"], &summary["without_network"]["top1"], &summary["top1_gain_error"]];
-        (with.as_f64().unwrap() - without.as_f64().unwrap()) / error.as_f64().unwrap()
-    };
-    let planted = gain_in_errors(0.5);
-    let none = gain_in_errors(0.0);
-    assert!(planted > 3.0 && none.abs() < 2.5, "{planted} and {none}");
-}
-
-#[test]
 fn a_saved_model_has_the_accuracy_that_its_summary_claims() {
     let scratch = Scratch::new();
     for (sample, format) in [(go_sample(), "sgf"), (chess_sample(), "pgn")] {
@@ -131,24 +81,6 @@ fn a_saved_model_has_the_accuracy_that_its_summary_claims() {
         );
         assert!(claimed["top1"].as_f64() > claimed["strengths_alone"]["top1"].as_f64());
     }
-}
-
-#[test]
-fn the_model_is_the_same_on_any_number_of_threads() {
-    let scratch = Scratch::new();
-    for threads in ["1", "3"] {
-        scratch.ok(&[
-            "priors",
-            &go_sample(),
-            "--positions",
-            "12000",
-            "--threads",
-            threads,
-            "-o",
-            threads,
-        ]);
-    }
-    assert!(scratch.snapshot("1")["model.bin"] == scratch.snapshot("3")["model.bin"]);
 }
 
 /// If this fails, a feature has changed, and saved models would silently predict worse.

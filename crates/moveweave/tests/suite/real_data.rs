@@ -6,11 +6,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use moveweave_numerics::random::generator;
+use moveweave_test_support::naive_go::{random_game, sgf};
 use rand::prelude::*;
 use serde_json::Value;
 
 use crate::analyses::shuffled;
-use crate::naive_go::{random_game, sgf};
 use crate::support::*;
 
 pub fn data(path: &str) -> String {

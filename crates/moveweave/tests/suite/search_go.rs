@@ -1,171 +1,68 @@
-//! Every Go condition against a naive search of random games, with and without an index.
+//! The names of Go continuations in the public API. The crate `store` tests the searches.
 
 use moveweave::{Database, Input, Progress, SearchOptions};
 use moveweave_numerics::random::generator;
-use rand::prelude::*;
+use moveweave_test_support::naive_go::Board;
+use moveweave_test_support::naive_search::{Game, Hit, Placement, line_name};
 
-use crate::naive_go::Board;
-use crate::naive_search::*;
 use crate::support::Row;
 
-/// Some games of one size, as a file and as a database.
-struct Bench {
-    games: Vec<Game>,
-    file: Input,
-    database: Database,
-    hits_checked: usize,
+/// Returns the hits of a search in a database, each with the index of its game.
+fn hits_in_database(file: &Input, condition: &str) -> Vec<(u64, Hit)> {
+    let found = Database::open(file).unwrap().search([condition], &Progress::default()).unwrap();
+    let mut hits: Vec<_> =
+        found.iter().map(|hit| (hit.game.game_index(), (hit.ply, hit.continuation))).collect();
+    for continuation in found.continuations() {
+        let followed = hits.iter().filter(|(_, hit)| hit.1.as_ref() == Some(&continuation.name));
+        assert_eq!(continuation.hits, followed.count() as u64, "{condition}");
+    }
+    hits.sort();
+    hits
 }
 
-impl Bench {
-    fn new(size: i32, games: usize, rng: &mut impl Rng) -> Self {
-        let games: Vec<_> = (0..games).map(|_| Game::random(size, rng)).collect();
-        let text: String = games.iter().map(|game| game.sgf("")).collect();
-        let mut file = Input::from_bytes("games", text.into_bytes());
-        (file.keep_repeats, file.strict, file.threads) = (true, true, Some(1));
-        Self { database: Database::open(&file).unwrap(), games, file, hits_checked: 0 }
-    }
+/// Returns the rows of the table `hits`, each with the index of its game.
+fn hits_in_table(file: &Input, condition: &str) -> Vec<(u64, Hit)> {
+    let options = SearchOptions::default().conditions([condition]);
+    let mut text = Vec::new();
+    let outcome = moveweave::search(file, &options).unwrap();
+    outcome.table("hits").unwrap().write_csv(&mut text).unwrap();
 
-    /// Half the time with a range of plies.
-    fn check(&mut self, condition: &str, naive: impl Fn(&Game) -> Vec<Hit>, rng: &mut impl Rng) {
-        let low = rng.random_range(0..6);
-        let high = rng.random_range(6..40);
-        let (condition, plies) = match rng.random() {
-            true => (format!("{condition}:{low}..{high}"), low..=high),
-            false => (condition.to_string(), 0..=usize::MAX),
-        };
+    let rows = csv::Reader::from_reader(&text[..]).into_deserialize::<Row>().map(Result::unwrap);
+    let mut hits = Vec::from_iter(rows.map(|row| {
+        let next = Some(row["continuation"].clone()).filter(|name| !name.is_empty());
+        (row["game_index"].parse().unwrap(), (row["ply"].parse().unwrap(), next))
+    }));
+    hits.sort();
+    hits
+}
+
+#[test]
+fn hits_name_their_continuations_as_a_naive_search_does() {
+    let mut rng = generator(1, 0);
+    let games = Vec::from_iter((0..12).map(|_| Game::random(9, &mut rng)));
+    let text: String = games.iter().map(|game| game.sgf("")).collect();
+    let mut file = Input::from_bytes("games", text.into_bytes());
+    (file.keep_repeats, file.strict) = (true, true);
+
+    let check = |condition: &str, naive: &dyn Fn(&Game) -> Vec<Hit>| {
         let mut expected = Vec::new();
-        for (index, game) in (0..).zip(&self.games) {
-            let hits = naive(game).into_iter().filter(|(ply, _)| plies.contains(ply));
-            expected.extend(hits.map(|hit| (index, hit)));
+        for (index, game) in (0..).zip(&games) {
+            expected.extend(naive(game).into_iter().map(|hit| (index, hit)));
         }
         expected.sort();
-        self.hits_checked += expected.len();
-        assert_eq!(self.indexed_hits(&condition), expected, "{condition}");
-        assert_eq!(self.replayed_hits(&condition), expected, "{condition}");
-
-        let mut with_hit: Vec<_> = expected.iter().map(|&(index, _)| index).collect();
-        with_hit.dedup();
-        let streamed = Database::open(&self.file.clone().condition(&condition)).unwrap();
-        for kept in [streamed, self.database.select([&condition]).unwrap()] {
-            assert_eq!(Vec::from_iter(kept.iter().map(|game| game.game_index())), with_hit);
-        }
-        let others = self.database.select([condition.replacen('=', "!=", 1)]).unwrap();
-        assert_eq!(others.len(), self.games.len() - with_hit.len(), "{condition}");
-    }
-
-    fn indexed_hits(&self, condition: &str) -> Vec<(u64, Hit)> {
-        let found = self.database.search([condition], &Progress::default()).unwrap();
-        let mut hits: Vec<_> =
-            found.iter().map(|hit| (hit.game.game_index(), (hit.ply, hit.continuation))).collect();
-        for continuation in found.continuations() {
-            let followed =
-                hits.iter().filter(|(_, hit)| hit.1.as_ref() == Some(&continuation.name));
-            assert_eq!(continuation.hits, followed.count() as u64, "{condition}");
-        }
-        hits.sort();
-        hits
-    }
-
-    fn replayed_hits(&self, condition: &str) -> Vec<(u64, Hit)> {
-        let options = SearchOptions::default().conditions([condition]);
-        let mut text = Vec::new();
-        let outcome = moveweave::search(&self.file, &options).unwrap();
-        outcome.table("hits").unwrap().write_csv(&mut text).unwrap();
-
-        let rows =
-            csv::Reader::from_reader(&text[..]).into_deserialize::<Row>().map(Result::unwrap);
-        let mut hits = Vec::from_iter(rows.map(|row| {
-            let next = Some(row["continuation"].clone()).filter(|name| !name.is_empty());
-            (row["game_index"].parse().unwrap(), (row["ply"].parse().unwrap(), next))
-        }));
-        hits.sort();
-        hits
-    }
-}
-
-/// A window on a real position, which may hang over the edge, with some cells made vaguer.
-fn random_shape(game: &Game, rng: &mut impl Rng) -> String {
-    let board = game.boards.choose(rng).unwrap();
-    let mut span = || {
-        let first = rng.random_range(-1..game.size);
-        first..=(first + rng.random_range(0..5)).clamp(0, game.size)
+        assert!(expected.iter().any(|(_, (_, next))| next.is_some()), "{condition}");
+        assert_eq!(hits_in_database(&file, condition), expected, "{condition}");
+        assert_eq!(hits_in_table(&file, condition), expected, "{condition}");
     };
-    let columns = span();
-    let rows = span();
-    let vagueness = *[0.0, 0.3, 0.8].choose(rng).unwrap();
-    let mut lacks_move = rng.random_ratio(1, 3);
+    check("shape=XO/..", &|game| game.shape_hits(&Placement::all("XO/..", 9)));
 
-    let mut symbol = |point| match board.stone(point) {
-        _ if !board.has(point) => '#',
-        None if lacks_move && rng.random_ratio(1, 2) => {
-            lacks_move = false;
-            '*'
-        }
-        None if rng.random_bool(vagueness) => *['b', 'w', '?'].choose(rng).unwrap(),
-        Some(black) if rng.random_bool(vagueness) => {
-            *[if black { 'b' } else { 'w' }, '?'].choose(rng).unwrap()
-        }
-        None => '.',
-        Some(true) => 'X',
-        Some(false) => 'O',
-    };
-    let rows = rows.map(|y| columns.clone().map(|x| symbol((x, y))).collect::<String>());
-    rows.collect::<Vec<_>>().join("/")
-}
+    let model = games.iter().find(|game| game.boards[0].stones() == 0 && game.moves.len() > 20);
+    let model = model.unwrap();
+    let board = Board::new(9).after(true, model.moves[0]).unwrap();
+    let position = format!("position={}", line_name(&model.moves[..1], 9));
+    check(&position, &|game| game.position_hits(&board, false));
 
-#[test]
-fn shapes_are_found_where_a_naive_search_finds_them() {
-    let mut rng = generator(1, 0);
-    for (size, games, shapes) in [(2, 12, 20), (3, 12, 40), (5, 10, 80), (9, 4, 30), (25, 2, 4)] {
-        let mut bench = Bench::new(size, games, &mut rng);
-        for _ in 0..shapes {
-            let shape = random_shape(bench.games.choose(&mut rng).unwrap(), &mut rng);
-            let placements = Placement::all(&shape, size);
-            let naive = |game: &Game| game.shape_hits(&placements);
-            bench.check(&format!("shape={shape}"), naive, &mut rng);
-        }
-        assert!(bench.hits_checked > shapes, "{size}");
-    }
-}
-
-#[test]
-fn positions_are_found_in_any_orientation_and_by_any_order() {
-    let mut rng = generator(2, 0);
-    for size in [2, 3, 4, 19] {
-        let mut bench = Bench::new(size, 60, &mut rng);
-        for _ in 0..25 {
-            let symmetry = rng.random_range(0..8);
-            let model = bench.games.iter().filter(|game| game.boards[0].stones() == 0);
-            let model = model.choose(&mut rng).unwrap();
-            let moves = &model.moves[..rng.random_range(1..=model.moves.len().min(12))];
-            let line =
-                Vec::from_iter(moves.iter().map(|mv| mv.map(|at| image(at, symmetry, size))));
-
-            let wanted = (0..).zip(&line).fold(Board::new(size), |board, (index, &point)| {
-                board.after(index % 2 == 0, point).unwrap()
-            });
-            let naive = |game: &Game| game.position_hits(&wanted, line.len().is_multiple_of(2));
-            bench.check(&format!("position={}", line_name(&line, size)), naive, &mut rng);
-        }
-        assert!(bench.hits_checked > 12, "{size}");
-    }
-}
-
-#[test]
-fn corner_lines_are_found_in_any_corner() {
-    let mut rng = generator(3, 0);
-    for size in [5, 7, 8, 9, 19] {
-        let mut bench = Bench::new(size, 40, &mut rng);
-        let lines =
-            bench.games.iter().flat_map(|game| game.corner_lines((size - 3) / 2, size >= 19));
-        let lines: Vec<_> = lines.collect();
-        for _ in 0..25 {
-            let symmetry = rng.random_range(0..8);
-            let start = lines.choose(&mut rng).unwrap().iter().take(rng.random_range(1..6));
-            let line = Vec::from_iter(start.map(|mv| mv.point.map(|at| image(at, symmetry, size))));
-            let naive = |game: &Game| game.corner_hits(&line);
-            bench.check(&format!("corner={}", line_name(&line, size)), naive, &mut rng);
-        }
-        assert!(bench.hits_checked > 12, "{size}");
-    }
+    let corner = model.corner_lines(3, false).into_iter().find(|line| line.len() > 1).unwrap();
+    let line = [corner[0].point];
+    check(&format!("corner={}", line_name(&line, 9)), &|game| game.corner_hits(&line));
 }

@@ -1,25 +1,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
+#[cfg(unix)]
+pub use moveweave_test_support::make_pipe;
+pub use moveweave_test_support::{assert_near, chess_sample, fixture, go_sample, pgn, sgf_of};
 use serde_json::Value;
 
 pub type Row = HashMap<String, String>;
-
-pub fn root(path: &str) -> String {
-    format!("{}/../../{path}", env!("CARGO_MANIFEST_DIR"))
-}
-
-pub fn fixture(path: &str) -> String {
-    root(&format!("crates/moveweave/tests/fixtures/{path}"))
-}
-
-pub fn go_sample() -> String {
-    root("samples/gnugo.tar.gz")
-}
-
-pub fn chess_sample() -> String {
-    root("samples/stockfish.pgn.gz")
-}
 
 /// An empty folder in which commands run.
 pub struct Scratch(tempfile::TempDir);
@@ -169,22 +156,6 @@ pub fn number(row: &Row, name: &str) -> f64 {
     row[name].parse().unwrap()
 }
 
-#[track_caller]
-pub fn assert_near(value: f64, expected: f64, tolerance: f64) {
-    assert!(
-        (value - expected).abs() <= tolerance,
-        "{value} is not within {tolerance} of {expected}"
-    );
-}
-
-/// A PGN game with these tags and moves.
-pub fn pgn(tags: &[(&str, &str)], moves: &str) -> String {
-    tags.iter().map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect::<String>()
-        + "\n"
-        + moves
-        + " *\n\n"
-}
-
 pub fn moves_of(game: &Value) -> String {
     let moves = game["moves"].as_array().unwrap().iter();
     moves.map(|mv| mv.as_str().unwrap()).collect::<Vec<_>>().join(" ")
@@ -193,20 +164,4 @@ pub fn moves_of(game: &Value) -> String {
 /// Games that differ, enough of them for several parts of a corpus when `games` is large.
 pub fn numbered_games(games: std::ops::Range<usize>) -> String {
     games.map(|round| pgn(&[("Round", &round.to_string())], "1. e4 e5")).collect()
-}
-
-#[cfg(unix)]
-pub fn make_pipe(path: &Path) {
-    assert!(std::process::Command::new("mkfifo").arg(path).status().unwrap().success());
-}
-
-/// Writes a game of 19x19 Go as SGF, mirrored from left to right if asked.
-pub fn sgf_of(header: &str, moves: &[String], mirrors: bool) -> String {
-    let nodes = moves.iter().zip(["B", "W"].into_iter().cycle()).map(|(mv, color)| {
-        let Some(x) = "ABCDEFGHJKLMNOPQRST".find(&mv[..1]) else { return format!(";{color}[]") };
-        let y = 19 - mv[1..].parse::<u8>().unwrap();
-        let x = if mirrors { 18 - x as u8 } else { x as u8 };
-        format!(";{color}[{}{}]", char::from(b'a' + x), char::from(b'a' + y))
-    });
-    format!("(;GM[1]{header}{})\n", nodes.collect::<String>())
 }

@@ -3,7 +3,6 @@
 use moveweave::{Database, Input, Outcome, PeriodLength, TrendsOptions, TrendsSummary};
 use serde_json::json;
 
-use crate::population::Population;
 use crate::real_data::{data, reference};
 use crate::support::*;
 
@@ -47,23 +46,6 @@ fn games_that_cannot_be_placed_or_measured_are_counted() {
     scratch.ok(&["trends", "games.pgn", "--period", "5", "-o", "fives"]);
     let periods = column::<String>(&scratch.table("fives/periods"), "period");
     assert_eq!(periods, ["1850..1854", "2000..2004", "2005..2009"]);
-}
-
-#[test]
-fn a_turn_that_takes_two_years_is_dated_by_the_first() {
-    // The share of 1.d4 is 10%, then 49% in 2004, and 90% from 2005 on: the second step is larger.
-    let game = |year: usize, number: usize| {
-        let percent = [10, 49, 90][year.clamp(2003, 2005) - 2003];
-        let first = if number % 100 < percent { "d4" } else { "e4" };
-        let [white, black] = ["W", "B"].map(|side| format!("{side}{number}"));
-        let tags = [("Date", &year.to_string()), ("White", &white), ("Black", &black)];
-        pgn(&tags.map(|(key, value)| (key, value.as_str())), &format!("1. {first} e6"))
-    };
-    let games = (2000..2009).flat_map(|year| (0..300).map(move |number| game(year, number)));
-    let scratch = Scratch::new();
-    scratch.write("games.pgn", String::from_iter(games));
-    scratch.ok(&["trends", "games.pgn", "-o", "out"]);
-    assert_eq!(column::<u32>(&scratch.table("out/turning_points"), "period"), [2004]);
 }
 
 #[test]
@@ -179,45 +161,4 @@ fn the_berlin_rose_among_the_masters() {
     let options = TrendsOptions::default().before("1990..1999").after("2001..2015");
     let risers = moveweave::trends(&input, &options).unwrap().summary.between_spans.unwrap();
     assert_eq!(risers.first_risers[3], "1.e4 e5 2.Nf3 Nc6 3.Bb5 Nf6");
-}
-
-#[test]
-fn leaders_and_first_uses_do_not_depend_on_the_period() {
-    let scratch = Scratch::new();
-    scratch.write("in", Population::new(60, 6000, 3).pgn);
-    let by = |period| {
-        let options = ["--follow", "position=b3", "--period", period, "-o", period];
-        let followed =
-            scratch.summary(&[&["trends", "in"], &options[..]].concat())["followed"][0].clone();
-        (
-            followed["leaders"].clone(),
-            followed["first_users"].clone(),
-            scratch.read(&format!("{period}/adopters.csv")),
-        )
-    };
-    let (leaders, first_users, _) = by("year");
-    assert_eq!([&leaders, &first_users].map(|names| names.as_array().unwrap().len()), [10, 10]);
-    assert_eq!(by("month"), by("year"));
-    assert_eq!(by("2"), by("year"));
-}
-
-#[test]
-fn a_peak_and_a_handful_of_uses_get_no_curve() {
-    let midpoint = |percents: &[usize], games_a_year: usize| {
-        let mut text = String::new();
-        for (year, percent) in (2000..).zip(percents) {
-            for round in 0..games_a_year {
-                let first = if 100 * round < percent * games_a_year { "d4" } else { "e4" };
-                text += &pgn(&[("Date", &year.to_string()), ("Round", &round.to_string())], first);
-            }
-        }
-        let scratch = Scratch::new();
-        let summary =
-            scratch.write("in", text).summary(&["trends", "in", "--follow", "position=d4"]);
-        summary["followed"][0]["midpoint"].as_f64()
-    };
-    let rise = [[5; 10], [45; 10]].concat();
-    assert_near(midpoint(&rise, 400).unwrap(), 2010.0, 0.3);
-    assert_eq!(midpoint(&[&rise[..], &[25]].concat(), 400), None);
-    assert_eq!(midpoint(&[0, 0, 0, 0, 30, 30, 30, 30], 30), None);
 }

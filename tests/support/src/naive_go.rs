@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use moveweave_numerics::random::generator;
 use rand::prelude::*;
 
 pub type Point = (i32, i32);
@@ -144,4 +145,24 @@ pub fn sgf(size: i32, moves: &[Option<Point>], black_first: bool) -> String {
         )
     });
     format!("(;GM[1]SZ[{size}]{})\n", nodes.collect::<String>())
+}
+
+/// Returns the name of a point, such as `Q16`.
+pub fn vertex(size: i32, (x, y): Point) -> String {
+    format!("{}{}", b"ABCDEFGHJKLMNOPQRSTUVWXYZ"[x as usize] as char, size - y)
+}
+
+/// Returns random games of random lengths.
+pub fn random_games(size: i32, games: usize, seed: u64) -> Vec<Vec<Option<Point>>> {
+    let mut rng = generator(seed, 0);
+    (0..games)
+        .map(|_| {
+            random_game(size, rng.random_range(0..(2 * size * size).min(420) as usize), &mut rng)
+        })
+        .collect()
+}
+
+/// Writes games in which Black starts as one SGF text.
+pub fn collection(size: i32, games: &[Vec<Option<Point>>]) -> String {
+    games.iter().map(|game| sgf(size, game, true)).collect()
 }

@@ -1,0 +1,7 @@
+//! The tests of reading, storing, selecting and searching games.
+
+mod copies;
+mod illegal_moves;
+mod mixed_input;
+mod search_go;
+mod segments;
