@@ -3,14 +3,14 @@
 #![no_main]
 
 use moveweave_formats::NeededFields;
-use moveweave_store::{FileSource, GameReader, SelectionPlan};
+use moveweave_store::{FileSource, GameReader, GameSelectionSettings};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let path = std::env::temp_dir().join(format!("moveweave-fuzz-{}", std::process::id()));
     std::fs::write(&path, bytes).unwrap();
     let reader = GameReader {
         sources: vec![FileSource::Path(path.clone())],
-        choice: SelectionPlan { keep_repeats: true, ..SelectionPlan::default() },
+        choice: GameSelectionSettings { keep_repeats: true, ..GameSelectionSettings::default() },
         ..GameReader::default()
     };
     let mut games = 0;

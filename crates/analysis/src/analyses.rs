@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use moveweave_network::{NetworkDefinition, count_selection};
-use moveweave_openings::{LinePlan, Lines};
+use moveweave_openings::{Lines, OpeningLinePlan};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::GameKind;
-use moveweave_store::hits::{Hits, ScoredHits};
+use moveweave_store::hits::{Hits, SearchHitsWithGains};
 use moveweave_store::scores::ScoredGames;
 use moveweave_store::search::SearchQuery;
 use moveweave_store::{GameId, LazyValue, LruCache, Selection, StrengthLevel};
 
-use crate::trends::{Trends, TrendsPlan};
-use crate::{NetworkAnalyses, TreeAnalyses};
+use crate::trends::{TrendAnalysisSettings, Trends};
+use crate::{NetworkAnalyses, OpeningTreeAnalyses};
 
 /// The analyses of a selection of one kind of game. Each is computed on first use and cached.
 pub struct Analyses {
@@ -22,8 +22,8 @@ pub struct Analyses {
     /// The cache has room for the three kinds of pattern in a report.
     networks: LruCache<NetworkDefinition, NetworkAnalyses, 3>,
     /// The cache has room for the trees of folded games, unfolded games and corners.
-    trees: LruCache<LinePlan, TreeAnalyses, 3>,
-    trends: LruCache<TrendsPlan, Trends, 1>,
+    trees: LruCache<OpeningLinePlan, OpeningTreeAnalyses, 3>,
+    trends: LruCache<TrendAnalysisSettings, Trends, 1>,
 }
 
 impl Analyses {
@@ -71,13 +71,17 @@ impl Analyses {
     }
 
     /// Returns the opening tree for `plan`, which may have no lines.
-    pub fn tree(&self, plan: LinePlan) -> Arc<TreeAnalyses> {
+    pub fn tree(&self, plan: OpeningLinePlan) -> Arc<OpeningTreeAnalyses> {
         self.trees.get_or_make(&plan, || {
-            TreeAnalyses::new(Lines::new(self.selection.clone(), plan), self.scored())
+            OpeningTreeAnalyses::new(Lines::new(self.selection.clone(), plan), self.scored())
         })
     }
 
-    pub fn trends(&self, plan: &TrendsPlan, progress: &Progress) -> Result<Arc<Trends>, Cancelled> {
+    pub fn trends(
+        &self,
+        plan: &TrendAnalysisSettings,
+        progress: &Progress,
+    ) -> Result<Arc<Trends>, Cancelled> {
         self.trends.get_or_try(plan, || Trends::of(&self.selection, &self.scored(), plan, progress))
     }
 
@@ -88,13 +92,13 @@ impl Analyses {
         query: &SearchQuery,
         among: &Selection,
         progress: &Progress,
-    ) -> Result<ScoredHits, Cancelled> {
+    ) -> Result<SearchHitsWithGains, Cancelled> {
         let hits = Hits::find(query, among, among.year_counts(), true, progress)?;
-        Ok(ScoredHits::new(hits, self.scored()))
+        Ok(SearchHitsWithGains::new(hits, self.scored()))
     }
 
     /// Returns the lines to look up by position: all games as played, or their corners.
-    pub fn played_lines(&self, plan: LinePlan) -> Arc<Lines> {
+    pub fn played_lines(&self, plan: OpeningLinePlan) -> Arc<Lines> {
         match plan.corner {
             Some(_) => self.tree(plan).lines().clone(),
             None => Lines::of_every_game(self.selection.clone(), plan.fold).into(),

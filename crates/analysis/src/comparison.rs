@@ -3,19 +3,19 @@
 use std::mem::take;
 
 use moveweave_network::NetworkDefinition;
-use moveweave_network::compare::GameGroup;
+use moveweave_network::compare::ComparedGameGroup;
 use moveweave_store::condition::{Condition, ConditionFilter};
 use moveweave_store::{GameId, Selection, StoredGame};
 
 /// One value for each of the two compared groups.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct GroupPair<T> {
+pub struct PerComparedGroup<T> {
     pub a: T,
     pub b: T,
 }
 
 /// The rule that decides whether a game belongs to a group.
-pub struct GroupRule {
+pub struct GameGroupCriteria {
     pub conditions: Vec<Condition>,
     /// The definition of the moves that count. A game belongs to the group only if the moves of at
     /// least one player count.
@@ -25,9 +25,9 @@ pub struct GroupRule {
 }
 
 /// Two groups of games, in one store.
-pub struct ComparedGroups {
+pub struct ComparedGameGroups {
     pub selection: Selection,
-    pub groups: [GameGroup; 2],
+    pub groups: [ComparedGameGroup; 2],
     /// The number of games that were left out because both groups would count the same moves.
     pub ambiguous: usize,
     /// The number of games of the second input that were left out of B as duplicates of A's games.
@@ -36,19 +36,19 @@ pub struct ComparedGroups {
     pub in_neither: usize,
 }
 
-impl ComparedGroups {
+impl ComparedGameGroups {
     /// Takes both groups from one selection.
-    pub fn within(selection: &Selection, rules: GroupPair<GroupRule>) -> Self {
+    pub fn within(selection: &Selection, rules: PerComparedGroup<GameGroupCriteria>) -> Self {
         let of_a = rules.a.meeting(selection);
         let of_b = rules.b.meeting(selection);
-        let meets = of_a.into_iter().zip(of_b).map(|(a, b)| GroupPair { a, b });
+        let meets = of_a.into_iter().zip(of_b).map(|(a, b)| PerComparedGroup { a, b });
         Self::divide(selection.clone(), meets, rules)
     }
 
     /// Takes each group from its own selection.
     pub fn between(
-        selections: GroupPair<&Selection>,
-        rules: GroupPair<GroupRule>,
+        selections: PerComparedGroup<&Selection>,
+        rules: PerComparedGroup<GameGroupCriteria>,
         keep_repeats: bool,
     ) -> Self {
         let of_a = rules.a.meeting(selections.a);
@@ -65,8 +65,8 @@ impl ComparedGroups {
             }
         }
 
-        let first = of_a.into_iter().map(|a| GroupPair { a, b: false });
-        let second = of_b.into_iter().map(|b| GroupPair { a: false, b });
+        let first = of_a.into_iter().map(|a| PerComparedGroup { a, b: false });
+        let second = of_b.into_iter().map(|b| PerComparedGroup { a: false, b });
         let divided = Self::divide(selection, first.chain(second), rules);
         Self { in_both_inputs, in_neither: divided.in_neither - in_both_inputs, ..divided }
     }
@@ -74,10 +74,10 @@ impl ComparedGroups {
     /// Sorts the games into groups. `meets` says which groups' conditions each game meets.
     fn divide(
         selection: Selection,
-        meets: impl Iterator<Item = GroupPair<bool>>,
-        rules: GroupPair<GroupRule>,
+        meets: impl Iterator<Item = PerComparedGroup<bool>>,
+        rules: PerComparedGroup<GameGroupCriteria>,
     ) -> Self {
-        let mut games = GroupPair::<Vec<GameId>>::default();
+        let mut games = PerComparedGroup::<Vec<GameId>>::default();
         let mut ambiguous = 0;
         let mut in_neither = 0;
         for (&game, meets) in selection.ids().iter().zip(meets) {
@@ -96,14 +96,14 @@ impl ComparedGroups {
             }
         }
         let groups = [
-            GameGroup { definition: rules.a.definition, games: games.a },
-            GameGroup { definition: rules.b.definition, games: games.b },
+            ComparedGameGroup { definition: rules.a.definition, games: games.a },
+            ComparedGameGroup { definition: rules.b.definition, games: games.b },
         ];
         Self { selection, groups, ambiguous, in_both_inputs: 0, in_neither }
     }
 }
 
-impl GroupRule {
+impl GameGroupCriteria {
     /// Returns, for each game, whether it meets the conditions.
     fn meeting(&self, selection: &Selection) -> Vec<bool> {
         let mut filter = ConditionFilter::new(&self.conditions);
@@ -115,7 +115,7 @@ impl GroupRule {
     }
 }
 
-impl GroupPair<GroupRule> {
+impl PerComparedGroup<GameGroupCriteria> {
     fn count_the_same_moves(&self) -> bool {
         self.a.definition == self.b.definition
     }

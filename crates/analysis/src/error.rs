@@ -1,6 +1,6 @@
 use moveweave_network::compare::FEWEST_PLAYERS;
 use moveweave_numerics::SolveError;
-use moveweave_openings::ExcludedLines;
+use moveweave_openings::ExcludedOpeningCounts;
 use moveweave_progress::Cancelled;
 
 /// The reason why an analysis gave no result.
@@ -9,7 +9,7 @@ pub enum AnalysisError {
     #[error("the network has no links: no counted move is followed by another within the distance")]
     NoLinks,
     #[error("no game is left for an opening tree")]
-    NoLines(ExcludedLines),
+    NoLines(ExcludedOpeningCounts),
     #[error(
         "errors over players need {FEWEST_PLAYERS} players; each game goes to the busier of its \
          two, which here leaves {0}"

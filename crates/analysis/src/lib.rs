@@ -24,11 +24,11 @@ mod trend_query;
 pub mod trends;
 
 pub use analyses::Analyses;
-pub use comparison::{ComparedGroups, GroupPair, GroupRule};
+pub use comparison::{ComparedGameGroups, GameGroupCriteria, PerComparedGroup};
 pub use error::AnalysisError;
 pub use halves::halves_of_players;
-pub use matrix::{CommunityPlan, MatrixAnalyses, SpectrumPlan};
+pub use matrix::{CommunitySearchSettings, EigenpairSettings, GoogleMatrixAnalyses};
 pub use network::NetworkAnalyses;
-pub use simulation::{GrowthCalibration, GrowthSimulation};
-pub use tree::TreeAnalyses;
+pub use simulation::{TreeGrowthCalibration, TreeGrowthSimulation};
+pub use tree::OpeningTreeAnalyses;
 pub use trend_query::TrendQuery;

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use moveweave_network::communities::{Community, CommunitySearch, Method, TOP, leiden};
-use moveweave_network::{LinkGraph, Network, Node, RandomSurfer, Rankings, Spectrum, places};
+use moveweave_network::{
+    Network, Node, RandomSurfer, Rankings, SparseLinkMatrices, Spectrum, places,
+};
 use moveweave_numerics::SolveError;
 use moveweave_numerics::eigen::available_memory;
 use moveweave_progress::Progress;
@@ -13,19 +15,19 @@ use crate::AnalysisError;
 
 /// The Google matrix G and its dual G* for one random surfer, with their cached results. The
 /// network's counts are not kept here, so that they can be freed before a solver runs.
-pub struct MatrixAnalyses {
-    graph: LinkGraph,
+pub struct GoogleMatrixAnalyses {
+    graph: SparseLinkMatrices,
     surfer: RandomSurfer,
     rankings: LazyValue<Rankings>,
     /// The cache holds only one spectrum of G and one of G*, as whole eigenvectors are large.
-    spectra: LruCache<SpectrumPlan, Spectrum, 2>,
+    spectra: LruCache<EigenpairSettings, Spectrum, 2>,
     /// Failures to converge are cached, because the solver would take as long to fail again.
-    failures: LruCache<SpectrumPlan, SolveError, 2>,
+    failures: LruCache<EigenpairSettings, SolveError, 2>,
 }
 
 /// The choice of eigenpairs to compute.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct SpectrumPlan {
+pub struct EigenpairSettings {
     /// Whether to use G*, the matrix of the reversed network, in place of G.
     pub dual: bool,
     pub count: usize,
@@ -35,7 +37,7 @@ pub struct SpectrumPlan {
 
 /// The settings for finding communities in the eigenvectors of a spectrum.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct CommunityPlan {
+pub struct CommunitySearchSettings {
     pub method: Method,
     /// The number of the only eigenvector to search, if the search is limited to one.
     pub eigenvector: Option<usize>,
@@ -44,17 +46,17 @@ pub struct CommunityPlan {
     pub start: Option<Node>,
 }
 
-impl CommunityPlan {
+impl CommunitySearchSettings {
     /// Returns the plan that finds all communities by `method`.
     pub fn by(method: Method) -> Self {
         Self { method, eigenvector: None, epsilon: None, start: None }
     }
 }
 
-impl MatrixAnalyses {
+impl GoogleMatrixAnalyses {
     pub(crate) fn new(network: &Network, surfer: RandomSurfer) -> Self {
         Self {
-            graph: LinkGraph::new(network, &surfer.jump_targets),
+            graph: SparseLinkMatrices::new(network, &surfer.jump_targets),
             surfer,
             rankings: LazyValue::default(),
             spectra: LruCache::default(),
@@ -62,7 +64,7 @@ impl MatrixAnalyses {
         }
     }
 
-    pub fn graph(&self) -> &LinkGraph {
+    pub fn graph(&self) -> &SparseLinkMatrices {
         &self.graph
     }
 
@@ -78,16 +80,17 @@ impl MatrixAnalyses {
     /// memory), in bytes.
     pub fn spectrum(
         &self,
-        plan: SpectrumPlan,
+        plan: EigenpairSettings,
         memory: Option<u64>,
         progress: &Progress,
     ) -> Result<Arc<Spectrum>, SolveError> {
         if let Some(failure) = self.failures.get(&plan) {
             return Err(SolveError::clone(&failure));
         }
-        let SpectrumPlan { dual, count, components } = plan;
+        let EigenpairSettings { dual, count, components } = plan;
         let memory = memory.unwrap_or_else(free_memory);
-        let same_pairs = self.spectra.find(|known| SpectrumPlan { components, ..*known } == plan);
+        let same_pairs =
+            self.spectra.find(|known| EigenpairSettings { components, ..*known } == plan);
         let solved = self.spectra.get_or_try(&plan, || match same_pairs {
             Some(spectrum) => Ok(self.graph.with_components(&spectrum, components)),
             None => self.graph.spectrum(&self.surfer, dual, count, components, memory, progress),
@@ -108,8 +111,8 @@ impl MatrixAnalyses {
         progress: &Progress,
     ) -> [Result<Arc<Spectrum>, SolveError>; 2] {
         let memory = Some(free_memory() / (2 * matrices as u64));
-        let forward = SpectrumPlan { dual: false, count, components };
-        let dual = SpectrumPlan { dual: true, ..forward };
+        let forward = EigenpairSettings { dual: false, count, components };
+        let dual = EigenpairSettings { dual: true, ..forward };
         rayon::join(
             || self.spectrum(forward, memory, progress),
             || self.spectrum(dual, memory, progress),
@@ -122,10 +125,10 @@ impl MatrixAnalyses {
     pub fn communities(
         &self,
         spectrum: &Spectrum,
-        plan: CommunityPlan,
+        plan: CommunitySearchSettings,
         progress: &Progress,
     ) -> Result<Vec<Community>, SolveError> {
-        let CommunityPlan { method, eigenvector, epsilon, start } = plan;
+        let CommunitySearchSettings { method, eigenvector, epsilon, start } = plan;
         let head = &self.places(spectrum.dual, progress)?[..TOP];
         Ok(CommunitySearch { graph: &self.graph, spectrum, head, eigenvector, epsilon, start }
             .find(method))

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
-use moveweave_network::communities::{Community, LabelledCommunity, TacticalProfiles};
-use moveweave_network::{Distributions, Network, NetworkDefinition, RandomSurfer};
+use moveweave_network::communities::{Community, LabelledCommunity, TacticsSumsPerNode};
+use moveweave_network::{Network, NetworkDefinition, NetworkDistributions, RandomSurfer};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::{LazyValue, LruCache, Selection};
 
-use crate::{AnalysisError, MatrixAnalyses};
+use crate::{AnalysisError, GoogleMatrixAnalyses};
 
 pub struct NetworkAnalyses {
     counts: Arc<Network>,
     /// The counted games, or `None` if they were streamed or the counts were read from a folder.
     selection: Option<Selection>,
-    distributions: LazyValue<Distributions>,
-    profiles: LazyValue<TacticalProfiles>,
-    matrices: LruCache<RandomSurfer, MatrixAnalyses, 2>,
+    distributions: LazyValue<NetworkDistributions>,
+    profiles: LazyValue<TacticsSumsPerNode>,
+    matrices: LruCache<RandomSurfer, GoogleMatrixAnalyses, 2>,
 }
 
 impl NetworkAnalyses {
@@ -42,27 +42,32 @@ impl NetworkAnalyses {
         self.selection.as_ref()
     }
 
-    pub fn distributions(&self) -> Arc<Distributions> {
+    pub fn distributions(&self) -> Arc<NetworkDistributions> {
         self.distributions.get_or_make(&(), || self.counts.distributions())
     }
 
     /// Returns the Google matrix for `surfer`. A network without links is an error.
-    pub fn matrix(&self, surfer: &RandomSurfer) -> Result<Arc<MatrixAnalyses>, AnalysisError> {
+    pub fn matrix(
+        &self,
+        surfer: &RandomSurfer,
+    ) -> Result<Arc<GoogleMatrixAnalyses>, AnalysisError> {
         if self.counts.links.distinct() == 0 {
             return Err(AnalysisError::NoLinks);
         }
-        Ok(self.matrices.get_or_make(surfer, || MatrixAnalyses::new(&self.counts, surfer.clone())))
+        Ok(self
+            .matrices
+            .get_or_make(surfer, || GoogleMatrixAnalyses::new(&self.counts, surfer.clone())))
     }
 
     /// Returns what each node's moves do in the games, or `None` if the games were not kept.
     pub fn profiles(
         &self,
         progress: &Progress,
-    ) -> Result<Option<Arc<TacticalProfiles>>, Cancelled> {
+    ) -> Result<Option<Arc<TacticsSumsPerNode>>, Cancelled> {
         let Some(selection) = &self.selection else { return Ok(None) };
         let counted = self
             .profiles
-            .get_or_try(&(), || TacticalProfiles::count(self.definition(), selection, progress));
+            .get_or_try(&(), || TacticsSumsPerNode::count(self.definition(), selection, progress));
         counted.map(Some)
     }
 

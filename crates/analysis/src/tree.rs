@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use moveweave_numerics::tree::PrefixTree;
-use moveweave_numerics::tree::growth::GrowthLaws;
+use moveweave_numerics::tree::growth::TreeGrowthLaws;
 use moveweave_openings::workers::WorkerError;
 use moveweave_openings::{
-    GrowthHistory, HistoryPlan, Lines, OtherGames, StatisticsPlan, TreeStatistics,
+    Lines, ReferenceAndInputLines, TreeGrowthHistory, TreeGrowthOptions, TreeStatistics,
+    TreeStatisticsOptions,
 };
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::scores::ScoredGames;
@@ -14,15 +15,15 @@ use moveweave_store::{LazyValue, LruCache};
 
 use crate::AnalysisError;
 
-pub struct TreeAnalyses {
+pub struct OpeningTreeAnalyses {
     lines: Arc<Lines>,
     scored: Arc<ScoredGames>,
     sorted: LazyValue<PrefixTree>,
-    statistics: LruCache<StatisticsPlan, TreeStatistics, 2>,
-    histories: LruCache<HistoryPlan, GrowthHistory, 2>,
+    statistics: LruCache<TreeStatisticsOptions, TreeStatistics, 2>,
+    histories: LruCache<TreeGrowthOptions, TreeGrowthHistory, 2>,
 }
 
-impl TreeAnalyses {
+impl OpeningTreeAnalyses {
     pub(crate) fn new(lines: Lines, scored: Arc<ScoredGames>) -> Self {
         Self {
             lines: Arc::new(lines),
@@ -57,7 +58,7 @@ impl TreeAnalyses {
 
     pub fn study(
         &self,
-        plan: &StatisticsPlan,
+        plan: &TreeStatisticsOptions,
         progress: &Progress,
     ) -> Result<Arc<TreeStatistics>, Cancelled> {
         self.statistics.get_or_try(plan, || {
@@ -68,16 +69,20 @@ impl TreeAnalyses {
     /// Returns the history of the tree's growth, which is cached unless it depends on `others`.
     pub fn history(
         &self,
-        others: Option<&OtherGames>,
-        plan: &HistoryPlan,
+        others: Option<&ReferenceAndInputLines>,
+        plan: &TreeGrowthOptions,
         progress: &Progress,
-    ) -> Result<Arc<GrowthHistory>, WorkerError> {
+    ) -> Result<Arc<TreeGrowthHistory>, WorkerError> {
         let make = || self.lines.history(&self.sorted(), &self.scored, others, plan, progress);
         if others.is_some() { make().map(Arc::new) } else { self.histories.get_or_try(plan, make) }
     }
 
     /// Returns only the growth laws, without the rest of the history.
-    pub fn growth(&self, plan: &HistoryPlan, progress: &Progress) -> Result<GrowthLaws, Cancelled> {
+    pub fn growth(
+        &self,
+        plan: &TreeGrowthOptions,
+        progress: &Progress,
+    ) -> Result<TreeGrowthLaws, Cancelled> {
         self.lines.growth(&self.sorted(), &self.scored, plan, progress)
     }
 }

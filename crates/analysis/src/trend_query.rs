@@ -5,14 +5,17 @@ use moveweave_store::condition::Condition;
 use rayon::prelude::*;
 
 use crate::Analyses;
-use crate::trends::{BeforeAfter, DateSpan, FollowedTrend, LineShifts, TrendFindings, TrendsPlan};
+use crate::trends::{
+    BeforeAfter, ConditionTrendHistory, GamesInDateRange, RisingAndFallingLines,
+    TrendAnalysisSettings, TrendFindings,
+};
 
 /// The most lines that are followed if the user names none.
 const MOST_FOLLOWED: usize = 3;
 
 #[derive(Debug, Clone, Default)]
 pub struct TrendQuery {
-    pub spans: Option<BeforeAfter<DateSpan>>,
+    pub spans: Option<BeforeAfter<GamesInDateRange>>,
     /// The conditions to follow through time. If there are none, the lines that rose most are used.
     pub follow: Vec<Condition>,
 }
@@ -21,13 +24,15 @@ impl TrendQuery {
     pub fn answer(
         &self,
         games: &Analyses,
-        plan: &TrendsPlan,
+        plan: &TrendAnalysisSettings,
         progress: &Progress,
     ) -> Result<TrendFindings, Cancelled> {
         let selection = games.selection();
         let trends = games.trends(plan, progress)?;
-        let between =
-            self.spans.as_ref().map(|spans| LineShifts::between(selection, spans, progress));
+        let between = self
+            .spans
+            .as_ref()
+            .map(|spans| RisingAndFallingLines::between(selection, spans, progress));
         let mut findings =
             TrendFindings { trends, between_spans: between.transpose()?, followed: Vec::new() };
 
@@ -38,7 +43,13 @@ impl TrendQuery {
         };
         let scored = games.scored();
         let followed = sought.par_iter().map(|condition| {
-            FollowedTrend::new(selection, &scored, &findings.trends.calendar, condition, progress)
+            ConditionTrendHistory::new(
+                selection,
+                &scored,
+                &findings.trends.calendar,
+                condition,
+                progress,
+            )
         });
         findings.followed = followed.collect::<Result<_, Cancelled>>()?;
         Ok(findings)

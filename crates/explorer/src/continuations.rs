@@ -5,25 +5,25 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 use moveweave_openings::Lines;
 use moveweave_report::gains::if_representative;
-use moveweave_rules::{Color, Date, GameHeaders, Move, ResultCounts, SortableTime};
-use moveweave_store::scores::{Gain, GainSums, ScoredGame, ScoredGames};
+use moveweave_rules::{Color, Date, GameDateTimeSortKey, GameHeaders, Move, ResultCounts};
+use moveweave_store::scores::{Gain, ScoreGainSums, ScoredGame, ScoredGames};
 use serde::Serialize;
 
 use crate::filters::FilteredGames;
-use crate::positions::PositionHit;
+use crate::positions::PositionOccurrence;
 
 /// Popularity by year is given in at most this many periods.
 const MOST_PERIODS: u16 = 30;
 
 pub struct ContinuationTable {
-    pub periods: PeriodCounts,
+    pub periods: PositionGamesPerPeriod,
     /// The statistics of each next move. The key `None` stands for the games that end here.
     by_move: HashMap<Option<Move>, ContinuationStats>,
 }
 
 /// The number of games at a position in each of some equal periods.
 #[derive(Serialize)]
-pub struct PeriodCounts {
+pub struct PositionGamesPerPeriod {
     first_year: u16,
     /// The length of each period in years.
     years: u16,
@@ -34,10 +34,10 @@ pub struct PeriodCounts {
 #[derive(Clone, Default)]
 pub struct ContinuationStats {
     pub results: ResultCounts,
-    movers: GainSums,
+    movers: ScoreGainSums,
     pub games_by_period: [u32; MOST_PERIODS as usize],
     /// The earliest of the games that have a date.
-    pub earliest: Option<(SortableTime, PositionHit)>,
+    pub earliest: Option<(GameDateTimeSortKey, PositionOccurrence)>,
     /// The score of the filter's player in the games in which they made the move.
     pub played: PlayerScore,
     /// The score of the filter's player in the games in which their opponent made the move.
@@ -58,7 +58,7 @@ pub struct PlayerScore {
     /// The total points that ratings and colour predict for the rated games.
     predicted_points: f64,
     #[serde(serialize_with = "as_gain")]
-    gain: GainSums,
+    gain: ScoreGainSums,
 }
 
 impl ContinuationTable {
@@ -66,12 +66,12 @@ impl ContinuationTable {
     pub fn count(
         lines: &Lines,
         scored: &ScoredGames,
-        hits: &[PositionHit],
+        hits: &[PositionOccurrence],
         to_move: Color,
         player: Option<&FilteredGames>,
     ) -> Self {
         let dates = hits.iter().filter_map(|hit| lines.facts(hit.at.line).date);
-        let mut periods = PeriodCounts::spanning(dates.map(|date| date.year()));
+        let mut periods = PositionGamesPerPeriod::spanning(dates.map(|date| date.year()));
 
         let mut by_move = HashMap::<_, ContinuationStats>::default();
         for &hit in hits {
@@ -122,7 +122,7 @@ impl ContinuationTable {
     }
 }
 
-impl PeriodCounts {
+impl PositionGamesPerPeriod {
     fn spanning(mut years: impl Iterator<Item = u16>) -> Self {
         let Some(year) = years.next() else {
             return Self { first_year: 0, years: 1, games: Vec::new() };
@@ -152,7 +152,7 @@ impl ContinuationStats {
     }
 
     #[inline]
-    fn add(&mut self, lines: &Lines, hit: PositionHit, periods: &PeriodCounts) {
+    fn add(&mut self, lines: &Lines, hit: PositionOccurrence, periods: &PositionGamesPerPeriod) {
         let facts = lines.facts(hit.at.line);
         self.results.add(lines.winner(hit.at.line));
 
@@ -188,7 +188,7 @@ impl PlayerScore {
     }
 }
 
-fn as_gain<S: serde::Serializer>(sums: &GainSums, serializer: S) -> Result<S::Ok, S::Error> {
+fn as_gain<S: serde::Serializer>(sums: &ScoreGainSums, serializer: S) -> Result<S::Ok, S::Error> {
     sums.gain().serialize(serializer)
 }
 

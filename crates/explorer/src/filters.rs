@@ -10,7 +10,7 @@ use crate::query::{ApiError, QueryParams};
 pub const PARAMETERS: [&str; 7] = ["level", "date", "speed", "result", "where", "player", "color"];
 
 named_enum! {
-    enum ResultFilter {
+    enum GameOutcomeFilter {
         Black = "black",
         White = "white",
         Draw = "draw",
@@ -24,7 +24,7 @@ pub struct GameFilter {
     conditions: Vec<Condition>,
     /// For each colour that the player may have, the condition that selects their games with it.
     player_conditions: Vec<(Color, Condition)>,
-    outcome: Option<ResultFilter>,
+    outcome: Option<GameOutcomeFilter>,
 }
 
 /// The games that pass a filter.
@@ -50,7 +50,7 @@ impl GameFilter {
 
         let player_conditions = read_player(config, query)?;
         let outcome = query.get("result")?;
-        if matches!(outcome, Some(ResultFilter::Win | ResultFilter::Loss))
+        if matches!(outcome, Some(GameOutcomeFilter::Win | GameOutcomeFilter::Loss))
             && player_conditions.is_empty()
         {
             let problem = "a win or a loss is a player's, so name one";
@@ -88,7 +88,7 @@ impl GameFilter {
     }
 }
 
-impl ResultFilter {
+impl GameOutcomeFilter {
     fn winner(self, player: Option<Color>) -> Winner {
         match (self, player) {
             (Self::Draw, _) => Winner::Draw,

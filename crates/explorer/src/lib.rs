@@ -21,18 +21,18 @@ mod tasks;
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use moveweave_openings::LinePlan;
+use moveweave_openings::OpeningLinePlan;
 use moveweave_progress::Progress;
-use moveweave_store::hits::ScoredHits;
+use moveweave_store::hits::SearchHitsWithGains;
 use moveweave_store::search::SearchQuery;
 use moveweave_store::{LruCache, Selection};
 
 use self::filters::{FilteredGames, GameFilter};
 use self::names::NameSuggestions;
-use self::network::NetworkViews;
-use self::positions::{IndexedLines, PositionIndexes};
+use self::network::ExplorerNetworkAnalyses;
+use self::positions::{LinesWithPositionIndex, PositionIndexes};
 use self::query::ApiError;
-use self::tasks::{OnDemand, TaskRunner};
+use self::tasks::{LazyResult, TaskRunner};
 
 pub use config::{ExplorerConfig, ReadGames};
 pub use server::serve;
@@ -43,9 +43,9 @@ pub struct Explorer {
     selection: Selection,
     own: PositionIndexes,
     reference: Option<PositionIndexes>,
-    whole_input: OnDemand<IndexedLines>,
+    whole_input: LazyResult<LinesWithPositionIndex>,
     /// The views of the network, or `None` if the games have no links.
-    network: Option<NetworkViews>,
+    network: Option<ExplorerNetworkAnalyses>,
     names: NameSuggestions,
     tasks: TaskRunner,
     /// The last few filters are cached, as most clicks keep the filter or go back to a recent one.
@@ -53,7 +53,7 @@ pub struct Explorer {
     /// The replies of `/api/openings` by query. Users keep returning to the costly first moves.
     opening_replies: LruCache<String, String, 64>,
     /// The last search is cached so that turning a page does not repeat it.
-    last_search: LruCache<(SearchQuery, GameFilter), ScoredHits, 1>,
+    last_search: LruCache<(SearchQuery, GameFilter), SearchHitsWithGains, 1>,
 }
 
 impl Explorer {
@@ -65,8 +65,8 @@ impl Explorer {
             selection: config.games.selection().clone(),
             own: PositionIndexes::new(config.games.clone()),
             reference: config.reference.clone().map(PositionIndexes::new),
-            whole_input: OnDemand::default(),
-            network: NetworkViews::if_linked(&config),
+            whole_input: LazyResult::default(),
+            network: ExplorerNetworkAnalyses::if_linked(&config),
             names: NameSuggestions::default(),
             tasks: TaskRunner::new(progress),
             filtered: LruCache::default(),
@@ -76,7 +76,7 @@ impl Explorer {
         }
     }
 
-    fn network(&self) -> Result<&NetworkViews, ApiError> {
+    fn network(&self) -> Result<&ExplorerNetworkAnalyses, ApiError> {
         let views = self.network.as_ref();
         views
             .ok_or_else(|| ApiError::not_found("these games have no links, so there is no network"))
@@ -88,11 +88,11 @@ impl Explorer {
     }
 
     /// Returns all games of the input, which are read on first use if only some are selected.
-    fn whole_input(&self) -> Result<&IndexedLines, ApiError> {
+    fn whole_input(&self) -> Result<&LinesWithPositionIndex, ApiError> {
         let Some(read) = &self.config.read_whole_input else { return Ok(&self.own.games) };
         self.whole_input.get(|| {
             let games = self.tasks.run("Reading the games that are not selected", read)?;
-            Ok(IndexedLines::new(games.played_lines(LinePlan::whole_games(true))))
+            Ok(LinesWithPositionIndex::new(games.played_lines(OpeningLinePlan::whole_games(true))))
         })
     }
 

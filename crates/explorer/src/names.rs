@@ -10,16 +10,16 @@ use moveweave_store::search::chess::all_openings;
 
 named_enum! {
     /// A key of `--where` whose values are names.
-    pub enum NameKey {
+    pub enum NameConditionKey {
         Player = "player",
         Event = "event",
         OpeningName = "opening_name",
     }
 }
 
-/// A list of names for each [`NameKey`], made on first use.
+/// A list of names for each [`NameConditionKey`], made on first use.
 #[derive(Default)]
-pub struct NameSuggestions([OnceLock<Vec<SuggestedName>>; NameKey::ALL.len()]);
+pub struct NameSuggestions([OnceLock<Vec<SuggestedName>>; NameConditionKey::ALL.len()]);
 
 struct SuggestedName {
     text: String,
@@ -32,7 +32,7 @@ impl NameSuggestions {
     pub fn containing(
         &self,
         selection: &Selection,
-        key: NameKey,
+        key: NameConditionKey,
         typed: &str,
     ) -> impl Iterator<Item = &str> {
         let words: Vec<_> = typed.split([' ', ',', '*']).map(str::to_lowercase).collect();
@@ -43,16 +43,18 @@ impl NameSuggestions {
     }
 }
 
-fn list(selection: &Selection, key: NameKey) -> Vec<SuggestedName> {
+fn list(selection: &Selection, key: NameConditionKey) -> Vec<SuggestedName> {
     match key {
-        NameKey::Player => {
+        NameConditionKey::Player => {
             commonest_first(selection.iter().flat_map(|game| game.players()).flatten())
         }
-        NameKey::Event => commonest_first(selection.iter().filter_map(|game| game.event_name())),
-        NameKey::OpeningName if selection.kind() == GameKind::Chess => {
+        NameConditionKey::Event => {
+            commonest_first(selection.iter().filter_map(|game| game.event_name()))
+        }
+        NameConditionKey::OpeningName if selection.kind() == GameKind::Chess => {
             commonest_first(all_openings().iter().map(|opening| opening.name))
         }
-        NameKey::OpeningName => Vec::new(),
+        NameConditionKey::OpeningName => Vec::new(),
     }
 }
 

@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use moveweave_analysis::{
-    AnalysisError, CommunityPlan, MatrixAnalyses, NetworkAnalyses, SpectrumPlan,
+    AnalysisError, CommunitySearchSettings, EigenpairSettings, GoogleMatrixAnalyses,
+    NetworkAnalyses,
 };
-use moveweave_network::anomalies::LinkModel;
+use moveweave_network::anomalies::LinkProbabilityModel;
 use moveweave_network::communities::{COMPONENTS, LabelledCommunity, Method, MoveOccurrence};
-use moveweave_network::{GameTrace, Network, NodeTotals, Rankings, Spectrum, occurrences};
+use moveweave_network::{
+    GameNodesAndLinks, Network, NodeLinkTotals, Rankings, Spectrum, occurrences,
+};
 use moveweave_numerics::eigen::available_memory;
 use moveweave_progress::Cancelled;
 use moveweave_store::GameId;
@@ -15,27 +18,27 @@ use serde::Serialize;
 
 use crate::config::ExplorerConfig;
 use crate::query::ApiError;
-use crate::tasks::{OnDemand, TaskRunner};
+use crate::tasks::{LazyResult, TaskRunner};
 
 const LEIDEN_RESOLUTION: f64 = 1.0;
 
 /// The analyses of the network, each computed when a page first needs it.
-pub struct NetworkViews {
+pub struct ExplorerNetworkAnalyses {
     config: Arc<ExplorerConfig>,
-    counted: OnDemand<CountedNetwork>,
-    ranked: OnDemand<RankedNetwork>,
+    counted: LazyResult<NetworkWithTotals>,
+    ranked: LazyResult<NetworkWithRankings>,
     /// The spectra of G and of its dual G*.
-    spectra: [OnDemand<Arc<Spectrum>>; 2],
-    communities: OnDemand<Vec<LabelledCommunity>>,
+    spectra: [LazyResult<Arc<Spectrum>>; 2],
+    communities: LazyResult<Vec<LabelledCommunity>>,
 }
 
-pub struct CountedNetwork {
+pub struct NetworkWithTotals {
     network: Arc<NetworkAnalyses>,
-    totals: Vec<NodeTotals>,
+    totals: Vec<NodeLinkTotals>,
 }
 
-pub struct RankedNetwork {
-    pub matrix: Arc<MatrixAnalyses>,
+pub struct NetworkWithRankings {
+    pub matrix: Arc<GoogleMatrixAnalyses>,
     pub rankings: Arc<Rankings>,
     /// For each node, a few games that have it.
     pub occurrences: Vec<Vec<MoveOccurrence>>,
@@ -49,29 +52,29 @@ pub struct SurprisingMove {
     bits: f64,
 }
 
-impl NetworkViews {
+impl ExplorerNetworkAnalyses {
     /// Returns `None` if no game has a link.
     pub fn if_linked(config: &Arc<ExplorerConfig>) -> Option<Self> {
         let has_link = |&game| !trace(config, game).links.is_empty();
         config.games.selection().ids().iter().any(has_link).then(|| Self {
             config: config.clone(),
-            counted: OnDemand::default(),
-            ranked: OnDemand::default(),
+            counted: LazyResult::default(),
+            ranked: LazyResult::default(),
             spectra: Default::default(),
-            communities: OnDemand::default(),
+            communities: LazyResult::default(),
         })
     }
 
-    pub fn counted(&self, tasks: &TaskRunner) -> Result<&CountedNetwork, ApiError> {
+    pub fn counted(&self, tasks: &TaskRunner) -> Result<&NetworkWithTotals, ApiError> {
         self.counted.get(|| {
             tasks.run("Counting patterns", |progress| {
                 let network = self.config.games.network(&self.config.definition, progress)?;
-                Ok::<_, Cancelled>(CountedNetwork { totals: network.counts().totals(), network })
+                Ok::<_, Cancelled>(NetworkWithTotals { totals: network.counts().totals(), network })
             })
         })
     }
 
-    pub fn ranked(&self, tasks: &TaskRunner) -> Result<&RankedNetwork, ApiError> {
+    pub fn ranked(&self, tasks: &TaskRunner) -> Result<&NetworkWithRankings, ApiError> {
         let network = &self.counted(tasks)?.network;
         let ExplorerConfig { games, definition, surfer, .. } = &*self.config;
         self.ranked.get(|| {
@@ -82,7 +85,7 @@ impl NetworkViews {
                     || occurrences(definition, games.selection(), progress),
                 );
                 let (rankings, occurrences) = (rankings?, occurrences?);
-                Ok::<_, AnalysisError>(RankedNetwork { rankings, occurrences, matrix })
+                Ok::<_, AnalysisError>(NetworkWithRankings { rankings, occurrences, matrix })
             })
         })
     }
@@ -90,7 +93,8 @@ impl NetworkViews {
     pub fn spectrum(&self, dual: bool, tasks: &TaskRunner) -> Result<&Spectrum, ApiError> {
         let matrix = &self.ranked(tasks)?.matrix;
         let spectrum = self.spectra[usize::from(dual)].get(|| {
-            let plan = SpectrumPlan { dual, count: self.config.eigenpairs, components: COMPONENTS };
+            let plan =
+                EigenpairSettings { dual, count: self.config.eigenpairs, components: COMPONENTS };
             // Both spectra are kept, so each may take half of the free memory.
             let memory = available_memory().map(|free| free / 2);
             tasks.run("Finding eigenvectors", |progress| matrix.spectrum(plan, memory, progress))
@@ -106,7 +110,7 @@ impl NetworkViews {
         let spectrum = self.spectrum(false, tasks).ok();
         let communities = self.communities.get(|| {
             tasks.run("Finding communities", |progress| {
-                let plan = CommunityPlan::by(Method::Ancestry);
+                let plan = CommunitySearchSettings::by(Method::Ancestry);
                 let found = spectrum.map(|spectrum| matrix.communities(spectrum, plan, progress));
                 let mut found = found.transpose()?.unwrap_or_default();
                 found.sort_by(|a, b| {
@@ -122,14 +126,14 @@ impl NetworkViews {
     }
 }
 
-impl CountedNetwork {
+impl NetworkWithTotals {
     pub fn network(&self) -> &Network {
         self.network.counts()
     }
 
     /// Returns the moves of a game on which a link ends, the most surprising first.
-    pub fn surprising_moves(&self, trace: &GameTrace) -> Vec<SurprisingMove> {
-        let links = LinkModel::new(self.network(), &self.totals).surprises(trace);
+    pub fn surprising_moves(&self, trace: &GameNodesAndLinks) -> Vec<SurprisingMove> {
+        let links = LinkProbabilityModel::new(self.network(), &self.totals).surprises(trace);
         let moves = links.iter().map(|link| SurprisingMove {
             number: link.index + 1,
             bits: link.rarity + link.disorder,
@@ -146,8 +150,8 @@ impl CountedNetwork {
 }
 
 /// Returns the nodes and links of one game.
-pub fn trace(config: &ExplorerConfig, game: GameId) -> GameTrace {
-    let mut trace = GameTrace::default();
+pub fn trace(config: &ExplorerConfig, game: GameId) -> GameNodesAndLinks {
+    let mut trace = GameNodesAndLinks::default();
     trace.trace_stored(&config.definition, config.games.selection(), game);
     trace
 }

@@ -1,13 +1,15 @@
 //! Finds the novelty of one game with the position index.
 
-use moveweave_openings::{DatedNovelty, GameTime, Order, OrderKey, PositionVisits, find_novelty};
-use moveweave_rules::{KeyedReplay, PositionKey};
+use moveweave_openings::{
+    DatedNovelty, EarlierAndLaterGameCounts, GameDateTime, GameSortKey, Order, find_novelty,
+};
+use moveweave_rules::{CanonicalPositionIter, PositionKey};
 use moveweave_store::copies::are_copies;
-use moveweave_store::scores::ScoringInput;
+use moveweave_store::scores::GamePairingAndWinner;
 use moveweave_store::{GameId, StoredGame};
 
 use crate::Explorer;
-use crate::positions::{IndexedLines, PositionIndexes};
+use crate::positions::{LinesWithPositionIndex, PositionIndexes};
 use crate::query::ApiError;
 
 /// Returns the novelty that `growth` would find with the same input and reference. An undated game,
@@ -18,7 +20,7 @@ pub fn novelty(explorer: &Explorer, game: GameId) -> Result<Option<DatedNovelty>
     let precedence = |game: StoredGame<'_>, if_undated| {
         game_time(game).precedence(Order::Year, explorer.config.seed).unwrap_or(if_undated)
     };
-    let own_precedence = precedence(own, OrderKey::LAST);
+    let own_precedence = precedence(own, GameSortKey::LAST);
 
     let input = explorer.whole_input()?;
     let is_itself = |other: &StoredGame<'_>| {
@@ -33,31 +35,35 @@ pub fn novelty(explorer: &Explorer, game: GameId) -> Result<Option<DatedNovelty>
     // One earlier game settles a position, so the others are not counted.
     let visitors = |key: PositionKey| {
         let mut first_minute = u32::MAX;
-        for &(IndexedLines { lines, .. }, index, is_reference) in &sources {
+        for &(LinesWithPositionIndex { lines, .. }, index, is_reference) in &sources {
             for line in index.arrivals(key).map(|arrival| arrival.place.line) {
                 let other = lines.selection.game(lines.game(line));
                 if is_itself(&other) || are_copies(&other, &own) {
                     continue;
                 }
                 let is_earlier = match is_reference {
-                    true => precedence(other, OrderKey::FIRST) <= own_precedence,
+                    true => precedence(other, GameSortKey::FIRST) <= own_precedence,
                     false => {
-                        (precedence(other, OrderKey::LAST), line as usize)
+                        (precedence(other, GameSortKey::LAST), line as usize)
                             < (own_precedence, own_line)
                     }
                 };
                 if is_earlier {
-                    return PositionVisits { earlier: 1, ..PositionVisits::NONE };
+                    return EarlierAndLaterGameCounts {
+                        earlier: 1,
+                        ..EarlierAndLaterGameCounts::NONE
+                    };
                 }
                 first_minute = first_minute.min(game_time(other).minutes().first);
             }
         }
-        PositionVisits { first_minute, ..PositionVisits::NONE }
+        EarlierAndLaterGameCounts { first_minute, ..EarlierAndLaterGameCounts::NONE }
     };
-    let positions = KeyedReplay::new(own.play(), true).take(explorer.config.novelty_depth + 1);
+    let positions =
+        CanonicalPositionIter::new(own.play(), true).take(explorer.config.novelty_depth + 1);
     Ok(find_novelty(0, positions.map(|position| visitors(position.key)), game_time(own).minutes()))
 }
 
-fn game_time(game: StoredGame<'_>) -> GameTime {
-    GameTime::new(&game.facts(), ScoringInput::of(&game).lot)
+fn game_time(game: StoredGame<'_>) -> GameDateTime {
+    GameDateTime::new(&game.facts(), GamePairingAndWinner::of(&game).lot)
 }

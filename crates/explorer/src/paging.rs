@@ -8,14 +8,14 @@ use crate::query::{ApiError, QueryParams};
 const GAMES_A_PAGE: usize = 20;
 
 named_enum! {
-    enum GameOrder {
+    enum GameSortOrder {
         Newest = "newest",
         Oldest = "oldest",
         Strongest = "strongest",
     }
 }
 
-impl GameOrder {
+impl GameSortOrder {
     /// Returns a game's sort key. Games that lack the date or rating to sort by come last.
     #[inline]
     fn key(self, facts: &GameHeaders) -> i64 {
@@ -35,7 +35,7 @@ impl GameOrder {
 
 /// The order of a list of games, and the offset of the requested page.
 pub struct Paging {
-    sort: GameOrder,
+    sort: GameSortOrder,
     offset: usize,
 }
 
@@ -43,7 +43,7 @@ impl Paging {
     pub const PARAMETERS: [&str; 2] = ["sort", "offset"];
 
     pub fn read(query: &QueryParams) -> Result<Self, ApiError> {
-        let sort = query.get("sort")?.unwrap_or(GameOrder::Newest);
+        let sort = query.get("sort")?.unwrap_or(GameSortOrder::Newest);
         Ok(Self { sort, offset: query.get("offset")?.unwrap_or(0) })
     }
 

@@ -4,30 +4,30 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use moveweave_analysis::Analyses;
-use moveweave_openings::{LinePlan, LinePly, Lines, PositionIndex, PositionVisit};
+use moveweave_openings::{FirstVisitToPosition, LinePly, Lines, OpeningLinePlan, PositionIndex};
 use moveweave_rules::go::BoardSymmetry;
 use moveweave_rules::{CanonicalPosition, GameMoves, Move};
 use moveweave_store::Selection;
 
 use crate::query::ApiError;
-use crate::tasks::{OnDemand, TaskRunner};
+use crate::tasks::{LazyResult, TaskRunner};
 
 /// The indexes of the whole-board and corner positions of one selection.
 pub struct PositionIndexes {
     pub analyses: Arc<Analyses>,
-    pub games: IndexedLines,
-    corners: OnDemand<IndexedLines>,
+    pub games: LinesWithPositionIndex,
+    corners: LazyResult<LinesWithPositionIndex>,
 }
 
 /// Some lines, with an index of their positions that is built on first use.
-pub struct IndexedLines {
+pub struct LinesWithPositionIndex {
     pub lines: Arc<Lines>,
-    index: OnDemand<PositionIndex>,
+    index: LazyResult<PositionIndex>,
 }
 
 /// A line at the ply at which it reaches the user's position.
 #[derive(Clone, Copy)]
-pub struct PositionHit {
+pub struct PositionOccurrence {
     pub at: LinePly,
     /// The symmetry that turns the line's board into the user's.
     pub turn: BoardSymmetry,
@@ -37,23 +37,30 @@ pub struct PositionHit {
 
 impl PositionIndexes {
     pub fn new(analyses: Arc<Analyses>) -> Self {
-        let games = IndexedLines::new(analyses.played_lines(LinePlan::whole_games(true)));
-        Self { analyses, games, corners: OnDemand::default() }
+        let games =
+            LinesWithPositionIndex::new(analyses.played_lines(OpeningLinePlan::whole_games(true)));
+        Self { analyses, games, corners: LazyResult::default() }
     }
 
     /// Returns the whole games or the corners, as `plan` says. Mirror images are always merged.
-    pub fn of(&self, plan: LinePlan, tasks: &TaskRunner) -> Result<&IndexedLines, ApiError> {
+    pub fn of(
+        &self,
+        plan: OpeningLinePlan,
+        tasks: &TaskRunner,
+    ) -> Result<&LinesWithPositionIndex, ApiError> {
         if plan.corner.is_none() {
             return Ok(&self.games);
         }
-        let cut = |_: &_| Ok::<_, Infallible>(IndexedLines::new(self.analyses.played_lines(plan)));
+        let cut = |_: &_| {
+            Ok::<_, Infallible>(LinesWithPositionIndex::new(self.analyses.played_lines(plan)))
+        };
         self.corners.get(|| tasks.run("Cutting the games into corners", cut))
     }
 }
 
-impl IndexedLines {
+impl LinesWithPositionIndex {
     pub fn new(lines: Arc<Lines>) -> Self {
-        Self { lines, index: OnDemand::default() }
+        Self { lines, index: LazyResult::default() }
     }
 
     pub fn index(&self, tasks: &TaskRunner) -> Result<&PositionIndex, ApiError> {
@@ -69,9 +76,9 @@ impl IndexedLines {
         merge_transpositions: bool,
         kept: Option<&Selection>,
         tasks: &TaskRunner,
-    ) -> Result<Vec<PositionHit>, ApiError> {
+    ) -> Result<Vec<PositionOccurrence>, ApiError> {
         let position = CanonicalPosition::after(asked, true);
-        let hit = |arrival: PositionVisit| {
+        let hit = |arrival: FirstVisitToPosition| {
             let is_kept =
                 kept.is_none_or(|kept| kept.contains(self.lines.game(arrival.place.line)));
             is_kept.then(|| self.hit(arrival, position, asked, merge_transpositions))?
@@ -81,8 +88,8 @@ impl IndexedLines {
         if asked.has_usual_start() && asked.moves.is_empty() {
             let starts = self.lines.numbers().map(|line| LinePly { line, ply: 0 });
             let usual = starts.filter(|&start| self.lines.as_played(start.line).has_usual_start());
-            let arrivals =
-                usual.map(|place| PositionVisit { place, to_common: BoardSymmetry::default() });
+            let arrivals = usual
+                .map(|place| FirstVisitToPosition { place, to_common: BoardSymmetry::default() });
             return Ok(arrivals.filter_map(hit).collect());
         }
         Ok(self.index(tasks)?.arrivals(position.key).filter_map(hit).collect())
@@ -92,15 +99,15 @@ impl IndexedLines {
     #[inline]
     fn hit(
         &self,
-        PositionVisit { place, to_common }: PositionVisit,
+        FirstVisitToPosition { place, to_common }: FirstVisitToPosition,
         position: CanonicalPosition,
         asked: GameMoves<'_>,
         is_merged: bool,
-    ) -> Option<PositionHit> {
+    ) -> Option<PositionOccurrence> {
         let next = self.lines.next_move(place);
         let Some(size) = asked.kind.size() else {
             let suits = is_merged || self.lines.until(place).moves == asked.moves;
-            return suits.then_some(PositionHit {
+            return suits.then_some(PositionOccurrence {
                 at: place,
                 turn: BoardSymmetry::default(),
                 next,
@@ -117,6 +124,6 @@ impl IndexedLines {
             next,
             size,
         )?;
-        Some(PositionHit { at: place, turn, next: next.map(|mv| turn.apply(mv, size)) })
+        Some(PositionOccurrence { at: place, turn, next: next.map(|mv| turn.apply(mv, size)) })
     }
 }

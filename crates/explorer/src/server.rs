@@ -15,7 +15,7 @@ use moveweave_progress::Progress;
 
 use crate::files::FILES;
 use crate::query::{ApiError, QueryParams};
-use crate::routes::{GamesDownload, RouteReply};
+use crate::routes::{ApiReply, GameFileDownload};
 use crate::{Explorer, routes};
 
 const LONGEST_QUERY: usize = 8000;
@@ -47,7 +47,7 @@ impl ResponseContent {
 }
 
 /// The explorer that is served, and the path under which its pages lie.
-struct ServedSite {
+struct ExplorerAndBasePath {
     explorer: Arc<Explorer>,
     root: String,
 }
@@ -60,7 +60,7 @@ pub fn serve(
     progress: &Progress,
 ) -> io::Result<()> {
     listener.set_nonblocking(true)?;
-    let site = Arc::new(ServedSite { explorer: explorer.clone(), root });
+    let site = Arc::new(ExplorerAndBasePath { explorer: explorer.clone(), root });
     let router = Router::new().fallback(handle).with_state(site);
     let runtime = tokio::runtime::Builder::new_current_thread()
         .max_blocking_threads(WORKERS)
@@ -86,7 +86,7 @@ pub fn serve(
 }
 
 async fn handle(
-    State(site): State<Arc<ServedSite>>,
+    State(site): State<Arc<ExplorerAndBasePath>>,
     method: Method,
     uri: Uri,
     headers: HeaderMap,
@@ -107,7 +107,7 @@ async fn handle(
 }
 
 fn answer(
-    ServedSite { explorer, root }: &ServedSite,
+    ExplorerAndBasePath { explorer, root }: &ExplorerAndBasePath,
     method: &Method,
     uri: &Uri,
     headers: &HeaderMap,
@@ -128,8 +128,8 @@ fn answer(
 
     let Some(route) = path.strip_prefix("api/") else { return file(path) };
     Ok(match routes::answer(explorer, route, &QueryParams::parse(query))? {
-        RouteReply::Json(text) => ResponseContent::shown(JSON, text),
-        RouteReply::Download(GamesDownload { file_name, parts }) => {
+        ApiReply::Json(text) => ResponseContent::shown(JSON, text),
+        ApiReply::Download(GameFileDownload { file_name, parts }) => {
             let parts = futures_util::stream::iter(parts.map(Ok::<_, Infallible>));
             ResponseContent {
                 media_type: TEXT,

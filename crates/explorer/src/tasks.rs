@@ -19,17 +19,17 @@ pub struct TaskRunner {
 }
 
 /// The tasks that are running, keyed by the order in which they began.
-type RunningTasks = BTreeMap<u64, TaskStatus>;
+type RunningTasks = BTreeMap<u64, RunningTaskProgress>;
 
 #[derive(Clone, Serialize)]
-pub struct TaskStatus {
+pub struct RunningTaskProgress {
     title: &'static str,
     /// The fraction of the task's current stage that is done, if that is known.
     share: Option<f64>,
 }
 
 /// A value that the first request computes while later ones wait. A failure is cached too.
-pub struct OnDemand<T>(OnceLock<Result<T, ApiError>>);
+pub struct LazyResult<T>(OnceLock<Result<T, ApiError>>);
 
 impl TaskRunner {
     pub fn new(progress: &Progress) -> Self {
@@ -54,7 +54,7 @@ impl TaskRunner {
         let pool = pool.map_err(|error| failure(&error))?;
 
         let number = self.tasks_begun.fetch_add(1, Ordering::Relaxed);
-        lock(&self.running).insert(number, TaskStatus { title, share: None });
+        lock(&self.running).insert(number, RunningTaskProgress { title, share: None });
         let running = self.running.clone();
         let progress = self.progress.heard_by(move |_, done, total| {
             let share = total.map(|total| done as f64 / total.max(1) as f64);
@@ -66,7 +66,7 @@ impl TaskRunner {
         made.map_err(|error| failure(&error))
     }
 
-    pub fn running(&self) -> Vec<TaskStatus> {
+    pub fn running(&self) -> Vec<RunningTaskProgress> {
         lock(&self.running).values().cloned().collect()
     }
 }
@@ -75,13 +75,13 @@ fn lock(running: &Mutex<RunningTasks>) -> MutexGuard<'_, RunningTasks> {
     running.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<T> Default for OnDemand<T> {
+impl<T> Default for LazyResult<T> {
     fn default() -> Self {
         Self(OnceLock::new())
     }
 }
 
-impl<T> OnDemand<T> {
+impl<T> LazyResult<T> {
     pub fn get(&self, make: impl FnOnce() -> Result<T, ApiError>) -> Result<&T, ApiError> {
         self.0.get_or_init(make).as_ref().map_err(ApiError::clone)
     }

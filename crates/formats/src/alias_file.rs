@@ -32,7 +32,7 @@ fn pairs(text: &[u8], decoder: &TextDecoder<'_>) -> Result<Vec<[String; 2]>, (us
     let table = SEPARATORS.into_iter().find_map(|separator| {
         let mut rows = CsvRows { text, at: 0, separator };
         // Only a one-cell title may stand above the header, as a pair of names there would be lost.
-        let header = AliasHeader::of(&rows.find(|row| filled_cells(row) > 1)?)?;
+        let header = AliasFileHeader::of(&rows.find(|row| filled_cells(row) > 1)?)?;
         Some((header, rows))
     });
     let Some((header, rows)) = table else {
@@ -40,7 +40,7 @@ fn pairs(text: &[u8], decoder: &TextDecoder<'_>) -> Result<Vec<[String; 2]>, (us
     };
 
     // Files that were concatenated repeat their header.
-    let rows = rows.filter(|row| AliasHeader::of(row).is_none());
+    let rows = rows.filter(|row| AliasFileHeader::of(row).is_none());
     rows.map(|row| header.pair(&row, decoder).map_err(|problem| (row.offset, problem))).collect()
 }
 
@@ -48,13 +48,13 @@ fn filled_cells(row: &CsvRow<'_>) -> usize {
     row.cells.iter().flatten().filter(|cell| !cell.is_empty()).count()
 }
 
-struct AliasHeader {
+struct AliasFileHeader {
     /// The index in the row of each of [`COLUMNS`].
     places: [usize; 2],
     width: usize,
 }
 
-impl AliasHeader {
+impl AliasFileHeader {
     fn of(row: &CsvRow<'_>) -> Option<Self> {
         let cells = row.cells.as_ref().ok()?;
         let name = |cell: &[u8]| String::from_utf8_lossy(cell).trim().replace([' ', '-'], "_");

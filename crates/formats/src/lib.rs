@@ -23,4 +23,4 @@ pub use charset::Charset;
 pub use error::{DamageKind, FileDamage, ReadError};
 pub use fields::NeededFields;
 pub use record::{GameRecord, OrderedParallelMap, RecordBuffer};
-pub use skip::{ParseFailure, SkipLog, SkipReason, SkippedGame};
+pub use skip::{ParseFailure, SkipReason, SkippedGame, SkippedGameLog};

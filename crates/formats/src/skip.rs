@@ -90,15 +90,15 @@ impl fmt::Display for SkippedGame {
 
 /// The log of all skipped games. It moves to a temporary file as it grows, to bound memory.
 #[derive(Debug)]
-pub struct SkipLog(Mutex<SpooledTempFile>);
+pub struct SkippedGameLog(Mutex<SpooledTempFile>);
 
-impl Default for SkipLog {
+impl Default for SkippedGameLog {
     fn default() -> Self {
         Self(Mutex::new(SpooledTempFile::new(4 << 20)))
     }
 }
 
-impl SkipLog {
+impl SkippedGameLog {
     pub fn push(&self, skip: &SkippedGame) -> io::Result<()> {
         let mut line = serde_json::to_vec(skip)?;
         line.push(b'\n');
@@ -124,7 +124,7 @@ impl SkipLog {
     }
 }
 
-impl Serialize for SkipLog {
+impl Serialize for SkippedGameLog {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut all = Vec::new();
         let gather = |skips: &[SkippedGame]| {
@@ -136,7 +136,7 @@ impl Serialize for SkipLog {
     }
 }
 
-impl<'de> Deserialize<'de> for SkipLog {
+impl<'de> Deserialize<'de> for SkippedGameLog {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (skips, log) = (Vec::<SkippedGame>::deserialize(deserializer)?, Self::default());
         skips.iter().try_for_each(|skip| log.push(skip)).map_err(serde::de::Error::custom)?;

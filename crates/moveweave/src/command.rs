@@ -15,7 +15,7 @@ pub(crate) struct AnalysisCommand {
     pub help: &'static str,
     /// The arguments of a typical command line.
     pub example: &'static str,
-    pub takes: AcceptedInput,
+    pub takes: AcceptedInputKinds,
     pub function: &'static dyn AnyCommandFunction,
 }
 
@@ -28,7 +28,7 @@ pub(crate) struct CommandFunction<Options, Summary>(
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only help shows the rest"))]
-pub(crate) enum AcceptedInput {
+pub(crate) enum AcceptedInputKinds {
     Nothing,
     Games,
     GamesOrNetwork,
@@ -40,14 +40,14 @@ pub(crate) enum AcceptedInput {
 type BoundFunction = dyn FnOnce(&Input) -> Result<Outcome<()>, Error>;
 
 /// A command that is bound to its options, and needs only an input to run.
-pub(crate) struct BoundCommand {
+pub(crate) struct CommandWithOptions {
     command: &'static str,
     /// The options as `summary.json` records them.
     pub options: Value,
     run: Box<BoundFunction>,
 }
 
-impl BoundCommand {
+impl CommandWithOptions {
     pub fn new<Options: Serialize + 'static, Summary: 'static>(
         command: &'static str,
         options: Options,
@@ -73,7 +73,11 @@ impl BoundCommand {
 /// A [`CommandFunction`] with the types of its options and summary erased.
 pub(crate) trait AnyCommandFunction {
     /// Binds the command to options in JSON. Options that are not given have their defaults.
-    fn call_from_json(&self, name: &'static str, options: &JsonMap) -> Result<BoundCommand, Error>;
+    fn call_from_json(
+        &self,
+        name: &'static str,
+        options: &JsonMap,
+    ) -> Result<CommandWithOptions, Error>;
 
     #[cfg(feature = "cli")]
     fn add_flags(&self, command: clap::Command) -> clap::Command;
@@ -83,7 +87,7 @@ pub(crate) trait AnyCommandFunction {
         &self,
         name: &'static str,
         flags: &clap::ArgMatches,
-    ) -> Result<BoundCommand, clap::Error>;
+    ) -> Result<CommandWithOptions, clap::Error>;
 }
 
 #[cfg(feature = "cli")]
@@ -97,8 +101,12 @@ where
     Options: Flags + Serialize + DeserializeOwned + 'static,
     Summary: 'static,
 {
-    fn call_from_json(&self, name: &'static str, options: &JsonMap) -> Result<BoundCommand, Error> {
-        options_from_json(options).map(|options| BoundCommand::new(name, options, self.0))
+    fn call_from_json(
+        &self,
+        name: &'static str,
+        options: &JsonMap,
+    ) -> Result<CommandWithOptions, Error> {
+        options_from_json(options).map(|options| CommandWithOptions::new(name, options, self.0))
     }
 
     #[cfg(feature = "cli")]
@@ -111,8 +119,9 @@ where
         &self,
         name: &'static str,
         flags: &clap::ArgMatches,
-    ) -> Result<BoundCommand, clap::Error> {
-        Options::from_arg_matches(flags).map(|options| BoundCommand::new(name, options, self.0))
+    ) -> Result<CommandWithOptions, clap::Error> {
+        Options::from_arg_matches(flags)
+            .map(|options| CommandWithOptions::new(name, options, self.0))
     }
 }
 

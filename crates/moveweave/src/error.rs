@@ -2,7 +2,7 @@ use std::io;
 use std::path::Path;
 
 use moveweave_analysis::AnalysisError;
-use moveweave_engines::predict::PriorsError;
+use moveweave_engines::predict::PredictorTrainingError;
 use moveweave_formats::ReadError;
 use moveweave_numerics::SolveError;
 use moveweave_openings::workers::WorkerError;
@@ -160,14 +160,14 @@ impl From<AnalysisError> for Error {
 }
 
 #[doc(hidden)]
-impl From<PriorsError> for Error {
-    fn from(error: PriorsError) -> Self {
+impl From<PredictorTrainingError> for Error {
+    fn from(error: PredictorTrainingError) -> Self {
         match error {
-            PriorsError::UnsuitableGames(_) | PriorsError::TooFewMoves => {
+            PredictorTrainingError::UnsuitableGames(_) | PredictorTrainingError::TooFewMoves => {
                 Self::input(error.to_string())
             }
-            PriorsError::Leiden(_) => Self::new(ErrorKind::Numerical, error.to_string()),
-            PriorsError::Cancelled(cancelled) => cancelled.into(),
+            PredictorTrainingError::Leiden(_) => Self::new(ErrorKind::Numerical, error.to_string()),
+            PredictorTrainingError::Cancelled(cancelled) => cancelled.into(),
         }
     }
 }

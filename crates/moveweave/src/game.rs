@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use moveweave_report::diagram::Diagram;
+use moveweave_report::diagram::BoardDiagram;
 use moveweave_rules::{self as rules, GameKind, GameMoves, chess, go};
 use moveweave_store::{GameId, GameStore, StoredGame};
 
@@ -207,7 +207,7 @@ impl Position {
 
     /// Returns an SVG drawing of the board, with the last move marked.
     pub fn svg(&self) -> String {
-        Diagram::of_play(self.play()).svg().into_string()
+        BoardDiagram::of_play(self.play()).svg().into_string()
     }
 
     /// Returns the moves of the game up to this position.

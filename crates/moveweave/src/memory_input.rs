@@ -6,10 +6,10 @@ use std::sync::Arc;
 use moveweave_analysis::NetworkAnalyses;
 use moveweave_report::features::reading::InputSummary;
 use moveweave_report::words::list;
-use moveweave_store::InputFile;
+use moveweave_store::InputFileSummary;
 
-use crate::network_folder::CountedFile;
-use crate::open_database::OpenDatabase;
+use crate::network_folder::NetworkSourceFile;
+use crate::open_database::SelectionWithOrigin;
 
 /// The name that stands for a network in memory wherever a folder's path would be shown.
 pub(crate) const NETWORK_NAME: &str = "<network>";
@@ -18,7 +18,7 @@ pub(crate) const NETWORK_NAME: &str = "<network>";
 #[derive(Clone)]
 pub enum MemoryInput {
     /// Games that were read earlier.
-    Games(Arc<OpenDatabase>),
+    Games(Arc<SelectionWithOrigin>),
     /// The contents of a file.
     File {
         /// The file name that results show.
@@ -32,14 +32,14 @@ pub enum MemoryInput {
 
 /// An input in memory, with its position in the order of reading.
 #[derive(Clone)]
-pub struct OrderedInput {
+pub struct MemoryInputWithOrder {
     /// The number of paths that are read before this input.
     pub paths_before: usize,
     /// The games, file or network in memory.
     pub held: MemoryInput,
 }
 
-impl std::fmt::Debug for OrderedInput {
+impl std::fmt::Debug for MemoryInputWithOrder {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         PathOrMemory::Memory(&self.held).names().fmt(f)
     }
@@ -77,14 +77,18 @@ pub struct InMemoryNetwork {
     pub(crate) input: InputSummary,
     pub(crate) drops_repeats: bool,
     /// The files that were counted. Describing one accesses the disk, so that is done on demand.
-    pub(crate) files_read: Vec<InputFile>,
+    pub(crate) files_read: Vec<InputFileSummary>,
     /// The files that the merged networks counted, if this network is the result of `merge`.
-    pub(crate) files_of_parts: Vec<CountedFile>,
+    pub(crate) files_of_parts: Vec<NetworkSourceFile>,
 }
 
 impl InMemoryNetwork {
-    pub(crate) fn sources(&self) -> Vec<CountedFile> {
-        self.files_read.iter().map(CountedFile::of).chain(self.files_of_parts.clone()).collect()
+    pub(crate) fn sources(&self) -> Vec<NetworkSourceFile> {
+        self.files_read
+            .iter()
+            .map(NetworkSourceFile::of)
+            .chain(self.files_of_parts.clone())
+            .collect()
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use moveweave_formats::disk::{open_regular, read_summary};
 use moveweave_formats::table::read_counts;
 use moveweave_network::{Links, Network, Node};
-use moveweave_store::InputFile;
+use moveweave_store::InputFileSummary;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -18,15 +18,15 @@ pub(crate) const SOURCES_FILE: &str = "sources.json";
 
 /// A game file that a network counted, as `sources.json` records it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct CountedFile {
+pub struct NetworkSourceFile {
     pub path: String,
     pub bytes: Option<u64>,
     pub games: u64,
     pub digest: String,
 }
 
-impl CountedFile {
-    pub fn of(file: &InputFile) -> Self {
+impl NetworkSourceFile {
+    pub fn of(file: &InputFileSummary) -> Self {
         let path = file.path.canonicalize().unwrap_or_else(|_| file.path.clone());
         let metadata = file.path.metadata().ok().filter(|metadata| metadata.is_file());
         Self {
@@ -65,7 +65,7 @@ impl NetworkFolder {
         self.summary["options"]["keep_repeats"] == false
     }
 
-    pub fn sources(&self) -> Result<Vec<CountedFile>, Error> {
+    pub fn sources(&self) -> Result<Vec<NetworkSourceFile>, Error> {
         let path = self.path.join(SOURCES_FILE);
         if !path.exists() {
             return Err(self.lacks(SOURCES_FILE));

@@ -5,18 +5,18 @@ use std::sync::{Arc, Mutex};
 
 use moveweave_analysis::Analyses;
 use moveweave_rules::names::Aliases;
-use moveweave_store::{LruCache, ReadCounts, Selection, SelectionPlan};
+use moveweave_store::{GameSelectionSettings, LruCache, ReadCounts, Selection};
 
 /// A selection with a record of how it was opened and narrowed.
-pub struct OpenDatabase {
+pub struct SelectionWithOrigin {
     pub(crate) selection: Selection,
     pub(crate) origin: Arc<DatabaseOrigin>,
     /// The conditions that selected the games, and a remark for each other step, such as a sample.
     pub(crate) conditions: Vec<String>,
-    analyses: LruCache<SelectionPlan, (Arc<Analyses>, ReadCounts), 2>,
+    analyses: LruCache<GameSelectionSettings, (Arc<Analyses>, ReadCounts), 2>,
 }
 
-impl OpenDatabase {
+impl SelectionWithOrigin {
     pub(crate) fn new(
         selection: Selection,
         origin: Arc<DatabaseOrigin>,
@@ -26,7 +26,7 @@ impl OpenDatabase {
     }
 
     /// Returns the analyses of the games that `choice` selects, and the counts of that selection.
-    pub(crate) fn analyses(&self, choice: SelectionPlan) -> (Arc<Analyses>, ReadCounts) {
+    pub(crate) fn analyses(&self, choice: GameSelectionSettings) -> (Arc<Analyses>, ReadCounts) {
         let cached = self.analyses.get_or_make(&choice, || {
             let (selection, counts) = self.selection.choose(choice);
             (Analyses::new(selection), counts)

@@ -8,7 +8,7 @@ use moveweave_rules::Game;
 use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
-use crate::{GameTrace, Links, Network, NetworkDefinition, Node};
+use crate::{GameNodesAndLinks, Links, Network, NetworkDefinition, Node};
 
 /// The number of links (32 MB) that a thread buffers before it sorts them into the total.
 const MOST_BUFFERED_PAIRS: usize = 4 << 20;
@@ -20,7 +20,7 @@ const FEWEST_GAMES_A_THREAD: usize = 256;
 type LinkPairs = Vec<(Node, Node)>;
 
 /// The links that all threads have sorted so far. Sharing one total saves memory.
-pub struct NetworkTotal {
+pub struct SharedLinkCounts {
     definition: NetworkDefinition,
     links: Mutex<Links>,
     /// The links that one thread has left for another thread to sort.
@@ -33,18 +33,18 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl NetworkTotal {
+impl SharedLinkCounts {
     pub fn new(definition: NetworkDefinition) -> Self {
         let links = Mutex::new(Links::empty(definition.pattern.catalogue().size()));
         Self { definition, links, unsorted: Mutex::default(), has_unsorted: false.into() }
     }
 
-    pub fn counter(&self) -> NetworkCounter {
-        NetworkCounter {
+    pub fn counter(&self) -> NodeAndLinkCounter {
+        NodeAndLinkCounter {
             games: 0,
             counts: vec![0; self.nodes()],
             pairs: Vec::with_capacity(MOST_BUFFERED_PAIRS),
-            trace: GameTrace::default(),
+            trace: GameNodesAndLinks::default(),
             hands_over: false,
         }
     }
@@ -84,7 +84,7 @@ impl NetworkTotal {
     }
 
     /// Returns the network of all games that the counters saw, and leaves the total empty.
-    pub fn finish(&self, counters: Vec<NetworkCounter>) -> Network {
+    pub fn finish(&self, counters: Vec<NodeAndLinkCounter>) -> Network {
         let mut network = Network::empty(self.definition.clone());
         let mut unsorted = vec![self.take_unsorted()];
         for counter in counters {
@@ -108,23 +108,23 @@ impl NetworkTotal {
     }
 }
 
-/// One thread's node counts, and the links that it has yet to add to a [`NetworkTotal`].
-pub struct NetworkCounter {
+/// One thread's node counts, and the links that it has yet to add to a [`SharedLinkCounts`].
+pub struct NodeAndLinkCounter {
     games: u64,
     counts: Vec<u64>,
     pairs: LinkPairs,
-    trace: GameTrace,
+    trace: GameNodesAndLinks,
     /// Whether to leave the sorting to another thread, because other threads wait for this one.
     pub hands_over: bool,
 }
 
-impl NetworkCounter {
-    pub fn count(&mut self, game: &Game, total: &NetworkTotal) {
+impl NodeAndLinkCounter {
+    pub fn count(&mut self, game: &Game, total: &SharedLinkCounts) {
         self.trace.follow_game(&total.definition, game);
         self.add_trace(total);
     }
 
-    fn add_trace(&mut self, total: &NetworkTotal) {
+    fn add_trace(&mut self, total: &SharedLinkCounts) {
         if !self.hands_over && total.has_unsorted.load(Ordering::Relaxed) {
             total.add_unsorted();
         }
@@ -149,7 +149,7 @@ pub fn count_selection(
     games: &[GameId],
     progress: &Progress,
 ) -> Result<Network, Cancelled> {
-    let total = NetworkTotal::new(definition.clone());
+    let total = SharedLinkCounts::new(definition.clone());
     let chunk = games.len().div_ceil(rayon::current_num_threads()).max(FEWEST_GAMES_A_THREAD);
     let counters = games.par_chunks(chunk).map(|games| {
         let mut counter = total.counter();
@@ -172,8 +172,8 @@ mod tests {
 
     /// Counts copies of a game on a counter that hands over its links, and then on one that sorts.
     fn count_copies(game: &Game, by_feeder: u64, by_worker: u64) -> Network {
-        let total = NetworkTotal::new(NetworkDefinition::usual(GameKind::Chess));
-        let mut feeder = NetworkCounter { hands_over: true, ..total.counter() };
+        let total = SharedLinkCounts::new(NetworkDefinition::usual(GameKind::Chess));
+        let mut feeder = NodeAndLinkCounter { hands_over: true, ..total.counter() };
         let mut worker = total.counter();
         for _ in 0..by_feeder {
             feeder.count(game, &total);

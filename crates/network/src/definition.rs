@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use moveweave_rules::{
-    Color, GameHeaders, GameKind, ParseError, TextPattern, Winner, serde_as_text,
+    Color, GameHeaders, GameKind, ParseError, WildcardPattern, Winner, serde_as_text,
 };
 
 use crate::Pattern;
@@ -121,9 +121,8 @@ impl MovesBy {
             Self::White => side == Color::White,
             Self::Winner => winner == Some(side),
             Self::Loser => winner == Some(!side),
-            Self::Player(name) => {
-                players[side as usize].is_some_and(|player| TextPattern::new(name).matches(player))
-            }
+            Self::Player(name) => players[side as usize]
+                .is_some_and(|player| WildcardPattern::new(name).matches(player)),
         })
     }
 }

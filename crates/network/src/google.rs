@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
-use moveweave_numerics::{MarkovChain, RowLength, SparseMatrix, strong_components};
+use moveweave_numerics::{MarkovChain, SparseMatrix, SparseRowLength, strong_components};
 
 use crate::{Network, Node};
 
@@ -29,7 +29,7 @@ impl Default for RandomSurfer {
 /// with no loss of accuracy. States are sorted by falling degree, which keeps the components that a
 /// matrix product reads most often in the cache.
 #[derive(Debug, Clone)]
-pub struct LinkGraph {
+pub struct SparseLinkMatrices {
     /// The node of each state, except for the state that the unlinked nodes share.
     pub nodes: Vec<Node>,
     /// The state of each node of the catalogue.
@@ -42,7 +42,7 @@ pub struct LinkGraph {
 
 /// A group of nodes that link only to each other, so that a random surfer cannot leave by a link.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct MatrixTrap {
+pub struct RandomSurferTrap {
     pub nodes: Vec<Node>,
     pub links: u64,
     /// Whether the trap is in the reversed network.
@@ -51,29 +51,29 @@ pub struct MatrixTrap {
     pub is_kept: bool,
 }
 
-impl MatrixTrap {
+impl RandomSurferTrap {
     pub fn matrix_name(&self) -> &'static str {
         matrix_name(self.dual)
     }
 }
 
 /// The Google matrix of a network or of its reverse as a Markov chain, with the traps found in it.
-pub struct GoogleChain {
+pub struct GoogleMarkovChain {
     pub chain: MarkovChain,
-    pub traps: Vec<MatrixTrap>,
+    pub traps: Vec<RandomSurferTrap>,
 }
 
 pub(crate) fn matrix_name(dual: bool) -> &'static str {
     if dual { "G*" } else { "G" }
 }
 
-impl LinkGraph {
+impl SparseLinkMatrices {
     /// Builds the matrix. Each node of `distinct` gets its own state even if it has no links.
     pub fn new(network: &Network, distinct: &[Node]) -> Self {
         let links = &network.links;
         let all_nodes = 0..links.nodes() as Node;
 
-        let mut incoming = vec![RowLength::default(); links.nodes()];
+        let mut incoming = vec![SparseRowLength::default(); links.nodes()];
         let mut out_links = Vec::with_capacity(links.nodes());
         for source in all_nodes.clone() {
             let mut sum = 0;
@@ -148,7 +148,7 @@ impl LinkGraph {
     }
 
     /// Returns the Google matrix G, or G* if `dual` is set.
-    pub fn google(&self, surfer: &RandomSurfer, dual: bool) -> GoogleChain {
+    pub fn google(&self, surfer: &RandomSurfer, dual: bool) -> GoogleMarkovChain {
         let mut outflow = if dual { self.into.row_sums() } else { self.outflow.clone() };
 
         // Dropping a trap's links makes the surfer jump out of the trap.
@@ -162,12 +162,15 @@ impl LinkGraph {
         let into = self.incoming(dual).clone();
         let nodes = (0..self.size()).map(|state| self.nodes_in(state) as f64).collect();
         let jumps = self.jump_shares(&surfer.jump_targets);
-        GoogleChain { chain: MarkovChain::new(into, &outflow, nodes, jumps, surfer.alpha), traps }
+        GoogleMarkovChain {
+            chain: MarkovChain::new(into, &outflow, nodes, jumps, surfer.alpha),
+            traps,
+        }
     }
 
     /// Returns the strongly connected components that have a link and no exit, except for the
     /// component with the most links. `outflow` has the number of links out of each state.
-    fn traps(&self, surfer: &RandomSurfer, dual: bool, outflow: &[f64]) -> Vec<MatrixTrap> {
+    fn traps(&self, surfer: &RandomSurfer, dual: bool, outflow: &[f64]) -> Vec<RandomSurferTrap> {
         if surfer.alpha != 1.0 {
             return Vec::new();
         }
@@ -198,7 +201,7 @@ impl LinkGraph {
             let links = links_from(members, outflow);
             if Some(component) != main_component && links > 0 && !has_exit[component as usize] {
                 let nodes = members.iter().map(|&state| self.nodes[state]).collect();
-                traps.push(MatrixTrap { nodes, links, dual, is_kept: surfer.keep_traps });
+                traps.push(RandomSurferTrap { nodes, links, dual, is_kept: surfer.keep_traps });
             }
         }
         traps.sort_unstable_by_key(|trap| trap.nodes[0]);

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use moveweave_numerics::{Histogram, Slope};
 
-use crate::{Catalogue, Links, NetworkDefinition, Node, Pattern};
+use crate::{Links, NetworkDefinition, Node, Pattern, PatternCatalogue};
 
 /// The counts of each pattern and each link in some games.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -18,7 +18,7 @@ pub struct Network {
 
 /// The numbers of a node's links. `*_links` count repeats, and `*_degree` count distinct links.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct NodeTotals {
+pub struct NodeLinkTotals {
     pub in_links: u64,
     pub out_links: u64,
     pub in_degree: u32,
@@ -27,9 +27,9 @@ pub struct NodeTotals {
 
 /// The distributions of a network's node counts and link counts, with their fitted slopes.
 #[derive(Debug, Clone)]
-pub struct Distributions {
+pub struct NetworkDistributions {
     /// The link totals of every node of the catalogue.
-    pub totals: Vec<NodeTotals>,
+    pub totals: Vec<NodeLinkTotals>,
     /// The nodes that were played or have a link, sorted.
     pub seen: Vec<Node>,
     /// The non-zero counts of the nodes, largest first.
@@ -42,7 +42,7 @@ pub struct Distributions {
     pub out_slope: Option<Slope>,
 }
 
-impl Distributions {
+impl NetworkDistributions {
     /// Returns how many of the commonest nodes it takes to cover half of all counted moves.
     pub fn nodes_in_half_of_play(&self) -> usize {
         let half = self.frequencies.iter().sum::<f64>() / 2.0;
@@ -76,7 +76,7 @@ impl Network {
         }
     }
 
-    pub fn catalogue(&self) -> &'static Catalogue {
+    pub fn catalogue(&self) -> &'static PatternCatalogue {
         self.definition.pattern.catalogue()
     }
 
@@ -89,13 +89,13 @@ impl Network {
     }
 
     /// Returns the link totals of every node of the catalogue.
-    pub fn totals(&self) -> Vec<NodeTotals> {
+    pub fn totals(&self) -> Vec<NodeLinkTotals> {
         let links = &self.links;
         let ((in_links, in_degrees), out_links) = rayon::join(
             || rayon::join(|| links.in_links(), || links.in_degrees()),
             || links.out_links(),
         );
-        let totals = (0..self.counts.len()).map(|node| NodeTotals {
+        let totals = (0..self.counts.len()).map(|node| NodeLinkTotals {
             in_links: in_links[node],
             out_links: out_links[node],
             in_degree: in_degrees[node],
@@ -123,10 +123,10 @@ impl Network {
         median.max(FEWEST)..=u64::MAX
     }
 
-    pub fn distributions(&self) -> Distributions {
+    pub fn distributions(&self) -> NetworkDistributions {
         let totals = self.totals();
         let seen = (0..self.counts.len())
-            .filter(|&node| self.counts[node] > 0 || totals[node] != NodeTotals::default())
+            .filter(|&node| self.counts[node] > 0 || totals[node] != NodeLinkTotals::default())
             .map(|node| node as Node)
             .collect();
 
@@ -142,7 +142,7 @@ impl Network {
         let in_slope = Slope::of_density(&in_links, *fitted.start(), *fitted.end());
         let out_slope = Slope::of_density(&out_links, *fitted.start(), *fitted.end());
 
-        Distributions {
+        NetworkDistributions {
             totals,
             seen,
             frequencies,

@@ -4,7 +4,7 @@ use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::Selection;
 
 use crate::communities::MoveOccurrence;
-use crate::{GameTrace, NetworkDefinition};
+use crate::{GameNodesAndLinks, NetworkDefinition};
 
 const GAMES_A_NODE: usize = 10;
 
@@ -15,7 +15,7 @@ pub fn occurrences(
     progress: &Progress,
 ) -> Result<Vec<Vec<MoveOccurrence>>, Cancelled> {
     let mut by_node = vec![Vec::<MoveOccurrence>::new(); definition.pattern.catalogue().size()];
-    let mut trace = GameTrace::default();
+    let mut trace = GameNodesAndLinks::default();
     for &game in selection.ids().iter().rev() {
         progress.check()?;
         trace.trace_stored(definition, selection, game);

@@ -3,7 +3,7 @@
 use moveweave_numerics::{Slope, SolveError, hits, stationary};
 use moveweave_progress::Progress;
 
-use crate::{LinkGraph, MatrixTrap, Network, Node, RandomSurfer};
+use crate::{Network, Node, RandomSurfer, RandomSurferTrap, SparseLinkMatrices};
 
 /// The four rankings of a network. Each has a value for every node, and sums to 1.
 #[derive(Debug, Clone)]
@@ -13,14 +13,14 @@ pub struct Rankings {
     pub hub: Vec<f64>,
     pub authority: Vec<f64>,
     /// The traps of the network, followed by the traps of its reverse.
-    pub traps: Vec<MatrixTrap>,
+    pub traps: Vec<RandomSurferTrap>,
     /// Whether each node has links or is a target of the surfer's jumps.
     has_own_state: Vec<bool>,
 }
 
 /// The nodes of a ranking that are worth listing, and how fast its values fall with rank.
 #[derive(Debug, Clone)]
-pub struct RankStatistics {
+pub struct PageRankStatistics {
     /// The nodes that are played, linked or jumped to, by falling PageRank.
     pub seen: Vec<Node>,
     pub pagerank_slope: Option<Slope>,
@@ -33,10 +33,10 @@ pub struct RankStatistics {
 
 impl Rankings {
     /// Returns the statistics of these rankings. `network` must be the network that was ranked.
-    pub fn standings(&self, network: &Network) -> RankStatistics {
+    pub fn standings(&self, network: &Network) -> PageRankStatistics {
         let mut seen = places(&self.pagerank);
         seen.retain(|&node| self.is_seen(network, node as usize));
-        RankStatistics {
+        PageRankStatistics {
             seen,
             pagerank_slope: network.slope_of_ranking(&self.pagerank),
             cheirank_slope: network.slope_of_ranking(&self.cheirank),
@@ -71,14 +71,14 @@ impl Network {
     }
 }
 
-impl LinkGraph {
+impl SparseLinkMatrices {
     /// Returns PageRank, or with `dual` CheiRank, and the traps that were found.
     pub fn pagerank(
         &self,
         surfer: &RandomSurfer,
         dual: bool,
         progress: &Progress,
-    ) -> Result<(Vec<f64>, Vec<MatrixTrap>), SolveError> {
+    ) -> Result<(Vec<f64>, Vec<RandomSurferTrap>), SolveError> {
         let google = self.google(surfer, dual);
         let by_state = stationary(&google.chain, progress)?;
         Ok((self.per_node(&by_state), google.traps))

@@ -13,7 +13,7 @@ const NOT_SOON: u8 = u8::MAX;
 
 /// Reusable buffers for finding how many moves later each move of a game gets a nearby reply.
 #[derive(Debug, Clone, Default)]
-pub struct ReplyFinder {
+pub struct ReplyDelayFinder {
     /// The column of each move, followed by enough padding to read whole vectors past the end.
     columns: Vec<u8>,
     rows: Vec<u8>,
@@ -22,7 +22,7 @@ pub struct ReplyFinder {
     gaps: Vec<u16>,
 }
 
-impl ReplyFinder {
+impl ReplyDelayFinder {
     pub fn find(&mut self, kind: GameKind, moves: &[Move], distance: u32) {
         let distance = distance.min(go::MAX_SIZE.into()) as u8;
         self.find_coordinates(kind, moves);

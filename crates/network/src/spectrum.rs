@@ -9,7 +9,7 @@ use moveweave_progress::Progress;
 use rayon::prelude::*;
 
 use crate::google::matrix_name;
-use crate::{LinkGraph, MatrixTrap, Node, RandomSurfer, falling};
+use crate::{Node, RandomSurfer, RandomSurferTrap, SparseLinkMatrices, falling};
 
 const ZERO: Complex = Complex::new(0.0, 0.0);
 /// The squared modulus below which an eigenvector's component is only rounding error.
@@ -35,14 +35,14 @@ pub struct Spectrum {
     pub dual: bool,
     /// The eigenpairs, sorted by falling modulus.
     pub pairs: Vec<Eigenpair>,
-    pub traps: Vec<MatrixTrap>,
+    pub traps: Vec<RandomSurferTrap>,
     /// The solver's whole vectors, over states. Any further pairs are complete in their `largest`.
     vectors: Arc<Eigenpairs>,
     /// The state of each node in the Markov chain.
     states: Vec<u32>,
 }
 
-impl LinkGraph {
+impl SparseLinkMatrices {
     /// Returns the `count` largest eigenpairs of G, or with `dual` of G*, and lists the largest
     /// `components` of each vector. The solver may use `memory` bytes.
     pub fn spectrum(

@@ -7,12 +7,12 @@ use moveweave_store::{GameId, Selection};
 use rand::seq::SliceRandom;
 
 use crate::catalogue::NO_SLOT;
-use crate::replies::ReplyFinder;
-use crate::{Catalogue, NO_NODE, NetworkDefinition, Node, Pattern};
+use crate::replies::ReplyDelayFinder;
+use crate::{NO_NODE, NetworkDefinition, Node, Pattern, PatternCatalogue};
 
 /// The nodes and links of one game. Tracing the next game reuses the buffers.
 #[derive(Debug, Clone, Default)]
-pub struct GameTrace {
+pub struct GameNodesAndLinks {
     /// The node of each move.
     pub nodes: Vec<Node>,
     /// The tactics of each move, once [`Self::find_tactics`] has been called.
@@ -21,10 +21,10 @@ pub struct GameTrace {
     pub counted: Vec<u16>,
     /// The counted links, as the indices of their two moves, sorted by the first.
     pub links: Vec<(u16, u16)>,
-    replies: ReplyFinder,
+    replies: ReplyDelayFinder,
 }
 
-impl GameTrace {
+impl GameNodesAndLinks {
     /// Traces a game by replaying it. `sides` comes from [`NetworkDefinition::sides`].
     fn follow(&mut self, definition: &NetworkDefinition, play: GameMoves<'_>, sides: [bool; 2]) {
         let window = definition.window(play.moves.len());
@@ -77,7 +77,7 @@ impl GameTrace {
         self.nodes.resize(play.moves.len(), NO_SLOT);
         let nodes = self.nodes.as_mut_slice();
         match pattern.catalogue() {
-            Catalogue::Go(catalogue) => {
+            PatternCatalogue::Go(catalogue) => {
                 Position::replay(play, |position, mv| {
                     if let AnyBoard::Go(board) = position.board()
                         && mv != PASS
@@ -87,7 +87,7 @@ impl GameTrace {
                 });
                 catalogue.replace_slots_by_nodes(nodes);
             }
-            Catalogue::Chess(catalogue) => {
+            PatternCatalogue::Chess(catalogue) => {
                 Position::replay(play, |position, mv| {
                     if let AnyBoard::Chess(board) = position.board() {
                         nodes[position.ply()] = catalogue.node_on(board, position.to_move(), mv);

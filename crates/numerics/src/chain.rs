@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::{BlockRow, SparseMatrix};
+use crate::{SparseMatrix, VectorBlockRow};
 
 /// A Markov chain with the Google matrix `G = alpha S + (1 - alpha) v e^T`, stored sparsely.
 #[derive(Debug, Clone)]
@@ -59,17 +59,25 @@ impl MarkovChain {
     }
 
     /// Multiplies a block of vectors by `G^power` in place. `spare` is equally long scratch space.
-    pub fn multiply_block(&self, power: u32, x: &mut Vec<BlockRow>, spare: &mut Vec<BlockRow>) {
+    pub fn multiply_block(
+        &self,
+        power: u32,
+        x: &mut Vec<VectorBlockRow>,
+        spare: &mut Vec<VectorBlockRow>,
+    ) {
         let arch = pulp::Arch::new();
-        let mut sums = BlockSums::default();
+        let mut sums = VectorBlockSums::default();
         for step in (0..=power).filter(|_| power > 0) {
             let before = (step > 0).then_some(sums);
             let is_last = step == power;
             let tasks = self.weights.tasks(spare).map(|(first, y)| {
-                arch.dispatch(BlockProductTask { chain: self, first, x, y, before, is_last })
+                arch.dispatch(MatrixBlockProductTask { chain: self, first, x, y, before, is_last })
             });
             // The tasks' sums are added in order, so that the threads do not change the rounding.
-            sums = tasks.collect::<Vec<_>>().iter().fold(BlockSums::default(), BlockSums::plus);
+            sums = tasks
+                .collect::<Vec<_>>()
+                .iter()
+                .fold(VectorBlockSums::default(), VectorBlockSums::plus);
             std::mem::swap(x, spare);
         }
     }
@@ -77,12 +85,12 @@ impl MarkovChain {
 
 /// The sums of the components of a block of vectors, over the empty columns and over all columns.
 #[derive(Clone, Copy, Default)]
-struct BlockSums {
-    empty: BlockRow,
-    all: BlockRow,
+struct VectorBlockSums {
+    empty: VectorBlockRow,
+    all: VectorBlockRow,
 }
 
-impl BlockSums {
+impl VectorBlockSums {
     fn plus(mut self, other: &Self) -> Self {
         self.empty.add_scaled(1.0, &other.empty);
         self.all.add_scaled(1.0, &other.all);
@@ -92,23 +100,23 @@ impl BlockSums {
 
 /// A task that computes some rows of one block product, compiled for each SIMD instruction set.
 /// Between products the block stays divided by the column weights, so each product is one pass.
-struct BlockProductTask<'a> {
+struct MatrixBlockProductTask<'a> {
     chain: &'a MarkovChain,
     first: usize,
-    x: &'a [BlockRow],
-    y: &'a mut [BlockRow],
+    x: &'a [VectorBlockRow],
+    y: &'a mut [VectorBlockRow],
     /// The sums of the input block, or `None` if the task only divides by the column weights.
-    before: Option<BlockSums>,
+    before: Option<VectorBlockSums>,
     is_last: bool,
 }
 
-impl pulp::WithSimd for BlockProductTask<'_> {
-    type Output = BlockSums;
+impl pulp::WithSimd for MatrixBlockProductTask<'_> {
+    type Output = VectorBlockSums;
 
     #[inline(always)]
-    fn with_simd<S: pulp::Simd>(self, _: S) -> BlockSums {
+    fn with_simd<S: pulp::Simd>(self, _: S) -> VectorBlockSums {
         let MarkovChain { weights, scales, uniform, teleport, alpha, .. } = self.chain;
-        let mut sums = BlockSums::default();
+        let mut sums = VectorBlockSums::default();
         for (row, y) in (self.first..).zip(self.y) {
             let value = if let Some(before) = &self.before {
                 let mut sum = weights.row_times(row, self.x);
@@ -120,7 +128,7 @@ impl pulp::WithSimd for BlockProductTask<'_> {
             };
             sums.all.add_scaled(1.0, &value);
             sums.empty.add_scaled(f64::from(scales[row] == 0.0), &value);
-            *y = BlockRow::default();
+            *y = VectorBlockRow::default();
             y.add_scaled(if self.is_last { 1.0 } else { scales[row] }, &value);
         }
         sums

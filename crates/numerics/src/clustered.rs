@@ -16,9 +16,9 @@ const PRIOR_OBSERVATIONS: f64 = 4.0;
 /// The id of a cluster of correlated observations. All keys share 1,024 ids, which bounds memory.
 /// Merging unrelated clusters at random leaves a variance unbiased and adds 2% noise to an error.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ClusterId(u16);
+pub struct ObservationClusterId(u16);
 
-impl ClusterId {
+impl ObservationClusterId {
     const COUNT: u32 = 1024;
 
     #[inline]
@@ -36,8 +36,8 @@ impl ClusterId {
 /// A running mean whose confidence interval allows for clustered data. Merging is exact.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct ClusteredMean {
-    total: WeightedSum,
-    by_cluster: HashMap<ClusterId, WeightedSum>,
+    total: ValueAndWeightSums,
+    by_cluster: HashMap<ObservationClusterId, ValueAndWeightSums>,
     observations: u64,
     squares: SumsOfSquares,
     /// The squares of only the observations that belong to two clusters.
@@ -45,7 +45,7 @@ pub struct ClusteredMean {
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-struct WeightedSum {
+struct ValueAndWeightSums {
     value: i64,
     weight: i64,
 }
@@ -55,7 +55,7 @@ struct WeightedSum {
 struct SumsOfSquares([i128; 3]);
 
 /// The variance of a clustered mean, with what is needed to turn it into an interval.
-struct MeanVariance {
+struct VarianceOfMean {
     variance: f64,
     /// The variance that independent observations would give.
     independent: f64,
@@ -65,15 +65,15 @@ struct MeanVariance {
 
 impl ClusteredMean {
     #[inline]
-    pub fn add(&mut self, value: f64, cluster: ClusterId) {
+    pub fn add(&mut self, value: f64, cluster: ObservationClusterId) {
         self.add_sum(value, 1, [cluster; 2]);
     }
 
     /// Adds the sum of `count` values as one observation that belongs to two clusters, in the way
     /// that a game belongs to both its players.
     #[inline]
-    pub fn add_sum(&mut self, sum: f64, count: u32, [first, second]: [ClusterId; 2]) {
-        let sum = WeightedSum { value: (sum / UNIT) as i64, weight: count.into() };
+    pub fn add_sum(&mut self, sum: f64, count: u32, [first, second]: [ObservationClusterId; 2]) {
+        let sum = ValueAndWeightSums { value: (sum / UNIT) as i64, weight: count.into() };
         self.observations += 1;
         self.total.add(sum);
         self.squares.add(sum.squares());
@@ -125,14 +125,14 @@ impl ClusteredMean {
 
     /// Returns the factor, at least 1, by which clustering multiplies the interval's squared width.
     pub fn design_effect(&self) -> Option<f64> {
-        let MeanVariance { variance, independent, critical_value } = self.uncertainty(0.0)?;
+        let VarianceOfMean { variance, independent, critical_value } = self.uncertainty(0.0)?;
         let ratio = if independent > 0.0 { variance / independent } else { 1.0 };
         Some(ratio * (critical_value / NORMAL_95).powi(2))
     }
 
     /// Returns the jackknife variance over clusters, with Student's t for the effective number of
     /// clusters. Returns `None` for fewer than two observations, or if one cluster has most weight.
-    fn uncertainty(&self, prior_variance: f64) -> Option<MeanVariance> {
+    fn uncertainty(&self, prior_variance: f64) -> Option<VarianceOfMean> {
         let mut clusters = Vec::from_iter(&self.by_cluster);
         clusters.sort_unstable_by_key(|&(cluster, _)| cluster);
         let weight = self.total.weight as f64;
@@ -167,11 +167,11 @@ impl ClusteredMean {
         };
         let parts = shares.map(|share| part(share, all, all_squared));
         let freedom = (crate::effective_number(parts) - 1.0).max(1.0);
-        Some(MeanVariance { variance, independent, critical_value: student_95(freedom) })
+        Some(VarianceOfMean { variance, independent, critical_value: student_95(freedom) })
     }
 }
 
-impl WeightedSum {
+impl ValueAndWeightSums {
     #[inline]
     fn add(&mut self, other: Self) {
         self.value += other.value;
@@ -203,8 +203,8 @@ mod tests {
     use super::*;
     use crate::mean_and_deviation;
 
-    fn cluster(number: u64) -> ClusterId {
-        ClusterId::of_hash(number)
+    fn cluster(number: u64) -> ObservationClusterId {
+        ObservationClusterId::of_hash(number)
     }
 
     #[test]

@@ -21,7 +21,7 @@ pub mod tree;
 
 pub use bisection::crossing;
 pub use chain::MarkovChain;
-pub use clustered::{ClusterId, ClusteredMean};
+pub use clustered::{ClusteredMean, ObservationClusterId};
 pub use components::strong_components;
 pub use estimate::{Estimate, standard_error};
 pub use histogram::Histogram;
@@ -31,9 +31,9 @@ pub use prefetch::prefetch;
 pub use proportion::{Proportion, effective_number, expected_entropy_term};
 pub use shrinkage::ShrinkagePrior;
 pub use significance::{FALSE_DISCOVERY_RATE, q_values, two_sided_normal_p};
-pub use slope::{FittedLine, Slope, log_spaced, mean_and_deviation};
-use sparse::{BlockRow, LANES};
-pub use sparse::{RowLength, SparseMatrix};
+pub use slope::{RegressionLine, Slope, log_spaced, mean_and_deviation};
+use sparse::{LANES, VectorBlockRow};
+pub use sparse::{SparseMatrix, SparseRowLength};
 pub use stationary::stationary;
 
 /// The reason why a solver gave no answer. Solvers fail rather than return an inaccurate answer.

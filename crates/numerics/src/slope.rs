@@ -5,12 +5,12 @@ use serde::Serialize;
 use crate::Histogram;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct FittedLine {
+pub struct RegressionLine {
     pub slope: f64,
     pub intercept: f64,
 }
 
-impl FittedLine {
+impl RegressionLine {
     /// Fits a line by least squares. Returns `None` for fewer than three points or only one x.
     pub fn fit(points: &[(f64, f64)]) -> Option<Self> {
         let n = points.len() as f64;
@@ -44,7 +44,7 @@ pub struct Slope {
 
 impl Slope {
     fn fit(points: impl Iterator<Item = (f64, f64)>, from: u64, to: u64) -> Option<Self> {
-        let line = FittedLine::fit(&points.map(|(x, y)| (x.ln(), y.ln())).collect::<Vec<_>>())?;
+        let line = RegressionLine::fit(&points.map(|(x, y)| (x.ln(), y.ln())).collect::<Vec<_>>())?;
         Some(Self { slope: line.slope, error: None, scale: line.intercept.exp(), from, to })
     }
 

@@ -10,9 +10,9 @@ pub const LANES: usize = 8;
 /// One row of a block of [`LANES`] vectors, so that one memory access serves all the vectors.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[repr(align(64))]
-pub struct BlockRow(pub [f64; LANES]);
+pub struct VectorBlockRow(pub [f64; LANES]);
 
-impl BlockRow {
+impl VectorBlockRow {
     #[inline(always)]
     pub fn add_scaled(&mut self, factor: f64, other: &Self) {
         for (sum, term) in self.0.iter_mut().zip(other.0) {
@@ -28,13 +28,13 @@ const ROW_COST: usize = 16;
 
 /// The number of entries in one row of a sparse matrix.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct RowLength {
+pub struct SparseRowLength {
     pub entries: u32,
     /// The number of entries whose value is not 1.
     weighted: u32,
 }
 
-impl RowLength {
+impl SparseRowLength {
     #[inline]
     pub fn count(&mut self, is_weighted: bool) {
         self.entries += 1;
@@ -44,7 +44,7 @@ impl RowLength {
 
 /// The offsets at which a row starts in a sparse matrix's `columns` and `values`.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-struct RowStart {
+struct SparseRowOffsets {
     column: usize,
     value: usize,
 }
@@ -54,7 +54,7 @@ struct RowStart {
 /// Four links in five have weight 1, so each row lists its ones first, without stored values.
 #[derive(Debug, Clone, PartialEq)]
 pub struct SparseMatrix {
-    starts: Vec<RowStart>,
+    starts: Vec<SparseRowOffsets>,
     columns: Vec<u32>,
     values: Vec<f64>,
     /// Ranges of rows that each take about the same work to multiply.
@@ -65,10 +65,10 @@ impl SparseMatrix {
     /// Builds a matrix from each column's (row, value) entries and the length of each row.
     pub fn from_columns<Column: IntoIterator<Item = (u32, f64)>>(
         columns: impl IntoIterator<Item = Column>,
-        rows: &[RowLength],
+        rows: &[SparseRowLength],
     ) -> Self {
-        let mut starts = vec![RowStart::default()];
-        let mut end = RowStart::default();
+        let mut starts = vec![SparseRowOffsets::default()];
+        let mut end = SparseRowOffsets::default();
         // `next` holds the offsets of each row's next 1, next other entry, and next stored value.
         let mut next = Vec::with_capacity(rows.len());
         for row in rows {
@@ -136,7 +136,7 @@ impl SparseMatrix {
     }
 
     pub fn transposed(&self) -> Self {
-        let mut lengths = vec![RowLength::default(); self.size()];
+        let mut lengths = vec![SparseRowLength::default(); self.size()];
         for row in 0..self.size() {
             self.row(row).for_each(|(column, value)| lengths[column].count(value != 1.0));
         }
@@ -175,14 +175,14 @@ impl SparseMatrix {
 
     /// Returns one row of `A x` for a block of [`LANES`] vectors.
     #[inline(always)]
-    pub(crate) fn row_times(&self, row: usize, x: &[BlockRow]) -> BlockRow {
+    pub(crate) fn row_times(&self, row: usize, x: &[VectorBlockRow]) -> VectorBlockRow {
         const AHEAD: usize = 96;
         let (ones, others, values) = self.parts(row);
         let first = self.starts[row].column;
         let length = ones.len() + others.len();
         let coming = &self.columns[(first + AHEAD).min(self.entries() - length)..][..length];
         let (coming_with_ones, coming_with_others) = coming.split_at(ones.len());
-        let mut sum = BlockRow::default();
+        let mut sum = VectorBlockRow::default();
         for (&column, &coming) in ones.iter().zip(coming_with_ones) {
             prefetch(x.as_ptr().wrapping_add(coming as usize));
             sum.add_scaled(1.0, &x[column as usize]);
@@ -195,7 +195,7 @@ impl SparseMatrix {
     }
 }
 
-fn even_tasks(rows: &[RowLength]) -> Vec<Range<usize>> {
+fn even_tasks(rows: &[SparseRowLength]) -> Vec<Range<usize>> {
     let mut tasks = Vec::new();
     let mut first = 0;
     let mut work = 0;

@@ -14,7 +14,7 @@ fn chain(size: usize, links: &[Link]) -> MarkovChain {
     let row = |source| {
         links.iter().filter(move |link| link.0 == source).map(|link| (link.1 as u32, link.2))
     };
-    let mut lengths = vec![moveweave_numerics::RowLength::default(); size];
+    let mut lengths = vec![moveweave_numerics::SparseRowLength::default(); size];
     links.iter().for_each(|link| lengths[link.1].count(link.2 != 1.0));
     let into = Arc::new(SparseMatrix::from_columns((0..size).map(row), &lengths));
     MarkovChain::new(into.clone(), &into.transposed().row_sums(), vec![1.0; size], None, 1.0)

@@ -2,7 +2,7 @@
 
 use moveweave_numerics::Histogram;
 use moveweave_numerics::fit::{
-    BrokenPowerLaw, Gumbel, LikelihoodRatioTest, PowerLaw, PowerLawRate,
+    BrokenPowerLaw, Gumbel, LikelihoodRatioTest, PowerLaw, PowerLawProbability,
 };
 use moveweave_numerics::random::generator;
 use rand::distr::weighted::WeightedIndex;
@@ -72,7 +72,7 @@ fn a_falling_rate_and_a_gumbel() {
             )
         })
         .collect();
-    let fit = PowerLawRate::fit(rows.iter().copied()).unwrap();
+    let fit = PowerLawProbability::fit(rows.iter().copied()).unwrap();
     let [error, prefactor_error] = fit.binomial_errors;
     assert!(
         (fit.exponent - 0.88).abs() < 3.0 * error

@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use moveweave_numerics::Histogram;
 use moveweave_numerics::random::generator;
 use moveweave_numerics::tree::growth::{
-    AttachmentRule, FirstNewVertex, GrowthMeasures, GrowthModel,
+    ChildChoiceRule, TreeExitPoint, TreeGrowthMeasures, TreeGrowthModel,
 };
-use moveweave_numerics::tree::{BranchingStatistics, PrefixTree, RatioHistogram, arcsine_density};
+use moveweave_numerics::tree::{
+    BranchRatioHistogram, BranchingStatistics, PrefixTree, arcsine_density,
+};
 use moveweave_progress::Progress;
 use rand::prelude::*;
 
@@ -95,8 +97,8 @@ fn the_growing_tree() {
     for seed in 0..25 {
         let (games, depth, mut root) = (random_games(seed), 9, Vertex::default());
         let (mut arrivals, mut ratios, mut widths, mut branchings) =
-            (BTreeMap::new(), RatioHistogram::default(), vec![vec![0]; depth], Vec::new());
-        let mut ratios_of_all = RatioHistogram::default();
+            (BTreeMap::new(), BranchRatioHistogram::default(), vec![vec![0]; depth], Vec::new());
+        let mut ratios_of_all = BranchRatioHistogram::default();
         for game in &games {
             let path: Vec<u32> =
                 std::iter::once(&root).chain(root.along(game)).map(|vertex| vertex.games).collect();
@@ -126,8 +128,8 @@ fn the_growing_tree() {
         let mut novelties = vec![None; games.len()];
         let note = &mut |game: u32, novelty| novelties[game as usize] = Some(novelty);
         let measures =
-            GrowthMeasures::of_tree(&tree, &order, depth, note, &Progress::default()).unwrap();
-        let novelty = |game: &[u8], (known, predecessors): (usize, u32)| FirstNewVertex {
+            TreeGrowthMeasures::of_tree(&tree, &order, depth, note, &Progress::default()).unwrap();
+        let novelty = |game: &[u8], (known, predecessors): (usize, u32)| TreeExitPoint {
             depth: known as u32,
             predecessors,
             followers: root.along(game).nth(known).unwrap().games - 1,
@@ -164,14 +166,14 @@ fn the_model_s_shortcuts_keep_its_distribution() {
     const TREES: u64 = 4000;
     const GAMES: u32 = 60;
     let mut rng = generator(0, 0);
-    for choice in [AttachmentRule::Linear, AttachmentRule::Nonlinear, AttachmentRule::Uniform] {
+    for choice in [ChildChoiceRule::Linear, ChildChoiceRule::Nonlinear, ChildChoiceRule::Uniform] {
         let (mut naive, mut fast) = (0.0, 0.0);
         for seed in 0..TREES {
             let mut counts: Vec<f64> = Vec::new();
             for seen in (0..GAMES).map(f64::from) {
                 let weight = |&child: &usize| match choice {
-                    AttachmentRule::Linear => counts[child],
-                    AttachmentRule::Nonlinear => arcsine_density(counts[child] / seen),
+                    ChildChoiceRule::Linear => counts[child],
+                    ChildChoiceRule::Nonlinear => arcsine_density(counts[child] / seen),
                     _ => 1.0,
                 };
                 if rng.random::<f64>() < seen.powf(-1.2) {
@@ -185,7 +187,7 @@ fn the_model_s_shortcuts_keep_its_distribution() {
                 }
             }
             naive += counts.iter().map(|count| count * count).sum::<f64>();
-            let tokens = GrowthModel {
+            let tokens = TreeGrowthModel {
                 choice,
                 nu: 1.2,
                 noise: 0.0,

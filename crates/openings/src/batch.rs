@@ -1,31 +1,31 @@
 //! A batch of lines without names or dates, which can be written to a file or sent to a worker.
 
 use moveweave_rules::Move;
-use moveweave_store::scores::ScoringInput;
+use moveweave_store::scores::GamePairingAndWinner;
 use serde::{Deserialize, Serialize};
 
 use crate::message::{MessageHandle, WorkerError, WorkerMessage, encode, take};
 
 #[derive(Debug, Clone, Default)]
-pub struct LineBatch {
+pub struct PackedOpeningLines {
     /// The moves of all lines, concatenated.
     moves: Vec<Move>,
-    pub lines: Vec<BatchLine>,
+    pub lines: Vec<PackedOpeningLineHeader>,
 }
 
-/// The data of one line of a [`LineBatch`], apart from its moves.
+/// The data of one line of a [`PackedOpeningLines`], apart from its moves.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct BatchLine {
+pub struct PackedOpeningLineHeader {
     /// The line's index among all lines of the input, which is set when its shard is split.
     pub number: u64,
     length: u16,
     /// The players, ratings and result of the line's game, by the sides of the line.
-    pub pairing: ScoringInput,
+    pub pairing: GamePairingAndWinner,
     /// Whether the line is a whole game that was started by the side that usually moves second.
     pub is_swapped: bool,
 }
 
-impl LineBatch {
+impl PackedOpeningLines {
     /// Decodes and concatenates the batches of several messages.
     pub fn open(handles: &[MessageHandle]) -> Result<Self, WorkerError> {
         let mut batch = Self::default();
@@ -36,7 +36,7 @@ impl LineBatch {
     }
 
     pub fn append_message(&mut self, mut message: &[u8]) -> Result<(), WorkerError> {
-        self.lines.extend(take::<Vec<BatchLine>>(&mut message)?);
+        self.lines.extend(take::<Vec<PackedOpeningLineHeader>>(&mut message)?);
         self.moves.extend(message.as_chunks().0.iter().map(|&pair| Move(u16::from_le_bytes(pair))));
         Ok(())
     }
@@ -60,13 +60,13 @@ impl LineBatch {
     pub fn add(
         &mut self,
         moves: impl Iterator<Item = Move>,
-        pairing: ScoringInput,
+        pairing: GamePairingAndWinner,
         is_swapped: bool,
     ) {
         let start = self.moves.len();
         self.moves.extend(moves);
         let length = (self.moves.len() - start) as u16;
-        self.lines.push(BatchLine { number: 0, length, pairing, is_swapped });
+        self.lines.push(PackedOpeningLineHeader { number: 0, length, pairing, is_swapped });
     }
 
     pub fn append(&mut self, other: &Self) {
@@ -84,12 +84,12 @@ impl LineBatch {
         sample
     }
 
-    pub fn push(&mut self, line: BatchLine, moves: &[Move]) {
+    pub fn push(&mut self, line: PackedOpeningLineHeader, moves: &[Move]) {
         self.lines.push(line);
         self.moves.extend_from_slice(moves);
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (BatchLine, &[Move])> {
+    pub fn iter(&self) -> impl Iterator<Item = (PackedOpeningLineHeader, &[Move])> {
         let mut rest = self.moves.as_slice();
         self.lines
             .iter()

@@ -1,6 +1,6 @@
 //! Walks a tree as an opening book, independently of the notation that the book is written in.
 
-use moveweave_numerics::tree::{PrefixTree, TreeVertex};
+use moveweave_numerics::tree::{PrefixTree, PrefixTreeVertex};
 use moveweave_rules::{Move, ResultCounts};
 
 use crate::Lines;
@@ -20,7 +20,7 @@ pub struct BookEntry {
 
 /// An event in the depth-first walk of an opening book.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum BookStep {
+pub enum BookTraversalEvent {
     /// The moves from one vertex, before any of them is entered.
     Choices(Vec<BookEntry>),
     Enter(BookEntry),
@@ -29,7 +29,7 @@ pub enum BookStep {
 
 /// The order in which the walk of a book enters the most played move of a vertex.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum MainLineOrder {
+pub enum MainLineFirstOrLast {
     /// The main line comes before the side lines, as in SGF.
     First,
     /// The main line comes after the side lines, as in PGN.
@@ -37,10 +37,10 @@ pub enum MainLineOrder {
 }
 
 /// An item on the explicit stack of a book's walk. Games can be too long for recursion.
-enum WalkTask {
+enum BookTraversalTask {
     /// A vertex whose moves are still to be listed.
-    Choose(TreeVertex),
-    Enter(BookEntry, TreeVertex),
+    Choose(PrefixTreeVertex),
+    Enter(BookEntry, PrefixTreeVertex),
     Leave(BookEntry),
 }
 
@@ -51,33 +51,35 @@ impl Lines {
         tree: &PrefixTree,
         depth: usize,
         min_games: usize,
-        main_line: MainLineOrder,
-        mut visit: impl FnMut(BookStep),
+        main_line: MainLineFirstOrLast,
+        mut visit: impl FnMut(BookTraversalEvent),
     ) {
-        let mut pending = vec![WalkTask::Choose(tree.root())];
+        let mut pending = vec![BookTraversalTask::Choose(tree.root())];
         while let Some(task) = pending.pop() {
             match task {
-                WalkTask::Choose(vertex) if vertex.depth >= depth => {}
-                WalkTask::Choose(vertex) => {
+                BookTraversalTask::Choose(vertex) if vertex.depth >= depth => {}
+                BookTraversalTask::Choose(vertex) => {
                     let mut choices = self.book_choices(tree, &vertex, min_games);
                     if choices.is_empty() {
                         continue;
                     }
-                    visit(BookStep::Choices(choices.iter().map(|(entry, _)| *entry).collect()));
+                    visit(BookTraversalEvent::Choices(
+                        choices.iter().map(|(entry, _)| *entry).collect(),
+                    ));
 
-                    if main_line == MainLineOrder::Last {
+                    if main_line == MainLineFirstOrLast::Last {
                         choices.rotate_left(1);
                     }
                     for (entry, child) in choices.into_iter().rev() {
-                        pending.push(WalkTask::Enter(entry, child));
+                        pending.push(BookTraversalTask::Enter(entry, child));
                     }
                 }
-                WalkTask::Enter(entry, vertex) => {
-                    visit(BookStep::Enter(entry));
-                    pending.push(WalkTask::Leave(entry));
-                    pending.push(WalkTask::Choose(vertex));
+                BookTraversalTask::Enter(entry, vertex) => {
+                    visit(BookTraversalEvent::Enter(entry));
+                    pending.push(BookTraversalTask::Leave(entry));
+                    pending.push(BookTraversalTask::Choose(vertex));
                 }
-                WalkTask::Leave(entry) => visit(BookStep::Leave(entry)),
+                BookTraversalTask::Leave(entry) => visit(BookTraversalEvent::Leave(entry)),
             }
         }
     }
@@ -86,9 +88,9 @@ impl Lines {
     fn book_choices(
         &self,
         tree: &PrefixTree,
-        vertex: &TreeVertex,
+        vertex: &PrefixTreeVertex,
         min_games: usize,
-    ) -> Vec<(BookEntry, TreeVertex)> {
+    ) -> Vec<(BookEntry, PrefixTreeVertex)> {
         let mut children = self.children(tree, vertex);
         children.retain(|(_, child)| child.games() >= min_games);
         let siblings = children.len();

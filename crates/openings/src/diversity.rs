@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 use moveweave_numerics::random::mix;
-use moveweave_numerics::{ClusterId, ClusteredMean, Estimate, expected_entropy_term};
+use moveweave_numerics::{ClusteredMean, Estimate, ObservationClusterId, expected_entropy_term};
 use moveweave_rules::{CanonicalPosition, GameMoves, Move};
 
-use crate::LineKind;
+use crate::OpeningLineKind;
 
 /// The fewest games that a period needs in order to be measured.
 pub const FEWEST_GAMES: usize = 30;
@@ -18,7 +18,7 @@ const SPARSEST: usize = 4;
 /// The fewest games of a period whose diversity is measured, and the size of each period's sample.
 /// Diversity grows with the sample, so all periods are measured on samples of one size.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct PeriodSampling {
+pub struct DiversitySampleSizes {
     pub fewest_games: usize,
     /// The number of games in each sample, which is 0 if no period has enough games.
     pub sample_size: usize,
@@ -30,11 +30,11 @@ pub struct PeriodOpenings {
     /// The number of each line's opening. The lines of one game are consecutive.
     lines: Vec<u32>,
     /// The clusters of each game's players, and the game's number of lines.
-    games: Vec<([ClusterId; 2], u8)>,
+    games: Vec<([ObservationClusterId; 2], u8)>,
     numbers: HashMap<u64, u32>,
 }
 
-impl PeriodSampling {
+impl DiversitySampleSizes {
     /// Chooses the sampling, given the number of games in each period.
     pub fn of(sizes: impl IntoIterator<Item = usize>) -> Self {
         let mut sizes = Vec::from_iter(sizes.into_iter().filter(|&size| size >= FEWEST_GAMES));
@@ -53,7 +53,7 @@ impl PeriodSampling {
     }
 }
 
-impl LineKind {
+impl OpeningLineKind {
     /// Returns a key that is equal for lines with the same opening after `plies`, or at their end
     /// if they are shorter. Whole games are keyed by position, and corners by their order of moves.
     pub fn opening_key(self, moves: &[Move], plies: usize, fold: bool) -> u64 {
@@ -66,8 +66,8 @@ impl LineKind {
 }
 
 impl PeriodOpenings {
-    /// Adds a game by the [`LineKind::opening_key`] of each of its lines.
-    pub fn add(&mut self, keys: impl Iterator<Item = u64>, clusters: [ClusterId; 2]) {
+    /// Adds a game by the [`OpeningLineKind::opening_key`] of each of its lines.
+    pub fn add(&mut self, keys: impl Iterator<Item = u64>, clusters: [ObservationClusterId; 2]) {
         let lines_before = self.lines.len();
         for key in keys {
             let next = self.numbers.len() as u32;
@@ -81,7 +81,7 @@ impl PeriodOpenings {
     }
 
     /// Returns the exponential of the mean entropy of samples, or `None` if the games are too few.
-    pub fn diversity(&self, sampling: PeriodSampling) -> Option<Estimate> {
+    pub fn diversity(&self, sampling: DiversitySampleSizes) -> Option<Estimate> {
         if self.games() < sampling.fewest_games {
             return None;
         }

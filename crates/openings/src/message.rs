@@ -23,9 +23,9 @@ pub enum WorkerError {
 }
 
 /// A handle to a message in memory, in a file or on a cluster, which keeps the message alive.
-pub type MessageHandle = Arc<dyn StoredMessage>;
+pub type MessageHandle = Arc<dyn StoredWorkerMessage>;
 
-pub trait StoredMessage: Any + Send + Sync {
+pub trait StoredWorkerMessage: Any + Send + Sync {
     fn open(&self) -> Result<Cow<'_, [u8]>, WorkerError>;
 
     /// Returns whether the message is on a cluster, whose workers may be gone after the command.
@@ -34,7 +34,7 @@ pub trait StoredMessage: Any + Send + Sync {
     }
 }
 
-impl StoredMessage for WorkerMessage {
+impl StoredWorkerMessage for WorkerMessage {
     fn open(&self) -> Result<Cow<'_, [u8]>, WorkerError> {
         Ok(self.into())
     }

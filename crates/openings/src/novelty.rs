@@ -1,10 +1,10 @@
 //! Defines a novelty: a game's first move to a position that no earlier game has reached.
 //!
 //! `growth`, departures, `trends` and the explorer all use [`find_novelty`]. They differ only in
-//! how they look up a position's [`PositionVisits`]. A [`GameTime`] says which game was earlier.
+//! how they look up a position's [`EarlierAndLaterGameCounts`]. A [`GameDateTime`] says which game was earlier.
 
 use moveweave_numerics::random::mix;
-use moveweave_numerics::tree::growth::FirstNewVertex;
+use moveweave_numerics::tree::growth::TreeExitPoint;
 use moveweave_rules::{Date, GameHeaders, TimeOfDay, named_enum};
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +32,7 @@ named_enum! {
 
 /// The numbers of earlier and later games that reach one position of a given game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct PositionVisits {
+pub struct EarlierAndLaterGameCounts {
     pub earlier: u32,
     pub later: u32,
     /// The first minute in which any of the other games can have been played.
@@ -42,20 +42,20 @@ pub struct PositionVisits {
 /// A novelty, and whether the dates prove that its game was the first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DatedNovelty {
-    pub novelty: FirstNewVertex,
+    pub novelty: TreeExitPoint,
     pub is_certain: bool,
 }
 
 /// The first and the last minute in which a game can have been played.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct MinuteRange {
+pub struct GameTimeBounds {
     pub first: u32,
     pub last: u32,
 }
 
 /// The date and time of a game, as far as they are known.
 #[derive(Debug, Clone, Copy)]
-pub struct GameTime {
+pub struct GameDateTime {
     pub date: Option<Date>,
     pub time: Option<TimeOfDay>,
     /// The game's own random number, which places it within a partial date.
@@ -64,7 +64,7 @@ pub struct GameTime {
 
 /// A game's sort key in an [`Order`]. Games with equal keys keep their input order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct OrderKey {
+pub struct GameSortKey {
     moment: i64,
     /// A random number that shuffles the games whose day was drawn at random.
     random: u32,
@@ -74,14 +74,14 @@ pub struct OrderKey {
 /// `first_ply` to the end of the search. The game must have no novelty up to `first_ply`.
 pub fn find_novelty(
     first_ply: u32,
-    positions: impl IntoIterator<Item = PositionVisits>,
-    played: MinuteRange,
+    positions: impl IntoIterator<Item = EarlierAndLaterGameCounts>,
+    played: GameTimeBounds,
 ) -> Option<DatedNovelty> {
     let mut positions = positions.into_iter();
     let mut predecessors = positions.next()?.earlier;
     for (depth, visits) in (first_ply..).zip(positions) {
         if visits.earlier == 0 {
-            let novelty = FirstNewVertex { depth, predecessors, followers: visits.later };
+            let novelty = TreeExitPoint { depth, predecessors, followers: visits.later };
             return Some(DatedNovelty { novelty, is_certain: visits.first_minute > played.last });
         }
         predecessors = visits.earlier;
@@ -92,16 +92,17 @@ pub fn find_novelty(
 /// Returns how many moves a game has made before its novelty, if all games of a reference count as
 /// earlier. `games` has the number of reference games at each position, from the start.
 pub fn plies_in_reference(games: impl IntoIterator<Item = u32>) -> Option<usize> {
-    let positions =
-        games.into_iter().map(|earlier| PositionVisits { earlier, ..PositionVisits::NONE });
-    Some(find_novelty(0, positions, MinuteRange::ANY)?.novelty.depth as usize)
+    let positions = games
+        .into_iter()
+        .map(|earlier| EarlierAndLaterGameCounts { earlier, ..EarlierAndLaterGameCounts::NONE });
+    Some(find_novelty(0, positions, GameTimeBounds::ANY)?.novelty.depth as usize)
 }
 
-impl PositionVisits {
+impl EarlierAndLaterGameCounts {
     pub const NONE: Self = Self { earlier: 0, later: 0, first_minute: u32::MAX };
 }
 
-impl MinuteRange {
+impl GameTimeBounds {
     /// The range of an undated game, which can have been played at any time.
     pub const ANY: Self = Self { first: 0, last: u32::MAX - 1 };
 
@@ -110,22 +111,22 @@ impl MinuteRange {
     }
 }
 
-impl OrderKey {
+impl GameSortKey {
     pub const FIRST: Self = Self { moment: i64::MIN, random: 0 };
     pub const LAST: Self = Self { moment: i64::MAX, random: 0 };
 }
 
-impl GameTime {
+impl GameDateTime {
     pub fn new(facts: &GameHeaders, lot: u32) -> Self {
         Self { date: facts.date, time: facts.time, lot }
     }
 
     /// Returns the game's sort key, or `None` if the order needs a date and the game has none. In
     /// [`Order::Date`] a partial date comes after its last possible day.
-    pub fn precedence(&self, order: Order, seed: u64) -> Option<OrderKey> {
+    pub fn precedence(&self, order: Order, seed: u64) -> Option<GameSortKey> {
         let at = |date, time, random| {
             let moment = GameHeaders { date, time, ..GameHeaders::default() }.moment().number();
-            Some(OrderKey { moment, random })
+            Some(GameSortKey { moment, random })
         };
         match order {
             Order::Input => at(None, None, 0),
@@ -147,15 +148,15 @@ impl GameTime {
         }
     }
 
-    pub fn minutes(&self) -> MinuteRange {
-        let Some(date) = self.date else { return MinuteRange::ANY };
+    pub fn minutes(&self) -> GameTimeBounds {
+        let Some(date) = self.date else { return GameTimeBounds::ANY };
         let start_of = |day: Date| {
             let [month, day_of_month] = [day.month(), day.day()].map(|it| it.unwrap_or(1) - 1);
             let days = 31 * u32::from(month) + u32::from(day_of_month);
             u32::from(day.year()).min(LAST_YEAR) * MINUTES_A_YEAR + days * MINUTES_A_DAY
         };
         let minute = self.time.filter(|_| date.day().is_some()).map(|time| time.seconds() / 60);
-        MinuteRange {
+        GameTimeBounds {
             first: start_of(date.first_day()) + minute.unwrap_or(0),
             last: start_of(date.last_day()) + minute.unwrap_or(MINUTES_A_DAY - 1),
         }

@@ -48,7 +48,7 @@ fn count_moves(
     let mut keys = HashMap::<(PositionKey, Option<Square>), u64>::default();
     let mut counts = BTreeMap::<u64, BTreeMap<u16, u32>>::new();
     for &game in selection.ids() {
-        for PlayedMove { board, mv, hash } in played_moves(selection, game, depth) {
+        for ChessBoardAndMove { board, mv, hash } in played_moves(selection, game, depth) {
             if common.contains(&hash) {
                 let key = keys
                     .entry((PositionKey::of_chess(&board), board.skipped()))
@@ -60,7 +60,7 @@ fn count_moves(
     counts
 }
 
-struct PlayedMove {
+struct ChessBoardAndMove {
     board: Board,
     mv: Move,
     /// A hash of the board and the move.
@@ -72,14 +72,17 @@ fn played_moves(
     selection: &Selection,
     game: GameId,
     depth: usize,
-) -> impl Iterator<Item = PlayedMove> {
+) -> impl Iterator<Item = ChessBoardAndMove> {
     let play = selection.play(game).until(depth);
     let mut position = Position::before(play);
     let mut taken = HashSet::default();
     let moves = play.moves.iter().map(move |&mv| {
         let board = *position.chess_board();
-        let played =
-            PlayedMove { board, mv, hash: PositionKey::of_chess(&board).0 ^ mix(mv.0.into()) };
+        let played = ChessBoardAndMove {
+            board,
+            mv,
+            hash: PositionKey::of_chess(&board).0 ^ mix(mv.0.into()),
+        };
         position.play(mv);
         played
     });

@@ -5,26 +5,26 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use moveweave_numerics::random::generator;
-use moveweave_numerics::tree::growth::{FirstNewVertex, GrowthLaws, GrowthMeasures};
-use moveweave_numerics::tree::{PrefixTree, RandomHalves};
+use moveweave_numerics::tree::growth::{TreeExitPoint, TreeGrowthLaws, TreeGrowthMeasures};
+use moveweave_numerics::tree::{PrefixTree, RandomGameHalves};
 use moveweave_progress::{Cancelled, Progress};
 
-use crate::{LineId, LineNovelty};
+use crate::{LineId, OpeningNovelty};
 
 /// Sequences of words, numbered from 0. Equal sequences are all kept, because without headers
 /// nothing tells a duplicate from a popular sequence.
 #[derive(Debug, Clone, Default)]
-pub struct Sequences {
+pub struct TextSequences {
     /// The words of all sequences, concatenated, each as its index in `words`.
     tokens: Vec<u32>,
-    spans: Vec<SequenceSpan>,
+    spans: Vec<TextSequenceLocation>,
     files: Vec<String>,
     words: Vec<String>,
 }
 
 /// The range of a sequence's tokens, and the sequence's place in the input files.
 #[derive(Debug, Clone)]
-struct SequenceSpan {
+struct TextSequenceLocation {
     tokens: Range<usize>,
     file: usize,
     index_in_file: u64,
@@ -32,21 +32,21 @@ struct SequenceSpan {
 
 /// A prefix that several sequences share.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct SequenceOpening {
+pub struct SharedTextPrefix {
     pub depth: usize,
     pub text: String,
     pub sequences: usize,
 }
 
-/// The growth of a tree of word sequences, as the sequences were added in input order.
+/// How the tree of [`TextSequences`], which are words and not games, grew in input order.
 #[derive(Debug, Clone)]
-pub struct SequenceHistory {
-    pub growth: GrowthLaws,
+pub struct TextTreeGrowthHistory {
+    pub growth: TreeGrowthLaws,
     /// The novelties of the sequences, most followed first.
-    pub innovations: Vec<LineNovelty>,
+    pub innovations: Vec<OpeningNovelty>,
 }
 
-impl Sequences {
+impl TextSequences {
     pub fn len(&self) -> usize {
         self.spans.len()
     }
@@ -99,7 +99,7 @@ impl Sequences {
     }
 
     /// Returns the `top` most shared prefixes of each length from 1 to `depth`.
-    pub fn openings(&self, tree: &PrefixTree, depth: usize, top: usize) -> Vec<SequenceOpening> {
+    pub fn openings(&self, tree: &PrefixTree, depth: usize, top: usize) -> Vec<SharedTextPrefix> {
         let mut shared = Vec::new();
         tree.for_each_shared(depth, |vertex, _| {
             if vertex.depth > 0 {
@@ -111,7 +111,7 @@ impl Sequences {
         shared
             .chunk_by(|a, b| a.depth == b.depth)
             .flat_map(|level| level.iter().take(top))
-            .map(|vertex| SequenceOpening {
+            .map(|vertex| SharedTextPrefix {
                 depth: vertex.depth,
                 text: self.text(tree.games_of(vertex)[0], vertex.depth),
                 sequences: vertex.games(),
@@ -120,8 +120,8 @@ impl Sequences {
     }
 
     /// Returns random halves of the sequences, which are taken to be independent.
-    pub fn halves(&self, seed: u64) -> RandomHalves {
-        RandomHalves::of_independent(self.len(), seed)
+    pub fn halves(&self, seed: u64) -> RandomGameHalves {
+        RandomGameHalves::of_independent(self.len(), seed)
     }
 
     pub fn history(
@@ -129,32 +129,32 @@ impl Sequences {
         depth: usize,
         seed: u64,
         progress: &Progress,
-    ) -> Result<SequenceHistory, Cancelled> {
+    ) -> Result<TextTreeGrowthHistory, Cancelled> {
         let tree = self.tree();
         let arrivals = Vec::from_iter(0..self.len() as LineId);
         let mut innovations = Vec::new();
-        let note = &mut |line, novelty: FirstNewVertex| {
+        let note = &mut |line, novelty: TreeExitPoint| {
             if (novelty.depth as usize) < depth {
-                innovations.push(LineNovelty { line, novelty, is_certain: true });
+                innovations.push(OpeningNovelty { line, novelty, is_certain: true });
             }
         };
-        let growth = GrowthMeasures::of_tree(&tree, &arrivals, depth, note, progress)?.fitted();
+        let growth = TreeGrowthMeasures::of_tree(&tree, &arrivals, depth, note, progress)?.fitted();
         let growth = growth.with_errors(&tree, &arrivals, &self.halves(seed), progress)?;
 
         innovations.sort_unstable_by_key(|it| (Reverse(it.novelty.followers), it.line));
-        Ok(SequenceHistory { growth, innovations })
+        Ok(TextTreeGrowthHistory { growth, innovations })
     }
 }
 
 /// A builder that reads each line of some text files as a sequence of space-separated words.
 #[derive(Debug, Default)]
-pub struct SequencesBuilder {
-    sequences: Sequences,
+pub struct TextSequencesBuilder {
+    sequences: TextSequences,
     token_by_word: HashMap<String, u32>,
     sequences_in_file: u64,
 }
 
-impl SequencesBuilder {
+impl TextSequencesBuilder {
     /// Starts a new file. This call must come before the file's first line is added.
     pub fn start_file(&mut self, name: &str) {
         self.sequences.files.push(name.to_string());
@@ -173,7 +173,7 @@ impl SequencesBuilder {
         if tokens.is_empty() {
             return;
         }
-        self.sequences.spans.push(SequenceSpan {
+        self.sequences.spans.push(TextSequenceLocation {
             tokens,
             file: self.sequences.files.len() - 1,
             index_in_file: self.sequences_in_file,
@@ -181,7 +181,7 @@ impl SequencesBuilder {
         self.sequences_in_file += 1;
     }
 
-    pub fn finish(self) -> Sequences {
+    pub fn finish(self) -> TextSequences {
         self.sequences
     }
 

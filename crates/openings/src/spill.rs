@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::message::{MessageHandle, StoredMessage, WorkerError, WorkerMessage};
+use crate::message::{MessageHandle, StoredWorkerMessage, WorkerError, WorkerMessage};
 
 const MEMORY_BUDGET: usize = 64 << 20;
 /// The number of temporary files, which is enough that threads seldom wait for each other.
@@ -15,18 +15,18 @@ const FILES: usize = 8;
 /// A temporary file that is created on first use. Having no name, it cannot outlive a killed run.
 type SpillFile = Arc<Mutex<Option<File>>>;
 
-pub struct SpillStore {
+pub struct WorkerMessageStore {
     budget: AtomicUsize,
     files: [SpillFile; FILES],
 }
 
-impl Default for SpillStore {
+impl Default for WorkerMessageStore {
     fn default() -> Self {
         Self::with_budget(MEMORY_BUDGET)
     }
 }
 
-impl SpillStore {
+impl WorkerMessageStore {
     fn with_budget(bytes: usize) -> Self {
         Self { budget: bytes.into(), files: Default::default() }
     }
@@ -44,17 +44,17 @@ impl SpillStore {
             let start = file.seek(SeekFrom::End(0))?;
             file.write_all(&message).map(|()| start)
         })?;
-        Ok(Arc::new(SpilledMessage { file, start, length }))
+        Ok(Arc::new(WorkerMessageOnDisk { file, start, length }))
     }
 }
 
-struct SpilledMessage {
+struct WorkerMessageOnDisk {
     file: SpillFile,
     start: u64,
     length: usize,
 }
 
-impl StoredMessage for SpilledMessage {
+impl StoredWorkerMessage for WorkerMessageOnDisk {
     fn open(&self) -> Result<Cow<'_, [u8]>, WorkerError> {
         let mut message = vec![0; self.length];
         with_file(&self.file, |file| {
@@ -89,7 +89,7 @@ mod tests {
 
     #[test]
     fn messages_come_back_from_memory_and_from_the_disk() {
-        let spill = SpillStore::with_budget(100);
+        let spill = WorkerMessageStore::with_budget(100);
         let messages = [60, 0, 70, 40, 1, 5000].map(|length| vec![length as u8; length]);
         let handles = messages.clone().map(|message| spill.put(message).unwrap());
         drop(spill);

@@ -3,19 +3,19 @@
 use std::cmp::Reverse;
 
 use moveweave_numerics::tree::{
-    BranchingStatistics, PopularityHistograms, PopularityLaws, PrefixTree, RandomHalves,
+    BranchingStatistics, PopularityHistograms, PopularityPowerLaws, PrefixTree, RandomGameHalves,
     TestedPowerLaw,
 };
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{GameMoves, Move, ResultCounts};
-use moveweave_store::scores::{Gain, ScoredGame, ScoredGames, ScoringModel};
+use moveweave_store::scores::{Gain, ScoreModelAndPlayerRanks, ScoredGame, ScoredGames};
 
-use crate::positions::PositionGroups;
+use crate::positions::OpeningLinesByPosition;
 use crate::{LineId, Lines};
 
 /// The options of a [`TreeStatistics`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct StatisticsPlan {
+pub struct TreeStatisticsOptions {
     /// The number of plies for which the games are followed.
     pub depth: usize,
     /// The number of lines that are listed at each depth.
@@ -27,7 +27,7 @@ pub struct StatisticsPlan {
     pub seed: u64,
 }
 
-impl StatisticsPlan {
+impl TreeStatisticsOptions {
     /// Returns the depth to measure, which is at most the length of the longest line.
     pub(crate) fn depth_in(&self, tree: &PrefixTree) -> usize {
         self.depth.min(tree.height())
@@ -38,14 +38,20 @@ impl StatisticsPlan {
         popularity: PopularityHistograms,
         halves_give_errors: bool,
         progress: &Progress,
-    ) -> Result<PopularityLaws, Cancelled> {
-        PopularityLaws::fit(popularity, halves_give_errors, self.bootstrap, self.seed, progress)
+    ) -> Result<PopularityPowerLaws, Cancelled> {
+        PopularityPowerLaws::fit(
+            popularity,
+            halves_give_errors,
+            self.bootstrap,
+            self.seed,
+            progress,
+        )
     }
 }
 
 /// One of a tree's most played openings. With transpositions, a position under its commonest line.
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct PopularLine {
+pub struct PopularOpening {
     pub moves: Vec<Move>,
     pub results: ResultCounts,
     /// The gain of the side that made the last move.
@@ -56,19 +62,19 @@ pub struct PopularLine {
 #[derive(Debug, Clone)]
 pub struct TreeStatistics {
     pub games: usize,
-    pub laws: PopularityLaws,
+    pub laws: PopularityPowerLaws,
     pub shape: BranchingStatistics,
     pub out_degree_law: Option<TestedPowerLaw>,
     /// The most played openings, by depth and then most played first.
-    pub openings: Vec<PopularLine>,
+    pub openings: Vec<PopularOpening>,
 }
 
 impl TreeStatistics {
     /// Measures a tree of any sequences, and leaves `openings` empty.
     pub fn of_tree(
         tree: &PrefixTree,
-        halves: &RandomHalves,
-        plan: &StatisticsPlan,
+        halves: &RandomGameHalves,
+        plan: &TreeStatisticsOptions,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let popularity = count_popularity(tree, halves, plan, progress)?;
@@ -83,7 +89,7 @@ impl TreeStatistics {
         lines: &Lines,
         tree: &PrefixTree,
         scored: &ScoredGames,
-        plan: &StatisticsPlan,
+        plan: &TreeStatisticsOptions,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let games = lines.games.iter().map(|&game| &scored[game]);
@@ -91,7 +97,7 @@ impl TreeStatistics {
         let opening = |group: &[LineId], moves: Vec<Move>| {
             let mover = GameMoves::from_start(lines.kind(), &[]).mover(moves.len() - 1);
             let gain = lines.gain(group, mover, scored);
-            PopularLine { moves, results: lines.results(group), gain }
+            PopularOpening { moves, results: lines.results(group), gain }
         };
         if !plan.transpositions {
             let openings = most_played(shared_groups(tree, plan), plan.top, |group, depth| {
@@ -101,7 +107,7 @@ impl TreeStatistics {
         }
 
         let depth = plan.depth_in(tree);
-        let levels = PositionGroups::by_depth(lines, depth);
+        let levels = OpeningLinesByPosition::by_depth(lines, depth);
         let popularity = PopularityHistograms::count(
             |keep| levels.iter().map(|level| level.popularity(keep)).collect(),
             &halves,
@@ -121,7 +127,7 @@ impl TreeStatistics {
     }
 
     /// Returns the listed openings of one depth, most played first.
-    pub fn openings_at(&self, depth: usize) -> impl Iterator<Item = &PopularLine> {
+    pub fn openings_at(&self, depth: usize) -> impl Iterator<Item = &PopularOpening> {
         self.openings.iter().filter(move |opening| opening.moves.len() == depth)
     }
 
@@ -132,10 +138,10 @@ impl TreeStatistics {
 
     pub(crate) fn new(
         games: usize,
-        laws: PopularityLaws,
+        laws: PopularityPowerLaws,
         shape: BranchingStatistics,
-        openings: Vec<PopularLine>,
-        plan: &StatisticsPlan,
+        openings: Vec<PopularOpening>,
+        plan: &TreeStatisticsOptions,
     ) -> Self {
         let out_degree_law = TestedPowerLaw::of(&shape.out_degree, plan.bootstrap, plan.seed);
         Self { games, laws, shape, out_degree_law, openings }
@@ -145,17 +151,17 @@ impl TreeStatistics {
 /// Assigns the lines to random halves by player. `games` has each line's game.
 pub(crate) fn halves_of<'a>(
     games: impl Iterator<Item = &'a ScoredGame>,
-    scoring: &ScoringModel,
+    scoring: &ScoreModelAndPlayerRanks,
     seed: u64,
-) -> RandomHalves {
+) -> RandomGameHalves {
     let members = games.map(|game| scoring.halves(game, seed) as u16).collect();
-    RandomHalves { members, give_errors: scoring.has_enough_players() }
+    RandomGameHalves { members, give_errors: scoring.has_enough_players() }
 }
 
 pub(crate) fn count_popularity(
     tree: &PrefixTree,
-    halves: &RandomHalves,
-    plan: &StatisticsPlan,
+    halves: &RandomGameHalves,
+    plan: &TreeStatisticsOptions,
     progress: &Progress,
 ) -> Result<PopularityHistograms, Cancelled> {
     let depth = plan.depth_in(tree);
@@ -165,7 +171,7 @@ pub(crate) fn count_popularity(
 /// Returns the lines of each vertex that could be listed, by depth from 1 and then by moves.
 pub(crate) fn shared_groups<'a>(
     tree: &'a PrefixTree,
-    plan: &StatisticsPlan,
+    plan: &TreeStatisticsOptions,
 ) -> Vec<Vec<&'a [LineId]>> {
     let deepest = plan.depth_in(tree);
     let mut levels = vec![Vec::new(); deepest];
@@ -196,8 +202,8 @@ fn lines_alone_at(tree: &PrefixTree, depth: usize) -> impl Iterator<Item = &[Lin
 pub(crate) fn most_played<'a>(
     levels: impl IntoIterator<Item = Vec<&'a [LineId]>>,
     top: usize,
-    describe: impl Fn(&[LineId], usize) -> PopularLine,
-) -> Vec<PopularLine> {
+    describe: impl Fn(&[LineId], usize) -> PopularOpening,
+) -> Vec<PopularOpening> {
     let mut openings = Vec::new();
     for (depth, mut groups) in (1..).zip(levels) {
         groups.sort_by_key(|group| Reverse(group.len()));

@@ -1,16 +1,16 @@
-//! Runs the steps of [`PartitionedLines`](crate::PartitionedLines) on threads or on a cluster.
+//! Runs the steps of [`PartitionedLines`](crate::ShardedOpeningLines) on threads or on a cluster.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use moveweave_progress::Progress;
 use rayon::prelude::*;
 
-pub use crate::message::{MessageHandle, StoredMessage, WorkerError, WorkerMessage};
-use crate::spill::SpillStore;
-pub use crate::steps::WorkerStep;
+pub use crate::message::{MessageHandle, StoredWorkerMessage, WorkerError, WorkerMessage};
+use crate::spill::WorkerMessageStore;
+pub use crate::steps::WorkerOperation;
 
 pub struct WorkerTask {
-    pub step: WorkerStep,
+    pub step: WorkerOperation,
     pub inputs: Vec<MessageHandle>,
 }
 
@@ -29,12 +29,12 @@ pub trait Workers: Sync {
 /// Workers that are the threads of the current pool, and spill large results to temporary files.
 pub struct ThreadWorkers {
     progress: Progress,
-    store: SpillStore,
+    store: WorkerMessageStore,
 }
 
 impl ThreadWorkers {
     pub fn new(progress: &Progress) -> Self {
-        Self { progress: progress.clone(), store: SpillStore::default() }
+        Self { progress: progress.clone(), store: WorkerMessageStore::default() }
     }
 }
 
@@ -50,7 +50,7 @@ impl Workers for ThreadWorkers {
     ) -> Result<Vec<Vec<MessageHandle>>, WorkerError> {
         let common = common.iter().map(|handle| handle.open()).collect::<Result<Vec<_>, _>>()?;
         let common: Vec<&[u8]> = common.iter().map(AsRef::as_ref).collect();
-        let spill = SpillStore::default();
+        let spill = WorkerMessageStore::default();
         let total = Some(tasks.len() as u64);
         let started = AtomicU64::new(0);
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use moveweave_numerics::random::generator;
-use moveweave_openings::{LinePlan, Lines, StatisticsPlan, TreeStatistics};
+use moveweave_openings::{Lines, OpeningLinePlan, TreeStatistics, TreeStatisticsOptions};
 use moveweave_progress::Progress;
 use moveweave_rules::go::Corner;
 use moveweave_rules::line_text;
@@ -31,10 +31,16 @@ fn corner_lines_and_their_results_are_those_of_a_naive_version() {
         let selection = load(strict_reader(&text));
         let scored = ScoredGames::of(&selection);
         let corner = Some(Corner::square(size as u8, lines as u8));
-        let corners = Lines::new(selection, LinePlan { corner, ..LinePlan::whole_games(true) });
+        let corners =
+            Lines::new(selection, OpeningLinePlan { corner, ..OpeningLinePlan::whole_games(true) });
         let openings = |transpositions| {
-            let plan =
-                StatisticsPlan { depth: 8, top: 1000, transpositions, bootstrap: 0, seed: 0 };
+            let plan = TreeStatisticsOptions {
+                depth: 8,
+                top: 1000,
+                transpositions,
+                bootstrap: 0,
+                seed: 0,
+            };
             let (tree, progress) = (corners.tree(), Progress::default());
             TreeStatistics::of_games(&corners, &tree, &scored, &plan, &progress).unwrap().openings
         };

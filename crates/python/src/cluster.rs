@@ -20,7 +20,7 @@ fn slices(messages: &[Bytes]) -> Vec<&[u8]> {
 
 /// The temporary folders to which the workers of an import write, until `close` is called.
 #[pyclass(module = "moveweave._native")]
-pub struct ImportStaging(Option<import::StagingFolders>);
+pub struct ImportStaging(Option<import::ImportStagingFolders>);
 
 #[pymethods]
 impl ImportStaging {
@@ -71,7 +71,7 @@ impl ClusterSteps {
 
     fn staging(&self, py: Python<'_>, shares: usize) -> PyResult<ImportStaging> {
         let folders =
-            self.0.run(py, move |request| import::StagingFolders::new(request, shares))?;
+            self.0.run(py, move |request| import::ImportStagingFolders::new(request, shares))?;
         Ok(ImportStaging(Some(folders)))
     }
 
@@ -192,7 +192,7 @@ impl ClusterSteps {
             let [shares, other_shares] = [shares, other_shares].map(|shares| {
                 shares.into_iter().map(|share| share.map(|future| workers.handle(future))).collect()
             });
-            let spread = lines::ClusterShards { workers, shares, other_shares, parts };
+            let spread = lines::DistributedLineShards { workers, shares, other_shares, parts };
             lines::finish(&command, request, &slices(&tallies), repeats, spread)
         });
         let raised = |error| first_error.get().map_or(error, |first| first.clone_ref(py));

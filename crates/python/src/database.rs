@@ -74,7 +74,10 @@ pub struct Game(moveweave::Game);
 impl Game {
     /// Returns the fields that the command `games` lists, as a dictionary.
     fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        Ok(pythonize::pythonize(py, &bindings::GameFields::of(&bindings::game_record(&self.0)))?)
+        Ok(pythonize::pythonize(
+            py,
+            &bindings::GameListingFields::of(&bindings::game_record(&self.0)),
+        )?)
     }
 
     fn plies(&self) -> usize {

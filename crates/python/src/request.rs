@@ -12,25 +12,25 @@ use crate::work::{UsageError, exception, interruptible};
 /// An input in memory, with the number of paths that are read before it.
 #[pyclass(frozen, from_py_object, module = "moveweave._native")]
 #[derive(Clone)]
-pub struct InMemoryInput(bindings::OrderedInput);
+pub struct InMemoryInput(bindings::MemoryInputWithOrder);
 
 #[pymethods]
 impl InMemoryInput {
     #[staticmethod]
     fn games(paths_before: usize, database: &Database) -> Self {
-        Self(bindings::OrderedInput { paths_before, held: MemoryInput::from(&database.0) })
+        Self(bindings::MemoryInputWithOrder { paths_before, held: MemoryInput::from(&database.0) })
     }
 
     #[staticmethod]
     fn file(paths_before: usize, name: &str, bytes: &[u8]) -> Self {
         let held = MemoryInput::File { name: name.into(), bytes: bytes.into() };
-        Self(bindings::OrderedInput { paths_before, held })
+        Self(bindings::MemoryInputWithOrder { paths_before, held })
     }
 
     #[staticmethod]
     fn network(paths_before: usize, results: &CommandOutput) -> PyResult<Self> {
         let held = results.0.network().map_err(exception)?;
-        Ok(Self(bindings::OrderedInput { paths_before, held }))
+        Ok(Self(bindings::MemoryInputWithOrder { paths_before, held }))
     }
 }
 

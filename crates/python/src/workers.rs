@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use moveweave::Progress;
 use moveweave::bindings::cluster::ClusterMessage;
 use moveweave::bindings::cluster::lines::{
-    MessageHandle, StoredMessage, WorkerError, WorkerTask, Workers, describe,
+    MessageHandle, StoredWorkerMessage, WorkerError, WorkerTask, Workers, describe,
 };
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -74,7 +74,7 @@ struct DaskFuture {
     cluster: DaskWorkers,
 }
 
-impl StoredMessage for DaskFuture {
+impl StoredWorkerMessage for DaskFuture {
     fn open(&self) -> Result<Cow<'_, [u8]>, WorkerError> {
         // Each try waits only a moment, so that Ctrl-C is noticed.
         loop {
@@ -95,7 +95,7 @@ impl StoredMessage for DaskFuture {
 /// A message that Dask has brought to this worker.
 struct DeliveredMessage(PyBackedBytes);
 
-impl StoredMessage for DeliveredMessage {
+impl StoredWorkerMessage for DeliveredMessage {
     fn open(&self) -> Result<Cow<'_, [u8]>, WorkerError> {
         Ok(Cow::Borrowed(&self.0))
     }

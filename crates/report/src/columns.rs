@@ -2,7 +2,7 @@
 
 use std::io;
 
-use moveweave_formats::table::{BatchSink, ColumnBuilder, TableColumns};
+use moveweave_formats::table::{BatchSink, ItemTableBuilder, TableColumns};
 use moveweave_network::{Node, Pattern};
 use moveweave_numerics::Estimate;
 use moveweave_openings::Lines;
@@ -11,7 +11,7 @@ use moveweave_store::search::chess::opening_of;
 use moveweave_store::{GameId, Selection};
 
 /// Starts a table with a row for each node, and the columns `node` and `pattern`.
-pub fn node_columns(pattern: Pattern, nodes: &[Node]) -> ColumnBuilder<'_, Node> {
+pub fn node_columns(pattern: Pattern, nodes: &[Node]) -> ItemTableBuilder<'_, Node> {
     TableColumns::of(nodes)
         .field("node", |&node| node)
         .field("pattern", |&node| pattern.catalogue().text(node))
@@ -60,10 +60,10 @@ pub fn corner_columns(lines: &Lines, moves: impl Iterator<Item = (u32, usize)>) 
 pub type EstimateColumns = [&'static str; 3];
 
 pub fn with_estimate<'a, T>(
-    rows: ColumnBuilder<'a, T>,
+    rows: ItemTableBuilder<'a, T>,
     [value, low, high]: EstimateColumns,
     estimate: impl Fn(&T) -> Option<Estimate>,
-) -> ColumnBuilder<'a, T> {
+) -> ItemTableBuilder<'a, T> {
     rows.field(value, |row| estimate(row).map(|estimate| estimate.value))
         .field(low, |row| estimate(row).map(|estimate| estimate.low))
         .field(high, |row| estimate(row).map(|estimate| estimate.high))
@@ -71,9 +71,9 @@ pub fn with_estimate<'a, T>(
 
 /// Adds the columns that say how each row's games ended.
 pub fn with_results<'a, T>(
-    rows: ColumnBuilder<'a, T>,
+    rows: ItemTableBuilder<'a, T>,
     results: impl Fn(&T) -> ResultCounts,
-) -> ColumnBuilder<'a, T> {
+) -> ItemTableBuilder<'a, T> {
     rows.field("games", |row| results(row).games)
         .field("black_wins", |row| results(row).black_wins)
         .field("white_wins", |row| results(row).white_wins)

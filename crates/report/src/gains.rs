@@ -1,6 +1,6 @@
 //! Formats gains for text and tables. A gain is a score less what ratings and colour predict.
 
-use moveweave_formats::table::ColumnBuilder;
+use moveweave_formats::table::ItemTableBuilder;
 use moveweave_store::scores::Gain;
 
 use crate::words::count;
@@ -69,10 +69,10 @@ pub(crate) fn sentences(scorer: &str, score: f64, finished: u64, gain: Option<Ga
 
 /// Adds the three columns of a gain under these names.
 pub(crate) fn with_named_gain<'a, T>(
-    rows: ColumnBuilder<'a, T>,
+    rows: ItemTableBuilder<'a, T>,
     [value, low, high]: [&str; 3],
     gain: impl Fn(&T) -> Option<Gain>,
-) -> ColumnBuilder<'a, T> {
+) -> ItemTableBuilder<'a, T> {
     rows.field(value, |row| gain(row).map(|gain| gain.value))
         .field(low, |row| gain(row)?.low)
         .field(high, |row| gain(row)?.high)
@@ -80,9 +80,9 @@ pub(crate) fn with_named_gain<'a, T>(
 
 /// Adds the columns of a gain, with its number of rated games and their expected score.
 pub(crate) fn with_gain<'a, T>(
-    rows: ColumnBuilder<'a, T>,
+    rows: ItemTableBuilder<'a, T>,
     gain: impl Fn(&T) -> Option<Gain>,
-) -> ColumnBuilder<'a, T> {
+) -> ItemTableBuilder<'a, T> {
     with_named_gain(rows, ["gain", "gain_low", "gain_high"], &gain)
         .field("rated_games", |row| gain(row).map_or(0, |gain| gain.games))
         .field("expected", |row| gain(row).map(|gain| gain.expected))

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use moveweave_formats::table::TableColumns;
 use moveweave_network::{Node, Pattern};
 
-use crate::diagram::Diagram;
+use crate::diagram::BoardDiagram;
 use crate::plot::FONT;
 use crate::words;
 
@@ -22,14 +22,14 @@ const LINE_HEIGHT: usize = 14;
 /// A board diagram with a few lines of text under it.
 #[derive(Debug, Clone)]
 pub struct BoardCard {
-    pub diagram: Diagram,
+    pub diagram: BoardDiagram,
     pub lines: Vec<String>,
     /// The titles of some games that reach the card's position, which a page lists on request.
     games: Vec<String>,
 }
 
 impl BoardCard {
-    pub fn new(diagram: Diagram, lines: impl IntoIterator<Item = String>) -> Self {
+    pub fn new(diagram: BoardDiagram, lines: impl IntoIterator<Item = String>) -> Self {
         let lines = lines.into_iter().map(|line| words::printable(&line)).collect();
         Self { diagram, lines, games: Vec::new() }
     }
@@ -41,7 +41,7 @@ impl BoardCard {
 
     /// Returns a node's card. A chess move is also named, as a small board has no coordinates.
     pub fn of_node(pattern: Pattern, node: Node, label: impl IntoIterator<Item = String>) -> Self {
-        let diagram = Diagram::of_node(pattern, node);
+        let diagram = BoardDiagram::of_node(pattern, node);
         let name = (pattern == Pattern::Move).then(|| diagram.description.clone());
         Self::new(diagram, name.into_iter().chain(label))
     }

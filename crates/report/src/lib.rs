@@ -1,7 +1,7 @@
 //! Presents the results of the analyses as text, tables, figures and pages.
 //!
 //! Start at [`features`], which has one module for each feature. Such a module turns a typed result
-//! into a summary, a [`Presentation`] and a [`PageSection`] of a [`Page`]. A [`Figure`] is a `plot`
+//! into a summary, a [`Presentation`] and a [`PageSection`] of a [`ReportPage`]. A [`Figure`] is a `plot`
 //! or a gallery of board `diagram`s.
 //!
 //! All markup is built by `maud`, which escapes text.
@@ -25,7 +25,7 @@ pub mod words;
 pub use figure::Figure;
 pub use finding::ReportFinding;
 pub use gallery::BoardCard;
-pub use page::{Page, STYLE};
+pub use page::{ReportPage, STYLE};
 pub use presentation::{FigureFactory, Presentation};
 pub use section::PageSection;
 pub use text_table::TextTable;

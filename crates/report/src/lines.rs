@@ -1,29 +1,29 @@
 //! Words and cards for the lines of a tree, which are either openings or corner lines (joseki).
 
-use moveweave_openings::LineKind;
+use moveweave_openings::OpeningLineKind;
 use moveweave_rules::{Color, GameMoves, Move, line_text};
 
 use crate::BoardCard;
-use crate::diagram::{Diagram, PartialGoBoard, joseki_notes};
+use crate::diagram::{BoardDiagram, PartialGoBoard, joseki_notes};
 use crate::words::{capitalised, count, opening_name};
 
 /// Returns the name of a kind of line in tables: `opening` or `corner`.
-pub fn kind_name(kind: LineKind) -> &'static str {
+pub fn kind_name(kind: OpeningLineKind) -> &'static str {
     if kind.corner.is_some() { "corner" } else { "opening" }
 }
 
 /// Returns the name of a kind of line in prose: `openings` or `corner lines`.
-pub fn plural(kind: LineKind) -> &'static str {
+pub fn plural(kind: OpeningLineKind) -> &'static str {
     if kind.corner.is_some() { "corner lines" } else { "openings" }
 }
 
 /// Formats a number of lines, as in `12 games` or `12 corner lines`.
-pub fn count_of(kind: LineKind, lines: impl TryInto<u64>) -> String {
+pub fn count_of(kind: OpeningLineKind, lines: impl TryInto<u64>) -> String {
     count(lines, unit(kind))
 }
 
 /// Returns the unit that a tree of this kind counts: `game` or `corner line`.
-pub fn unit(kind: LineKind) -> &'static str {
+pub fn unit(kind: OpeningLineKind) -> &'static str {
     if kind.corner.is_some() { "corner line" } else { "game" }
 }
 
@@ -36,7 +36,7 @@ pub fn heading(unit: &str) -> String {
 pub const SEQUENCE: &str = "sequence";
 
 /// Returns a side's colour, or `first` or `second` in a corner, where colours do not matter.
-pub fn side_name(kind: LineKind, side: Color) -> &'static str {
+pub fn side_name(kind: OpeningLineKind, side: Color) -> &'static str {
     match (kind.corner, side) {
         (None, _) => side.name(),
         (Some(_), Color::Black) => "first",
@@ -44,12 +44,12 @@ pub fn side_name(kind: LineKind, side: Color) -> &'static str {
     }
 }
 
-pub fn side_title(kind: LineKind, side: Color) -> String {
+pub fn side_title(kind: OpeningLineKind, side: Color) -> String {
     capitalised(side_name(kind, side))
 }
 
 /// Returns a phrase for a side, such as `as white` or `when first in the corner`.
-pub fn side_phrase(kind: LineKind, side: Color) -> &'static str {
+pub fn side_phrase(kind: OpeningLineKind, side: Color) -> &'static str {
     match (kind.corner, side) {
         (None, Color::Black) => "as black",
         (None, Color::White) => "as white",
@@ -59,19 +59,23 @@ pub fn side_phrase(kind: LineKind, side: Color) -> &'static str {
 }
 
 /// Returns both sides, starting with the one that moves first.
-pub fn sides(kind: LineKind) -> [Color; 2] {
+pub fn sides(kind: OpeningLineKind) -> [Color; 2] {
     [kind.game.first_player(), !kind.game.first_player()]
 }
 
 /// Returns a card of the board after a line, with `label` and the opening name or joseki notes.
-pub fn card(kind: LineKind, moves: &[Move], label: impl IntoIterator<Item = String>) -> BoardCard {
+pub fn card(
+    kind: OpeningLineKind,
+    moves: &[Move],
+    label: impl IntoIterator<Item = String>,
+) -> BoardCard {
     let (diagram, last_line) = match kind.corner {
         Some(corner) => (
             PartialGoBoard::joseki(corner, moves).diagram(line_text(kind.game, moves)),
             joseki_notes(moves),
         ),
         None => (
-            Diagram::of_play(GameMoves::from_start(kind.game, moves)),
+            BoardDiagram::of_play(GameMoves::from_start(kind.game, moves)),
             opening_name(kind.game, moves),
         ),
     };

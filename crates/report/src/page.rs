@@ -22,14 +22,14 @@ const PAPERS: [&str; 3] = [
 
 /// An HTML report: a title, sections, and a note on how the report was made.
 #[derive(Debug, Clone)]
-pub struct Page {
+pub struct ReportPage {
     pub title: String,
     pub sections: Vec<PageSection>,
     /// The named facts about how the page was made: the command, the version and the inputs.
     pub provenance: Vec<(&'static str, String)>,
 }
 
-impl Page {
+impl ReportPage {
     pub fn figures(&self) -> impl Iterator<Item = &Figure> {
         self.sections.iter().flat_map(PageSection::figures)
     }

@@ -6,7 +6,7 @@ use crate::words::printable;
 use crate::{Figure, ReportFinding, TextTable};
 
 #[derive(Debug, Clone)]
-enum SectionBlock {
+enum PageSectionElement {
     Heading(String),
     Text(String),
     Note(String),
@@ -26,7 +26,7 @@ pub struct PageSection {
     pub tables: Vec<&'static str>,
     /// Whether only the title shows until the reader opens the section or follows a link into it.
     pub is_folded: bool,
-    blocks: Vec<SectionBlock>,
+    blocks: Vec<PageSectionElement>,
 }
 
 impl PageSection {
@@ -40,22 +40,22 @@ impl PageSection {
 
     /// Adds a subheading.
     pub fn heading(&mut self, title: impl Into<String>) {
-        self.blocks.push(SectionBlock::Heading(title.into()));
+        self.blocks.push(PageSectionElement::Heading(title.into()));
     }
 
     pub fn text(&mut self, text: impl Into<String>) {
-        self.blocks.push(SectionBlock::Text(text.into()));
+        self.blocks.push(PageSectionElement::Text(text.into()));
     }
 
     /// Adds a highlighted note, such as one that says what is missing and why.
     pub fn note(&mut self, text: impl Into<String>) {
-        self.blocks.push(SectionBlock::Note(text.into()));
+        self.blocks.push(PageSectionElement::Note(text.into()));
     }
 
     /// Adds a figure, unless it has no data.
     pub fn figure(&mut self, figure: Figure) {
         if figure.has_data() {
-            self.blocks.push(SectionBlock::Figure(Box::new(figure)));
+            self.blocks.push(PageSectionElement::Figure(Box::new(figure)));
         }
     }
 
@@ -76,13 +76,13 @@ impl PageSection {
 
     fn add_text_table(&mut self, title: String, table: TextTable, is_wide: bool) {
         if !table.is_empty() {
-            self.blocks.push(SectionBlock::Table { title, table, is_wide });
+            self.blocks.push(PageSectionElement::Table { title, table, is_wide });
         }
     }
 
     pub fn figures(&self) -> impl Iterator<Item = &Figure> {
         self.blocks.iter().filter_map(|block| match block {
-            SectionBlock::Figure(figure) => Some(figure.as_ref()),
+            PageSectionElement::Figure(figure) => Some(figure.as_ref()),
             _ => None,
         })
     }
@@ -153,7 +153,7 @@ impl PageSection {
     }
 }
 
-impl SectionBlock {
+impl PageSectionElement {
     fn html(&self, figures_so_far: &mut usize) -> Markup {
         match self {
             Self::Heading(title) => html! { h3 .wide .part { (printable(title)) } },

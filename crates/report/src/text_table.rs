@@ -14,7 +14,7 @@ pub struct TextTable {
 }
 
 /// The width and alignment of one column of a text table.
-struct ColumnLayout {
+struct TextColumnLayout {
     /// The width of the column, in characters.
     width: usize,
     is_numeric: bool,
@@ -84,21 +84,21 @@ impl TextTable {
         }
     }
 
-    fn layout(&self) -> Vec<ColumnLayout> {
+    fn layout(&self) -> Vec<TextColumnLayout> {
         (0..self.heads.len()).map(|column| self.column_layout(column)).collect()
     }
 
-    fn column_layout(&self, column: usize) -> ColumnLayout {
+    fn column_layout(&self, column: usize) -> TextColumnLayout {
         let cells = || self.rows.iter().map(|row| &row[column]);
         let head_width = self.heads[column].chars().count();
         let width = cells().map(|cell| cell.chars().count()).fold(head_width, usize::max);
-        ColumnLayout { width, is_numeric: cells().all(|cell| looks_like_number(cell)) }
+        TextColumnLayout { width, is_numeric: cells().all(|cell| looks_like_number(cell)) }
     }
 }
 
-fn aligned_line(cells: &[String], layout: &[ColumnLayout]) -> String {
+fn aligned_line(cells: &[String], layout: &[TextColumnLayout]) -> String {
     let mut line = String::new();
-    for (cell, &ColumnLayout { width, is_numeric }) in cells.iter().zip(layout) {
+    for (cell, &TextColumnLayout { width, is_numeric }) in cells.iter().zip(layout) {
         if is_numeric {
             line += &format!("  {cell:>width$}");
         } else {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Color, GameHeaders, GameKind, GameMoves, Move, RecordIdentity, Tags, chess, go};
+use crate::{Color, DuplicateTieBreakers, GameHeaders, GameKind, GameMoves, Move, Tags, chess, go};
 
 /// A game whose moves have been checked, with its headers. Serialising omits `neighbourhoods`,
 /// `tags` and `header_warning`.
@@ -16,7 +16,7 @@ pub struct Game {
     pub moves: Vec<Move>,
     /// The points around each Go move. The list is empty unless a reader replayed the game.
     #[serde(skip)]
-    pub neighbourhoods: Vec<go::Neighbourhood>,
+    pub neighbourhoods: Vec<go::GoPointNeighbourhood>,
     /// Black's name as written in the record, before aliases are applied.
     pub black: Option<String>,
     pub white: Option<String>,
@@ -24,7 +24,7 @@ pub struct Game {
     pub known_as: [Option<Arc<str>>; 2],
     pub event: Option<String>,
     pub facts: GameHeaders,
-    pub identity: RecordIdentity,
+    pub identity: DuplicateTieBreakers,
     #[serde(skip)]
     pub tags: Tags,
     /// The text of a warning about a header that the reader could not fully parse.
@@ -48,7 +48,7 @@ impl Game {
             known_as: [None, None],
             event: None,
             facts: GameHeaders::default(),
-            identity: RecordIdentity::default(),
+            identity: DuplicateTieBreakers::default(),
             tags: Tags::default(),
             header_warning: None,
         }

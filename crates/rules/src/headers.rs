@@ -8,7 +8,7 @@ use crate::{Color, named_enum, serde_as_text};
 /// The headers of a game that are not free text. Each pair is in the order of [`Color`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct GameHeaders {
-    pub ranks: [Option<Rank>; 2],
+    pub ranks: [Option<GoRank>; 2],
     pub elos: [Option<u16>; 2],
     pub date: Option<Date>,
     pub time: Option<TimeOfDay>,
@@ -21,9 +21,9 @@ pub struct GameHeaders {
 /// A sort key for when a game was played. A partial date sorts after the days in it, and a missing
 /// date after all others, so that neither wrongly counts as the first game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct SortableTime(i64);
+pub struct GameDateTimeSortKey(i64);
 
-impl SortableTime {
+impl GameDateTimeSortKey {
     /// The number of keys in a day: one for an unknown time, one for each second, and one for the
     /// partial dates that end on that day.
     const KEYS_PER_DAY: i64 = 24 * 60 * 60 + 2;
@@ -36,20 +36,20 @@ impl SortableTime {
 
 impl GameHeaders {
     #[inline]
-    pub fn moment(&self) -> SortableTime {
-        let Some(date) = self.date else { return SortableTime(i64::MAX) };
+    pub fn moment(&self) -> GameDateTimeSortKey {
+        let Some(date) = self.date else { return GameDateTimeSortKey(i64::MAX) };
         let (day, step) = match date.day() {
             Some(_) => (date, self.time.map_or(0, |time| 1 + i64::from(time.seconds()))),
-            None => (date.last_day(), SortableTime::KEYS_PER_DAY - 1),
+            None => (date.last_day(), GameDateTimeSortKey::KEYS_PER_DAY - 1),
         };
-        SortableTime(i64::from(day.ordinal()) * SortableTime::KEYS_PER_DAY + step)
+        GameDateTimeSortKey(i64::from(day.ordinal()) * GameDateTimeSortKey::KEYS_PER_DAY + step)
     }
 
     /// Packs the headers for a store or a temporary file. The layout may change in any release.
     #[inline]
     pub fn to_bytes(&self) -> [u8; 21] {
         let [black_rank, white_rank] =
-            self.ranks.map(|rank| rank.map_or(i8::MIN, Rank::steps) as u8);
+            self.ranks.map(|rank| rank.map_or(i8::MIN, GoRank::steps) as u8);
         let [[e0, e1], [e2, e3]] = self.elos.map(|elo| elo.unwrap_or(u16::MAX).to_le_bytes());
         let Date { year, month, day } = self.date.unwrap_or(Date { year: 0, month: 0, day: 0 });
         let [y0, y1] = year.to_le_bytes();
@@ -70,7 +70,7 @@ impl GameHeaders {
         let pair = |at: usize| u16::from_le_bytes([bytes[at], bytes[at + 1]]);
         let [.., month, day, hour, minute, second, speed, winner, k0, k1, k2, k3, _, _] = bytes;
         Self {
-            ranks: [0, 1].map(|at| Some(Rank(bytes[at] as i8)).filter(|rank| rank.0 != i8::MIN)),
+            ranks: [0, 1].map(|at| Some(GoRank(bytes[at] as i8)).filter(|rank| rank.0 != i8::MIN)),
             elos: [2, 4].map(|at| Some(pair(at)).filter(|&elo| elo != u16::MAX)),
             date: Some(Date { year: pair(6), month, day }).filter(|date| date.year != 0),
             time: (hour != u8::MAX).then_some(TimeOfDay([hour, minute, second])),
@@ -145,9 +145,9 @@ named_enum! {
 
 /// A Go rank, ordered by strength: kyu, then dan, then professional dan.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Rank(i8);
+pub struct GoRank(i8);
 
-impl Rank {
+impl GoRank {
     const TOP_DAN: i8 = 10;
 
     pub fn kyu(grade: u32) -> Option<Self> {
@@ -173,7 +173,7 @@ impl Rank {
     }
 }
 
-impl fmt::Display for Rank {
+impl fmt::Display for GoRank {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             ..=0 => write!(f, "{}k", 1 - self.0),
@@ -183,7 +183,7 @@ impl fmt::Display for Rank {
     }
 }
 
-impl FromStr for Rank {
+impl FromStr for GoRank {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -195,7 +195,7 @@ impl FromStr for Rank {
     }
 }
 
-serde_as_text!(Rank);
+serde_as_text!(GoRank);
 
 /// A date known to the year, the month or the day. A partial date sorts before the days in it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -340,10 +340,10 @@ mod tests {
     #[test]
     fn ranks_run_from_kyu_to_professional() {
         let texts = ["30k", "2k", "1k", "1d", "9d", "1p", "9p"];
-        let ranks = texts.map(|text| text.parse::<Rank>().unwrap());
+        let ranks = texts.map(|text| text.parse::<GoRank>().unwrap());
         assert!(ranks.is_sorted_by(|a, b| a < b));
         assert_eq!(ranks.map(|rank| rank.to_string()), texts);
-        assert!("0d".parse::<Rank>().is_err());
+        assert!("0d".parse::<GoRank>().is_err());
     }
 
     #[test]

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 /// The details that tell two records with the same moves apart, or choose between two duplicates.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct RecordIdentity {
+pub struct DuplicateTieBreakers {
     pub round: Round,
-    pub address: ServerAddress,
+    pub address: GameUrlHash,
     /// A hash of all headers if the record has no moves, and otherwise 0.
     pub headers: u32,
     pub annotation: AnnotationLevel,
@@ -14,7 +14,7 @@ pub struct RecordIdentity {
     pub import: u16,
 }
 
-impl RecordIdentity {
+impl DuplicateTieBreakers {
     /// Packs the identity for a store or a temporary file. The layout may change in any release.
     #[inline]
     pub fn to_bytes(&self) -> [u8; 20] {
@@ -33,7 +33,7 @@ impl RecordIdentity {
         let large = |index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]);
         Self {
             round: Round([0, 1, 2].map(small)),
-            address: ServerAddress { server: small(3), game: large(3) },
+            address: GameUrlHash { server: small(3), game: large(3) },
             headers: large(4),
             annotation: match small(5) {
                 0 => AnnotationLevel::None,
@@ -69,12 +69,12 @@ impl Round {
 
 /// The hashed web address of a game on a server. A record without an address has `server` 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct ServerAddress {
+pub struct GameUrlHash {
     pub server: u16,
     pub game: u32,
 }
 
-impl ServerAddress {
+impl GameUrlHash {
     /// Returns whether the addresses name two different games on the same server.
     pub fn differs_from(self, other: Self) -> bool {
         self.server == other.server && self.game != other.game

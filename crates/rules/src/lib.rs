@@ -17,12 +17,14 @@ mod tags;
 mod text_form;
 
 pub use game::Game;
-pub use headers::{Date, GameHeaders, Rank, SortableTime, Speed, TimeOfDay, Winner};
-pub use identity::{AnnotationLevel, RecordIdentity, Round, ServerAddress};
+pub use headers::{Date, GameDateTimeSortKey, GameHeaders, GoRank, Speed, TimeOfDay, Winner};
+pub use identity::{AnnotationLevel, DuplicateTieBreakers, GameUrlHash, Round};
 pub use moves::{Color, GameKind, GameMoves, Move};
-pub use names::pattern::TextPattern;
+pub use names::pattern::WildcardPattern;
 pub use position::{AnyBoard, Position, line_text, line_words};
-pub use position_key::{CanonicalPosition, KeyedReplay, PositionKey, SymmetrySet, position_keys};
+pub use position_key::{
+    CanonicalPosition, CanonicalPositionIter, PositionKey, SymmetrySet, position_keys,
+};
 pub use results::ResultCounts;
 pub use tactics::{Tactic, Tactics};
 pub use tags::Tags;

@@ -49,9 +49,9 @@ pub struct CanonicalPosition {
 pub struct SymmetrySet(u8);
 
 /// An iterator over the canonical positions of a game, starting before its first move.
-pub struct KeyedReplay<'a> {
+pub struct CanonicalPositionIter<'a> {
     position: Position,
-    stones: HashedStones,
+    stones: HashedGoStoneList,
     /// Whether Go positions that are mirror images of each other get the same key.
     fold: bool,
     /// The moves still to be played, or `None` once the last position has been returned.
@@ -60,14 +60,16 @@ pub struct KeyedReplay<'a> {
 
 /// Returns the key of the position after each move, playing from the usual start.
 pub fn position_keys(kind: GameKind, moves: &[Move], fold: bool) -> Vec<PositionKey> {
-    let positions = KeyedReplay::new(GameMoves::from_start(kind, moves), fold);
+    let positions = CanonicalPositionIter::new(GameMoves::from_start(kind, moves), fold);
     positions.skip(1).map(|canonical| canonical.key).collect()
 }
 
 impl CanonicalPosition {
     /// Returns the canonical position after a game's last move.
     pub fn after(play: GameMoves<'_>, fold: bool) -> Self {
-        KeyedReplay::new(play, fold).last().expect("even a game without moves has its start")
+        CanonicalPositionIter::new(play, fold)
+            .last()
+            .expect("even a game without moves has its start")
     }
 }
 
@@ -94,10 +96,10 @@ impl SymmetrySet {
     }
 }
 
-impl<'a> KeyedReplay<'a> {
+impl<'a> CanonicalPositionIter<'a> {
     pub fn new(play: GameMoves<'a>, fold: bool) -> Self {
         let position = Position::before(play);
-        let mut stones = HashedStones::default();
+        let mut stones = HashedGoStoneList::default();
         if let AnyBoard::Go(board) = position.board() {
             play.setup_black.iter().chain(play.setup_white).for_each(|&at| stones.add(board, at));
         }
@@ -132,7 +134,7 @@ impl<'a> KeyedReplay<'a> {
     }
 }
 
-impl Iterator for KeyedReplay<'_> {
+impl Iterator for CanonicalPositionIter<'_> {
     type Item = CanonicalPosition;
 
     #[inline(always)]
@@ -155,12 +157,12 @@ fn places_a_stone(position: &Position, mv: Move) -> bool {
 
 /// The stones on a Go board as a list, which is faster to scan for captures than the board is.
 #[derive(Default)]
-struct HashedStones {
+struct HashedGoStoneList {
     placed: Vec<(Move, PointState)>,
     keys: SymmetryHashes,
 }
 
-impl HashedStones {
+impl HashedGoStoneList {
     fn add(&mut self, board: &go::Board, point: Move) {
         self.placed.push((point, board.cell(point)));
         self.keys.toggle(board.size(), point, board.cell(point));

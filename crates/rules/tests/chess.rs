@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use cozy_chess::util::{display_san_move, display_uci_move};
 use moveweave_rules::PositionKey;
-use moveweave_rules::chess::{Board, San, SanError, parse_uci, uci};
+use moveweave_rules::chess::{Board, SanMove, SanMoveError, parse_uci, uci};
 use rand::prelude::*;
 
-fn play(position: &mut Board, text: &str) -> Result<String, SanError> {
-    position.play(San::parse(text.as_bytes())?).map(uci)
+fn play(position: &mut Board, text: &str) -> Result<String, SanMoveError> {
+    position.play(SanMove::parse(text.as_bytes())?).map(uci)
 }
 
 fn after(line: &str) -> Board {
@@ -84,15 +84,15 @@ fn random_games_have_the_generator_s_moves_and_notation() {
 #[test]
 fn moves_that_break_a_rule_are_refused() {
     for (line, text, error) in [
-        ("e4 e5 f4 Qh4+", "Nf3", SanError::Illegal),
-        ("d4 d5 Nf3 Nf6", "Nd2", SanError::Ambiguous),
-        ("e4 b6 g3 Ba6 Bg2 e6 Nf3 Nf6", "O-O", SanError::Illegal),
-        ("e4 e5 Nf3 Nf6 Be2 Be7 Rg1 a6 Rh1 a5", "O-O", SanError::Illegal),
-        ("e4 d5", "d5", SanError::Illegal),
-        ("e4 a6 e5 d5 a3 a5", "exd6", SanError::Illegal),
-        ("", "Nxf3", SanError::Illegal),
-        ("e4 d5 exd5 c6 dxc6 Nf6 cxb7 Nbd7", "b8", SanError::Illegal),
-        ("", "Sf3", SanError::Unreadable),
+        ("e4 e5 f4 Qh4+", "Nf3", SanMoveError::Illegal),
+        ("d4 d5 Nf3 Nf6", "Nd2", SanMoveError::Ambiguous),
+        ("e4 b6 g3 Ba6 Bg2 e6 Nf3 Nf6", "O-O", SanMoveError::Illegal),
+        ("e4 e5 Nf3 Nf6 Be2 Be7 Rg1 a6 Rh1 a5", "O-O", SanMoveError::Illegal),
+        ("e4 d5", "d5", SanMoveError::Illegal),
+        ("e4 a6 e5 d5 a3 a5", "exd6", SanMoveError::Illegal),
+        ("", "Nxf3", SanMoveError::Illegal),
+        ("e4 d5 exd5 c6 dxc6 Nf6 cxb7 Nbd7", "b8", SanMoveError::Illegal),
+        ("", "Sf3", SanMoveError::Unreadable),
     ] {
         assert_eq!(play(&mut after(line), text), Err(error), "{line} {text}");
     }

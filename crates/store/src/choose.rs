@@ -4,13 +4,15 @@ use foldhash::HashSet;
 use moveweave_rules::GameMoves;
 use rayon::prelude::*;
 
-use crate::chooser::GameChooser;
-use crate::copies::FoundCopies;
-use crate::{GameId, InputFile, ReadCounts, Sample, Selection, SelectionPlan};
+use crate::chooser::GameSelector;
+use crate::copies::FoundDuplicates;
+use crate::{
+    GameId, GameSampleSettings, GameSelectionSettings, InputFileSummary, ReadCounts, Selection,
+};
 
 impl Selection {
     /// Returns the games that `choice` leaves, and the counts that reading their files would give.
-    pub fn choose(&self, choice: SelectionPlan) -> (Self, ReadCounts) {
+    pub fn choose(&self, choice: GameSelectionSettings) -> (Self, ReadCounts) {
         let mut counts = ReadCounts {
             inputs: self.input_files(),
             matching: self.dropped_repeats,
@@ -23,7 +25,7 @@ impl Selection {
 
         let copies = counts.copies.clone();
         let mut dropped = copies.dropped.iter().peekable();
-        let mut chooser = GameChooser::new(choice);
+        let mut chooser = GameSelector::new(choice);
         let mut ids = Vec::new();
         for (number, game) in (0..).zip(self.iter()) {
             let is_copy = dropped.next_if(|copy| copy.number == number).is_some();
@@ -37,9 +39,12 @@ impl Selection {
     }
 
     /// Draws a sample from all kinds of game, after dropping the copies unless they are kept.
-    pub fn sample(&self, sample: Sample, keep_repeats: bool) -> Self {
-        let (mut chosen, counts) =
-            self.choose(SelectionPlan { keep_repeats, sample: Some(sample), one_kind: false });
+    pub fn sample(&self, sample: GameSampleSettings, keep_repeats: bool) -> Self {
+        let (mut chosen, counts) = self.choose(GameSelectionSettings {
+            keep_repeats,
+            sample: Some(sample),
+            one_kind: false,
+        });
         chosen.dropped_repeats = counts.dropped_repeats();
         chosen
     }
@@ -70,7 +75,7 @@ impl Selection {
     }
 
     /// Finds the copies among these games, which are numbered by their index in the selection.
-    fn copies(&self) -> FoundCopies {
+    fn copies(&self) -> FoundDuplicates {
         let possible = self.store().possible_copies();
         let mut rest = &possible[..];
         let selected = (0..).zip(self.ids()).filter_map(|(number, id)| {
@@ -80,11 +85,11 @@ impl Selection {
             let signature = rest.first().filter(|next| next.number == id.0)?;
             Some(signature.with_location(number, id.0.into()))
         });
-        FoundCopies::among(selected, |location| self.game(GameId(location as u32)))
+        FoundDuplicates::among(selected, |location| self.game(GameId(location as u32)))
     }
 
     /// Returns each file on disk, with the number and the digest of its selected games.
-    pub(crate) fn input_files(&self) -> Vec<InputFile> {
+    pub(crate) fn input_files(&self) -> Vec<InputFileSummary> {
         let reading = self.store().reading();
         // A sample that was drawn while reading leaves no record of which games each file gave.
         if reading.matching != self.store().len() as u64 {
@@ -96,7 +101,7 @@ impl Selection {
         let mut end_of_file = 0;
         let files = reading.inputs.iter().map(|file| {
             end_of_file += file.games;
-            let mut selected = InputFile { path: file.path.clone(), games: 0, digest: 0 };
+            let mut selected = InputFileSummary { path: file.path.clone(), games: 0, digest: 0 };
             while let Some(id) = ids.next_if(|id| u64::from(id.0) < end_of_file) {
                 selected.add(digests[id.index()]);
             }

@@ -10,35 +10,35 @@ use crate::ReadCounts;
 
 /// The settings that decide which of the games that meet the conditions are used.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct SelectionPlan {
+pub struct GameSelectionSettings {
     pub keep_repeats: bool,
-    pub sample: Option<Sample>,
+    pub sample: Option<GameSampleSettings>,
     /// Whether only the commonest kind of game is wanted, so that a sample is drawn from it alone.
     pub one_kind: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Sample {
+pub struct GameSampleSettings {
     pub size: u64,
     pub seed: u64,
 }
 
 /// A game's sort key for sampling. The games with the lowest keys form the sample.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct SampleKey {
+struct SamplingSortKey {
     hash: u64,
     input_order: u64,
 }
 
-/// Applies a [`SelectionPlan`] to games of any type, which must be offered in input order.
-pub struct GameChooser<G> {
-    choice: SelectionPlan,
+/// Applies a [`GameSelectionSettings`] to games of any type, which must be offered in input order.
+pub struct GameSelector<G> {
+    choice: GameSelectionSettings,
     /// The sample so far for each kind of game, or under `None` for all kinds together.
-    samples: BTreeMap<Option<GameKind>, BTreeMap<SampleKey, G>>,
+    samples: BTreeMap<Option<GameKind>, BTreeMap<SamplingSortKey, G>>,
 }
 
-impl<G> GameChooser<G> {
-    pub fn new(choice: SelectionPlan) -> Self {
+impl<G> GameSelector<G> {
+    pub fn new(choice: GameSelectionSettings) -> Self {
         Self { choice, samples: BTreeMap::new() }
     }
 
@@ -58,7 +58,7 @@ impl<G> GameChooser<G> {
         let drawn = [of_its_kind, kind.size().map_or(0, u64::from)].map(u64::to_le_bytes);
         let hash = xxh3_64_with_seed(drawn.as_flattened(), sample.seed);
         let best = self.samples.entry(self.choice.one_kind.then_some(kind)).or_default();
-        best.insert(SampleKey { hash, input_order: counts.matching }, game);
+        best.insert(SamplingSortKey { hash, input_order: counts.matching }, game);
         if best.len() as u64 > sample.size {
             best.pop_last();
         }
@@ -90,7 +90,7 @@ impl<G> GameChooser<G> {
     }
 }
 
-impl GameChooser<GameRecord> {
+impl GameSelector<GameRecord> {
     /// Offers consecutive games, and returns those to use now. `is_repeat` takes a game's index.
     pub fn offer_all(
         &mut self,

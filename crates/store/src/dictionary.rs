@@ -22,7 +22,7 @@ impl TextId {
 
 /// The distinct texts of a store, and its distinct lists of header names.
 #[derive(Debug)]
-pub struct Dictionary {
+pub struct TextDictionary {
     texts: String,
     /// The offset at which each text starts, followed by the end of the last text.
     offsets: Vec<usize>,
@@ -30,7 +30,7 @@ pub struct Dictionary {
     tag_layouts: Vec<Vec<TextId>>,
 }
 
-impl Dictionary {
+impl TextDictionary {
     #[inline]
     pub(crate) fn text(&self, id: TextId) -> &str {
         &self.texts[self.offsets[id.index()]..self.offsets[id.index() + 1]]
@@ -41,17 +41,21 @@ impl Dictionary {
     }
 }
 
-pub(crate) struct DictionaryBuilder {
-    pub dictionary: Dictionary,
+pub(crate) struct TextDictionaryBuilder {
+    pub dictionary: TextDictionary,
     ids: HashTable<TextId>,
     hasher: RandomState,
     layout_numbers: HashMap<Vec<TextId>, u32>,
 }
 
-impl DictionaryBuilder {
+impl TextDictionaryBuilder {
     pub fn new() -> Self {
         Self {
-            dictionary: Dictionary { texts: String::new(), offsets: vec![0], tag_layouts: vec![] },
+            dictionary: TextDictionary {
+                texts: String::new(),
+                offsets: vec![0],
+                tag_layouts: vec![],
+            },
             ids: HashTable::new(),
             hasher: RandomState::default(),
             layout_numbers: HashMap::default(),

@@ -7,8 +7,8 @@ use std::io;
 use std::sync::Arc;
 
 use moveweave_formats::{GameRecord, NeededFields};
-use moveweave_rules::go::Neighbourhood;
-use moveweave_rules::{Color, Game, GameHeaders, GameKind, Move, RecordIdentity};
+use moveweave_rules::go::GoPointNeighbourhood;
+use moveweave_rules::{Color, DuplicateTieBreakers, Game, GameHeaders, GameKind, Move};
 
 /// A record starts with its length in four bytes, and then its `game_index` in eight.
 const GAME_INDEX_BYTES: std::ops::Range<usize> = 4..12;
@@ -135,8 +135,8 @@ impl<'a> RecordDecoder<'a> {
     }
 
     /// Takes the next record, and returns its `game_index` and the bytes of its game.
-    fn head(&mut self) -> Option<(u64, FieldCursor<'a>)> {
-        let mut record = FieldCursor(self.rest.split_off(..length_of(self.rest))?);
+    fn head(&mut self) -> Option<(u64, RecordByteCursor<'a>)> {
+        let mut record = RecordByteCursor(self.rest.split_off(..length_of(self.rest))?);
         record.array::<{ GAME_INDEX_BYTES.start }>()?;
         let game_index = u64::from_le_bytes(record.array()?);
         if let Some(file) = record.text()? {
@@ -151,16 +151,16 @@ fn damaged() -> io::Error {
 }
 
 /// The unread bytes of one record. Each method returns `None` if the bytes are damaged.
-struct FieldCursor<'a>(&'a [u8]);
+struct RecordByteCursor<'a>(&'a [u8]);
 
-impl<'a> FieldCursor<'a> {
+impl<'a> RecordByteCursor<'a> {
     fn game(&mut self) -> Option<Game> {
         let [size, first_player] = self.array()?;
         let kind = if size == 0 { GameKind::Chess } else { GameKind::Go { size } };
         let mut game = Game {
             first_player: *Color::ALL.get(usize::from(first_player))?,
             facts: GameHeaders::from_bytes(self.array()?),
-            identity: RecordIdentity::from_bytes(self.array()?),
+            identity: DuplicateTieBreakers::from_bytes(self.array()?),
             setup_black: self.moves()?,
             setup_white: self.moves()?,
             moves: self.moves()?,
@@ -168,7 +168,7 @@ impl<'a> FieldCursor<'a> {
             white: self.text()?.map(String::from),
             known_as: [self.text()?.map(Arc::from), self.text()?.map(Arc::from)],
             event: self.text()?.map(String::from),
-            neighbourhoods: self.list(|bytes| Neighbourhood(u32::from_le_bytes(bytes)))?,
+            neighbourhoods: self.list(|bytes| GoPointNeighbourhood(u32::from_le_bytes(bytes)))?,
             ..Game::new(kind, Vec::new())
         };
         while let Some(name) = self.text()? {

@@ -6,21 +6,21 @@ use std::str::FromStr;
 
 use foldhash::HashMap;
 use moveweave_rules::names::fold;
-use moveweave_rules::{Date, Rank};
+use moveweave_rules::{Date, GoRank};
 
-use crate::condition::key::{ConditionKey, PlayerSides, TextKey};
-use crate::{GameId, GameView, StoredGame, TagCursor};
+use crate::condition::key::{ConditionKey, PlayerSides, TextConditionKey};
+use crate::{GameId, GameView, HeaderIndexHint, StoredGame};
 
 /// The key that games are grouped by: `year`, `month`, or a `--where` key that needs no moves.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Grouping {
-    by: GroupedBy,
+pub struct GameGrouping {
+    by: GameGroupingField,
     /// The key of the condition that selects a group.
     key_name: String,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-enum GroupedBy {
+enum GameGroupingField {
     Year,
     Month,
     Key(ConditionKey),
@@ -28,24 +28,24 @@ enum GroupedBy {
 
 /// The value that all games of a group have in common.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum GroupValue {
+pub enum GameGroupingValue {
     Number(u32),
     Date(Date),
-    Rank(Rank),
+    Rank(GoRank),
     Name(&'static str),
     Text(String),
 }
 
-impl Grouping {
+impl GameGrouping {
     /// Returns the groups of some stored games, sorted by value. A game without a value is in none.
     pub(crate) fn divide<'a>(
         &self,
         games: impl Iterator<Item = StoredGame<'a>>,
-    ) -> Vec<(GroupValue, Vec<GameId>)> {
-        if let GroupedBy::Key(ConditionKey::Text(key)) = &self.by {
+    ) -> Vec<(GameGroupingValue, Vec<GameId>)> {
+        if let GameGroupingField::Key(ConditionKey::Text(key)) = &self.by {
             return divide_by_text(key, games);
         }
-        let mut groups = BTreeMap::<GroupValue, Vec<GameId>>::new();
+        let mut groups = BTreeMap::<GameGroupingValue, Vec<GameId>>::new();
         for game in games {
             if let Some(value) = self.value_of(&game) {
                 groups.entry(value).or_default().push(game.id());
@@ -55,30 +55,34 @@ impl Grouping {
     }
 
     /// Returns the `--where` condition for a group, unless it would select other games too.
-    pub fn condition(&self, value: &GroupValue) -> Option<String> {
+    pub fn condition(&self, value: &GameGroupingValue) -> Option<String> {
         let is_wider = match (&self.by, value) {
-            (GroupedBy::Key(_), GroupValue::Date(date)) => date.first_day() != date.last_day(),
-            (_, GroupValue::Text(text)) => text.contains(['*', '|']) || text.contains(".."),
+            (GameGroupingField::Key(_), GameGroupingValue::Date(date)) => {
+                date.first_day() != date.last_day()
+            }
+            (_, GameGroupingValue::Text(text)) => text.contains(['*', '|']) || text.contains(".."),
             _ => false,
         };
         (!is_wider).then(|| format!("{}={value}", self.key_name))
     }
 
-    fn value_of(&self, game: &impl GameView) -> Option<GroupValue> {
+    fn value_of(&self, game: &impl GameView) -> Option<GameGroupingValue> {
         let facts = game.facts();
         Some(match &self.by {
-            GroupedBy::Year => GroupValue::Number(facts.date?.year().into()),
-            GroupedBy::Month => GroupValue::Date(facts.date?.whole_month()?),
-            GroupedBy::Key(key) => match key {
-                ConditionKey::Game => GroupValue::Name(game.play().kind.game()),
-                ConditionKey::Date => GroupValue::Date(facts.date?),
-                ConditionKey::Rank(sides) => GroupValue::Rank(common_value(facts.ranks, sides)?),
-                ConditionKey::Elo(sides) => {
-                    GroupValue::Number(common_value(facts.elos, sides)?.into())
+            GameGroupingField::Year => GameGroupingValue::Number(facts.date?.year().into()),
+            GameGroupingField::Month => GameGroupingValue::Date(facts.date?.whole_month()?),
+            GameGroupingField::Key(key) => match key {
+                ConditionKey::Game => GameGroupingValue::Name(game.play().kind.game()),
+                ConditionKey::Date => GameGroupingValue::Date(facts.date?),
+                ConditionKey::Rank(sides) => {
+                    GameGroupingValue::Rank(common_value(facts.ranks, sides)?)
                 }
-                ConditionKey::Winner => GroupValue::Name(facts.winner?.name()),
-                ConditionKey::Speed => GroupValue::Name(facts.speed?.name()),
-                ConditionKey::Count(key) => GroupValue::Number(key.of(game)?),
+                ConditionKey::Elo(sides) => {
+                    GameGroupingValue::Number(common_value(facts.elos, sides)?.into())
+                }
+                ConditionKey::Winner => GameGroupingValue::Name(facts.winner?.name()),
+                ConditionKey::Speed => GameGroupingValue::Name(facts.speed?.name()),
+                ConditionKey::Count(key) => GameGroupingValue::Number(key.of(game)?),
                 ConditionKey::Text(_) | ConditionKey::Opening { .. } | ConditionKey::Search(_) => {
                     return None;
                 }
@@ -95,13 +99,13 @@ fn common_value<T: Copy + PartialEq>(values: [Option<T>; 2], sides: PlayerSides)
 
 /// Groups games by a text, whatever its case and accents. A group has its first game's spelling.
 fn divide_by_text<'a>(
-    key: &TextKey,
+    key: &TextConditionKey,
     games: impl Iterator<Item = StoredGame<'a>>,
-) -> Vec<(GroupValue, Vec<GameId>)> {
-    let mut groups = Vec::<(GroupValue, Vec<GameId>)>::new();
+) -> Vec<(GameGroupingValue, Vec<GameId>)> {
+    let mut groups = Vec::<(GameGroupingValue, Vec<GameId>)>::new();
     let mut index_of_folded = BTreeMap::<String, usize>::new();
     let mut index_of_id = HashMap::default();
-    let mut tag_cursor = TagCursor::default();
+    let mut tag_cursor = HeaderIndexHint::default();
     for game in games {
         for text in key.of(&game, &mut tag_cursor).into_iter().flatten() {
             let spelling = text.value().trim();
@@ -112,7 +116,7 @@ fn divide_by_text<'a>(
                 .entry(text.id())
                 .or_insert_with(|| *index_of_folded.entry(fold(spelling)).or_insert(groups.len()));
             if index == groups.len() {
-                groups.push((GroupValue::Text(spelling.into()), Vec::new()));
+                groups.push((GameGroupingValue::Text(spelling.into()), Vec::new()));
             }
             // A player who has both colours adds the game to the group only once.
             if groups[index].1.last() != Some(&game.id()) {
@@ -124,14 +128,14 @@ fn divide_by_text<'a>(
     groups
 }
 
-impl FromStr for Grouping {
+impl FromStr for GameGrouping {
     type Err = String;
 
     fn from_str(written: &str) -> Result<Self, String> {
         let name = written.trim();
         let (by, key_name) = match name.to_ascii_lowercase().as_str() {
-            "year" => (GroupedBy::Year, "date"),
-            "month" => (GroupedBy::Month, "date"),
+            "year" => (GameGroupingField::Year, "date"),
+            "month" => (GameGroupingField::Month, "date"),
             _ => match name.parse() {
                 Ok(ConditionKey::Opening { .. } | ConditionKey::Search(_)) | Err(_) => {
                     return Err(format!(
@@ -140,14 +144,14 @@ impl FromStr for Grouping {
                          white_elo, winner, handicap, moves, speed, event, file or tag.NAME"
                     ));
                 }
-                Ok(key) => (GroupedBy::Key(key), name),
+                Ok(key) => (GameGroupingField::Key(key), name),
             },
         };
         Ok(Self { by, key_name: key_name.into() })
     }
 }
 
-impl fmt::Display for GroupValue {
+impl fmt::Display for GameGroupingValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) => number.fmt(f),

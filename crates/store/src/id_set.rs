@@ -8,7 +8,7 @@ const WORD_BITS: usize = u64::BITS as usize;
 
 /// A sorted set of game ids.
 #[derive(Debug)]
-pub(crate) struct IdSet {
+pub(crate) struct GameIdSet {
     sorted: Vec<GameId>,
     /// Whether the ids are exactly 0 to `len - 1`, so that each id is its own index.
     is_dense: bool,
@@ -16,7 +16,7 @@ pub(crate) struct IdSet {
     bitmap: OnceLock<Vec<(u64, u32)>>,
 }
 
-impl IdSet {
+impl GameIdSet {
     pub fn new(sorted: Vec<GameId>) -> Self {
         debug_assert!(sorted.is_sorted_by(|a, b| a < b));
         let is_dense = sorted.last().is_none_or(|last| last.index() + 1 == sorted.len());
@@ -58,7 +58,7 @@ mod tests {
         let members: [fn(u32) -> bool; 4] =
             [|_| false, |id| id < 130, |id| id % 7 == 3, |id| [63, 64, 127, 640].contains(&id)];
         for is_member in members {
-            let set = IdSet::new((0..700).filter(|&id| is_member(id)).map(GameId).collect());
+            let set = GameIdSet::new((0..700).filter(|&id| is_member(id)).map(GameId).collect());
             for id in (0..800).map(GameId) {
                 assert_eq!(set.index_of(id), set.sorted().binary_search(&id).ok());
             }

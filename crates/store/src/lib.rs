@@ -4,6 +4,7 @@
 //! sample. A [`GameStore`] keeps games in segments of fixed-width columns, and a [`Selection`] is a
 //! subset of a store. A [`GameSource`] hides whether games are streamed or stored.
 
+mod cache;
 mod choose;
 mod chooser;
 pub mod clean;
@@ -17,7 +18,6 @@ mod grouping;
 pub mod hits;
 mod id_set;
 mod lock;
-mod memo;
 mod move_columns;
 mod overview;
 mod owners;
@@ -35,19 +35,19 @@ mod store;
 mod view;
 mod year_counts;
 
-pub use chooser::{Sample, SelectionPlan};
+pub use cache::{LazyValue, LruCache};
+pub use chooser::{GameSampleSettings, GameSelectionSettings};
 pub use dictionary::TextId;
 pub use game_id::GameId;
-pub use grouping::{GroupValue, Grouping};
-pub use memo::{LazyValue, LruCache};
-pub use overview::{GameStatistics, StrengthLevel};
-pub use owners::GameOwners;
-pub use read::{CopySearch, FileSource, GameReader, WorkerThread};
-pub use read_counts::{InputFile, ReadCounts};
-pub use remarks::{ConditionRemarks, MissingField, lacking_among};
+pub use grouping::{GameGrouping, GameGroupingValue};
+pub use overview::{GameCountBreakdown, StrengthLevel};
+pub use owners::MoreActivePlayerLookup;
+pub use read::{DuplicateSearchMode, FileSource, GameReader, WorkerThread};
+pub use read_counts::{InputFileSummary, ReadCounts};
+pub use remarks::{ConditionDiagnostics, MissingFieldCount, lacking_among};
 pub use segment::StoredGame;
 pub use selection::{PerGame, Selection};
-pub use source::{Fold, GameSource, InputItem};
+pub use source::{FileOrStoredGames, Fold, GameSource};
 pub use store::{GameStore, GameStoreBuilder, KeepTags};
-pub use view::{GameView, HeaderText, TagCursor};
-pub use year_counts::YearCounts;
+pub use view::{GameHeaderText, GameView, HeaderIndexHint};
+pub use year_counts::GameCountsByYear;

@@ -2,16 +2,16 @@ use moveweave_rules::{Color, GameKind, GameMoves, Move};
 
 /// The boards, setup stones and moves of one segment's games: all that a replay needs.
 #[derive(Debug, Default)]
-pub(crate) struct MoveColumns {
-    games: Vec<MoveRange>,
+pub(crate) struct SegmentReplayData {
+    games: Vec<GameReplayLayout>,
     /// Each game's black setup stones, white setup stones and moves, one game after another.
     moves: Vec<Move>,
 }
 
-/// A game's board, and where its setup stones and moves are in [`MoveColumns::moves`].
+/// A game's board, and where its setup stones and moves are in [`SegmentReplayData::moves`].
 #[derive(Debug, Clone, Copy)]
 #[repr(C)]
-struct MoveRange {
+struct GameReplayLayout {
     start: u32,
     black_stones: u16,
     white_stones: u16,
@@ -21,7 +21,7 @@ struct MoveRange {
     white_starts: u8,
 }
 
-impl MoveColumns {
+impl SegmentReplayData {
     pub fn len(&self) -> usize {
         self.games.len()
     }
@@ -50,7 +50,7 @@ impl MoveColumns {
     }
 
     pub fn push(&mut self, play: GameMoves<'_>) {
-        self.games.push(MoveRange {
+        self.games.push(GameReplayLayout {
             start: self.moves.len() as u32,
             black_stones: play.setup_black.len() as u16,
             white_stones: play.setup_white.len() as u16,

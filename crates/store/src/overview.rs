@@ -5,14 +5,14 @@ use std::fmt;
 
 use foldhash::HashMap;
 use moveweave_formats::ReadError;
-use moveweave_rules::{Date, GameHeaders, GameKind, Rank, Speed, Winner};
+use moveweave_rules::{Date, GameHeaders, GameKind, GoRank, Speed, Winner};
 
 use crate::{Fold, GameSource, GameView, ReadCounts};
 
 /// A player's strength: a Go rank, or a band of Elo ratings.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum StrengthLevel {
-    Rank(Rank),
+    Rank(GoRank),
     /// The band's lowest rating.
     Elo(u16),
 }
@@ -56,7 +56,7 @@ impl fmt::Display for StrengthLevel {
 
 /// The numbers of games by kind, length, year, level, winner and speed.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct GameStatistics {
+pub struct GameCountBreakdown {
     pub games: u64,
     pub moves: u64,
     pub kinds: BTreeMap<GameKind, u64>,
@@ -75,7 +75,7 @@ fn add_counts<K: Ord>(counts: &mut BTreeMap<K, u64>, more: impl IntoIterator<Ite
     more.into_iter().for_each(|(key, games)| *counts.entry(key).or_default() += games);
 }
 
-impl GameStatistics {
+impl GameCountBreakdown {
     pub fn of(games: impl IntoIterator<Item = impl GameView>) -> Self {
         let mut overview = Self::default();
         // Lengths, years and levels have many keys, for which a hash table beats a sorted map.
@@ -110,7 +110,7 @@ impl GameStatistics {
     /// Counts all chosen games of a source, without keeping them.
     pub fn read(source: &GameSource) -> Result<(Self, ReadCounts), ReadError> {
         let mut total = Self::default();
-        let counts = source.fold(&CountOverview, &mut |part| {
+        let counts = source.fold(&GameStatisticsFold, &mut |part| {
             total.merge(part);
             Ok(())
         })?;
@@ -137,12 +137,12 @@ impl GameStatistics {
     }
 }
 
-struct CountOverview;
+struct GameStatisticsFold;
 
-impl Fold for CountOverview {
-    type Part = GameStatistics;
+impl Fold for GameStatisticsFold {
+    type Part = GameCountBreakdown;
 
-    fn part(&self, games: Vec<impl GameView>) -> GameStatistics {
-        GameStatistics::of(games)
+    fn part(&self, games: Vec<impl GameView>) -> GameCountBreakdown {
+        GameCountBreakdown::of(games)
     }
 }

@@ -7,17 +7,17 @@ use crate::{StoredGame, TextId};
 
 /// Assigns each game to its owner: whichever of its two players has more games.
 #[derive(Debug)]
-pub struct GameOwners(HashMap<TextId, PlayerActivity>);
+pub struct MoreActivePlayerLookup(HashMap<TextId, PlayerGameCount>);
 
 #[derive(Debug)]
-struct PlayerActivity {
+struct PlayerGameCount {
     /// The player's index by first appearance, which breaks ties. A `TextId` must not break them,
     /// since it depends on the other games in the store.
     number: usize,
     games: u32,
 }
 
-impl GameOwners {
+impl MoreActivePlayerLookup {
     /// Numbers the players of `all`, and counts their games in `counted`, a subset of `all`.
     pub fn new<'a>(
         all: impl Iterator<Item = StoredGame<'a>>,
@@ -26,7 +26,7 @@ impl GameOwners {
         let mut players = HashMap::default();
         for name in all.flat_map(StoredGame::player_ids).flatten() {
             let number = players.len();
-            players.entry(name).or_insert(PlayerActivity { number, games: 0 });
+            players.entry(name).or_insert(PlayerGameCount { number, games: 0 });
         }
         for name in counted.flat_map(StoredGame::player_ids).flatten() {
             players.entry(name).and_modify(|player| player.games += 1);

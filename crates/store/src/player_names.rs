@@ -10,12 +10,12 @@ pub type PlayerId = u32;
 pub type PlayersByColor = [Option<PlayerId>; 2];
 
 #[derive(Debug, Default)]
-pub struct PlayerNames {
+pub struct PlayerNameInterner {
     ids: HashMap<Arc<str>, PlayerId>,
     names: Vec<Arc<str>>,
 }
 
-impl PlayerNames {
+impl PlayerNameInterner {
     pub fn ids_of(&mut self, players: [Option<&str>; 2]) -> PlayersByColor {
         players.map(|name| name.map(|name| self.id_of(name)))
     }

@@ -3,16 +3,16 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use moveweave_formats::{FileDamage, SkipLog, SkipReason, SkippedGame};
+use moveweave_formats::{FileDamage, SkipReason, SkippedGame, SkippedGameLog};
 use moveweave_rules::names::fold;
 use moveweave_rules::{Game, GameKind};
 
-use crate::ConditionRemarks;
-use crate::copies::FoundCopies;
+use crate::ConditionDiagnostics;
+use crate::copies::FoundDuplicates;
 
 /// A file on disk, with the number and the digest of its games that met the conditions.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct InputFile {
+pub struct InputFileSummary {
     /// The file's path, which is empty for an input in memory.
     #[serde(serialize_with = "lossy")]
     pub path: PathBuf,
@@ -21,7 +21,7 @@ pub struct InputFile {
     pub digest: u64,
 }
 
-impl InputFile {
+impl InputFileSummary {
     pub fn is_on_disk(&self) -> bool {
         !self.path.as_os_str().is_empty()
     }
@@ -39,7 +39,7 @@ fn lossy<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::E
 /// The counts of one reading: its files, its games, and what was skipped, dropped or selected.
 #[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct ReadCounts {
-    pub inputs: Vec<InputFile>,
+    pub inputs: Vec<InputFileSummary>,
     /// The number of files that hold game records. `other_files` counts the rest.
     pub files: u64,
     pub other_files: u64,
@@ -61,17 +61,17 @@ pub struct ReadCounts {
     pub selected: u64,
     pub skipped: BTreeMap<SkipReason, u64>,
     pub first_skip: Option<SkippedGame>,
-    pub skips: Arc<SkipLog>,
+    pub skips: Arc<SkippedGameLog>,
     /// The number of valid games with a header that could not be read.
     pub header_warnings: u64,
     pub first_header_warning: Option<String>,
-    pub remarks: ConditionRemarks,
+    pub remarks: ConditionDiagnostics,
     /// The number of games in which aliases give both sides one name.
     pub self_games: u64,
     pub first_self_game: Option<[String; 2]>,
     /// The copies among the games that met the conditions, which are numbered from 0.
     #[serde(skip)]
-    pub copies: Arc<FoundCopies>,
+    pub copies: Arc<FoundDuplicates>,
     /// The bytes that a cluster worker sends to each shard, so that copies can be found there.
     #[serde(skip)]
     pub shards: Vec<Vec<u8>>,

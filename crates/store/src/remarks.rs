@@ -3,28 +3,30 @@
 use std::collections::BTreeSet;
 
 use moveweave_rules::GameKind;
-use moveweave_rules::names::{NameCounts, NameIndex, PlayerLookup, nearest_words};
+use moveweave_rules::names::{
+    GamesPerPlayerName, PlayerLookupResult, PlayerNameIndex, nearest_words,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::condition::{Condition, ConditionFilter};
-use crate::{GameView, TagCursor};
+use crate::{GameView, HeaderIndexHint};
 
 /// The most tag names that are remembered, since a damaged file can have any number of them.
 const MAX_TAG_NAMES: usize = 1000;
 
 /// What the valid games of a reading say about the conditions and the named players.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct ConditionRemarks {
+pub struct ConditionDiagnostics {
     /// The kinds of all valid games, whether selected or not.
     pub kinds: BTreeSet<GameKind>,
     /// The games that lack each condition's field, in the order of the conditions.
-    pub lacking: Vec<MissingField>,
-    pub sought_players: Vec<PlayerLookup>,
+    pub lacking: Vec<MissingFieldCount>,
+    pub sought_players: Vec<PlayerLookupResult>,
 }
 
 /// A count of the games that lack the field which a condition asks about.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct MissingField {
+pub struct MissingFieldCount {
     pub condition: String,
     /// The words for what the games lack, such as `no known speed`.
     pub field: String,
@@ -37,7 +39,7 @@ pub struct MissingField {
     tag_names: BTreeSet<String>,
 }
 
-impl MissingField {
+impl MissingFieldCount {
     fn of(condition: &Condition) -> Self {
         Self {
             condition: condition.to_string(),
@@ -66,7 +68,7 @@ impl MissingField {
     }
 }
 
-impl ConditionRemarks {
+impl ConditionDiagnostics {
     /// Adds the remarks on other games under the same conditions.
     pub fn merge(&mut self, other: Self) {
         self.kinds.extend(other.kinds);
@@ -85,34 +87,34 @@ impl ConditionRemarks {
     }
 }
 
-/// Makes [`ConditionRemarks`] from one game after another.
-pub struct RemarkCollector<'a> {
+/// Makes [`ConditionDiagnostics`] from one game after another.
+pub struct DiagnosticsCollector<'a> {
     conditions: &'a [Condition],
     /// A filter and a tag cursor for each condition.
-    filters: Vec<(ConditionFilter<'a>, TagCursor)>,
+    filters: Vec<(ConditionFilter<'a>, HeaderIndexHint)>,
     /// Whether the current game lacks each condition's field.
     lacks: Vec<bool>,
-    remarks: ConditionRemarks,
+    remarks: ConditionDiagnostics,
     last_kind: Option<GameKind>,
     /// The players' names, which are counted only if a player is sought.
-    names: Option<NameCounts>,
+    names: Option<GamesPerPlayerName>,
 }
 
-impl<'a> RemarkCollector<'a> {
+impl<'a> DiagnosticsCollector<'a> {
     pub fn new(conditions: &'a [Condition], counts_names: bool) -> Self {
         let filter = |condition| {
-            (ConditionFilter::new(std::slice::from_ref(condition)), TagCursor::default())
+            (ConditionFilter::new(std::slice::from_ref(condition)), HeaderIndexHint::default())
         };
         Self {
             conditions,
             filters: conditions.iter().map(filter).collect(),
             lacks: vec![false; conditions.len()],
-            remarks: ConditionRemarks {
-                lacking: conditions.iter().map(MissingField::of).collect(),
-                ..ConditionRemarks::default()
+            remarks: ConditionDiagnostics {
+                lacking: conditions.iter().map(MissingFieldCount::of).collect(),
+                ..ConditionDiagnostics::default()
             },
             last_kind: None,
-            names: counts_names.then(NameCounts::default),
+            names: counts_names.then(GamesPerPlayerName::default),
         }
     }
 
@@ -162,9 +164,9 @@ impl<'a> RemarkCollector<'a> {
         }
     }
 
-    pub fn finish(self, players: &[&str]) -> ConditionRemarks {
-        let sought = self.names.map(|names| NameIndex::from(names).seek(players));
-        ConditionRemarks { sought_players: sought.unwrap_or_default(), ..self.remarks }
+    pub fn finish(self, players: &[&str]) -> ConditionDiagnostics {
+        let sought = self.names.map(|names| PlayerNameIndex::from(names).seek(players));
+        ConditionDiagnostics { sought_players: sought.unwrap_or_default(), ..self.remarks }
     }
 }
 
@@ -172,8 +174,8 @@ impl<'a> RemarkCollector<'a> {
 pub fn lacking_among(
     games: impl Iterator<Item = impl GameView>,
     conditions: &[Condition],
-) -> Vec<MissingField> {
-    let mut collector = RemarkCollector::new(conditions, false);
+) -> Vec<MissingFieldCount> {
+    let mut collector = DiagnosticsCollector::new(conditions, false);
     games.for_each(|game| collector.add(&game));
     collector.remarks.lacking
 }

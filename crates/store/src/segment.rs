@@ -1,12 +1,12 @@
 //! A run of games in fixed-width columns, and the view of one of those games.
 
 use moveweave_formats::GameRecord;
-use moveweave_rules::{Color, Game, GameHeaders, GameKind, GameMoves, RecordIdentity, Tags};
+use moveweave_rules::{Color, DuplicateTieBreakers, Game, GameHeaders, GameKind, GameMoves, Tags};
 
-use crate::dictionary::{Dictionary, TextId};
-use crate::move_columns::MoveColumns;
+use crate::dictionary::{TextDictionary, TextId};
+use crate::move_columns::SegmentReplayData;
 use crate::search::{BLOCK_GAMES, Prefilter, PrefilterBlock};
-use crate::{GameId, GameView, HeaderText, TagCursor};
+use crate::{GameHeaderText, GameId, GameView, HeaderIndexHint};
 
 /// The number of games in every segment but a store's last. A segment's offsets fit in 32 bits.
 pub(crate) const SEGMENT_GAMES: usize = 1 << 14;
@@ -16,11 +16,11 @@ pub(crate) const SEGMENT_GAMES: usize = 1 << 14;
 /// The columns hold plain integers and no pointers. A condition reads only the columns it needs.
 #[derive(Default)]
 pub(crate) struct Segment {
-    pub moves: MoveColumns,
+    pub moves: SegmentReplayData,
     pub facts: Vec<[u8; 21]>,
     pub identities: Vec<[u8; 20]>,
     pub game_indices: Vec<u64>,
-    pub names: Vec<NameIds>,
+    pub names: Vec<FilePlayerEventTextIds>,
     /// The players' names before aliases. The column ends at the last game that has an alias.
     pub written_names: Vec<[Option<TextId>; 2]>,
     /// Each game's header layout and offset in `tag_values`. The column is empty without tags.
@@ -32,7 +32,7 @@ pub(crate) struct Segment {
 /// The ids of the texts that every stored game keeps, with or without its tags.
 #[derive(Debug, Clone, Copy)]
 #[repr(C)]
-pub(crate) struct NameIds {
+pub(crate) struct FilePlayerEventTextIds {
     pub file: TextId,
     pub players: [Option<TextId>; 2],
     pub event: Option<TextId>,
@@ -42,7 +42,7 @@ pub(crate) struct NameIds {
 #[derive(Clone, Copy)]
 pub struct StoredGame<'a> {
     pub(crate) segment: &'a Segment,
-    pub(crate) dictionary: &'a Dictionary,
+    pub(crate) dictionary: &'a TextDictionary,
     pub(crate) id: GameId,
 }
 
@@ -138,13 +138,13 @@ impl<'a> StoredGame<'a> {
     }
 
     #[inline]
-    fn names(self) -> &'a NameIds {
+    fn names(self) -> &'a FilePlayerEventTextIds {
         &self.segment.names[self.row()]
     }
 
     #[inline]
-    fn text(self, id: TextId) -> HeaderText<'a> {
-        HeaderText::Stored { dictionary: self.dictionary, id }
+    fn text(self, id: TextId) -> GameHeaderText<'a> {
+        GameHeaderText::Stored { dictionary: self.dictionary, id }
     }
 }
 
@@ -160,8 +160,8 @@ impl GameView for StoredGame<'_> {
     }
 
     #[inline]
-    fn identity(&self) -> RecordIdentity {
-        RecordIdentity::from_bytes(self.segment.identities[self.row()])
+    fn identity(&self) -> DuplicateTieBreakers {
+        DuplicateTieBreakers::from_bytes(self.segment.identities[self.row()])
     }
 
     #[inline]
@@ -170,27 +170,27 @@ impl GameView for StoredGame<'_> {
     }
 
     #[inline]
-    fn file(&self) -> HeaderText<'_> {
+    fn file(&self) -> GameHeaderText<'_> {
         self.text(self.names().file)
     }
 
     #[inline]
-    fn player(&self, side: Color) -> Option<HeaderText<'_>> {
+    fn player(&self, side: Color) -> Option<GameHeaderText<'_>> {
         self.names().players[side as usize].map(|id| self.text(id))
     }
 
     #[inline]
-    fn event(&self) -> Option<HeaderText<'_>> {
+    fn event(&self) -> Option<GameHeaderText<'_>> {
         self.names().event.map(|id| self.text(id))
     }
 
     #[inline]
-    fn tag(&self, name: &str, cursor: &mut TagCursor) -> Option<HeaderText<'_>> {
+    fn tag(&self, name: &str, cursor: &mut HeaderIndexHint) -> Option<GameHeaderText<'_>> {
         let [layout, start] = *self.segment.tags.get(self.row())?;
         if cursor.layout != Some(layout) {
             let mut names = self.dictionary.tag_layout(layout).iter();
             let index = names.position(|&id| self.dictionary.text(id).eq_ignore_ascii_case(name));
-            *cursor = TagCursor { layout: Some(layout), index };
+            *cursor = HeaderIndexHint { layout: Some(layout), index };
         }
         Some(self.text(self.segment.tag_values[start as usize + cursor.index?]))
     }

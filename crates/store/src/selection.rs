@@ -11,10 +11,10 @@ use moveweave_rules::{GameKind, GameMoves};
 use rayon::prelude::*;
 
 use crate::condition::{Condition, ConditionFilter, require_suited};
-use crate::id_set::IdSet;
+use crate::id_set::GameIdSet;
 use crate::{
-    ConditionRemarks, GameId, GameStore, GameStoreBuilder, GameView, GroupValue, Grouping,
-    KeepTags, LazyValue, ReadCounts, StoredGame, TextId, YearCounts, lacking_among,
+    ConditionDiagnostics, GameCountsByYear, GameGrouping, GameGroupingValue, GameId, GameStore,
+    GameStoreBuilder, GameView, KeepTags, LazyValue, ReadCounts, StoredGame, TextId, lacking_among,
 };
 
 /// With fewer games than this, starting another thread costs more than it saves.
@@ -24,9 +24,9 @@ pub(crate) const MIN_GAMES_PER_THREAD: usize = 20_000;
 #[derive(Debug, Clone)]
 pub struct Selection {
     store: Arc<GameStore>,
-    ids: Arc<IdSet>,
+    ids: Arc<GameIdSet>,
     pub(crate) kind: GameKind,
-    year_counts: Arc<OnceLock<YearCounts>>,
+    year_counts: Arc<OnceLock<GameCountsByYear>>,
     applied: Vec<Arc<AppliedConditions>>,
     /// The number of copies that were dropped before these games were drawn as a sample.
     pub(crate) dropped_repeats: u64,
@@ -36,24 +36,24 @@ pub struct Selection {
 #[derive(Debug)]
 struct AppliedConditions {
     conditions: Vec<Condition>,
-    games: Arc<IdSet>,
-    remarks: LazyValue<ConditionRemarks>,
+    games: Arc<GameIdSet>,
+    remarks: LazyValue<ConditionDiagnostics>,
 }
 
 impl AppliedConditions {
-    fn make_remarks(&self, store: &GameStore) -> ConditionRemarks {
+    fn make_remarks(&self, store: &GameStore) -> ConditionDiagnostics {
         let games = self.games.sorted().iter().map(|&id| store.game(id));
         let lacking = lacking_among(games, &self.conditions);
         let players: Vec<_> = self.conditions.iter().flat_map(Condition::players).collect();
         let sought_players = if players.is_empty() { vec![] } else { store.names().seek(&players) };
-        ConditionRemarks { lacking, sought_players, ..ConditionRemarks::default() }
+        ConditionDiagnostics { lacking, sought_players, ..ConditionDiagnostics::default() }
     }
 }
 
 impl From<GameStore> for Selection {
     fn from(store: GameStore) -> Self {
         Self {
-            ids: Arc::new(IdSet::new(store.ids().collect())),
+            ids: Arc::new(GameIdSet::new(store.ids().collect())),
             kind: store.reading().commonest_kind().unwrap_or(GameKind::Chess),
             store: Arc::new(store),
             year_counts: Arc::default(),
@@ -133,7 +133,7 @@ impl Selection {
 
     /// Returns the subset that contains `ids`, which must be sorted.
     pub fn subset(&self, ids: Vec<GameId>) -> Self {
-        let ids = Arc::new(IdSet::new(ids));
+        let ids = Arc::new(GameIdSet::new(ids));
         Self { ids, year_counts: Arc::default(), dropped_repeats: 0, ..self.clone() }
     }
 
@@ -185,13 +185,13 @@ impl Selection {
         self.subset(matching.collect::<Vec<_>>().concat())
     }
 
-    pub fn groups(&self, grouping: &Grouping) -> Vec<(GroupValue, Self)> {
+    pub fn groups(&self, grouping: &GameGrouping) -> Vec<(GameGroupingValue, Self)> {
         let groups = grouping.divide(self.iter()).into_iter();
         groups.map(|(value, ids)| (value, self.subset(ids))).collect()
     }
 
     /// Returns the remarks on all conditions that chose these games, in the reading and after it.
-    pub fn remarks(&self) -> ConditionRemarks {
+    pub fn remarks(&self) -> ConditionDiagnostics {
         let mut all = self.store.reading().remarks.clone();
         for applied in &self.applied {
             let remarks = applied.remarks.get_or_make(&(), || applied.make_remarks(&self.store));
@@ -210,9 +210,9 @@ impl Selection {
         self.shares_store_with(other) && !self.ids().iter().any(|&id| other.contains(id))
     }
 
-    pub fn year_counts(&self) -> &YearCounts {
+    pub fn year_counts(&self) -> &GameCountsByYear {
         self.year_counts.get_or_init(|| {
-            let mut counts = YearCounts::default();
+            let mut counts = GameCountsByYear::default();
             self.iter().for_each(|game| counts.add(game.facts().date));
             counts
         })
@@ -243,7 +243,7 @@ impl Selection {
 /// A value for each game of a selection, looked up by [`GameId`].
 #[derive(Debug, Clone)]
 pub struct PerGame<T> {
-    ids: Arc<IdSet>,
+    ids: Arc<GameIdSet>,
     values: Vec<T>,
 }
 

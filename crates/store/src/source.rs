@@ -3,7 +3,7 @@
 use std::io;
 
 use moveweave_formats::corpus::CorpusImporter;
-use moveweave_formats::parse::GameText;
+use moveweave_formats::parse::StandardPgnOrSgfText;
 use moveweave_formats::{GameRecord, NeededFields, OrderedParallelMap, ReadError};
 use moveweave_progress::Progress;
 use rayon::prelude::*;
@@ -12,8 +12,8 @@ use crate::read::RecordVisitor;
 use crate::read_counts::aliased_opponents;
 use crate::segment::SEGMENT_GAMES;
 use crate::{
-    CopySearch, FileSource, GameId, GameReader, GameStoreBuilder, GameView, InputFile, KeepTags,
-    ReadCounts, Selection, SelectionPlan,
+    DuplicateSearchMode, FileSource, GameId, GameReader, GameSelectionSettings, GameStoreBuilder,
+    GameView, InputFileSummary, KeepTags, ReadCounts, Selection,
 };
 
 /// An analysis that needs each game only once, and so can run on files that do not fit in memory.
@@ -27,7 +27,7 @@ pub trait Fold: Sync {
 }
 
 /// One item of an input: a file to read, or games that are already in a store.
-pub enum InputItem {
+pub enum FileOrStoredGames {
     File(FileSource),
     Stored(Selection),
 }
@@ -39,7 +39,7 @@ pub enum GameSource {
     Memory {
         all: Selection,
         matching: Selection,
-        choice: SelectionPlan,
+        choice: GameSelectionSettings,
         progress: Progress,
     },
 }
@@ -48,17 +48,17 @@ impl GameSource {
     /// Takes the games of `items`, with the settings of `reader`. Files alone are streamed.
     /// A mix of files and stored games is first copied into one store, with the reader's aliases.
     pub fn new(
-        items: Vec<InputItem>,
+        items: Vec<FileOrStoredGames>,
         mut reader: GameReader,
         keep_tags: KeepTags,
     ) -> Result<Self, ReadError> {
-        if items.iter().any(|item| matches!(item, InputItem::Stored(_))) {
+        if items.iter().any(|item| matches!(item, FileOrStoredGames::Stored(_))) {
             let needs_tags = reader.conditions.iter().any(|condition| condition.fields().tags);
             let keep_tags = if needs_tags { KeepTags::Yes } else { keep_tags };
             return Self::of_selection(combine(items, &reader, keep_tags)?, reader);
         }
         for item in items {
-            if let InputItem::File(source) = item {
+            if let FileOrStoredGames::File(source) = item {
                 reader.sources.push(source);
             }
         }
@@ -135,7 +135,8 @@ impl GameSource {
         &self,
         visitor: &mut dyn RecordVisitor,
     ) -> Result<ReadCounts, ReadError> {
-        let choice = SelectionPlan { keep_repeats: true, ..SelectionPlan::default() };
+        let choice =
+            GameSelectionSettings { keep_repeats: true, ..GameSelectionSettings::default() };
         match self {
             Self::Files(reader) => GameReader { choice, ..reader.clone() }.visit_records(visitor),
             Self::Memory { all, matching, progress, .. } => {
@@ -143,7 +144,7 @@ impl GameSource {
                     progress.check()?;
                     let record = game.into_record();
                     if matching.contains(game.id()) {
-                        let text = GameText::exported(&record.game);
+                        let text = StandardPgnOrSgfText::exported(&record.game);
                         visitor.game(&record, &text).map_err(ReadError::Output)?;
                     } else {
                         visitor.mismatch(&record.file, record.game_index);
@@ -155,7 +156,7 @@ impl GameSource {
         }
     }
 
-    pub(crate) fn choice(&self) -> SelectionPlan {
+    pub(crate) fn choice(&self) -> GameSelectionSettings {
         let (Self::Files(GameReader { choice, .. }) | Self::Memory { choice, .. }) = self;
         *choice
     }
@@ -186,7 +187,7 @@ fn read_into(
 /// Copies all games of `items` into one store. Several selections may come from one reading, whose
 /// files and faults then count once.
 fn combine(
-    items: Vec<InputItem>,
+    items: Vec<FileOrStoredGames>,
     settings: &GameReader,
     keep_tags: KeepTags,
 ) -> Result<Selection, ReadError> {
@@ -195,17 +196,20 @@ fn combine(
     let mut earlier = Vec::<Selection>::new();
     for item in items {
         let counts = match item {
-            InputItem::File(source) => {
+            FileOrStoredGames::File(source) => {
                 let reader = GameReader {
                     sources: vec![source],
                     conditions: Vec::new(),
-                    choice: SelectionPlan { keep_repeats: true, ..SelectionPlan::default() },
-                    copies: CopySearch::Later,
+                    choice: GameSelectionSettings {
+                        keep_repeats: true,
+                        ..GameSelectionSettings::default()
+                    },
+                    copies: DuplicateSearchMode::Later,
                     ..settings.clone()
                 };
                 read_into(&mut builder, &reader, keep_tags)?
             }
-            InputItem::Stored(selection) => {
+            FileOrStoredGames::Stored(selection) => {
                 if !earlier.iter().any(|other| other.shares_store_with(&selection)) {
                     let reading = selection.store().reading();
                     total.add_files_and_faults(reading).map_err(ReadError::Output)?;
@@ -232,7 +236,7 @@ fn copy_into(
         ..ReadCounts::default()
     };
     if counts.inputs.iter().map(|file| file.games).sum::<u64>() != games {
-        counts.inputs = vec![InputFile { path: "".into(), games, digest: 0 }];
+        counts.inputs = vec![InputFileSummary { path: "".into(), games, digest: 0 }];
     }
     for mut record in selection.iter().map(GameView::into_record) {
         settings.progress.check()?;

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use moveweave_formats::GameRecord;
-use moveweave_rules::names::{NameCounts, NameIndex};
+use moveweave_rules::names::{GamesPerPlayerName, PlayerNameIndex};
 use rayon::prelude::*;
 
-use crate::copies::{CopySignature, possible_copies};
-use crate::dictionary::{Dictionary, DictionaryBuilder, TextId};
+use crate::copies::{DuplicateSignature, possible_copies};
+use crate::dictionary::{TextDictionary, TextDictionaryBuilder, TextId};
 use crate::digest::game_digest;
-use crate::segment::{NameIds, SEGMENT_GAMES, Segment, StoredGame};
+use crate::segment::{FilePlayerEventTextIds, SEGMENT_GAMES, Segment, StoredGame};
 use crate::{GameId, LazyValue, ReadCounts};
 
 /// Games of any kind in input order, at two bytes a move and about 80 bytes a game.
@@ -17,11 +17,11 @@ use crate::{GameId, LazyValue, ReadCounts};
 /// A store never changes. All selections of a store share it, and all that it caches.
 pub struct GameStore {
     segments: Vec<Segment>,
-    dictionary: Dictionary,
+    dictionary: TextDictionary,
     reading: ReadCounts,
     digests: LazyValue<Vec<u64>>,
-    possible_copies: LazyValue<Vec<CopySignature>>,
-    names: LazyValue<NameIndex>,
+    possible_copies: LazyValue<Vec<DuplicateSignature>>,
+    names: LazyValue<PlayerNameIndex>,
 }
 
 impl GameStore {
@@ -56,15 +56,15 @@ impl GameStore {
     }
 
     /// Returns the signatures of the games that may have a copy in the store, sorted by id.
-    pub(crate) fn possible_copies(&self) -> Arc<Vec<CopySignature>> {
+    pub(crate) fn possible_copies(&self) -> Arc<Vec<DuplicateSignature>> {
         let find = || possible_copies(self.len() as u32, |number| self.game(GameId(number)));
         self.possible_copies.get_or_make(&(), find)
     }
 
     /// Returns the names of all players, for looking one up.
-    pub(crate) fn names(&self) -> Arc<NameIndex> {
+    pub(crate) fn names(&self) -> Arc<PlayerNameIndex> {
         let players = self.ids().map(|id| self.game(id).players());
-        self.names.get_or_make(&(), || NameCounts::of(players).into())
+        self.names.get_or_make(&(), || GamesPerPlayerName::of(players).into())
     }
 }
 
@@ -84,7 +84,7 @@ pub enum KeepTags {
 /// Fills a [`GameStore`], one game after another.
 pub struct GameStoreBuilder {
     segments: Vec<Segment>,
-    dictionary: DictionaryBuilder,
+    dictionary: TextDictionaryBuilder,
     keep_tags: KeepTags,
     /// The header names and values of the last game, most of which the next game repeats.
     last_tags: [Vec<TextId>; 2],
@@ -92,7 +92,7 @@ pub struct GameStoreBuilder {
 
 impl GameStoreBuilder {
     pub fn new(keep_tags: KeepTags) -> Self {
-        let dictionary = DictionaryBuilder::new();
+        let dictionary = TextDictionaryBuilder::new();
         Self { segments: Vec::new(), dictionary, keep_tags, last_tags: Default::default() }
     }
 
@@ -109,7 +109,7 @@ impl GameStoreBuilder {
             segment.written_names.extend(without_alias.iter().map(|names| names.players));
             segment.written_names.push(game.written_names().map(&mut id_of));
         }
-        segment.names.push(NameIds {
+        segment.names.push(FilePlayerEventTextIds {
             players: game.players().map(&mut id_of),
             event: id_of(game.event.as_deref()),
             file: dictionary.id_of(file),

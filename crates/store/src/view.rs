@@ -1,23 +1,23 @@
 //! One interface to a game, whether it is being read or is in a store.
 
 use moveweave_formats::GameRecord;
-use moveweave_rules::{Color, GameHeaders, GameMoves, RecordIdentity};
+use moveweave_rules::{Color, DuplicateTieBreakers, GameHeaders, GameMoves};
 
-use crate::dictionary::{Dictionary, TextId};
+use crate::dictionary::{TextDictionary, TextId};
 use crate::search::Prefilter;
 
 /// The text of a header.
 #[derive(Debug, Clone, Copy)]
-pub enum HeaderText<'a> {
+pub enum GameHeaderText<'a> {
     Plain(&'a str),
     /// A text of a store, which is looked up only when its value is needed.
     Stored {
-        dictionary: &'a Dictionary,
+        dictionary: &'a TextDictionary,
         id: TextId,
     },
 }
 
-impl<'a> HeaderText<'a> {
+impl<'a> GameHeaderText<'a> {
     #[inline]
     pub fn value(self) -> &'a str {
         match self {
@@ -38,7 +38,7 @@ impl<'a> HeaderText<'a> {
 
 /// Remembers a header's index in the last stored game, since the next game usually has it there.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct TagCursor {
+pub struct HeaderIndexHint {
     pub(crate) layout: Option<u32>,
     pub(crate) index: Option<usize>,
 }
@@ -47,13 +47,13 @@ pub struct TagCursor {
 pub trait GameView {
     fn play(&self) -> GameMoves<'_>;
     fn facts(&self) -> GameHeaders;
-    fn identity(&self) -> RecordIdentity;
+    fn identity(&self) -> DuplicateTieBreakers;
     fn game_index(&self) -> u64;
-    fn file(&self) -> HeaderText<'_>;
-    fn player(&self, side: Color) -> Option<HeaderText<'_>>;
-    fn event(&self) -> Option<HeaderText<'_>>;
+    fn file(&self) -> GameHeaderText<'_>;
+    fn player(&self, side: Color) -> Option<GameHeaderText<'_>>;
+    fn event(&self) -> Option<GameHeaderText<'_>>;
     /// Returns the header of this name, ignoring case. Each name needs a `cursor` of its own.
-    fn tag(&self, name: &str, cursor: &mut TagCursor) -> Option<HeaderText<'_>>;
+    fn tag(&self, name: &str, cursor: &mut HeaderIndexHint) -> Option<GameHeaderText<'_>>;
     fn tag_names(&self) -> impl Iterator<Item = &str>;
     /// Returns the cached facts that speed up a search in this game, if the game is stored.
     fn prefilter(&self) -> Option<Prefilter<'_>>;
@@ -62,7 +62,7 @@ pub trait GameView {
     /// Returns the players' names after aliases, in the order of [`Color`].
     #[inline]
     fn player_names(&self) -> [Option<&str>; 2] {
-        [Color::Black, Color::White].map(|side| self.player(side).map(HeaderText::value))
+        [Color::Black, Color::White].map(|side| self.player(side).map(GameHeaderText::value))
     }
 }
 
@@ -78,7 +78,7 @@ impl GameView for GameRecord {
     }
 
     #[inline]
-    fn identity(&self) -> RecordIdentity {
+    fn identity(&self) -> DuplicateTieBreakers {
         self.game.identity
     }
 
@@ -88,21 +88,21 @@ impl GameView for GameRecord {
     }
 
     #[inline]
-    fn file(&self) -> HeaderText<'_> {
-        HeaderText::Plain(&self.file)
+    fn file(&self) -> GameHeaderText<'_> {
+        GameHeaderText::Plain(&self.file)
     }
 
     #[inline]
-    fn player(&self, side: Color) -> Option<HeaderText<'_>> {
-        self.game.players()[side as usize].map(HeaderText::Plain)
+    fn player(&self, side: Color) -> Option<GameHeaderText<'_>> {
+        self.game.players()[side as usize].map(GameHeaderText::Plain)
     }
 
-    fn event(&self) -> Option<HeaderText<'_>> {
-        self.game.event.as_deref().map(HeaderText::Plain)
+    fn event(&self) -> Option<GameHeaderText<'_>> {
+        self.game.event.as_deref().map(GameHeaderText::Plain)
     }
 
-    fn tag(&self, name: &str, _: &mut TagCursor) -> Option<HeaderText<'_>> {
-        self.game.tags.get(name).map(HeaderText::Plain)
+    fn tag(&self, name: &str, _: &mut HeaderIndexHint) -> Option<GameHeaderText<'_>> {
+        self.game.tags.get(name).map(GameHeaderText::Plain)
     }
 
     fn tag_names(&self) -> impl Iterator<Item = &str> {

@@ -4,12 +4,12 @@ use moveweave_rules::Date;
 
 /// The number of games, in all and in each year.
 #[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
-pub struct YearCounts {
+pub struct GameCountsByYear {
     pub games: usize,
     pub by_year: BTreeMap<u16, u64>,
 }
 
-impl YearCounts {
+impl GameCountsByYear {
     #[inline]
     pub fn add(&mut self, date: Option<Date>) {
         self.games += 1;

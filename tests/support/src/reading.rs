@@ -1,6 +1,8 @@
 //! Reads the games of a test into a store.
 
-use moveweave_store::{FileSource, GameReader, GameSource, KeepTags, Selection, SelectionPlan};
+use moveweave_store::{
+    FileSource, GameReader, GameSelectionSettings, GameSource, KeepTags, Selection,
+};
 
 /// Returns a file in memory that holds `text`.
 pub fn text_file(text: &str) -> FileSource {
@@ -9,7 +11,7 @@ pub fn text_file(text: &str) -> FileSource {
 
 /// Returns a reader that takes one kind of game and drops copies, as an analysis does.
 pub fn reader_of(source: FileSource) -> GameReader {
-    let choice = SelectionPlan { one_kind: true, ..SelectionPlan::default() };
+    let choice = GameSelectionSettings { one_kind: true, ..GameSelectionSettings::default() };
     GameReader { sources: vec![source], choice, ..GameReader::default() }
 }
 

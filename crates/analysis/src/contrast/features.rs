@@ -1,9 +1,9 @@
 //! The features that are common enough to test, and the counters that a player's moves add to.
 
 use foldhash::HashMap;
-use moveweave_network::compare::GameGroup;
-use moveweave_network::{GameTrace, Network, Node, count_selection};
-use moveweave_openings::{LineKind, LinePlan, Lines};
+use moveweave_network::compare::ComparedGameGroup;
+use moveweave_network::{GameNodesAndLinks, Network, Node, count_selection};
+use moveweave_openings::{Lines, OpeningLineKind, OpeningLinePlan};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::go::PASS;
 use moveweave_rules::{Color, GameKind, GameMoves, Move};
@@ -11,13 +11,13 @@ use moveweave_store::{GameId, Selection};
 
 /// A pattern, reply or line whose share can differ between two groups.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum ComparedFeature {
+pub enum PatternReplyOrLine {
     /// A pattern, measured as a share of all moves.
     Pattern(Node),
     /// A reply to the first node, measured as a share of the links from that node.
     Reply(Node, Node),
     /// A line, measured as the share of its last move among all moves after the earlier ones.
-    Line(LineKind, Vec<Move>),
+    Line(OpeningLineKind, Vec<Move>),
 }
 
 pub type CounterId = u32;
@@ -41,8 +41,8 @@ pub fn least_line_count(lines: u64) -> u64 {
 }
 
 /// A feature whose share is the counter `part` divided by the counter `whole`.
-pub struct TestedFeature {
-    pub feature: ComparedFeature,
+pub struct FeatureShareCounters {
+    pub feature: PatternReplyOrLine,
     pub part: CounterId,
     pub whole: CounterId,
 }
@@ -51,7 +51,7 @@ pub type GameSide = (GameId, Color);
 
 #[derive(Default)]
 pub struct FeatureSet {
-    pub tested: Vec<TestedFeature>,
+    pub tested: Vec<FeatureShareCounters>,
     /// For each counter, the index in `tested` of the feature that has it as its `part`.
     pub feature_of_counter: Vec<Option<usize>>,
     patterns: HashMap<Node, CounterId>,
@@ -63,7 +63,7 @@ pub struct FeatureSet {
 impl FeatureSet {
     pub fn new(
         selection: &Selection,
-        [a, b]: &[GameGroup; 2],
+        [a, b]: &[ComparedGameGroup; 2],
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let mut features = Self::default();
@@ -81,7 +81,7 @@ impl FeatureSet {
             games.sort_unstable();
             games.dedup();
             let of_groups = selection.subset(games);
-            for plan in LinePlan::every_kind(selection.kind()) {
+            for plan in OpeningLinePlan::every_kind(selection.kind()) {
                 progress.check()?;
                 features.add_lines(&Lines::new(of_groups.clone(), plan));
             }
@@ -94,10 +94,10 @@ impl FeatureSet {
         self.feature_of_counter.len() as CounterId - 1
     }
 
-    fn add_feature(&mut self, feature: ComparedFeature, whole: CounterId) -> CounterId {
+    fn add_feature(&mut self, feature: PatternReplyOrLine, whole: CounterId) -> CounterId {
         let part = self.feature_of_counter.len() as CounterId;
         self.feature_of_counter.push(Some(self.tested.len()));
-        self.tested.push(TestedFeature { feature, part, whole });
+        self.tested.push(FeatureShareCounters { feature, part, whole });
         part
     }
 
@@ -105,7 +105,7 @@ impl FeatureSet {
         let least = least_count(network.counted_moves(), RAREST_PATTERN);
         for (node, &count) in (0..).zip(&network.counts) {
             if count >= least {
-                let part = self.add_feature(ComparedFeature::Pattern(node), ALL_MOVES);
+                let part = self.add_feature(PatternReplyOrLine::Pattern(node), ALL_MOVES);
                 self.patterns.insert(node, part);
             }
 
@@ -115,7 +115,7 @@ impl FeatureSet {
                 let whole = self.add_whole();
                 self.links_from.insert(node, whole);
                 for (reply, _) in replies {
-                    let part = self.add_feature(ComparedFeature::Reply(node, reply), whole);
+                    let part = self.add_feature(PatternReplyOrLine::Reply(node, reply), whole);
                     self.replies.insert((node, reply), part);
                 }
             }
@@ -144,7 +144,7 @@ impl FeatureSet {
             for (mv, child) in children {
                 // In a corner, a pass only says that the other side came back first.
                 if lines.kind() == GameKind::Chess || mv != PASS {
-                    let line = ComparedFeature::Line(
+                    let line = PatternReplyOrLine::Line(
                         lines.line_kind(),
                         lines.path(&tree, &child).to_vec(),
                     );
@@ -161,7 +161,7 @@ impl FeatureSet {
         &self,
         game_side: GameSide,
         game_moves: GameMoves<'_>,
-        trace: &GameTrace,
+        trace: &GameNodesAndLinks,
         mut count: impl FnMut(CounterId),
     ) {
         let is_own = |index: u16| game_moves.mover(index.into()) == game_side.1;

@@ -1,16 +1,16 @@
 //! The voters (players or games) of one group, and each voter's share of each feature.
 
 use foldhash::HashMap;
-use moveweave_network::GameTrace;
-use moveweave_network::compare::{FEWEST_PLAYERS, GameGroup};
+use moveweave_network::GameNodesAndLinks;
+use moveweave_network::compare::{ComparedGameGroup, FEWEST_PLAYERS};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::go::PASS;
 use moveweave_rules::{Color, GameKind, named_enum};
 use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
-use crate::contrast::features::{ALL_MOVES, CounterId, FeatureSet, GameSide, TestedFeature};
-use crate::contrast::welch::ShareSums;
+use crate::contrast::features::{ALL_MOVES, CounterId, FeatureSet, FeatureShareCounters, GameSide};
+use crate::contrast::welch::PlayRateMoments;
 
 /// The number of moves that a player needs to count in the test of a pattern.
 pub const LEAST_MOVES: u64 = 500;
@@ -21,14 +21,14 @@ const VOTERS_AT_ONCE: usize = 1024;
 
 named_enum! {
     /// The unit that counts as one observation in a test.
-    pub enum VotingUnit {
+    pub enum ObservationUnit {
         Players = "players",
         /// Games are the unit if a group has too few players with enough moves.
         Games = "games",
     }
 }
 
-impl VotingUnit {
+impl ObservationUnit {
     /// Chooses the unit from each group's number of players who have [`LEAST_MOVES`] moves.
     pub fn for_voters(voters: [usize; 2]) -> Self {
         if voters.iter().all(|&voters| voters >= FEWEST_PLAYERS) {
@@ -46,29 +46,29 @@ impl VotingUnit {
 
 /// The number of named players in a group.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct VoterCounts {
+pub struct EligiblePlayerCounts {
     pub players: usize,
     /// The number of players who have at least [`LEAST_MOVES`] moves.
     pub voters: usize,
 }
 
 #[derive(Default)]
-struct PlayerSides {
+struct GameSidesOfPlayer {
     sides: Vec<GameSide>,
     moves: u64,
 }
 
-pub struct GroupVoters<'a> {
+pub struct GameGroupPlayers<'a> {
     selection: &'a Selection,
-    group: &'a GameGroup,
+    group: &'a ComparedGameGroup,
     /// The named players, in order of first appearance.
-    players: Vec<PlayerSides>,
+    players: Vec<GameSidesOfPlayer>,
     /// The sides of games whose player has no name.
     unnamed: Vec<GameSide>,
 }
 
-impl<'a> GroupVoters<'a> {
-    pub fn new(selection: &'a Selection, group: &'a GameGroup) -> Self {
+impl<'a> GameGroupPlayers<'a> {
+    pub fn new(selection: &'a Selection, group: &'a ComparedGameGroup) -> Self {
         let mut voters = Self { selection, group, players: Vec::new(), unnamed: Vec::new() };
         let mut indices = HashMap::default();
         for &game in &group.games {
@@ -79,7 +79,7 @@ impl<'a> GroupVoters<'a> {
                 };
                 let index = *indices.entry(name).or_insert(voters.players.len());
                 if index == voters.players.len() {
-                    voters.players.push(PlayerSides::default());
+                    voters.players.push(GameSidesOfPlayer::default());
                 }
                 voters.players[index].moves += voters.moves_at(game_side);
                 voters.players[index].sides.push(game_side);
@@ -102,8 +102,8 @@ impl<'a> GroupVoters<'a> {
         window.filter(|&index| played.mover(index) == side && is_move(index)).count() as u64
     }
 
-    pub fn voter_counts(&self) -> VoterCounts {
-        VoterCounts {
+    pub fn voter_counts(&self) -> EligiblePlayerCounts {
+        EligiblePlayerCounts {
             players: self.players.len(),
             voters: self.players.iter().filter(|player| player.moves >= LEAST_MOVES).count(),
         }
@@ -112,16 +112,24 @@ impl<'a> GroupVoters<'a> {
     pub fn totals(
         &self,
         features: &FeatureSet,
-        unit: VotingUnit,
+        unit: ObservationUnit,
         progress: &Progress,
-    ) -> Result<GroupTotals, Cancelled> {
+    ) -> Result<GameGroupFeatureTotals, Cancelled> {
         let counters = features.feature_of_counter.len();
-        let shares = vec![ShareSums::default(); features.tested.len()];
-        let mut totals =
-            GroupTotals { unit, counts: vec![0; counters], voters: vec![0; counters], shares };
+        let shares = vec![PlayRateMoments::default(); features.tested.len()];
+        let mut totals = GameGroupFeatureTotals {
+            unit,
+            counts: vec![0; counters],
+            voters: vec![0; counters],
+            shares,
+        };
         let sides_by_voter: Vec<Vec<GameSide>> = match unit {
-            VotingUnit::Players => self.players.iter().map(|player| player.sides.clone()).collect(),
-            VotingUnit::Games => self.group.games.iter().map(|&game| self.sides_of(game)).collect(),
+            ObservationUnit::Players => {
+                self.players.iter().map(|player| player.sides.clone()).collect()
+            }
+            ObservationUnit::Games => {
+                self.group.games.iter().map(|&game| self.sides_of(game)).collect()
+            }
         };
         for voters in sides_by_voter.chunks(VOTERS_AT_ONCE) {
             let counters = voters.par_iter().map(|sides| self.counters(features, sides, progress));
@@ -130,7 +138,7 @@ impl<'a> GroupVoters<'a> {
                 totals.add_counts(&counters);
             }
         }
-        if unit == VotingUnit::Players {
+        if unit == ObservationUnit::Players {
             totals.add_counts(&self.counters(features, &self.unnamed, progress)?);
         }
         Ok(totals)
@@ -143,7 +151,7 @@ impl<'a> GroupVoters<'a> {
         progress: &Progress,
     ) -> Result<VoterCounters, Cancelled> {
         let mut counters = VoterCounters::default();
-        let mut trace = GameTrace::default();
+        let mut trace = GameNodesAndLinks::default();
         for of_game in sides.chunk_by(|a, b| a.0 == b.0) {
             progress.check()?;
             let (game, _) = of_game[0];
@@ -160,20 +168,20 @@ impl<'a> GroupVoters<'a> {
 type VoterCounters = HashMap<CounterId, u64>;
 
 /// The counts and shares of all voters of a group, added up.
-pub struct GroupTotals {
-    unit: VotingUnit,
+pub struct GameGroupFeatureTotals {
+    unit: ObservationUnit,
     /// The value of each counter over all moves of the group.
     pub counts: Vec<u64>,
     /// For each counter, the number of voters whose count is large enough to give a share.
     voters: Vec<usize>,
     /// The shares of each tested feature. A voter who never played the feature adds nothing here.
-    shares: Vec<ShareSums>,
+    shares: Vec<PlayRateMoments>,
 }
 
-impl GroupTotals {
+impl GameGroupFeatureTotals {
     fn is_enough(&self, whole: CounterId, count: u64) -> bool {
         match self.unit {
-            VotingUnit::Players if whole == ALL_MOVES => count >= LEAST_MOVES,
+            ObservationUnit::Players if whole == ALL_MOVES => count >= LEAST_MOVES,
             unit => unit.has_vote_on_a_choice(count),
         }
     }
@@ -195,7 +203,7 @@ impl GroupTotals {
         counters.iter().for_each(|(&counter, count)| self.counts[counter as usize] += count);
     }
 
-    pub fn shares(&self, index: usize, tested: &TestedFeature) -> ShareSums {
-        ShareSums { voters: self.voters[tested.whole as usize], ..self.shares[index] }
+    pub fn shares(&self, index: usize, tested: &FeatureShareCounters) -> PlayRateMoments {
+        PlayRateMoments { voters: self.voters[tested.whole as usize], ..self.shares[index] }
     }
 }

@@ -7,13 +7,13 @@ const ROUNDING: f64 = 1e-6;
 
 /// The number, the sum and the sum of squares of the shares of one group's voters.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct ShareSums {
+pub struct PlayRateMoments {
     pub voters: usize,
     pub sum: f64,
     pub sum_of_squares: f64,
 }
 
-impl ShareSums {
+impl PlayRateMoments {
     pub fn add(&mut self, share: f64) {
         self.voters += 1;
         self.sum += share;
@@ -33,7 +33,7 @@ impl ShareSums {
     }
 }
 
-pub struct ShareTest {
+pub struct WelchTestResult {
     pub t: f64,
     pub p_value: f64,
 }
@@ -43,7 +43,7 @@ pub struct ShareTest {
 ///
 /// `chances` says how often each group could have played the move. Returns `None` if all voters
 /// always played it, or never did.
-pub fn test_shares(groups: &[ShareSums; 2], chances: [u64; 2]) -> Option<ShareTest> {
+pub fn test_shares(groups: &[PlayRateMoments; 2], chances: [u64; 2]) -> Option<WelchTestResult> {
     let [a, b] = groups;
     let difference = a.mean() - b.mean();
     let common = (a.sum + b.sum) / (a.voters + b.voters) as f64;
@@ -68,7 +68,7 @@ pub fn test_shares(groups: &[ShareSums; 2], chances: [u64; 2]) -> Option<ShareTe
 
     let has_variance = of_a + of_b > ROUNDING * least_variance;
     let t = if has_variance { difference / (of_a + of_b).sqrt() } else { welchs };
-    Some(ShareTest { t, p_value })
+    Some(WelchTestResult { t, p_value })
 }
 
 fn two_sided_p(t: f64, freedom: f64) -> Option<f64> {

@@ -5,33 +5,33 @@ use std::collections::BTreeMap;
 use moveweave_formats::GameRecord;
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::GameKind;
-use moveweave_store::hits::{Hits, ScoredHits};
-use moveweave_store::scores::{ScoredGames, ScoringCounts, ScoringInput};
+use moveweave_store::hits::{Hits, SearchHitsWithGains};
+use moveweave_store::scores::{GamePairingAndWinner, ScoreModelFitCounts, ScoredGames};
 use moveweave_store::search::SearchQuery;
 use moveweave_store::{
-    Fold, GameStoreBuilder, GameView, KeepTags, ReadCounts, Selection, YearCounts,
+    Fold, GameCountsByYear, GameStoreBuilder, GameView, KeepTags, ReadCounts, Selection,
 };
 use serde::{Deserialize, Serialize};
 
 /// The fold that searches games as they are read.
-pub struct SearchFold<'a>(pub &'a SearchQuery);
+pub struct GameSearchFold<'a>(pub &'a SearchQuery);
 
 /// The games with a hit among some consecutive games, and counts of all those games by kind.
 #[derive(Default, Serialize, Deserialize)]
-pub struct SearchPart {
+pub struct PartialSearchHits {
     with_hits: Vec<GameRecord>,
-    searched: BTreeMap<GameKind, (YearCounts, ScoringCounts)>,
+    searched: BTreeMap<GameKind, (GameCountsByYear, ScoreModelFitCounts)>,
 }
 
-impl Fold for SearchFold<'_> {
-    type Part = SearchPart;
+impl Fold for GameSearchFold<'_> {
+    type Part = PartialSearchHits;
 
-    fn part(&self, games: Vec<impl GameView>) -> SearchPart {
-        let mut part = SearchPart::default();
+    fn part(&self, games: Vec<impl GameView>) -> PartialSearchHits {
+        let mut part = PartialSearchHits::default();
         for game in games {
             let (years, scoring) = part.searched.entry(game.play().kind).or_default();
             years.add(game.facts().date);
-            scoring.add(&ScoringInput::of(&game));
+            scoring.add(&GamePairingAndWinner::of(&game));
             if self.0.occurs_in(game.play()) {
                 part.with_hits.push(game.into_record());
             }
@@ -40,20 +40,20 @@ impl Fold for SearchFold<'_> {
     }
 }
 
-/// The sum of all [`SearchPart`]s so far.
-pub struct SearchTotal {
+/// The sum of all [`PartialSearchHits`]s so far.
+pub struct AccumulatedSearchHits {
     with_hits: GameStoreBuilder,
-    searched: BTreeMap<GameKind, (YearCounts, ScoringCounts)>,
+    searched: BTreeMap<GameKind, (GameCountsByYear, ScoreModelFitCounts)>,
 }
 
-impl Default for SearchTotal {
+impl Default for AccumulatedSearchHits {
     fn default() -> Self {
         Self { with_hits: GameStoreBuilder::new(KeepTags::No), searched: BTreeMap::new() }
     }
 }
 
-impl SearchTotal {
-    pub fn add(&mut self, later: SearchPart) {
+impl AccumulatedSearchHits {
+    pub fn add(&mut self, later: PartialSearchHits) {
         later.with_hits.iter().for_each(|record| self.with_hits.push(record));
         for (kind, (more_years, more_scoring)) in later.searched {
             let (years, scoring) = self.searched.entry(kind).or_default();
@@ -68,10 +68,10 @@ impl SearchTotal {
         kind: GameKind,
         query: &SearchQuery,
         progress: &Progress,
-    ) -> Result<ScoredHits, Cancelled> {
+    ) -> Result<SearchHitsWithGains, Cancelled> {
         let selection = Selection::from(self.with_hits.finish(ReadCounts::default())).of_kind(kind);
         let (years, scoring) = self.searched.remove(&kind).unwrap_or_default();
         let hits = Hits::find(query, &selection, &years, false, progress)?;
-        Ok(ScoredHits::new(hits, ScoredGames::by(&selection, scoring.finish(kind)).into()))
+        Ok(SearchHitsWithGains::new(hits, ScoredGames::by(&selection, scoring.finish(kind)).into()))
     }
 }

@@ -4,17 +4,19 @@ use std::collections::BTreeMap;
 use std::io;
 
 use moveweave_formats::ReadError;
-use moveweave_openings::{LineShard, ShardBuilder, ShardPlan, ShardWriter};
+use moveweave_openings::{
+    OpeningLineShard, OpeningShardBuilder, OpeningShardOptions, OpeningShardWriter,
+};
 use moveweave_rules::GameKind;
 use moveweave_store::{Fold, GameSource, GameView, ReadCounts};
 
 /// Returns the lines of the commonest kind of game, in temporary files if they are many.
 pub fn spill_lines(
     source: &GameSource,
-    plan: ShardPlan,
-) -> Result<(Vec<LineShard>, ReadCounts), ReadError> {
-    let mut writers = BTreeMap::<GameKind, ShardWriter>::new();
-    let counts = source.fold(&LinesFold(plan), &mut |shards| {
+    plan: OpeningShardOptions,
+) -> Result<(Vec<OpeningLineShard>, ReadCounts), ReadError> {
+    let mut writers = BTreeMap::<GameKind, OpeningShardWriter>::new();
+    let counts = source.fold(&OpeningLineShardFold(plan), &mut |shards| {
         for (&kind, shard) in &shards {
             writers.entry(kind).or_default().append(shard).map_err(io::Error::other)?;
         }
@@ -29,10 +31,10 @@ pub fn spill_lines(
 /// Returns the lines of each kind of game as one shard in memory.
 pub fn gather_lines(
     source: &GameSource,
-    plan: ShardPlan,
-) -> Result<(BTreeMap<GameKind, ShardBuilder>, ReadCounts), ReadError> {
-    let mut shards = BTreeMap::<GameKind, ShardBuilder>::new();
-    let counts = source.fold(&LinesFold(plan), &mut |later| {
+    plan: OpeningShardOptions,
+) -> Result<(BTreeMap<GameKind, OpeningShardBuilder>, ReadCounts), ReadError> {
+    let mut shards = BTreeMap::<GameKind, OpeningShardBuilder>::new();
+    let counts = source.fold(&OpeningLineShardFold(plan), &mut |later| {
         for (&kind, shard) in &later {
             shards.entry(kind).or_default().append(shard);
         }
@@ -41,10 +43,10 @@ pub fn gather_lines(
     Ok((shards, counts))
 }
 
-struct LinesFold(ShardPlan);
+struct OpeningLineShardFold(OpeningShardOptions);
 
-impl Fold for LinesFold {
-    type Part = BTreeMap<GameKind, ShardBuilder>;
+impl Fold for OpeningLineShardFold {
+    type Part = BTreeMap<GameKind, OpeningShardBuilder>;
 
     fn part(&self, games: Vec<impl GameView>) -> Self::Part {
         let mut shards = Self::Part::new();

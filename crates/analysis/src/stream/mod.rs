@@ -6,6 +6,6 @@ mod hits;
 mod lines;
 mod networks;
 
-pub use hits::{SearchFold, SearchPart, SearchTotal};
+pub use hits::{AccumulatedSearchHits, GameSearchFold, PartialSearchHits};
 pub use lines::{gather_lines, spill_lines};
 pub use networks::count_each_kind;

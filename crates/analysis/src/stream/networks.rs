@@ -5,7 +5,7 @@ use std::collections::btree_map::Entry;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use moveweave_formats::{GameRecord, NeededFields, ReadError};
-use moveweave_network::{Network, NetworkCounter, NetworkDefinition, NetworkTotal};
+use moveweave_network::{Network, NetworkDefinition, NodeAndLinkCounter, SharedLinkCounts};
 use moveweave_rules::GameKind;
 use moveweave_store::{GameReader, ReadCounts};
 
@@ -14,17 +14,18 @@ pub fn count_each_kind(
     reader: &GameReader,
     define: &(dyn Fn(GameKind) -> Option<NetworkDefinition> + Sync),
 ) -> Result<(BTreeMap<GameKind, Network>, ReadCounts), ReadError> {
-    let totals = Mutex::<BTreeMap<GameKind, Arc<NetworkTotal>>>::default();
+    let totals = Mutex::<BTreeMap<GameKind, Arc<SharedLinkCounts>>>::default();
     let new_counter = |definition: NetworkDefinition| {
         let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
-        let total =
-            totals.entry(definition.kind).or_insert_with(|| NetworkTotal::new(definition).into());
-        ThreadCounter { counter: total.counter(), total: total.clone() }
+        let total = totals
+            .entry(definition.kind)
+            .or_insert_with(|| SharedLinkCounts::new(definition).into());
+        NetworkCounterWithTotal { counter: total.counter(), total: total.clone() }
     };
     let fields = NeededFields { neighbourhoods: true, digest: true, ..NeededFields::PLAY };
     let (mut threads, counts) = reader.fold_on_each_thread(
         fields,
-        |counters: &mut BTreeMap<GameKind, ThreadCounter>, records, worker| {
+        |counters: &mut BTreeMap<GameKind, NetworkCounterWithTotal>, records, worker| {
             for GameRecord { game, .. } in records {
                 let own = match counters.entry(game.kind) {
                     Entry::Occupied(known) => known.into_mut(),
@@ -48,7 +49,7 @@ pub fn count_each_kind(
 }
 
 /// One thread's counter for one kind of game, and the shared total that it adds to.
-struct ThreadCounter {
-    counter: NetworkCounter,
-    total: Arc<NetworkTotal>,
+struct NetworkCounterWithTotal {
+    counter: NodeAndLinkCounter,
+    total: Arc<SharedLinkCounts>,
 }

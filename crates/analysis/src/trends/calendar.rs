@@ -41,7 +41,7 @@ pub struct BeforeAfter<T> {
 
 /// The games of a range of dates.
 #[derive(Debug, Clone)]
-pub struct DateSpan {
+pub struct GamesInDateRange {
     /// The range of dates, written as in a condition.
     pub name: String,
     pub games: Vec<GameId>,
@@ -145,10 +145,10 @@ impl GamesByPeriod {
     }
 
     /// Joins a range of periods into one span.
-    pub(super) fn span(&self, periods: Range<usize>) -> DateSpan {
+    pub(super) fn span(&self, periods: Range<usize>) -> GamesInDateRange {
         let name = self.periods[periods.start].through(self.periods[periods.end - 1]);
         let mut games = self.games[periods].concat();
         games.sort_unstable();
-        DateSpan { name, games }
+        GamesInDateRange { name, games }
     }
 }

@@ -5,7 +5,7 @@ use moveweave_numerics::{Proportion, effective_number};
 use moveweave_store::{GameId, Selection, StrengthLevel, TextId};
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct PeriodComposition {
+pub struct PeriodPlayersAndEvents {
     pub players: usize,
     /// The number of equally busy players that would give the same concentration, or NaN if no
     /// player is named.
@@ -42,7 +42,7 @@ impl GamesPerPlayer {
     }
 }
 
-impl PeriodComposition {
+impl PeriodPlayersAndEvents {
     /// Describes a period, given the players of that period and of the previous one.
     pub(crate) fn new(
         selection: &Selection,

@@ -1,8 +1,8 @@
 //! Finds when play changed, in which lines, and who led. Start at [`Trends::of`].
 //!
-//! [`GamesByPeriod`] (the calendar) puts the games in periods. A [`PeriodSeries`] measures each
-//! period on one kind of line, and its peaks of change are the [`DetectedTurningPoint`]s. [`LineShifts`]
-//! are the lines that rose and fell between two spans of time. A [`FollowedTrend`] follows one
+//! [`GamesByPeriod`] (the calendar) puts the games in periods. A [`OpeningMeasureSeries`] measures each
+//! period on one kind of line, and its peaks of change are the [`DetectedTurningPoint`]s. [`RisingAndFallingLines`]
+//! are the lines that rose and fell between two spans of time. A [`ConditionTrendHistory`] follows one
 //! condition through the periods.
 
 mod calendar;
@@ -16,7 +16,7 @@ mod turning;
 
 use std::sync::Arc;
 
-use moveweave_openings::LinePlan;
+use moveweave_openings::OpeningLinePlan;
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::Selection;
 use moveweave_store::scores::ScoredGames;
@@ -24,14 +24,17 @@ use rayon::prelude::*;
 
 use self::composition::GamesPerPlayer;
 
-pub use self::calendar::{BeforeAfter, DateSpan, FEWEST_PERIODS, GamesByPeriod, Period};
-pub use self::composition::PeriodComposition;
+pub use self::calendar::{BeforeAfter, FEWEST_PERIODS, GamesByPeriod, GamesInDateRange, Period};
+pub use self::composition::PeriodPlayersAndEvents;
 pub use self::follow::{
-    Adopter, AdoptionInterval, FirstUse, FollowedTrend, PopularityCurve, TrendScore,
+    Adopter, AdoptionDateInterval, ConditionTrendHistory, PlayerFirstTrendUse, PopularityCurve,
+    TrendWinningScore,
 };
-pub use self::plan::{PeriodLength, TrendsPlan};
-pub use self::series::{PeriodChange, PeriodMeasures, PeriodSeries, SteadyPlayersChange};
-pub use self::shifts::{LineShift, LineShifts};
+pub use self::plan::{PeriodLength, TrendAnalysisSettings};
+pub use self::series::{
+    OpeningMeasureSeries, PeriodOpeningChange, PeriodOpeningMeasures, SamePlayersOpeningChange,
+};
+pub use self::shifts::{LinePopularityChange, RisingAndFallingLines};
 pub use self::turning::{DetectedTurningPoint, TURNING_POINT_FACTOR, USUAL_CHANGE_WINDOW};
 
 /// The trends of a selection that do not depend on a user's questions.
@@ -40,11 +43,11 @@ pub struct Trends {
     pub selection: Selection,
     pub calendar: GamesByPeriod,
     /// The players and events of each period.
-    pub make_up: Vec<PeriodComposition>,
+    pub make_up: Vec<PeriodPlayersAndEvents>,
     /// The series of the openings, followed in Go by that of the corner lines.
-    pub courses: Vec<PeriodSeries>,
+    pub courses: Vec<OpeningMeasureSeries>,
     /// The turning points in order of time, each with the lines that rose and fell there.
-    pub turning_points: Vec<(DetectedTurningPoint, LineShifts)>,
+    pub turning_points: Vec<(DetectedTurningPoint, RisingAndFallingLines)>,
 }
 
 /// The trends of a selection, with the answers to a user's questions about them.
@@ -52,24 +55,26 @@ pub struct Trends {
 pub struct TrendFindings {
     pub trends: Arc<Trends>,
     /// The lines that rose and fell between the spans that the user asked for.
-    pub between_spans: Option<LineShifts>,
-    pub followed: Vec<FollowedTrend>,
+    pub between_spans: Option<RisingAndFallingLines>,
+    pub followed: Vec<ConditionTrendHistory>,
 }
 
 impl Trends {
     pub fn of(
         selection: &Selection,
         scored: &ScoredGames,
-        plan: &TrendsPlan,
+        plan: &TrendAnalysisSettings,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         progress.step("measuring each period", 0, None)?;
         let calendar = GamesByPeriod::new(selection, plan.length);
         let players = calendar.games.par_iter().map(|games| GamesPerPlayer::of(selection, games));
         let players: Vec<_> = players.collect();
-        let courses = LinePlan::every_kind(selection.kind())
+        let courses = OpeningLinePlan::every_kind(selection.kind())
             .map(|lines| {
-                PeriodSeries::of(selection, scored, &calendar, &players, lines, plan, progress)
+                OpeningMeasureSeries::of(
+                    selection, scored, &calendar, &players, lines, plan, progress,
+                )
             })
             .collect::<Result<Vec<_>, _>>()?;
 
@@ -77,13 +82,17 @@ impl Trends {
         let mut turning_points = Vec::new();
         for point in &points {
             let [before, after] = point.spans(&calendar, &points).map(|span| calendar.span(span));
-            let shifts = LineShifts::between(selection, &BeforeAfter { before, after }, progress)?;
+            let shifts = RisingAndFallingLines::between(
+                selection,
+                &BeforeAfter { before, after },
+                progress,
+            )?;
             turning_points.push((point.clone(), shifts));
         }
 
         let compositions = calendar.games.par_iter().enumerate().map(|(index, games)| {
             let earlier = index.checked_sub(1).map(|before| &players[before]);
-            PeriodComposition::new(selection, games, &players[index], earlier)
+            PeriodPlayersAndEvents::new(selection, games, &players[index], earlier)
         });
         let make_up = compositions.collect();
         Ok(Self { selection: selection.clone(), calendar, make_up, courses, turning_points })
@@ -91,24 +100,24 @@ impl Trends {
 
     /// Returns the turning points, the clearest first. Marginal points follow the rest, and points
     /// that the steady players do not share come last.
-    pub fn clearest_first(&self) -> Vec<&(DetectedTurningPoint, LineShifts)> {
+    pub fn clearest_first(&self) -> Vec<&(DetectedTurningPoint, RisingAndFallingLines)> {
         let mut points: Vec<_> = self.turning_points.iter().collect();
         points.sort_by(|(a, _), (b, _)| b.z.total_cmp(&a.z));
         points.sort_by_key(|(point, _)| (point.holds() == Some(false), point.is_marginal()));
         points
     }
 
-    pub fn openings(&self) -> &PeriodSeries {
+    pub fn openings(&self) -> &OpeningMeasureSeries {
         &self.courses[0]
     }
 
-    pub fn corners(&self) -> Option<&PeriodSeries> {
+    pub fn corners(&self) -> Option<&OpeningMeasureSeries> {
         self.courses.get(1)
     }
 
     /// Returns the series that measures change best. In Go that is the corners, which repeat far
     /// more than whole boards.
-    pub fn main_series(&self) -> &PeriodSeries {
+    pub fn main_series(&self) -> &OpeningMeasureSeries {
         self.corners().unwrap_or(self.openings())
     }
 }
@@ -116,7 +125,7 @@ impl Trends {
 impl TrendFindings {
     /// Returns the shifts between the requested spans, and then those of each turning point, the
     /// clearest first. Each comes with the name of the later span or of the point's period.
-    pub fn all_shifts(&self) -> impl Iterator<Item = (String, &LineShifts)> {
+    pub fn all_shifts(&self) -> impl Iterator<Item = (String, &RisingAndFallingLines)> {
         let asked = self.between_spans.iter().map(|shifts| (shifts.names.after.clone(), shifts));
         let periods = &self.trends.calendar.periods;
         let found = self.trends.clearest_first().into_iter();

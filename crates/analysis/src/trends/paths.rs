@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 use moveweave_numerics::random::mix;
-use moveweave_openings::{LinePlan, Lines};
+use moveweave_openings::{Lines, OpeningLinePlan};
 use moveweave_rules::position_keys;
 
 pub type PathKey = u64;
@@ -11,16 +11,16 @@ pub const START: PathKey = 0;
 
 /// The rule by which two lines count as having reached the same position.
 #[derive(Debug, Clone, Copy)]
-pub enum LineMatching {
+pub enum TranspositionRule {
     /// The boards are equal, after any order of moves, and in Go in any orientation.
     Position,
     /// The moves are equal and in the same order.
     Moves,
 }
 
-impl LineMatching {
+impl TranspositionRule {
     /// Matches openings by position, as they transpose, and joseki by their order of moves.
-    pub fn of(plan: LinePlan) -> Self {
+    pub fn of(plan: OpeningLinePlan) -> Self {
         if plan.corner.is_some() { Self::Moves } else { Self::Position }
     }
 

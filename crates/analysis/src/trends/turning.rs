@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use moveweave_numerics::Estimate;
-use moveweave_openings::LineKind;
+use moveweave_openings::OpeningLineKind;
 
-use crate::trends::series::{PeriodChange, SHUFFLES};
-use crate::trends::{GamesByPeriod, PeriodSeries, SteadyPlayersChange};
+use crate::trends::series::{PeriodOpeningChange, SHUFFLES};
+use crate::trends::{GamesByPeriod, OpeningMeasureSeries, SamePlayersOpeningChange};
 
 /// The accepted chance that games with shuffled dates show a turning point anywhere.
 const SIGNIFICANCE_LEVEL: f64 = 0.01;
@@ -23,18 +23,18 @@ pub struct DetectedTurningPoint {
     /// The index of the previous measured period in the calendar.
     pub since: usize,
     /// The kind of line that shows the change most clearly.
-    pub kind: LineKind,
+    pub kind: OpeningLineKind,
     pub change: Estimate,
     /// The largest change that the usual pace would give in the same time.
     pub usual: f64,
     /// The chance that shuffled games give so clear a change in any period.
     pub p_value: f64,
     pub(crate) z: f64,
-    pub steady: Option<SteadyPlayersChange>,
+    pub steady: Option<SamePlayersOpeningChange>,
 }
 
 /// A run of periods whose changes are about as large as the largest among them.
-struct ChangePeak {
+struct OpeningChangePeak {
     /// The first of the periods, in which play began to turn.
     start: DetectedTurningPoint,
     /// The calendar index of the period with the largest change.
@@ -42,14 +42,14 @@ struct ChangePeak {
 }
 
 /// The change into one period, and the time that it took.
-struct ChangeStep<'a> {
+struct PeriodChangeWithDuration<'a> {
     period: usize,
-    change: &'a PeriodChange,
+    change: &'a PeriodOpeningChange,
     /// The number of periods that the change took, which is more than 1 across a gap.
     periods: f64,
 }
 
-impl ChangeStep<'_> {
+impl PeriodChangeWithDuration<'_> {
     /// Returns the change per period.
     fn pace(&self) -> Estimate {
         self.change.divergence.excess.map(|change| change / self.periods)
@@ -57,23 +57,27 @@ impl ChangeStep<'_> {
 
     /// Returns whether this step is a peak on one side, whose steps are given nearest first. The
     /// pace must fall clearly below this step's before it rises above it.
-    fn stands_above<'a>(&self, side: impl Iterator<Item = &'a ChangeStep<'a>>) -> bool {
+    fn stands_above<'a>(
+        &self,
+        side: impl Iterator<Item = &'a PeriodChangeWithDuration<'a>>,
+    ) -> bool {
         let own = self.pace();
         let is_below = |other: &Estimate| other.high < own.low;
-        let mut before_a_dip = side.map(ChangeStep::pace).take_while(|other| !is_below(other));
+        let mut before_a_dip =
+            side.map(PeriodChangeWithDuration::pace).take_while(|other| !is_below(other));
         before_a_dip.all(|other| other.value < own.value)
     }
 }
 
 impl DetectedTurningPoint {
     /// Returns the turning points in order of time. Of two peaks that touch, the clearer is kept.
-    pub(crate) fn find(calendar: &GamesByPeriod, all_series: &[PeriodSeries]) -> Vec<Self> {
+    pub(crate) fn find(calendar: &GamesByPeriod, all_series: &[OpeningMeasureSeries]) -> Vec<Self> {
         let by_chance = largest_by_chance(all_series);
         let peaks = all_series.iter().flat_map(|series| peaks(calendar, series, &by_chance));
         let mut peaks: Vec<_> = peaks.collect();
         peaks.sort_by(|a, b| b.start.z.total_cmp(&a.start.z));
 
-        let mut apart = Vec::<ChangePeak>::new();
+        let mut apart = Vec::<OpeningChangePeak>::new();
         for peak in peaks {
             if apart.iter().all(|it| it.top < peak.start.since || peak.top < it.start.since) {
                 apart.push(peak);
@@ -111,7 +115,7 @@ impl DetectedTurningPoint {
 }
 
 /// Returns, for each shuffle, its highest score in any period of any series.
-fn largest_by_chance(all_series: &[PeriodSeries]) -> Vec<f64> {
+fn largest_by_chance(all_series: &[OpeningMeasureSeries]) -> Vec<f64> {
     let mut largest = vec![f64::NEG_INFINITY; SHUFFLES];
     let measures = all_series.iter().flat_map(|series| &series.measures);
     for change in measures.filter_map(|measures| measures.change.as_ref()) {
@@ -122,10 +126,14 @@ fn largest_by_chance(all_series: &[PeriodSeries]) -> Vec<f64> {
     largest
 }
 
-fn peaks(calendar: &GamesByPeriod, series: &PeriodSeries, by_chance: &[f64]) -> Vec<ChangePeak> {
+fn peaks(
+    calendar: &GamesByPeriod,
+    series: &OpeningMeasureSeries,
+    by_chance: &[f64],
+) -> Vec<OpeningChangePeak> {
     let steps = steps(calendar, series);
     let if_large = |index: usize| {
-        let PeriodChange { since, divergence, steady } = steps[index].change;
+        let PeriodOpeningChange { since, divergence, steady } = steps[index].change;
         let point = DetectedTurningPoint {
             period: steps[index].period,
             since: *since,
@@ -148,14 +156,14 @@ fn peaks(calendar: &GamesByPeriod, series: &PeriodSeries, by_chance: &[f64]) -> 
         // Chance decides which of two equal changes in a row is the larger.
         let as_large = (0..top).rev().take_while(|&it| steps[it].pace().value >= step.pace().low);
         let start = as_large.map_while(if_large).last();
-        Some(ChangePeak { start: start.unwrap_or(if_large(top)?), top: step.period })
+        Some(OpeningChangePeak { start: start.unwrap_or(if_large(top)?), top: step.period })
     });
     peaks.collect()
 }
 
 /// Returns the change in a step's time at the median pace of all other steps, or of nearby steps if
 /// that is more. An era with a few tournaments a year swings far more than one with thousands.
-fn usual_around(steps: &[ChangeStep<'_>], index: usize) -> Option<f64> {
+fn usual_around(steps: &[PeriodChangeWithDuration<'_>], index: usize) -> Option<f64> {
     let (earlier, later) = (&steps[..index], &steps[index + 1..]);
     let within =
         |reach| median_pace(earlier.iter().rev().take(reach).chain(later.iter().take(reach)));
@@ -163,16 +171,19 @@ fn usual_around(steps: &[ChangeStep<'_>], index: usize) -> Option<f64> {
     Some(within(steps.len())?.max(within(USUAL_CHANGE_WINDOW)?) * steps[index].periods.powi(2))
 }
 
-fn steps<'a>(calendar: &GamesByPeriod, series: &'a PeriodSeries) -> Vec<ChangeStep<'a>> {
+fn steps<'a>(
+    calendar: &GamesByPeriod,
+    series: &'a OpeningMeasureSeries,
+) -> Vec<PeriodChangeWithDuration<'a>> {
     let steps = series.measures.iter().filter_map(|measures| {
         let change = measures.change.as_ref()?;
         let periods = calendar.periods[measures.period].since(calendar.periods[change.since]);
-        Some(ChangeStep { period: measures.period, change, periods: periods.into() })
+        Some(PeriodChangeWithDuration { period: measures.period, change, periods: periods.into() })
     });
     steps.collect()
 }
 
-impl PeriodSeries {
+impl OpeningMeasureSeries {
     /// Returns the calendar index and the usual change of each period that has one.
     pub fn usual_changes(&self, calendar: &GamesByPeriod) -> Vec<(usize, f64)> {
         let steps = steps(calendar, self);
@@ -187,7 +198,7 @@ impl PeriodSeries {
 }
 
 /// Returns the median pace of some steps, but at least 0, as only chance makes a change negative.
-fn median_pace<'a>(steps: impl Iterator<Item = &'a ChangeStep<'a>>) -> Option<f64> {
+fn median_pace<'a>(steps: impl Iterator<Item = &'a PeriodChangeWithDuration<'a>>) -> Option<f64> {
     let mut paces: Vec<_> = steps.map(|step| step.pace().value).collect();
     paces.sort_by(f64::total_cmp);
     let last = paces.len().checked_sub(1)?;

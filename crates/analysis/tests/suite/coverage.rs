@@ -4,17 +4,17 @@ use std::collections::BTreeMap;
 
 use moveweave_analysis::Analyses;
 use moveweave_numerics::Estimate;
-use moveweave_openings::{LinePlan, OpeningReview, StatisticsPlan, TreeStatistics};
+use moveweave_openings::{OpeningLinePlan, OpeningReview, TreeStatistics, TreeStatisticsOptions};
 use moveweave_progress::Progress;
-use moveweave_rules::{Color, Date, GameKind, TextPattern, line_text};
+use moveweave_rules::{Color, Date, GameKind, WildcardPattern, line_text};
 use moveweave_store::condition::Condition;
 use moveweave_store::scores::Gain;
 use moveweave_test_support::population::{MIDPOINT, Population};
 
 use crate::plans::{DEPTH, HISTORY, analyses_of, findings};
 
-const STATISTICS: StatisticsPlan =
-    StatisticsPlan { depth: DEPTH, top: 20, transpositions: false, bootstrap: 0, seed: 0 };
+const STATISTICS: TreeStatisticsOptions =
+    TreeStatisticsOptions { depth: DEPTH, top: 20, transpositions: false, bootstrap: 0, seed: 0 };
 const RUNS: u64 = 100;
 const LEAST_COVERED: f64 = 0.88;
 
@@ -141,7 +141,7 @@ fn gain_of_line(tree: &TreeStatistics, line: &str) -> Option<Gain> {
 }
 
 fn add_tree(all: &mut Intervals, population: &Population, games: &Analyses) {
-    let (lines, progress) = (LinePlan::whole_games(true), Progress::default());
+    let (lines, progress) = (OpeningLinePlan::whole_games(true), Progress::default());
     let tree = games.tree(lines).study(&STATISTICS, &progress).unwrap();
     for (kind, law) in
         [("pooled exponent", tree.laws.pooled_law()), ("exponent", tree.laws.depths[7].law)]
@@ -150,7 +150,7 @@ fn add_tree(all: &mut Intervals, population: &Population, games: &Analyses) {
     }
     all.add_gain("gain of a line", "", gain_of_line(&tree, "1.e3 d6"));
 
-    let player = TextPattern::new(&population.players[0].name);
+    let player = WildcardPattern::new(&population.players[0].name);
     let own = (games.played_lines(lines), &*games.scored());
     let review = OpeningReview::of(own, Some(&player), None, DEPTH, &progress).unwrap();
     for choice in review.repertoire.unwrap().choices.iter().filter(|it| it.side == Color::Black) {
@@ -159,7 +159,7 @@ fn add_tree(all: &mut Intervals, population: &Population, games: &Analyses) {
 }
 
 fn add_growth(all: &mut Intervals, games: &Analyses) {
-    let tree = games.tree(LinePlan::whole_games(true));
+    let tree = games.tree(OpeningLinePlan::whole_games(true));
     let history = tree.history(None, &HISTORY, &Progress::default()).unwrap();
     let (laws, errors) = (&history.growth, &history.growth.errors);
     all.add_error("nu", laws.innovation.map(|fit| fit.exponent), errors.nu);
@@ -209,8 +209,9 @@ fn a_move_of_weak_players_shows_no_gain_and_a_good_move_does() {
         let (score, gain) = continuation(&games, "e3", "h6");
         assert!(score.unwrap() < 0.33, "its plain score is poor");
         weak += u32::from(gain.unwrap().is_clear());
-        let plan = StatisticsPlan { depth: 1, ..STATISTICS };
-        let tree = games.tree(LinePlan::whole_games(true)).study(&plan, &Progress::default());
+        let plan = TreeStatisticsOptions { depth: 1, ..STATISTICS };
+        let tree =
+            games.tree(OpeningLinePlan::whole_games(true)).study(&plan, &Progress::default());
         good += u32::from(gain_of_line(&tree.unwrap(), "1.g3").unwrap().low > Some(0.0));
     }
     assert!(weak <= 2 && good >= 19, "{weak} and {good} of 20");

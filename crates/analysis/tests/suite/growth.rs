@@ -1,17 +1,17 @@
 //! Checks the measures of a tree's growth against its model, and against the trends.
 
-use moveweave_analysis::{GrowthCalibration, GrowthSimulation};
-use moveweave_numerics::tree::growth::{AttachmentRule, GrowthModel};
-use moveweave_openings::{LinePlan, SequencesBuilder};
+use moveweave_analysis::{TreeGrowthCalibration, TreeGrowthSimulation};
+use moveweave_numerics::tree::growth::{ChildChoiceRule, TreeGrowthModel};
+use moveweave_openings::{OpeningLinePlan, TextSequencesBuilder};
 use moveweave_progress::Progress;
 use moveweave_test_support::population::Population;
 use moveweave_test_support::{assert_near, on_threads};
 
 use crate::plans::{DEPTH, HISTORY, analyses_of, findings};
 
-fn linear_model(nu: f64, games: u32) -> GrowthModel {
-    GrowthModel {
-        choice: AttachmentRule::Linear,
+fn linear_model(nu: f64, games: u32) -> TreeGrowthModel {
+    TreeGrowthModel {
+        choice: ChildChoiceRule::Linear,
         nu,
         noise: 0.0,
         burn_in: 0,
@@ -25,7 +25,7 @@ fn linear_model(nu: f64, games: u32) -> GrowthModel {
 fn growth_recovers_the_model_s_nu() {
     let progress = Progress::default();
     for nu in [0.7, 0.85, 1.0] {
-        let mut sequences = SequencesBuilder::default();
+        let mut sequences = TextSequencesBuilder::default();
         sequences.start_file("games.txt");
         for game in linear_model(nu, 50_000).sequences(&progress).unwrap().chunks(DEPTH) {
             sequences.add_line(&Vec::from_iter(game.iter().map(u32::to_string)).join(" "));
@@ -37,9 +37,10 @@ fn growth_recovers_the_model_s_nu() {
 
 #[test]
 fn calibration_hits_its_b_on_any_number_of_threads() {
-    let calibration = Some(GrowthCalibration { b: 0.85, trees: 6 });
-    let run =
-        || GrowthSimulation::run(linear_model(0.85, 20_000), 6, calibration, &Progress::default());
+    let calibration = Some(TreeGrowthCalibration { b: 0.85, trees: 6 });
+    let run = || {
+        TreeGrowthSimulation::run(linear_model(0.85, 20_000), 6, calibration, &Progress::default())
+    };
     let [one, three] = [1, 3].map(|threads| on_threads(threads, run).unwrap().unwrap());
     assert_near(one.growth.saturation.unwrap().b, 0.85, 0.005);
     assert_eq!(one.model.nu, three.model.nu);
@@ -48,7 +49,7 @@ fn calibration_hits_its_b_on_any_number_of_threads() {
 #[test]
 fn growth_and_trends_give_one_diversity() {
     let games = analyses_of(&Population::new(50, 3000, 2).pgn);
-    let tree = games.tree(LinePlan::whole_games(true));
+    let tree = games.tree(OpeningLinePlan::whole_games(true));
     let history = tree.history(None, &HISTORY, &Progress::default()).unwrap();
     let of_growth = history.years.iter().map(|year| year.diversity.unwrap());
 

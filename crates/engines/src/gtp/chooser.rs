@@ -12,7 +12,7 @@ use rand::seq::SliceRandom;
 use crate::gtp::game::GtpGame;
 use crate::gtp::ownership::OwnershipMap;
 use crate::gtp::playout::Playout;
-use crate::gtp::search::{PriorSource, TreeSearch};
+use crate::gtp::search::{MonteCarloTreeSearch, MovePriorSource};
 use crate::gtp::sensible_moves::{is_sensible, stones_put_in_atari};
 use crate::predict::{FeatureState, Knowledge, MoveProbability, PredictionBuffers, PredictorModel};
 
@@ -25,7 +25,7 @@ const RESIGN_WIN_RATE: f32 = 0.03;
 const PLAYOUTS_TO_RESIGN: u32 = 200;
 
 #[derive(Debug, Clone, Copy)]
-pub struct EngineSettings {
+pub struct GoEngineSettings {
     /// The most playouts for one move. With 0, the predictor alone chooses.
     pub playouts: u32,
     pub knowledge: Knowledge,
@@ -35,7 +35,7 @@ pub struct EngineSettings {
 
 /// The way in which dead stones are identified at the end of a game.
 #[derive(Clone, Copy, PartialEq)]
-pub enum GameEndRule {
+pub enum DeadStoneRule {
     ByAgreement,
     /// Every stone that stays on the board counts as alive.
     ByCapture,
@@ -49,7 +49,7 @@ pub enum MoveDecision {
 
 pub struct MoveChooser {
     model: Arc<PredictorModel>,
-    settings: EngineSettings,
+    settings: GoEngineSettings,
     buffers: PredictionBuffers,
     pub rng: RandomGenerator,
     /// The number of playouts that went into the last move chosen.
@@ -58,7 +58,7 @@ pub struct MoveChooser {
 }
 
 impl MoveChooser {
-    pub fn new(model: Arc<PredictorModel>, settings: EngineSettings) -> Self {
+    pub fn new(model: Arc<PredictorModel>, settings: GoEngineSettings) -> Self {
         Self {
             buffers: model.scratch(),
             model,
@@ -88,7 +88,7 @@ impl MoveChooser {
         &mut self,
         game: &GtpGame,
         color: Color,
-        ending: GameEndRule,
+        ending: DeadStoneRule,
         deadline: Option<Instant>,
     ) -> MoveDecision {
         self.playouts_searched = 0;
@@ -100,7 +100,7 @@ impl MoveChooser {
 
         let other_passed = game.last_move_of(!color) == Some(PASS);
         let is_late = 3 * game.empty_points() < 2 * u32::from(game.size()).pow(2);
-        let is_ending = other_passed || ending == GameEndRule::ByCapture;
+        let is_ending = other_passed || ending == DeadStoneRule::ByCapture;
         let skips_search = self.settings.playouts == 0;
         if is_ending || is_late && (skips_search || !self.has_open_border(game, color, &options)) {
             let owners = OwnershipMap::of(game.board(), PASSING_PLAYOUTS, &mut self.rng, is_over);
@@ -119,7 +119,7 @@ impl MoveChooser {
                 let (mv, wins) = self.search(game, &state, &options, is_over);
                 let is_hopeless =
                     wins < RESIGN_WIN_RATE && self.playouts_searched >= PLAYOUTS_TO_RESIGN;
-                let resigns = self.settings.may_resign && ending == GameEndRule::ByAgreement;
+                let resigns = self.settings.may_resign && ending == DeadStoneRule::ByAgreement;
                 if resigns && is_late && is_hopeless {
                     MoveDecision::Resign
                 } else {
@@ -138,7 +138,7 @@ impl MoveChooser {
     ) -> bool {
         let owners = OwnershipMap::of(game.board(), BORDER_PLAYOUTS, &mut self.rng, || false);
         let mut neutral = options.iter().map(|it| it.mv).filter(|&mv| owners.is_neutral(mv));
-        neutral.any(|mv| matters(game.board(), &owners, color, mv, GameEndRule::ByAgreement))
+        neutral.any(|mv| matters(game.board(), &owners, color, mv, DeadStoneRule::ByAgreement))
     }
 
     /// Returns the sensible moves that repeat no position, likeliest first, with ties shuffled.
@@ -167,9 +167,9 @@ impl MoveChooser {
         let start = Playout::new(game.board_for(color), color, last);
         let knowledge = self.settings.knowledge;
         let priors =
-            PriorSource { model: &self.model, knowledge, buffers: &mut self.buffers, root };
+            MovePriorSource { model: &self.model, knowledge, buffers: &mut self.buffers, root };
 
-        let mut search = TreeSearch::new(priors, start, game.white_bonus(), options);
+        let mut search = MonteCarloTreeSearch::new(priors, start, game.white_bonus(), options);
         loop {
             search.play_once(&mut self.rng);
             self.playouts_searched += 1;
@@ -186,13 +186,13 @@ fn matters(
     owners: &OwnershipMap,
     color: Color,
     point: Move,
-    ending: GameEndRule,
+    ending: DeadStoneRule,
 ) -> bool {
     // A neutral point where a move would put several of its own stones in atari is part of a seki.
     if owners.is_neutral(point) {
         return stones_put_in_atari(board, color, point) <= 1;
     }
     let is_dead_enemy = |near: Move| board.cell(near) == (!color).into() && owners.is_dead(near);
-    let must_be_taken = |near: Move| ending == GameEndRule::ByCapture && is_dead_enemy(near);
+    let must_be_taken = |near: Move| ending == DeadStoneRule::ByCapture && is_dead_enemy(near);
     !owners.is_settled(point) || Board::neighbours(point).into_iter().any(must_be_taken)
 }

@@ -8,7 +8,7 @@ use moveweave_progress::Progress;
 use moveweave_rules::go::{self, HandicapConvention, PASS};
 use moveweave_rules::{Color, Move};
 
-use crate::gtp::chooser::{EngineSettings, GameEndRule, MoveChooser, MoveDecision};
+use crate::gtp::chooser::{DeadStoneRule, GoEngineSettings, MoveChooser, MoveDecision};
 use crate::gtp::clock::PlayerClock;
 use crate::gtp::game::GtpGame;
 use crate::gtp::protocol::{
@@ -39,8 +39,10 @@ const COMMANDS: &[(&str, CommandHandler)] = &[
     ("place_free_handicap", GtpEngine::place_free_handicap),
     ("set_free_handicap", GtpEngine::set_free_handicap),
     ("play", GtpEngine::play),
-    ("genmove", |engine, arguments| engine.genmove(arguments, GameEndRule::ByAgreement)),
-    ("kgs-genmove_cleanup", |engine, arguments| engine.genmove(arguments, GameEndRule::ByCapture)),
+    ("genmove", |engine, arguments| engine.genmove(arguments, DeadStoneRule::ByAgreement)),
+    ("kgs-genmove_cleanup", |engine, arguments| {
+        engine.genmove(arguments, DeadStoneRule::ByCapture)
+    }),
     ("reg_genmove", GtpEngine::reg_genmove),
     ("undo", GtpEngine::undo),
     ("time_settings", GtpEngine::time_settings),
@@ -69,7 +71,7 @@ pub struct GtpEngine {
 
 impl GtpEngine {
     /// Returns an engine on the board size of the model, or `None` if the model is not for Go.
-    pub fn new(model: Arc<PredictorModel>, settings: EngineSettings) -> Option<Self> {
+    pub fn new(model: Arc<PredictorModel>, settings: GoEngineSettings) -> Option<Self> {
         let model_size = model.kind().size()?;
         Some(Self {
             game: GtpGame::new(model_size, USUAL_KOMI),
@@ -190,7 +192,7 @@ impl GtpEngine {
         done()
     }
 
-    fn genmove(&mut self, arguments: &[&str], ending: GameEndRule) -> CommandResult {
+    fn genmove(&mut self, arguments: &[&str], ending: DeadStoneRule) -> CommandResult {
         let color = color(arguments, 0)?;
         let start = Instant::now();
         let decision = self.decide(color, ending);
@@ -205,12 +207,12 @@ impl GtpEngine {
     fn reg_genmove(&mut self, arguments: &[&str]) -> CommandResult {
         let color = color(arguments, 0)?;
         let game_rng = self.chooser.reset_rng();
-        let decision = self.decide(color, GameEndRule::ByAgreement);
+        let decision = self.decide(color, DeadStoneRule::ByAgreement);
         self.chooser.rng = game_rng;
         Ok(self.decision_text(decision))
     }
 
-    fn decide(&mut self, color: Color, ending: GameEndRule) -> MoveDecision {
+    fn decide(&mut self, color: Color, ending: DeadStoneRule) -> MoveDecision {
         let allowance = self.clocks[color as usize].allowance(self.game.empty_points());
         let deadline = allowance.map(|allowance| Instant::now() + allowance);
         self.chooser.decide(&self.game, color, ending, deadline)

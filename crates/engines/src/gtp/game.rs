@@ -7,7 +7,7 @@ use crate::gtp::protocol::GtpError;
 use crate::predict::FeatureState;
 
 #[derive(Clone, Copy)]
-struct PlayedMove {
+struct GtpHistoryMove {
     color: Color,
     mv: Move,
     before: PositionKey,
@@ -16,7 +16,7 @@ struct PlayedMove {
 pub struct GtpGame {
     pub komi: f64,
     handicap: Vec<Move>,
-    turns: Vec<PlayedMove>,
+    turns: Vec<GtpHistoryMove>,
     board: Board,
 }
 
@@ -81,7 +81,7 @@ impl GtpGame {
     pub fn play(&mut self, color: Color, mv: Move) -> Result<(), GtpError> {
         let mut board = self.board_for(color);
         board.play(color, mv).map_err(|_| GtpError::IllegalMove)?;
-        self.turns.push(PlayedMove { color, mv, before: PositionKey::of_stones(&self.board) });
+        self.turns.push(GtpHistoryMove { color, mv, before: PositionKey::of_stones(&self.board) });
         self.board = board;
         Ok(())
     }

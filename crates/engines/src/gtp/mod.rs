@@ -16,6 +16,6 @@ mod reply_shapes;
 mod search;
 mod sensible_moves;
 
-pub use chooser::EngineSettings;
+pub use chooser::GoEngineSettings;
 pub use engine::{GtpEngine, serve};
 pub use protocol::{GtpError, GtpResponse};

@@ -1,7 +1,7 @@
 //! Playouts: fast games to the very end, made of random moves and a few heuristic replies.
 
 use moveweave_numerics::random::RandomGenerator;
-use moveweave_rules::go::{self, Board, GRID, PASS, PointSet, PointState};
+use moveweave_rules::go::{self, Board, GRID, GoPointSet, PASS, PointState};
 use moveweave_rules::{Color, Move};
 use rand::RngExt;
 
@@ -20,7 +20,7 @@ pub struct Playout {
     board: Board,
     to_move: Color,
     last: Move,
-    empty: PointSet,
+    empty: GoPointSet,
     /// The side that played first at each point since the playout began.
     first_players: [Option<Color>; GRID],
     uses_eye_spaces: bool,
@@ -28,7 +28,7 @@ pub struct Playout {
 
 impl Playout {
     pub fn new(board: Board, to_move: Color, last: Move) -> Self {
-        let mut empty = PointSet::default();
+        let mut empty = GoPointSet::default();
         let points =
             go::points(board.size()).filter(|&point| board.cell(point) == PointState::Empty);
         points.for_each(|point| empty.add(point));
@@ -100,7 +100,7 @@ impl Playout {
         if self.last == PASS {
             return None;
         }
-        let mut choice = RandomChoice::default();
+        let mut choice = RandomMovePicker::default();
         if !rng.random_ratio(1, SKIP_ONE_IN) {
             self.answer_ataris(|point| choice.offer(point, rng));
         }
@@ -142,7 +142,7 @@ impl Playout {
         &self,
         owner: Color,
         start: Move,
-        choice: &mut RandomChoice,
+        choice: &mut RandomMovePicker,
         rng: &mut RandomGenerator,
     ) {
         let Some(space) = EyeSpace::around(&self.board, owner, start) else { return };
@@ -155,7 +155,7 @@ impl Playout {
 
     /// Returns the vital point of the eye space that `point` lies in, or else `point` itself.
     fn vital_point_near(&self, point: Move, rng: &mut RandomGenerator) -> Move {
-        let mut choice = RandomChoice::default();
+        let mut choice = RandomMovePicker::default();
         for owner in [Color::Black, Color::White] {
             self.offer_vital_points(owner, point, &mut choice, rng);
         }
@@ -187,12 +187,12 @@ impl Playout {
 
 /// A uniform random choice among moves that are offered one at a time.
 #[derive(Default)]
-struct RandomChoice {
+struct RandomMovePicker {
     chosen: Option<Move>,
     offered: u32,
 }
 
-impl RandomChoice {
+impl RandomMovePicker {
     fn offer(&mut self, point: Move, rng: &mut RandomGenerator) {
         self.offered += 1;
         if rng.random_ratio(1, self.offered) {

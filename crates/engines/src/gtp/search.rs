@@ -22,12 +22,12 @@ const RAVE_HALF: f32 = 500.0;
 
 /// A number of playouts and the wins among them. A draw counts as half a win.
 #[derive(Clone, Copy, Default)]
-struct WinCount {
+struct PlayoutWinCount {
     playouts: f32,
     wins: f32,
 }
 
-impl WinCount {
+impl PlayoutWinCount {
     fn add(&mut self, result: f32) {
         self.playouts += 1.0;
         self.wins += result;
@@ -35,18 +35,24 @@ impl WinCount {
 }
 
 /// A move in the search tree. Its wins are counted for the side that makes the move.
-struct SearchNode {
+struct MonteCarloTreeNode {
     mv: Move,
     prior: f32,
-    own: WinCount,
-    rave: WinCount,
+    own: PlayoutWinCount,
+    rave: PlayoutWinCount,
     /// The indices of the child nodes. The range is empty until the node is expanded.
     children: Range<u32>,
 }
 
-impl SearchNode {
+impl MonteCarloTreeNode {
     fn new(mv: Move, prior: f32) -> Self {
-        Self { mv, prior, own: WinCount::default(), rave: WinCount::default(), children: 0..0 }
+        Self {
+            mv,
+            prior,
+            own: PlayoutWinCount::default(),
+            rave: PlayoutWinCount::default(),
+            children: 0..0,
+        }
     }
 
     /// Returns the move's estimated win rate. The position's value, `usual`, is its first guess.
@@ -60,34 +66,36 @@ impl SearchNode {
 }
 
 /// The model and root position from which a search gets the priors of its moves.
-pub struct PriorSource<'a> {
+pub struct MovePriorSource<'a> {
     pub model: &'a PredictorModel,
     pub knowledge: Knowledge,
     pub buffers: &'a mut PredictionBuffers,
     pub root: &'a FeatureState,
 }
 
-pub struct TreeSearch<'a> {
-    priors: PriorSource<'a>,
+pub struct MonteCarloTreeSearch<'a> {
+    priors: MovePriorSource<'a>,
     state: FeatureState,
     start: Playout,
     white_bonus: f64,
     /// The nodes of the tree. The first is the root, which stands for the last move played.
-    nodes: Vec<SearchNode>,
+    nodes: Vec<MonteCarloTreeNode>,
     path: Vec<usize>,
 }
 
-impl<'a> TreeSearch<'a> {
+impl<'a> MonteCarloTreeSearch<'a> {
     /// Starts a search among `moves`, which must not be empty.
     pub fn new(
-        priors: PriorSource<'a>,
+        priors: MovePriorSource<'a>,
         start: Playout,
         white_bonus: f64,
         moves: &[MoveProbability],
     ) -> Self {
         let state = priors.root.clone();
-        let mut nodes = vec![SearchNode::new(PASS, 1.0)];
-        nodes.extend(moves.iter().map(|chance| SearchNode::new(chance.mv, chance.probability)));
+        let mut nodes = vec![MonteCarloTreeNode::new(PASS, 1.0)];
+        nodes.extend(
+            moves.iter().map(|chance| MonteCarloTreeNode::new(chance.mv, chance.probability)),
+        );
         let mut search = Self { priors, state, start, white_bonus, nodes, path: Vec::new() };
         search.attach_children(0, 1);
         search
@@ -95,7 +103,7 @@ impl<'a> TreeSearch<'a> {
 
     /// Returns the move with the most playouts, and the share of them that it won.
     pub fn best(&self) -> (Move, f32) {
-        let most = |a: &&SearchNode, b: &&SearchNode| {
+        let most = |a: &&MonteCarloTreeNode, b: &&MonteCarloTreeNode| {
             a.own.playouts.total_cmp(&b.own.playouts).then(a.own.wins.total_cmp(&b.own.wins))
         };
         let best = self.children_of(0).iter().max_by(most).expect("a search has a move");
@@ -128,13 +136,13 @@ impl<'a> TreeSearch<'a> {
         matches!(self.path[..], [_, .., a, b] if [a, b].map(|i| self.nodes[i].mv) == [PASS; 2])
     }
 
-    fn children_of(&self, node: usize) -> &[SearchNode] {
+    fn children_of(&self, node: usize) -> &[MonteCarloTreeNode] {
         let Range { start, end } = self.nodes[node].children;
         &self.nodes[start as usize..end as usize]
     }
 
     fn select_child(&self, node: usize) -> usize {
-        let WinCount { playouts, wins } = self.nodes[node].own;
+        let PlayoutWinCount { playouts, wins } = self.nodes[node].own;
         let usual = 1.0 - (wins + 0.5) / (playouts + 1.0);
         let exploration = EXPLORATION * (playouts + 1.0).sqrt();
 
@@ -152,21 +160,23 @@ impl<'a> TreeSearch<'a> {
     fn expand(&mut self, node: usize, playout: &Playout) {
         let first = self.nodes.len();
         let is_worth_trying = |mv| is_sensible(playout.board(), playout.to_move(), mv);
-        let PriorSource { model, knowledge, buffers, root } = &mut self.priors;
+        let MovePriorSource { model, knowledge, buffers, root } = &mut self.priors;
 
         // Uniform priors need no feature state, and a match at equal time must not pay for one.
         if *knowledge == Knowledge::None {
             let points = playout.empty_points().iter().filter(|&&point| is_worth_trying(point));
-            self.nodes.extend(points.map(|&point| SearchNode::new(point, 1.0)));
+            self.nodes.extend(points.map(|&point| MonteCarloTreeNode::new(point, 1.0)));
         } else {
             self.state.clone_from(root);
             self.path[1..].iter().for_each(|&step| self.state.play(self.nodes[step].mv));
             let chances = model.predict(&self.state, *knowledge, buffers).iter();
             let chances = chances.filter(|chance| is_worth_trying(chance.mv));
-            self.nodes.extend(chances.map(|chance| SearchNode::new(chance.mv, chance.probability)));
+            self.nodes.extend(
+                chances.map(|chance| MonteCarloTreeNode::new(chance.mv, chance.probability)),
+            );
         }
         if self.nodes.len() == first {
-            self.nodes.push(SearchNode::new(PASS, 1.0));
+            self.nodes.push(MonteCarloTreeNode::new(PASS, 1.0));
         }
         self.attach_children(node, first);
     }

@@ -1,6 +1,6 @@
 //! Measures of how well a model predicted the moves that were played.
 
-use moveweave_numerics::{ClusterId, ClusteredMean};
+use moveweave_numerics::{ClusteredMean, ObservationClusterId};
 use moveweave_rules::Move;
 
 use crate::predict::model::MoveProbability;
@@ -11,7 +11,7 @@ pub const DEPARTURE_TAIL: f32 = 0.05;
 
 /// A move that was played, with what a model expected in that position.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct PredictedMove {
+pub struct PlayedMovePrediction {
     /// The number of moves before this one in its game.
     pub index: u32,
     pub played: MoveProbability,
@@ -23,7 +23,7 @@ pub struct PredictedMove {
     pub as_likely: u16,
 }
 
-impl PredictedMove {
+impl PlayedMovePrediction {
     /// Ranks `mv` among `chances`. Returns `None` if it is not one of them, as for a pass.
     pub(crate) fn among(chances: &[MoveProbability], index: usize, mv: Move) -> Option<Self> {
         let played = *chances.iter().find(|chance| chance.mv == mv)?;
@@ -59,15 +59,15 @@ impl PredictedMove {
 
 /// Sums of prediction scores over some positions. Moves that tie for a rank share its credit.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct AccuracySums {
+pub struct PredictionAccuracySums {
     positions: u64,
     top1: f64,
     top5: f64,
     log_likelihood: f64,
 }
 
-impl AccuracySums {
-    pub fn add(&mut self, reviewed: &PredictedMove) {
+impl PredictionAccuracySums {
+    pub fn add(&mut self, reviewed: &PlayedMovePrediction) {
         let likelier = f64::from(reviewed.likelier);
         let as_likely = f64::from(reviewed.as_likely);
         self.positions += 1;
@@ -79,10 +79,10 @@ impl AccuracySums {
 
 /// The accuracy of each of the three models on one side's moves in one game.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct GameAccuracy {
-    pub with_network: AccuracySums,
-    pub without_network: AccuracySums,
-    pub strengths_alone: AccuracySums,
+pub struct GamePredictionAccuracy {
+    pub with_network: PredictionAccuracySums,
+    pub without_network: PredictionAccuracySums,
+    pub strengths_alone: PredictionAccuracySums,
 }
 
 /// How well a model predicts moves among all legal ones. Passes are left out.
@@ -100,13 +100,13 @@ pub struct Prediction {
 #[doc(hidden)]
 impl Prediction {
     /// Returns the accuracy on some moves, or `None` if there are none.
-    pub fn of<'a>(moves: impl IntoIterator<Item = &'a PredictedMove>) -> Option<Self> {
-        let mut sums = AccuracySums::default();
+    pub fn of<'a>(moves: impl IntoIterator<Item = &'a PlayedMovePrediction>) -> Option<Self> {
+        let mut sums = PredictionAccuracySums::default();
         moves.into_iter().for_each(|reviewed| sums.add(reviewed));
         (sums.positions > 0).then(|| Self::over(&[sums], |&sums| sums))
     }
 
-    pub(crate) fn over<Game>(games: &[Game], model: fn(&Game) -> AccuracySums) -> Self {
+    pub(crate) fn over<Game>(games: &[Game], model: fn(&Game) -> PredictionAccuracySums) -> Self {
         let games = games.iter().map(model);
         let positions = games.clone().map(|game| game.positions).sum::<u64>() as f64;
         Self {
@@ -120,7 +120,7 @@ impl Prediction {
 /// Returns the standard error of the network's gain in `top1`. Each side of each game comes with
 /// the cluster of its player.
 pub fn top1_gain_error<'a>(
-    sides: impl Iterator<Item = (&'a GameAccuracy, ClusterId)>,
+    sides: impl Iterator<Item = (&'a GamePredictionAccuracy, ObservationClusterId)>,
 ) -> Option<f64> {
     let mut gain = ClusteredMean::default();
     for (side, player) in sides.filter(|(side, _)| side.with_network.positions > 0) {

@@ -87,26 +87,31 @@ fn rows_from<const N: usize>(start: &mut u32, classes: [FeatureClass; N]) -> [u3
 }
 
 /// A Go or chess position as the side to move sees it, which yields the features of its moves.
-pub trait PositionView {
+pub trait MoveFeatureExtractor {
     /// Visits each legal move except the pass, with the few features that the screen sees.
     fn screen_features(&self, visit: impl FnMut(Move, [FeatureClass; SCREEN_FEATURES]));
 
     /// Describes a legal move by all the features that do not need the network.
-    fn ranker_features(&self, mv: Move, screened: ScreenResult, out: &mut impl FeatureSink);
+    fn ranker_features(
+        &self,
+        mv: Move,
+        screened: FirstStageProbability,
+        out: &mut impl MoveFeatureSink,
+    );
 
     /// Describes a legal move's links from earlier moves. `communities` has each node's community.
-    fn network_features(&self, mv: Move, communities: &[u8], out: &mut impl FeatureSink);
+    fn network_features(&self, mv: Move, communities: &[u8], out: &mut impl MoveFeatureSink);
 }
 
 /// A computation on a position's view, which is compiled separately for Go and for chess.
-pub trait ViewTask {
+pub trait FeatureExtractorTask {
     type Output;
 
-    fn with_view(self, view: &impl PositionView) -> Self::Output;
+    fn with_view(self, view: &impl MoveFeatureExtractor) -> Self::Output;
 }
 
 /// A receiver of the features of a move, which may come in several parts.
-pub trait FeatureSink {
+pub trait MoveFeatureSink {
     fn describe<const CLASSES: usize, const SHAPES: usize>(
         &mut self,
         classes: [FeatureClass; CLASSES],
@@ -124,7 +129,7 @@ pub struct MoveFeatures {
 }
 
 impl MoveFeatures {
-    pub fn with_capacity(moves: usize, layout: &FeatureLayout) -> Self {
+    pub fn with_capacity(moves: usize, layout: &MoveFeatureLayout) -> Self {
         Self {
             rows: Vec::with_capacity(moves * layout.own_rows.len()),
             shapes: Vec::with_capacity(moves * layout.shapes),
@@ -144,7 +149,7 @@ impl MoveFeatures {
     }
 }
 
-impl FeatureSink for MoveFeatures {
+impl MoveFeatureSink for MoveFeatures {
     #[inline(always)]
     fn describe<const CLASSES: usize, const SHAPES: usize>(
         &mut self,
@@ -157,7 +162,7 @@ impl FeatureSink for MoveFeatures {
 }
 
 /// A pair of sinks passes every feature to both.
-impl<A: FeatureSink, B: FeatureSink> FeatureSink for (&mut A, &mut B) {
+impl<A: MoveFeatureSink, B: MoveFeatureSink> MoveFeatureSink for (&mut A, &mut B) {
     #[inline(always)]
     fn describe<const CLASSES: usize, const SHAPES: usize>(
         &mut self,
@@ -172,14 +177,14 @@ impl<A: FeatureSink, B: FeatureSink> FeatureSink for (&mut A, &mut B) {
 /// The numbers of rows and shapes that describe a move. The layout is measured by describing any
 /// one move, so that each feature is written down in only one place.
 #[derive(Default, Clone)]
-pub struct FeatureLayout {
+pub struct MoveFeatureLayout {
     /// The number of table rows that each feature adds. The field `rows` is their sum.
     pub own_rows: Vec<u32>,
     pub rows: usize,
     pub shapes: usize,
 }
 
-impl FeatureSink for FeatureLayout {
+impl MoveFeatureSink for MoveFeatureLayout {
     fn describe<const CLASSES: usize, const SHAPES: usize>(
         &mut self,
         classes: [FeatureClass; CLASSES],
@@ -193,13 +198,13 @@ impl FeatureSink for FeatureLayout {
 
 /// The result of the screen, the model's first stage, for one move.
 #[derive(Clone, Copy)]
-pub struct ScreenResult {
+pub struct FirstStageProbability {
     pub probability: f32,
     /// The probability of the position's likeliest move.
     pub best: f32,
 }
 
-impl ScreenResult {
+impl FirstStageProbability {
     #[inline(always)]
     pub fn own_class(self) -> FeatureClass {
         up_to(half_octaves_below_one(self.probability), 16)

@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use leiden_rs::LeidenError;
 use moveweave_network::communities::leiden;
-use moveweave_network::{LinkGraph, NetworkDefinition, Pattern, count_selection};
+use moveweave_network::{NetworkDefinition, Pattern, SparseLinkMatrices, count_selection};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{GameKind, GameMoves};
 use moveweave_store::scores::ScoredGames;
 use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
-use crate::predict::accuracy::{self, AccuracySums, GameAccuracy};
-use crate::predict::model::{TrainingGames, is_supported};
+use crate::predict::accuracy::{self, GamePredictionAccuracy, PredictionAccuracySums};
+use crate::predict::model::{TrainingGameHashes, is_supported};
 use crate::predict::positions::{TrainingPositions, count_moves};
 use crate::predict::split::{TestSetOrigin, TrainTestSplit};
-use crate::predict::strengths::LegalMoveNodes;
+use crate::predict::strengths::LegalMovePatterns;
 use crate::predict::{
-    FeatureState, Knowledge, MoveProbability, PatternStrengths, PredictedMove, Prediction,
+    FeatureState, Knowledge, MoveProbability, PatternStrengths, PlayedMovePrediction, Prediction,
     PredictorModel, learn,
 };
 
@@ -26,7 +26,7 @@ const COMMUNITY_GAMES: usize = 3000;
 const COMMUNITY_RESOLUTION: f64 = 2.0;
 
 #[derive(Debug, Clone, Copy)]
-pub struct TrainingPlan {
+pub struct PredictorTrainingSettings {
     /// The sort of pattern whose strengths are fitted, which must suit the board.
     pub pattern: Pattern,
     /// The approximate limit on the number of training positions.
@@ -35,7 +35,7 @@ pub struct TrainingPlan {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum PriorsError {
+pub enum PredictorTrainingError {
     #[error("priors are for chess and for Go on boards from 4x4, and these games are {0}")]
     UnsuitableGames(GameKind),
     #[error("priors need moves to train on, and moves of other games to test on; give more games")]
@@ -69,8 +69,8 @@ pub struct TrainedPredictor {
 
 impl TrainedPredictor {
     /// Refuses a kind of game that [`Self::fit`] would refuse, before any test games are read.
-    pub fn check_kind(kind: GameKind) -> Result<(), PriorsError> {
-        if is_supported(kind) { Ok(()) } else { Err(PriorsError::UnsuitableGames(kind)) }
+    pub fn check_kind(kind: GameKind) -> Result<(), PredictorTrainingError> {
+        if is_supported(kind) { Ok(()) } else { Err(PredictorTrainingError::UnsuitableGames(kind)) }
     }
 
     /// Trains and tests a model. Without `test` games, the latest tenth of `training` is held out.
@@ -78,16 +78,16 @@ impl TrainedPredictor {
     pub fn fit(
         training: &Selection,
         test: Option<&Selection>,
-        plan: &TrainingPlan,
+        plan: &PredictorTrainingSettings,
         progress: &Progress,
-    ) -> Result<Self, PriorsError> {
+    ) -> Result<Self, PredictorTrainingError> {
         Self::check_kind(training.kind())?;
 
         let split = TrainTestSplit::new(training, test, plan.seed);
         let seen = TrainingPositions::new(training, &split.training, plan.positions, plan.seed);
         let test_positions = count_moves(split.test_selection, &split.test);
         if seen.available == 0 || test_positions == 0 {
-            return Err(PriorsError::TooFewMoves);
+            return Err(PredictorTrainingError::TooFewMoves);
         }
 
         // Finding the communities takes only one thread, so the strengths are fitted meanwhile.
@@ -97,7 +97,7 @@ impl TrainedPredictor {
         );
         let strengths = strengths?;
         let mut model = learn::train(&seen, communities?, progress)?;
-        model.training_games = Some(TrainingGames::of(training, &split.training));
+        model.training_games = Some(TrainingGameHashes::of(training, &split.training));
 
         progress.step("testing", 0, None)?;
         let games = split.test.par_iter().map(|&game| {
@@ -138,17 +138,17 @@ fn test_game(
     model: &PredictorModel,
     pattern: Pattern,
     strengths: &PatternStrengths,
-) -> [GameAccuracy; 2] {
-    let mut by_side = [GameAccuracy::default(); 2];
+) -> [GamePredictionAccuracy; 2] {
+    let mut by_side = [GamePredictionAccuracy::default(); 2];
     let mut state = FeatureState::before(play);
     let mut buffers = model.scratch();
-    let mut legal = LegalMoveNodes::new(pattern);
+    let mut legal = LegalMovePatterns::new(pattern);
     let mut chances = Vec::new();
 
     for (index, &mv) in play.moves.iter().enumerate() {
         let sums = &mut by_side[play.mover(index) as usize];
-        let score = |sum: &mut AccuracySums, chances: &[MoveProbability]| {
-            PredictedMove::among(chances, index, mv).inspect(|reviewed| sum.add(reviewed));
+        let score = |sum: &mut PredictionAccuracySums, chances: &[MoveProbability]| {
+            PlayedMovePrediction::among(chances, index, mv).inspect(|reviewed| sum.add(reviewed));
         };
         score(&mut sums.with_network, model.predict(&state, Knowledge::Network, &mut buffers));
         score(&mut sums.without_network, model.predict(&state, Knowledge::Patterns, &mut buffers));
@@ -165,7 +165,7 @@ fn community_numbers(
     training: &[GameId],
     seed: u64,
     progress: &Progress,
-) -> Result<Vec<u8>, PriorsError> {
+) -> Result<Vec<u8>, PredictorTrainingError> {
     let games = &training[..training.len().min(COMMUNITY_GAMES)];
     let network =
         count_selection(&NetworkDefinition::usual(selection.kind()), selection, games, progress)?;
@@ -175,7 +175,8 @@ fn community_numbers(
         return Ok(numbers);
     }
 
-    let communities = leiden(&LinkGraph::new(&network, &[]), false, COMMUNITY_RESOLUTION, seed)?;
+    let communities =
+        leiden(&SparseLinkMatrices::new(&network, &[]), false, COMMUNITY_RESOLUTION, seed)?;
     for (number, community) in (1..64).zip(communities) {
         for node in community.members {
             numbers[node as usize] = number;

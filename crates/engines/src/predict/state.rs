@@ -2,19 +2,19 @@
 
 use moveweave_rules::{AnyBoard, GameMoves, Move, Position};
 
-use crate::predict::features::ViewTask;
+use crate::predict::features::FeatureExtractorTask;
 use crate::predict::{chess, go};
 
 /// A game in progress as a model sees it. Neither a move nor [`Clone::clone_from`] allocates.
 pub struct FeatureState {
     position: Position,
-    cache: FeatureCache,
+    cache: MoveFeatureCache,
 }
 
 #[derive(Clone)]
-enum FeatureCache {
+enum MoveFeatureCache {
     Go(Box<go::GoFeatureCache>),
-    Chess(chess::ChessMoveHistory),
+    Chess(chess::LastThreeChessMoves),
 }
 
 impl FeatureState {
@@ -22,8 +22,8 @@ impl FeatureState {
     pub fn before(play: GameMoves<'_>) -> Self {
         let position = Position::before(play);
         let cache = match position.board() {
-            AnyBoard::Go(board) => FeatureCache::Go(go::GoFeatureCache::new(board)),
-            AnyBoard::Chess(_) => FeatureCache::Chess(chess::ChessMoveHistory::default()),
+            AnyBoard::Go(board) => MoveFeatureCache::Go(go::GoFeatureCache::new(board)),
+            AnyBoard::Chess(_) => MoveFeatureCache::Chess(chess::LastThreeChessMoves::default()),
         };
         Self { position, cache }
     }
@@ -42,17 +42,21 @@ impl FeatureState {
     /// Plays a legal move.
     pub fn play(&mut self, mv: Move) {
         match &mut self.cache {
-            FeatureCache::Go(cache) => cache.play(&mut self.position, mv),
-            FeatureCache::Chess(cache) => cache.play(&mut self.position, mv),
+            MoveFeatureCache::Go(cache) => cache.play(&mut self.position, mv),
+            MoveFeatureCache::Chess(cache) => cache.play(&mut self.position, mv),
         }
     }
 
     #[inline(always)]
-    pub(crate) fn view<W: ViewTask>(&self, work: W) -> W::Output {
+    pub(crate) fn view<W: FeatureExtractorTask>(&self, work: W) -> W::Output {
         let position = &self.position;
         match &self.cache {
-            FeatureCache::Go(cache) => work.with_view(&go::GoView::new(position, cache)),
-            FeatureCache::Chess(cache) => work.with_view(&chess::ChessView::new(position, cache)),
+            MoveFeatureCache::Go(cache) => {
+                work.with_view(&go::GoFeatureExtractor::new(position, cache))
+            }
+            MoveFeatureCache::Chess(cache) => {
+                work.with_view(&chess::ChessFeatureExtractor::new(position, cache))
+            }
         }
     }
 }
@@ -65,7 +69,7 @@ impl Clone for FeatureState {
     fn clone_from(&mut self, source: &Self) {
         self.position.clone_from(&source.position);
         match (&mut self.cache, &source.cache) {
-            (FeatureCache::Go(own), FeatureCache::Go(other)) => **own = **other,
+            (MoveFeatureCache::Go(own), MoveFeatureCache::Go(other)) => **own = **other,
             (own, other) => *own = other.clone(),
         }
     }

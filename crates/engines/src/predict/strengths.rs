@@ -1,6 +1,6 @@
 //! Bradley-Terry strengths of patterns, fitted by Hunter's minorise-maximise algorithm.
 
-use moveweave_network::{Catalogue, Node, Pattern};
+use moveweave_network::{Node, Pattern, PatternCatalogue};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{AnyBoard, Move, Position};
 use moveweave_store::GameId;
@@ -36,7 +36,7 @@ impl PatternStrengths {
     pub(crate) fn predict(
         &self,
         position: &Position,
-        legal: &mut LegalMoveNodes,
+        legal: &mut LegalMovePatterns,
         chances: &mut Vec<MoveProbability>,
     ) {
         legal.fill(position);
@@ -80,12 +80,12 @@ impl PatternStrengths {
         pattern: Pattern,
         positions: &TrainingPositions<'_>,
         progress: &Progress,
-    ) -> Result<Vec<NodeSums>, Cancelled> {
+    ) -> Result<Vec<PatternStrengthFitSums>, Cancelled> {
         let parts = positions.games.par_chunks(positions.games.len().div_ceil(PARTS).max(1));
         let parts = parts.map(|games| self.sum_games(pattern, positions, games, progress));
-        let parts: Vec<Vec<NodeSums>> = parts.collect::<Result<_, _>>()?;
+        let parts: Vec<Vec<PatternStrengthFitSums>> = parts.collect::<Result<_, _>>()?;
 
-        let mut sums = vec![NodeSums::default(); self.strength.len()];
+        let mut sums = vec![PatternStrengthFitSums::default(); self.strength.len()];
         for part in parts {
             for (sum, more) in sums.iter_mut().zip(part) {
                 sum.available += more.available;
@@ -102,9 +102,9 @@ impl PatternStrengths {
         positions: &TrainingPositions<'_>,
         games: &[GameId],
         progress: &Progress,
-    ) -> Result<Vec<NodeSums>, Cancelled> {
-        let mut sums = vec![NodeSums::default(); self.strength.len()];
-        let mut legal = LegalMoveNodes::new(pattern);
+    ) -> Result<Vec<PatternStrengthFitSums>, Cancelled> {
+        let mut sums = vec![PatternStrengthFitSums::default(); self.strength.len()];
+        let mut legal = LegalMovePatterns::new(pattern);
 
         for &game in games {
             progress.check()?;
@@ -125,13 +125,13 @@ impl PatternStrengths {
 }
 
 /// The legal moves of a position except the pass, with the pattern node of each.
-pub(crate) struct LegalMoveNodes {
-    catalogue: &'static Catalogue,
+pub(crate) struct LegalMovePatterns {
+    catalogue: &'static PatternCatalogue,
     moves: Vec<Move>,
     nodes: Vec<Node>,
 }
 
-impl LegalMoveNodes {
+impl LegalMovePatterns {
     pub fn new(pattern: Pattern) -> Self {
         Self { catalogue: pattern.catalogue(), moves: Vec::new(), nodes: Vec::new() }
     }
@@ -151,7 +151,7 @@ impl LegalMoveNodes {
 
 /// The sums for one pattern node over some positions.
 #[derive(Clone, Copy, Default)]
-struct NodeSums {
+struct PatternStrengthFitSums {
     available: u64,
     played: u64,
     /// The expected number of times that the pattern is played, per unit of its strength.
@@ -159,7 +159,7 @@ struct NodeSums {
 }
 
 /// Returns the strengths after one step, scaled so that the mean legal move has strength 1.
-fn next_strengths(strengths: &[f64], sums: &[NodeSums]) -> Vec<f64> {
+fn next_strengths(strengths: &[f64], sums: &[PatternStrengthFitSums]) -> Vec<f64> {
     let mut next = Vec::with_capacity(sums.len());
     for (old, sum) in strengths.iter().zip(sums) {
         // The prior is one win and one loss against a pattern of strength 1.
@@ -174,12 +174,16 @@ fn next_strengths(strengths: &[f64], sums: &[NodeSums]) -> Vec<f64> {
 }
 
 /// Returns the mean absolute change in the log strength of the moves that were played.
-fn mean_change(old: &[f64], new: &[f64], sums: &[NodeSums]) -> f64 {
+fn mean_change(old: &[f64], new: &[f64], sums: &[PatternStrengthFitSums]) -> f64 {
     let changes: Vec<_> = old.iter().zip(new).map(|(old, new)| (new / old).ln().abs()).collect();
     weighted_mean(&changes, sums, |sum| sum.played)
 }
 
-fn weighted_mean(values: &[f64], sums: &[NodeSums], weight: fn(&NodeSums) -> u64) -> f64 {
+fn weighted_mean(
+    values: &[f64],
+    sums: &[PatternStrengthFitSums],
+    weight: fn(&PatternStrengthFitSums) -> u64,
+) -> f64 {
     let total: f64 = values.iter().zip(sums).map(|(value, sum)| value * weight(sum) as f64).sum();
     let weights: u64 = sums.iter().map(weight).sum();
     total / weights as f64

@@ -3,17 +3,17 @@
 use std::fs::File;
 use std::io::BufReader;
 
-use moveweave_engines::gtp::{EngineSettings, GtpEngine, GtpError};
+use moveweave_engines::gtp::{GoEngineSettings, GtpEngine, GtpError};
 use moveweave_engines::predict::{Knowledge, PredictorModel};
 use moveweave_test_support::fixture;
 use moveweave_test_support::naive_go::{Board, Point, vertex};
 
 /// The command `gtp` uses these settings by default.
-const USUAL: EngineSettings =
-    EngineSettings { playouts: 0, knowledge: Knowledge::Network, may_resign: true, seed: 0 };
+const USUAL: GoEngineSettings =
+    GoEngineSettings { playouts: 0, knowledge: Knowledge::Network, may_resign: true, seed: 0 };
 
-fn searching(playouts: u32) -> EngineSettings {
-    EngineSettings { playouts, ..USUAL }
+fn searching(playouts: u32) -> GoEngineSettings {
+    GoEngineSettings { playouts, ..USUAL }
 }
 
 struct Engine(GtpEngine);
@@ -24,14 +24,14 @@ impl Engine {
     }
 }
 
-fn engine(settings: &EngineSettings) -> Engine {
+fn engine(settings: &GoEngineSettings) -> Engine {
     let file = File::open(fixture("model-v1/go/model.bin")).unwrap();
     let model = PredictorModel::read(BufReader::new(file)).unwrap();
     Engine(GtpEngine::new(model.into(), *settings).unwrap())
 }
 
 /// Returns an engine with the stones of a diagram, whose rows are separated by `/`.
-fn engine_at(diagram: &str, settings: &EngineSettings) -> Engine {
+fn engine_at(diagram: &str, settings: &GoEngineSettings) -> Engine {
     let mut engine = engine(settings);
     let size = diagram.split('/').count() as i32;
     engine.send(&format!("boardsize {size}")).unwrap();
@@ -53,8 +53,8 @@ fn converse(engine: &mut Engine, dialogue: &[(&str, &str)]) {
     }
 }
 
-fn both_ways() -> [EngineSettings; 2] {
-    [USUAL, EngineSettings { may_resign: false, ..searching(300) }]
+fn both_ways() -> [GoEngineSettings; 2] {
+    [USUAL, GoEngineSettings { may_resign: false, ..searching(300) }]
 }
 
 #[test]
@@ -210,7 +210,7 @@ fn small_eye_spaces_live_and_die_as_the_textbook_says() {
 fn a_search_finds_the_vital_point_without_any_priors() {
     // White's three points at the top live or die at the middle one, and with them the game.
     let diagram = "O...OX./OOOOOX./XXXXXXX/.X.X.X./XXXXXXX/OOOOOOO/.O.O.O.";
-    let settings = EngineSettings { knowledge: Knowledge::None, ..searching(500) };
+    let settings = GoEngineSettings { knowledge: Knowledge::None, ..searching(500) };
     for color in ["b", "w"] {
         let genmove = format!("genmove {color}");
         converse(&mut engine_at(diagram, &settings), &[("komi 10.5", ""), (&genmove, "C7")]);
@@ -222,7 +222,7 @@ fn a_lost_game_is_resigned_unless_that_is_forbidden() {
     let diagram = "..X.O../..XXO../XXXXOOO/...XO../...XO../XXXXOOO/...XO..";
     let settings = searching(300);
     converse(&mut engine_at(diagram, &settings), &[("komi 30", ""), ("genmove b", "resign")]);
-    let mut stubborn = engine_at(diagram, &EngineSettings { may_resign: false, ..settings });
+    let mut stubborn = engine_at(diagram, &GoEngineSettings { may_resign: false, ..settings });
     converse(&mut stubborn, &[("komi 30", ""), ("play w pass", ""), ("genmove b", "D7")]);
 }
 
@@ -280,7 +280,7 @@ fn referee(size: i32, engines: &mut [Engine; 2]) -> bool {
 
 #[test]
 fn games_end_by_the_rules_and_fill_no_eye() {
-    let random = EngineSettings { knowledge: Knowledge::None, ..USUAL };
+    let random = GoEngineSettings { knowledge: Knowledge::None, ..USUAL };
     let mut engines = [engine(&USUAL), engine(&random)];
     for size in [4, 4, 4, 5, 5, 5, 6, 7, 9, 13] {
         referee(size, &mut engines);

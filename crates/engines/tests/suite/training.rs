@@ -1,6 +1,6 @@
 //! Checks that training learns what is in the games, and nothing else.
 
-use moveweave_engines::predict::{TrainedPredictor, TrainingPlan};
+use moveweave_engines::predict::{PredictorTrainingSettings, TrainedPredictor};
 use moveweave_network::Pattern;
 use moveweave_numerics::random::generator;
 use moveweave_progress::Progress;
@@ -15,7 +15,7 @@ use rand::prelude::*;
 const POSITIONS: u64 = 4_000_000;
 
 fn trained(games: &Selection, pattern: Pattern, positions: u64) -> TrainedPredictor {
-    let plan = TrainingPlan { pattern, positions, seed: 0 };
+    let plan = PredictorTrainingSettings { pattern, positions, seed: 0 };
     TrainedPredictor::fit(games, None, &plan, &Progress::default()).unwrap()
 }
 

@@ -12,26 +12,26 @@ use crate::query::{ApiError, QueryParams};
 const GAMES_A_PART: usize = 100;
 
 /// A file of games. There may be millions, so the text is made in parts while it is sent.
-pub struct GamesDownload {
+pub struct GameFileDownload {
     pub file_name: &'static str,
     pub parts: Box<dyn Iterator<Item = String> + Send>,
 }
 
-pub fn openings(explorer: &Explorer, query: &QueryParams) -> Result<GamesDownload, ApiError> {
-    let openings::PositionLookup { lines, hits, .. } =
-        openings::PositionLookup::of(explorer, query)?;
+pub fn openings(explorer: &Explorer, query: &QueryParams) -> Result<GameFileDownload, ApiError> {
+    let openings::GamesReachingPosition { lines, hits, .. } =
+        openings::GamesReachingPosition::of(explorer, query)?;
     let mut games: Vec<_> = hits.iter().map(|hit| lines.game(hit.at.line)).collect();
     // Several corners of one game may have a joseki.
     games.dedup();
     Ok(download(explorer, games))
 }
 
-pub fn search(explorer: &Explorer, query: &QueryParams) -> Result<GamesDownload, ApiError> {
+pub fn search(explorer: &Explorer, query: &QueryParams) -> Result<GameFileDownload, ApiError> {
     let hits = search::find(explorer, query)?;
     Ok(download(explorer, hits.first_of_each_game().map(|found| found.game).collect()))
 }
 
-fn download(explorer: &Explorer, games: Vec<GameId>) -> GamesDownload {
+fn download(explorer: &Explorer, games: Vec<GameId>) -> GameFileDownload {
     let selection = explorer.selection.clone();
     let is_chess = selection.kind() == GameKind::Chess;
     let write = if is_chess { export::pgn } else { export::sgf };
@@ -40,7 +40,7 @@ fn download(explorer: &Explorer, games: Vec<GameId>) -> GamesDownload {
         let part = games[start..].iter().take(GAMES_A_PART);
         part.map(|&game| write(&selection.game(game).to_game())).collect()
     });
-    GamesDownload {
+    GameFileDownload {
         file_name: if is_chess { "games.pgn" } else { "games.sgf" },
         parts: Box::new(parts),
     }

@@ -1,18 +1,18 @@
 //! `/api/info`: a description of the games that can be browsed.
 
 use moveweave_network::Pattern;
-use moveweave_openings::LinePlan;
+use moveweave_openings::OpeningLinePlan;
 use moveweave_rules::Speed;
 use moveweave_rules::go::Corner;
 use moveweave_store::Selection;
 use serde::Serialize;
 
-use super::starts::{StartEntry, other_starts};
+use super::starts::{StartPositionCount, other_starts};
 use crate::Explorer;
 use crate::query::{ApiError, QueryParams};
 
 #[derive(Serialize)]
-pub struct InfoReply {
+pub struct ExplorerInfoReply {
     game: &'static str,
     size: Option<u8>,
     games: usize,
@@ -25,20 +25,20 @@ pub struct InfoReply {
     /// The greatest distance, in lines, of a pincer or an extension from the corner.
     corner_reach: Option<u8>,
     speeds: Vec<Speed>,
-    starts: Vec<StartEntry>,
+    starts: Vec<StartPositionCount>,
 }
 
-pub fn info(explorer: &Explorer, query: &QueryParams) -> Result<InfoReply, ApiError> {
+pub fn info(explorer: &Explorer, query: &QueryParams) -> Result<ExplorerInfoReply, ApiError> {
     query.allow(&[])?;
 
     let Explorer { selection, config, .. } = explorer;
     let kind = selection.kind();
-    let corner = LinePlan::every_kind(kind).find_map(|plan| plan.corner);
+    let corner = OpeningLinePlan::every_kind(kind).find_map(|plan| plan.corner);
     let mut has_speed = [false; Speed::ALL.len()];
     for speed in selection.iter().filter_map(|game| game.facts().speed) {
         has_speed[speed as usize] = true;
     }
-    Ok(InfoReply {
+    Ok(ExplorerInfoReply {
         game: kind.game(),
         size: kind.size(),
         games: selection.len(),

@@ -1,7 +1,7 @@
 //! The parameters that say which position is on the user's board.
 
 use moveweave_formats::parse::parse_line;
-use moveweave_openings::LinePlan;
+use moveweave_openings::OpeningLinePlan;
 use moveweave_rules::go::{self, Corner, PASS, PointState};
 use moveweave_rules::{AnyBoard, Color, Game, GameKind, GameMoves, Move, Position, line_words};
 
@@ -11,14 +11,15 @@ pub const PARAMETERS: [&str; 5] =
     ["moves", "corners", "setup_black", "setup_white", "first_player"];
 
 /// Reads whether whole games or their corners are requested.
-pub fn read_plan(kind: GameKind, query: &QueryParams) -> Result<LinePlan, ApiError> {
+pub fn read_plan(kind: GameKind, query: &QueryParams) -> Result<OpeningLinePlan, ApiError> {
     let wants_corners = query.get("corners")?.unwrap_or(false);
-    let plan = LinePlan::every_kind(kind).find(|plan| plan.corner.is_some() == wants_corners);
+    let plan =
+        OpeningLinePlan::every_kind(kind).find(|plan| plan.corner.is_some() == wants_corners);
     plan.ok_or_else(|| ApiError::bad_parameter("corners", format!("{kind} has no joseki")))
 }
 
 /// Reads the start position and the moves that follow it.
-pub fn read(kind: GameKind, plan: LinePlan, query: &QueryParams) -> Result<Game, ApiError> {
+pub fn read(kind: GameKind, plan: OpeningLinePlan, query: &QueryParams) -> Result<Game, ApiError> {
     let mut game = read_start(kind, plan, query)?;
     let text = query.text("moves").unwrap_or_default();
     let moves = match (kind, plan.corner) {
@@ -33,7 +34,7 @@ pub fn read(kind: GameKind, plan: LinePlan, query: &QueryParams) -> Result<Game,
 }
 
 /// Returns the moves that may follow. In a corner a ko may be retaken, as its threats lie outside.
-pub fn next_moves(play: GameMoves<'_>, plan: LinePlan) -> Vec<Move> {
+pub fn next_moves(play: GameMoves<'_>, plan: OpeningLinePlan) -> Vec<Move> {
     let position = Position::after(play);
     let (Some(corner), AnyBoard::Go(board)) = (plan.corner, position.board()) else {
         return position.legal_moves();
@@ -46,7 +47,11 @@ pub fn next_moves(play: GameMoves<'_>, plan: LinePlan) -> Vec<Move> {
     go::points(board.size()).filter(is_open).chain(may_pass.then_some(PASS)).collect()
 }
 
-fn read_start(kind: GameKind, plan: LinePlan, query: &QueryParams) -> Result<Game, ApiError> {
+fn read_start(
+    kind: GameKind,
+    plan: OpeningLinePlan,
+    query: &QueryParams,
+) -> Result<Game, ApiError> {
     let setup_black = read_stones(kind, query, "setup_black")?;
     let setup_white = read_stones(kind, query, "setup_white")?;
     if setup_white.iter().any(|stone| setup_black.contains(stone)) {

@@ -13,41 +13,37 @@ mod search;
 mod spectrum;
 mod starts;
 
-pub use download::GamesDownload;
+pub use download::GameFileDownload;
 use serde::Serialize;
 
 use crate::Explorer;
-use crate::names::NameKey;
+use crate::names::NameConditionKey;
 use crate::query::{ApiError, QueryParams};
-use crate::tasks::TaskStatus;
+use crate::tasks::RunningTaskProgress;
 
 const MOST_NAMES: usize = 12;
 
-pub enum RouteReply {
+pub enum ApiReply {
     Json(String),
-    Download(GamesDownload),
+    Download(GameFileDownload),
 }
 
 #[derive(Serialize)]
-struct NamesReply {
+struct NameSuggestionsReply {
     names: Vec<String>,
 }
 
 #[derive(Serialize)]
 struct ProgressReply {
-    tasks: Vec<TaskStatus>,
+    tasks: Vec<RunningTaskProgress>,
 }
 
-pub fn answer(
-    explorer: &Explorer,
-    route: &str,
-    query: &QueryParams,
-) -> Result<RouteReply, ApiError> {
+pub fn answer(explorer: &Explorer, route: &str, query: &QueryParams) -> Result<ApiReply, ApiError> {
     Ok(match route {
         "info" => json(&info::info(explorer, query)?),
         "openings" => {
             let make = || openings::openings(explorer, query).map(|reply| to_json(&reply));
-            RouteReply::Json(explorer.opening_replies.get_or_try(&query.whole, make)?.to_string())
+            ApiReply::Json(explorer.opening_replies.get_or_try(&query.whole, make)?.to_string())
         }
         "search" => json(&search::search(explorer, query)?),
         "game" => json(&game::game(explorer, query)?),
@@ -56,8 +52,8 @@ pub fn answer(
         "spectrum" => json(&spectrum::spectrum(explorer, query)?),
         "names" => json(&names(explorer, query)?),
         "progress" => json(&progress(explorer, query)?),
-        "download/openings" => RouteReply::Download(download::openings(explorer, query)?),
-        "download/search" => RouteReply::Download(download::search(explorer, query)?),
+        "download/openings" => ApiReply::Download(download::openings(explorer, query)?),
+        "download/search" => ApiReply::Download(download::search(explorer, query)?),
         _ => return Err(ApiError::not_found("there is no such route")),
     })
 }
@@ -66,16 +62,18 @@ pub fn to_json(reply: &impl Serialize) -> String {
     serde_json::to_string(reply).expect("a reply has only structs, lists, texts and numbers")
 }
 
-fn json(reply: &impl Serialize) -> RouteReply {
-    RouteReply::Json(to_json(reply))
+fn json(reply: &impl Serialize) -> ApiReply {
+    ApiReply::Json(to_json(reply))
 }
 
-fn names(explorer: &Explorer, query: &QueryParams) -> Result<NamesReply, ApiError> {
+fn names(explorer: &Explorer, query: &QueryParams) -> Result<NameSuggestionsReply, ApiError> {
     query.allow(&["key", "text"])?;
-    let key = query.get("key")?.unwrap_or(NameKey::Player);
+    let key = query.get("key")?.unwrap_or(NameConditionKey::Player);
     let fitting =
         explorer.names.containing(&explorer.selection, key, query.text("text").unwrap_or(""));
-    Ok(NamesReply { names: fitting.take(MOST_NAMES).map(parts::shortened_header).collect() })
+    Ok(NameSuggestionsReply {
+        names: fitting.take(MOST_NAMES).map(parts::shortened_header).collect(),
+    })
 }
 
 fn progress(explorer: &Explorer, query: &QueryParams) -> Result<ProgressReply, ApiError> {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use moveweave_openings::{LinePlan, LinePly, Lines};
-use moveweave_rules::{Color, Game, GameKind, Move, Position, Rank, ResultCounts, line_text};
+use moveweave_openings::{LinePly, Lines, OpeningLinePlan};
+use moveweave_rules::{Color, Game, GameKind, GoRank, Move, Position, ResultCounts, line_text};
 use moveweave_store::scores::Gain;
 use serde::Serialize;
 
@@ -11,24 +11,24 @@ use super::line;
 use super::parts::{
     ForecastMove, GameAtMove, GameSummary, OpeningName, PositionReply, StartPosition, move_texts,
 };
-use super::starts::{StartEntry, other_starts};
+use super::starts::{StartPositionCount, other_starts};
 use crate::Explorer;
-use crate::continuations::{ContinuationTable, PeriodCounts, PlayerScore};
+use crate::continuations::{ContinuationTable, PlayerScore, PositionGamesPerPeriod};
 use crate::filters::{self, FilteredGames, GameFilter};
 use crate::paging::Paging;
-use crate::positions::PositionHit;
+use crate::positions::PositionOccurrence;
 use crate::query::{ApiError, QueryParams};
 
 const MOST_CONTINUATIONS: usize = 50;
 
 /// A position, and the games that reach it.
-pub struct PositionLookup<'a> {
+pub struct GamesReachingPosition<'a> {
     asked: Game,
-    plan: LinePlan,
+    plan: OpeningLinePlan,
     merge_transpositions: bool,
     kept: Arc<FilteredGames>,
     pub lines: &'a Lines,
-    pub hits: Vec<PositionHit>,
+    pub hits: Vec<PositionOccurrence>,
 }
 
 #[derive(Serialize)]
@@ -38,7 +38,7 @@ pub struct OpeningsReply {
     line: String,
     start: StartPosition,
     /// The other start positions of the filtered games, listed before the first move in Go.
-    starts: Vec<StartEntry>,
+    starts: Vec<StartPositionCount>,
     opening: Option<OpeningName>,
     #[serde(flatten)]
     position: PositionReply,
@@ -46,7 +46,7 @@ pub struct OpeningsReply {
     games: usize,
     results: ResultCounts,
     reference_games: Option<u64>,
-    periods: PeriodCounts,
+    periods: PositionGamesPerPeriod,
     continuations: Vec<ContinuationEntry>,
     more_continuations: usize,
     forecast: Option<Vec<ForecastMove>>,
@@ -75,8 +75,8 @@ struct ContinuationEntry {
 }
 
 pub fn openings(explorer: &Explorer, query: &QueryParams) -> Result<OpeningsReply, ApiError> {
-    let lookup = PositionLookup::of(explorer, query)?;
-    let PositionLookup { lines, hits, .. } = &lookup;
+    let lookup = GamesReachingPosition::of(explorer, query)?;
+    let GamesReachingPosition { lines, hits, .. } = &lookup;
     let play = lookup.asked.play();
     let kind = play.kind;
 
@@ -109,7 +109,7 @@ pub fn openings(explorer: &Explorer, query: &QueryParams) -> Result<OpeningsRepl
     })
 }
 
-impl<'a> PositionLookup<'a> {
+impl<'a> GamesReachingPosition<'a> {
     pub fn of(explorer: &'a Explorer, query: &QueryParams) -> Result<Self, ApiError> {
         let own = ["transpositions"];
         query.allow(
@@ -132,7 +132,7 @@ impl<'a> PositionLookup<'a> {
         self.asked.play().mover(self.asked.moves.len())
     }
 
-    fn starts(&self) -> Vec<StartEntry> {
+    fn starts(&self) -> Vec<StartPositionCount> {
         let has_choice = self.asked.kind != GameKind::Chess && self.plan.corner.is_none();
         if !has_choice || !self.asked.moves.is_empty() {
             return Vec::new();
@@ -165,8 +165,10 @@ impl<'a> PositionLookup<'a> {
         let play = self.asked.play();
         let kind = play.kind;
         let continuation = own.with(mv);
-        let after_move =
-            |hit: PositionHit| PositionHit { at: LinePly { ply: hit.at.ply + 1, ..hit.at }, ..hit };
+        let after_move = |hit: PositionOccurrence| PositionOccurrence {
+            at: LinePly { ply: hit.at.ply + 1, ..hit.at },
+            ..hit
+        };
         let first = continuation.earliest.map(|(_, hit)| after_move(hit));
         let in_reference = reference.map(|reference| reference.with(mv));
         let if_any = |score: PlayerScore| (score.games > 0).then_some(score);
@@ -192,11 +194,14 @@ impl<'a> PositionLookup<'a> {
 fn rating_text(kind: GameKind, rating: f64) -> String {
     match kind {
         GameKind::Chess => rating.to_string(),
-        GameKind::Go { .. } => Rank::from_steps(rating as i8).to_string(),
+        GameKind::Go { .. } => GoRank::from_steps(rating as i8).to_string(),
     }
 }
 
-fn game_at_hit(lines: &Lines, PositionHit { at, turn, .. }: PositionHit) -> GameAtMove {
+fn game_at_hit(
+    lines: &Lines,
+    PositionOccurrence { at, turn, .. }: PositionOccurrence,
+) -> GameAtMove {
     GameAtMove {
         game: GameSummary::of(&lines.selection, lines.game(at.line)),
         move_number: lines.game_ply_at(at) as u32,

@@ -2,7 +2,7 @@
 
 use moveweave_engines::predict::PredictorModel;
 use moveweave_network::{Network, Node};
-use moveweave_report::diagram::Diagram;
+use moveweave_report::diagram::BoardDiagram;
 use moveweave_report::words::{printable, shortened};
 use moveweave_rules::{AnyBoard, Color, Date, GameKind, GameMoves, Move, Position, Winner};
 use moveweave_store::search::chess::{NamedOpening, opening_of};
@@ -121,7 +121,7 @@ impl OpeningName {
 
 impl PatternCard {
     pub fn of(network: &Network, node: Node) -> Self {
-        let diagram = Diagram::of_node(network.definition.pattern, node);
+        let diagram = BoardDiagram::of_node(network.definition.pattern, node);
         let board = diagram.svg().into_string();
         Self { node, pattern: diagram.description, count: network.counts[node as usize], board }
     }
@@ -142,7 +142,7 @@ impl PositionReply {
     pub fn of(play: GameMoves<'_>) -> Self {
         let position = Position::after(play);
         Self {
-            board: Diagram::of_play(play).svg().into_string(),
+            board: BoardDiagram::of_play(play).svg().into_string(),
             rows: position.to_string().lines().map(String::from).collect(),
             to_move: position.to_move(),
             fen: fen(&position),

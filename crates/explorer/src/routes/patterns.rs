@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 
 use moveweave_network::communities::{LabelledCommunity, Method};
-use moveweave_network::{Catalogue, Network, Node};
+use moveweave_network::{Network, Node, PatternCatalogue};
 use moveweave_rules::Color;
-use moveweave_rules::chess::San;
+use moveweave_rules::chess::SanMove;
 use serde::Serialize;
 
 use super::parts::{GameAtMove, GameSummary, PatternCard};
 use crate::Explorer;
-use crate::network::RankedNetwork;
+use crate::network::NetworkWithRankings;
 use crate::query::{ApiError, QueryParams};
 
 const MOST_READINGS: usize = 8;
@@ -27,8 +27,8 @@ pub struct PatternsReply {
 #[derive(Serialize)]
 pub struct PatternReply {
     card: PatternCard,
-    readings: Vec<MoveReading>,
-    ranks: PatternRanks,
+    readings: Vec<TypedMoveCandidate>,
+    ranks: PatternCentralities,
     communities: Vec<CommunityEntry>,
     before: Vec<NeighbourEntry>,
     after: Vec<NeighbourEntry>,
@@ -36,7 +36,7 @@ pub struct PatternReply {
 }
 
 #[derive(Serialize)]
-struct PatternRanks {
+struct PatternCentralities {
     frequency: ValueAndRank,
     pagerank: ValueAndRank,
     cheirank: ValueAndRank,
@@ -70,7 +70,7 @@ struct NeighbourEntry {
 
 /// A node that a typed chess move may mean.
 #[derive(Serialize)]
-struct MoveReading {
+struct TypedMoveCandidate {
     card: PatternCard,
     /// The side whose move it would be. Black's moves are mirrored.
     mover: Color,
@@ -111,12 +111,11 @@ pub fn pattern(explorer: &Explorer, query: &QueryParams) -> Result<PatternReply,
     });
     Ok(PatternReply {
         card: PatternCard::of(network, node),
-        readings: Vec::from_iter(
-            readings
-                .iter()
-                .map(|&(node, mover)| MoveReading { card: PatternCard::of(network, node), mover }),
-        ),
-        ranks: PatternRanks::of(network, ranked, node),
+        readings: Vec::from_iter(readings.iter().map(|&(node, mover)| TypedMoveCandidate {
+            card: PatternCard::of(network, node),
+            mover,
+        })),
+        ranks: PatternCentralities::of(network, ranked, node),
         communities: own.take(MOST_COMMUNITIES).map(|it| CommunityEntry::of(network, it)).collect(),
         before: neighbours(network, ranked, node, false),
         after: neighbours(network, ranked, node, true),
@@ -127,7 +126,7 @@ pub fn pattern(explorer: &Explorer, query: &QueryParams) -> Result<PatternReply,
 /// Returns the nodes that a typed chess move may mean, the most played first. A move number says
 /// whose move it is, as in `2.Nf3` and `2...Nc6`.
 fn readings(network: &Network, typed: &str) -> Vec<(Node, Color)> {
-    let Catalogue::Chess(catalogue) = network.catalogue() else { return Vec::new() };
+    let PatternCatalogue::Chess(catalogue) = network.catalogue() else { return Vec::new() };
     let written = typed.rsplit(['.', '…']).next().unwrap_or(typed);
     let number = &typed[..typed.len() - written.len()];
     let movers = match number.trim_start_matches(char::is_numeric).trim() {
@@ -135,7 +134,7 @@ fn readings(network: &Network, typed: &str) -> Vec<(Node, Color)> {
         "." => &[Color::White],
         _ => &[Color::Black],
     };
-    let Ok(san) = San::parse(written.trim().as_bytes()) else { return Vec::new() };
+    let Ok(san) = SanMove::parse(written.trim().as_bytes()) else { return Vec::new() };
 
     let by_mover =
         movers.iter().map(|&mover| catalogue.readings(san, mover).map(move |node| (node, mover)));
@@ -146,8 +145,12 @@ fn readings(network: &Network, typed: &str) -> Vec<(Node, Color)> {
     readings
 }
 
-impl PatternRanks {
-    fn of(network: &Network, RankedNetwork { rankings, .. }: &RankedNetwork, node: Node) -> Self {
+impl PatternCentralities {
+    fn of(
+        network: &Network,
+        NetworkWithRankings { rankings, .. }: &NetworkWithRankings,
+        node: Node,
+    ) -> Self {
         let counts: Vec<f64> = network.counts.iter().map(|&count| count as f64).collect();
         let among = |values: &[f64]| {
             let value = values[node as usize];
@@ -183,7 +186,7 @@ fn cards(network: &Network, nodes: &[Node]) -> Vec<PatternCard> {
 /// Returns the nodes with the most links to `node`, or from it if `outgoing`, in that order.
 fn neighbours(
     network: &Network,
-    ranked: &RankedNetwork,
+    ranked: &NetworkWithRankings,
     node: Node,
     outgoing: bool,
 ) -> Vec<NeighbourEntry> {

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use moveweave_formats::table::json_rows;
-use moveweave_report::features::search::section::SearchTarget;
+use moveweave_report::features::search::section::QueryAlternativeView;
 use moveweave_report::features::search::{continuation_columns, year_columns};
 use moveweave_report::gains::if_representative;
 use moveweave_rules::{Color, Position};
 use moveweave_store::condition::Condition;
-use moveweave_store::hits::{ContinuationCount, GameHit, ScoredHits};
+use moveweave_store::hits::{ContinuationStatistics, QueryHitWithGameId, SearchHitsWithGains};
 use moveweave_store::scores::Gain;
-use moveweave_store::search::{GoTarget, SearchQuery};
+use moveweave_store::search::{GoSearchTarget, SearchQuery};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -34,7 +34,7 @@ pub struct SearchReply {
     origin: Option<[u8; 2]>,
     continuations: Vec<Map<String, Value>>,
     /// One mark for each row of `continuations`.
-    marks: Vec<ContinuationMark>,
+    marks: Vec<NextMoveBoardMark>,
     more_continuations: usize,
     years: Vec<Map<String, Value>>,
     /// The games on the requested page, each at its first hit.
@@ -43,7 +43,7 @@ pub struct SearchReply {
 
 /// A continuation on the board of the search, and how it went for the side that played it.
 #[derive(Serialize)]
-struct ContinuationMark {
+struct NextMoveBoardMark {
     #[serde(rename = "move")]
     mv: String,
     side: Color,
@@ -60,7 +60,7 @@ pub fn search(explorer: &Explorer, query: &QueryParams) -> Result<SearchReply, A
     let selection = &explorer.selection;
     let firsts: Vec<_> = hits.first_of_each_game().collect();
     let page = Paging::read(query)?.page(&firsts, |found| selection.game(found.game).facts());
-    let diagram = SearchTarget::all(&hits).next().and_then(|sought| sought.diagram());
+    let diagram = QueryAlternativeView::all(&hits).next().and_then(|sought| sought.diagram());
     let listed = hits.continuations.iter().take(MOST_CONTINUATIONS);
     let continuations = continuation_columns(&hits).into_batch();
 
@@ -71,14 +71,17 @@ pub fn search(explorer: &Explorer, query: &QueryParams) -> Result<SearchReply, A
         board: diagram.map(|diagram| diagram.svg().into_string()),
         origin: origin(&hits),
         continuations: json_rows(&continuations).take(MOST_CONTINUATIONS).collect(),
-        marks: listed.map(|row| ContinuationMark::of(&hits, row)).collect(),
+        marks: listed.map(|row| NextMoveBoardMark::of(&hits, row)).collect(),
         more_continuations: hits.continuations.len().saturating_sub(MOST_CONTINUATIONS),
         years: json_rows(&year_columns(&hits).into_batch()).collect(),
         page: page.into_iter().map(|found| game_at_hit(&hits, found)).collect(),
     })
 }
 
-pub fn find(explorer: &Explorer, query: &QueryParams) -> Result<Arc<ScoredHits>, ApiError> {
+pub fn find(
+    explorer: &Explorer,
+    query: &QueryParams,
+) -> Result<Arc<SearchHitsWithGains>, ApiError> {
     query.allow(&[&["for"][..], &filters::PARAMETERS, &Paging::PARAMETERS].concat())?;
     let sought = read_sought(explorer, query).map_err(|why| ApiError::bad_parameter("for", why))?;
     let filter = GameFilter::read(&explorer.config, query)?;
@@ -98,14 +101,16 @@ fn read_sought(explorer: &Explorer, query: &QueryParams) -> Result<SearchQuery, 
     Ok(sought)
 }
 
-fn origin(hits: &ScoredHits) -> Option<[u8; 2]> {
-    let GoTarget::Shape(finder) = hits.query.alternatives()[0].go.as_deref()? else { return None };
+fn origin(hits: &SearchHitsWithGains) -> Option<[u8; 2]> {
+    let GoSearchTarget::Shape(finder) = hits.query.alternatives()[0].go.as_deref()? else {
+        return None;
+    };
     let area = finder.shape().place_on(hits.selection.kind().size()?)?;
     Some([area.left, area.top])
 }
 
-impl ContinuationMark {
-    fn of(hits: &ScoredHits, row: &ContinuationCount) -> Self {
+impl NextMoveBoardMark {
+    fn of(hits: &SearchHitsWithGains, row: &ContinuationStatistics) -> Self {
         let mv = row.continuation.mv;
         let alternative = &hits.query.alternatives()[usize::from(row.alternative)];
         let is_one_position =
@@ -127,7 +132,10 @@ impl ContinuationMark {
     }
 }
 
-fn game_at_hit(hits: &ScoredHits, &GameHit { game, hit }: &GameHit) -> GameAtMove {
+fn game_at_hit(
+    hits: &SearchHitsWithGains,
+    &QueryHitWithGameId { game, hit }: &QueryHitWithGameId,
+) -> GameAtMove {
     GameAtMove {
         game: GameSummary::of(&hits.selection, game),
         move_number: hit.ply.into(),

@@ -12,14 +12,17 @@ use super::parts::StartPosition;
 const MOST_STARTS: usize = 12;
 
 #[derive(Serialize)]
-pub struct StartEntry {
+pub struct StartPositionCount {
     #[serde(flatten)]
     start: StartPosition,
     games: usize,
 }
 
 /// Returns the commonest unusual start positions, counting mirror images as one.
-pub fn other_starts(selection: &Selection, is_kept: impl Fn(GameId) -> bool) -> Vec<StartEntry> {
+pub fn other_starts(
+    selection: &Selection,
+    is_kept: impl Fn(GameId) -> bool,
+) -> Vec<StartPositionCount> {
     let usual = GameMoves::from_start(selection.kind(), &[]);
     let mut as_played = HashMap::<_, usize>::default();
     for game in selection.ids().iter().copied().filter(|&game| is_kept(game)) {
@@ -41,6 +44,6 @@ pub fn other_starts(selection: &Selection, is_kept: impl Fn(GameId) -> bool) -> 
     starts.sort_by_key(|&(key, (_, games))| (Reverse(games), key));
     let commonest = starts.into_iter().take(MOST_STARTS);
     commonest
-        .map(|(_, (play, games))| StartEntry { start: StartPosition::of(play), games })
+        .map(|(_, (play, games))| StartPositionCount { start: StartPosition::of(play), games })
         .collect()
 }

@@ -3,20 +3,20 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::manifest::{MANIFEST, Manifest};
-use super::{PartMembership, missing_part};
+use super::manifest::{CorpusManifest, MANIFEST};
+use super::{FileCorpusMembership, missing_part};
 use crate::FileDamage;
 
 /// The corpus manifests and Parquet files that have been seen so far in one archive.
 #[derive(Default)]
-pub struct ArchivedCorpora {
+pub struct CorpusFilesInArchive {
     archive: String,
     /// The manifests seen so far, each after the name of its folder.
-    manifests: Vec<(String, Manifest)>,
+    manifests: Vec<(String, CorpusManifest)>,
     parts: BTreeSet<String>,
 }
 
-impl ArchivedCorpora {
+impl CorpusFilesInArchive {
     pub fn within(archive: &Path) -> Self {
         Self { archive: archive.display().to_string(), ..Self::default() }
     }
@@ -27,15 +27,15 @@ impl ArchivedCorpora {
 
     pub fn add_manifest(&mut self, file: &str, text: &[u8]) {
         let folder = file.rsplit_once('/').map(|(folder, _)| folder.to_string());
-        self.manifests.extend(folder.zip(Manifest::parse(text)));
+        self.manifests.extend(folder.zip(CorpusManifest::parse(text)));
     }
 
     /// Records a Parquet file, and returns what an earlier manifest in its folder says about it.
-    pub fn add_part(&mut self, file: &str) -> Option<PartMembership> {
+    pub fn add_part(&mut self, file: &str) -> Option<FileCorpusMembership> {
         self.parts.insert(file.into());
         let (folder, name) = file.rsplit_once('/')?;
         let (_, manifest) = self.manifests.iter().rfind(|(known, _)| known == folder)?;
-        Some(PartMembership::in_manifest(manifest, name))
+        Some(FileCorpusMembership::in_manifest(manifest, name))
     }
 
     /// Returns the first part that a manifest lists and the archive lacks.

@@ -12,7 +12,7 @@ use std::str::FromStr;
 use moveweave_rules::serde_as_text;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::disk::SharedFile;
+use crate::disk::SharedFileHandle;
 
 const BEFORE_DIGITS: &str = "moveweave version 2 (build xxh3:";
 const DIGITS: usize = 32;
@@ -50,7 +50,7 @@ impl EmbeddedChecksum {
         format!("{BEFORE_DIGITS}{})", Checksum::default())
     }
 
-    pub fn find(file: &SharedFile) -> io::Result<Option<Self>> {
+    pub fn find(file: &SharedFileHandle) -> io::Result<Option<Self>> {
         let start = file.length().saturating_sub(TAIL);
         let mut tail = Vec::new();
         file.at(start).read_to_end(&mut tail)?;
@@ -62,7 +62,7 @@ impl EmbeddedChecksum {
 
     /// Fills in the checksum of a part that has just been written, and syncs the file to disk.
     pub fn set(path: &Path) -> io::Result<Checksum> {
-        let part = SharedFile::open(path)?;
+        let part = SharedFileHandle::open(path)?;
         let embedded = Self::find(&part)?.ok_or(io::ErrorKind::InvalidData)?;
         let checksum = hash(&part, Some(&embedded))?;
         let mut file = File::options().write(true).open(path)?;
@@ -73,7 +73,7 @@ impl EmbeddedChecksum {
 }
 
 /// Computes a part's checksum. Returns `None` if the part embeds a different one.
-pub fn measure(file: &SharedFile) -> io::Result<Option<Checksum>> {
+pub fn measure(file: &SharedFileHandle) -> io::Result<Option<Checksum>> {
     let embedded = EmbeddedChecksum::find(file)?;
     let checksum = hash(file, embedded.as_ref())?;
     let agrees = embedded.is_none_or(|it| it.digits == checksum.to_string().as_bytes());
@@ -81,7 +81,7 @@ pub fn measure(file: &SharedFile) -> io::Result<Option<Checksum>> {
 }
 
 /// Hashes all bytes of a file except the digits of its embedded checksum.
-fn hash(file: &SharedFile, embedded: Option<&EmbeddedChecksum>) -> io::Result<Checksum> {
+fn hash(file: &SharedFileHandle, embedded: Option<&EmbeddedChecksum>) -> io::Result<Checksum> {
     let end = embedded.map_or(file.length(), |embedded| embedded.position);
     let mut bytes = file.at(0).take(end).chain(file.at(end + DIGITS as u64));
     let mut hasher = Xxh3::new();

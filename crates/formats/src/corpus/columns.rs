@@ -5,29 +5,29 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use moveweave_rules::{
-    Color, Date, Game, GameHeaders, GameKind, Move, Rank, Speed, Tags, TimeOfDay, Winner,
+    Color, Date, Game, GameHeaders, GameKind, GoRank, Move, Speed, Tags, TimeOfDay, Winner,
 };
 use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
 
 use super::fingerprint::Fingerprint;
 use super::pages::ColumnChunk;
-use crate::disk::SharedFile;
-use crate::header::{self, IdentityHeader};
+use crate::disk::SharedFileHandle;
+use crate::header::{self, GameIdentifyingHeader};
 use crate::{GameRecord, NeededFields};
 
 pub type DecodeError = Box<dyn std::error::Error>;
 
 /// A row group of a corpus part as it is stored, with what is needed to decode it.
 #[derive(Clone, Copy)]
-pub struct StoredGroup<'a> {
-    pub file: &'a SharedFile,
+pub struct StoredRowGroup<'a> {
+    pub file: &'a SharedFileHandle,
     pub group: &'a RowGroupMetaData,
     /// The number of imports before the one that wrote this row group.
     pub import: u16,
     pub annotations: &'a str,
 }
 
-impl StoredGroup<'_> {
+impl StoredRowGroup<'_> {
     pub fn rows(&self) -> usize {
         self.group.num_rows() as usize
     }
@@ -124,8 +124,8 @@ impl MoveListColumn {
     }
 }
 
-struct HeaderColumns {
-    ranks: [DecodedColumn<Rank>; 2],
+struct GameHeaderColumns {
+    ranks: [DecodedColumn<GoRank>; 2],
     elos: [DecodedColumn<u16>; 2],
     dates: DecodedColumn<Date>,
     times: DecodedColumn<TimeOfDay>,
@@ -135,8 +135,8 @@ struct HeaderColumns {
     handicaps: DecodedColumn<u16>,
 }
 
-impl HeaderColumns {
-    fn read(stored: StoredGroup<'_>) -> Result<Self, DecodeError> {
+impl GameHeaderColumns {
+    fn read(stored: StoredRowGroup<'_>) -> Result<Self, DecodeError> {
         let komi = |bytes: &[u8]| Some(f64::from_le_bytes(*bytes.as_array()?) as f32);
         Ok(Self {
             ranks: [stored.decoded("black_rank", parsed)?, stored.decoded("white_rank", parsed)?],
@@ -171,7 +171,7 @@ pub struct RowGroupDecoder {
     games: DecodedColumn<&'static str>,
     sizes: DecodedColumn<u8>,
     first_players: DecodedColumn<Color>,
-    facts: HeaderColumns,
+    facts: GameHeaderColumns,
     /// The columns of Black's setup stones, White's setup stones, and the moves.
     moves: Option<[MoveListColumn; 3]>,
     players: Option<[ColumnChunk; 2]>,
@@ -187,13 +187,13 @@ struct TagColumns {
     /// Whether all tags are wanted, and not only those that identify a game.
     are_wanted: bool,
     /// The header of a game's identity, if any, that each distinct tag name stands for.
-    meanings: Vec<Option<IdentityHeader>>,
+    meanings: Vec<Option<GameIdentifyingHeader>>,
 }
 
 impl TagColumns {
-    fn read(stored: StoredGroup<'_>, are_wanted: bool) -> Result<Self, DecodeError> {
+    fn read(stored: StoredRowGroup<'_>, are_wanted: bool) -> Result<Self, DecodeError> {
         let names = stored.leaf("tags", 0)?;
-        let meanings = names.entries().map(IdentityHeader::named).collect();
+        let meanings = names.entries().map(GameIdentifyingHeader::named).collect();
         Ok(Self { names, values: stored.leaf("tags", 1)?, are_wanted, meanings })
     }
 
@@ -219,7 +219,7 @@ impl TagColumns {
 }
 
 impl RowGroupDecoder {
-    pub fn read(stored: StoredGroup<'_>, fields: NeededFields) -> Result<Self, DecodeError> {
+    pub fn read(stored: StoredRowGroup<'_>, fields: NeededFields) -> Result<Self, DecodeError> {
         let game = |name: &[u8]| ["go", "chess"].into_iter().find(|game| game.as_bytes() == name);
         let index = |bytes: &[u8]| Some(u64::from_le_bytes(*bytes.as_array()?));
         let lists = || -> Result<_, DecodeError> {
@@ -233,7 +233,7 @@ impl RowGroupDecoder {
             games: stored.decoded("game", game)?,
             sizes: stored.decoded("size", number)?,
             first_players: stored.decoded("first_player", parsed)?,
-            facts: HeaderColumns::read(stored)?,
+            facts: GameHeaderColumns::read(stored)?,
             moves: fields.moves.then(lists).transpose()?,
             players: match fields.players {
                 true => Some([stored.chunk("black")?, stored.chunk("white")?]),

@@ -4,21 +4,21 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::manifest::{DRAFT, ManifestState, is_corpus};
+use super::manifest::{DRAFT, ManifestReadOutcome, is_corpus};
 use crate::ReadError;
 use crate::disk::{StagingFolder, is_file_manager_junk, open_lock};
 
 const LOCK: &str = "_lock";
 const UNFINISHED: &str = ".unfinished-";
 
-pub struct LockedFolder {
+pub struct LockedCorpusFolder {
     pub path: PathBuf,
     was_made: bool,
     _lock: File,
     drafts: usize,
 }
 
-impl LockedFolder {
+impl LockedCorpusFolder {
     /// Waits for the folder's lock. Returns `None` if its last holder failed and removed it.
     pub fn take(path: &Path, was_made: bool) -> Result<Option<Self>, ReadError> {
         check(path)?;
@@ -55,7 +55,7 @@ impl LockedFolder {
     }
 }
 
-impl Drop for LockedFolder {
+impl Drop for LockedCorpusFolder {
     /// Removes unfinished parts and, if the folder never became a corpus, what this import created.
     fn drop(&mut self) {
         self.remove_unfinished();
@@ -85,8 +85,8 @@ pub fn check(folder: &Path) -> Result<(), ReadError> {
             && path.symlink_metadata().is_ok()
     };
     let foreign = names.iter().find(is_foreign);
-    match (ManifestState::read(folder, &names)?, foreign) {
-        (ManifestState::NoCorpus, Some(name)) => {
+    match (ManifestReadOutcome::read(folder, &names)?, foreign) {
+        (ManifestReadOutcome::NoCorpus, Some(name)) => {
             let problem =
                 format!("this folder holds {name} and is not a corpus; choose a new or empty one");
             Err(ReadError::Corpus { path: folder.display().to_string(), problem })

@@ -10,9 +10,9 @@ use parquet::errors::ParquetError;
 use parquet::schema::types::SchemaDescriptor;
 
 use super::fingerprint::{Fingerprint, fingerprint};
-use super::matching::{CorpusMatch, UnmatchedRecords};
-use super::pages::{ChunkEncoder, EncodedChunk};
-use super::schema::{COLUMNS, ColumnSource};
+use super::matching::{CorpusGamesNotYetSeen, GamePresenceInCorpus};
+use super::pages::{ColumnChunkEncoder, EncodedColumnChunk};
+use super::schema::{COLUMNS, CorpusColumnGetter};
 use super::{GameColumns, annotations};
 use crate::{GameRecord, RecordBuffer};
 
@@ -24,62 +24,63 @@ static SCHEMA: LazyLock<SchemaDescriptor> = LazyLock::new(|| {
 });
 
 /// The records of one row group, before they are encoded.
-pub struct RecordGroup {
+pub struct UnencodedRowGroup {
     /// The index of the lost part that the records belong in, or `None` for new games.
     repair: Option<usize>,
     records: Vec<GameRecord>,
 }
 
-pub struct EncodedGroup {
+pub struct EncodedRowGroup {
     pub(super) repair: Option<usize>,
-    pub(super) chunks: Vec<EncodedChunk>,
+    pub(super) chunks: Vec<EncodedColumnChunk>,
     pub(super) fingerprints: Vec<Fingerprint>,
     pub(super) annotations: String,
 }
 
 /// A collector that puts the records that a corpus lacks into row groups.
-pub struct GroupBuilder {
-    pub unmatched: UnmatchedRecords,
+pub struct RowGroupBuilder {
+    pub unmatched: CorpusGamesNotYetSeen,
     pub already_present: u64,
     /// The records that wait for each lost part, and under `None` the new ones.
     buffers: BTreeMap<Option<usize>, RecordBuffer>,
 }
 
-impl GroupBuilder {
-    pub fn new(unmatched: UnmatchedRecords) -> Self {
+impl RowGroupBuilder {
+    pub fn new(unmatched: CorpusGamesNotYetSeen) -> Self {
         Self { unmatched, already_present: 0, buffers: BTreeMap::new() }
     }
 
     /// Adds records, skipping those that the corpus holds, and returns the groups that became full.
-    pub fn full_groups(&mut self, records: Vec<GameRecord>) -> Vec<RecordGroup> {
+    pub fn full_groups(&mut self, records: Vec<GameRecord>) -> Vec<UnencodedRowGroup> {
         let mut full = Vec::new();
         for record in records {
             let repair = match self.unmatched.claim(&record.game) {
-                CorpusMatch::New => None,
-                CorpusMatch::Lost(index) => Some(index),
-                CorpusMatch::Held => {
+                GamePresenceInCorpus::New => None,
+                GamePresenceInCorpus::Lost(index) => Some(index),
+                GamePresenceInCorpus::Held => {
                     self.already_present += 1;
                     continue;
                 }
             };
             let batch = self.buffers.entry(repair).or_insert_with(|| RecordBuffer::of(GROUP_GAMES));
-            full.extend(batch.push(record).map(|records| RecordGroup { repair, records }));
+            full.extend(batch.push(record).map(|records| UnencodedRowGroup { repair, records }));
         }
         full
     }
 
-    pub fn last_groups(&mut self) -> Vec<RecordGroup> {
+    pub fn last_groups(&mut self) -> Vec<UnencodedRowGroup> {
         let buffers = self.buffers.iter_mut();
-        let groups = buffers.map(|(&repair, rest)| RecordGroup { repair, records: rest.take() });
+        let groups =
+            buffers.map(|(&repair, rest)| UnencodedRowGroup { repair, records: rest.take() });
         groups.filter(|group| !group.records.is_empty()).collect()
     }
 }
 
-impl RecordGroup {
-    pub(super) fn encode(self) -> Result<EncodedGroup, ParquetError> {
+impl UnencodedRowGroup {
+    pub(super) fn encode(self) -> Result<EncodedRowGroup, ParquetError> {
         let mut encoders: Vec<_> =
-            SCHEMA.columns().iter().cloned().map(ChunkEncoder::new).collect();
-        let mut move_indices: [MoveIndices; COLUMNS.len()] = Default::default();
+            SCHEMA.columns().iter().cloned().map(ColumnChunkEncoder::new).collect();
+        let mut move_indices: [MoveDictionaryIndices; COLUMNS.len()] = Default::default();
         let mut fingerprints = Vec::with_capacity(self.records.len());
 
         // Encoding goes game by game, so that each game is loaded from memory only once.
@@ -89,21 +90,23 @@ impl RecordGroup {
             for ((_, cells), known) in COLUMNS.iter().zip(&mut move_indices) {
                 let column = next();
                 match *cells {
-                    ColumnSource::Text(field) => {
+                    CorpusColumnGetter::Text(field) => {
                         column.push_row(field(record).as_deref().map(str::as_bytes))
                     }
-                    ColumnSource::GameIndex => {
+                    CorpusColumnGetter::GameIndex => {
                         column.push_plain_row(&record.game_index.to_le_bytes())
                     }
-                    ColumnSource::Number(field) => {
+                    CorpusColumnGetter::Number(field) => {
                         push_number(column, field(game).map(|n| i32::from(n).to_le_bytes()));
                     }
-                    ColumnSource::Komi => {
+                    CorpusColumnGetter::Komi => {
                         push_number(column, GameColumns::komi(game).map(f64::to_le_bytes))
                     }
-                    ColumnSource::Moves(field) => known.push_row(column, game.kind, field(game)),
-                    ColumnSource::Tags => push_tags([column, next()], game),
-                    ColumnSource::Fingerprint => {
+                    CorpusColumnGetter::Moves(field) => {
+                        known.push_row(column, game.kind, field(game))
+                    }
+                    CorpusColumnGetter::Tags => push_tags([column, next()], game),
+                    CorpusColumnGetter::Fingerprint => {
                         let fingerprint = fingerprint(game);
                         column.push_plain_row(&fingerprint);
                         fingerprints.push(fingerprint);
@@ -111,17 +114,18 @@ impl RecordGroup {
                 }
             }
         }
-        let chunks = encoders.into_iter().map(ChunkEncoder::finish).collect::<Result<_, _>>()?;
+        let chunks =
+            encoders.into_iter().map(ColumnChunkEncoder::finish).collect::<Result<_, _>>()?;
         let annotations = annotations::digits_of(&self.records);
-        Ok(EncodedGroup { repair: self.repair, chunks, fingerprints, annotations })
+        Ok(EncodedRowGroup { repair: self.repair, chunks, fingerprints, annotations })
     }
 }
 
-fn push_number<const BYTES: usize>(column: &mut ChunkEncoder, number: Option<[u8; BYTES]>) {
+fn push_number<const BYTES: usize>(column: &mut ColumnChunkEncoder, number: Option<[u8; BYTES]>) {
     column.push_row(number.as_ref().map(|bytes| &bytes[..]));
 }
 
-fn push_tags([names, values]: [&mut ChunkEncoder; 2], game: &Game) {
+fn push_tags([names, values]: [&mut ColumnChunkEncoder; 2], game: &Game) {
     let mut tags = 0;
     for (name, value) in game.tags.iter() {
         names.push(name.as_bytes());
@@ -134,10 +138,10 @@ fn push_tags([names, values]: [&mut ChunkEncoder; 2], game: &Game) {
 
 /// A cache of each move's dictionary index plus 1 (0 if it has none), for each kind of game.
 #[derive(Default)]
-struct MoveIndices(HashMap<GameKind, Vec<u32>>);
+struct MoveDictionaryIndices(HashMap<GameKind, Vec<u32>>);
 
-impl MoveIndices {
-    fn push_row(&mut self, column: &mut ChunkEncoder, kind: GameKind, moves: &[Move]) {
+impl MoveDictionaryIndices {
+    fn push_row(&mut self, column: &mut ColumnChunkEncoder, kind: GameKind, moves: &[Move]) {
         if !moves.is_empty() {
             let known = &mut self.0.entry(kind).or_insert_with(|| vec![0; 1 << 16])[..1 << 16];
             for &mv in moves {

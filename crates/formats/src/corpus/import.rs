@@ -6,13 +6,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::fingerprint::{self, Fingerprint};
-use super::folder::{self, LockedFolder, names_in};
-use super::group::{EncodedGroup, GroupBuilder, RecordGroup};
-use super::inspect::{self, CorpusInspection, PartState};
-use super::manifest::{CHANGED, ListedPart, Manifest, ManifestState};
-use super::matching::UnmatchedRecords;
-use super::part_writer::{DraftPart, PartWriter, io_error};
-use super::repair::{MissingPart, PartRepair, PartRepairs, presumed_filled, repairs_of};
+use super::folder::{self, LockedCorpusFolder, names_in};
+use super::group::{EncodedRowGroup, RowGroupBuilder, UnencodedRowGroup};
+use super::inspect::{self, CorpusInspection, CorpusPartIntegrity};
+use super::manifest::{CHANGED, CorpusManifest, ManifestPartEntry, ManifestReadOutcome};
+use super::matching::CorpusGamesNotYetSeen;
+use super::part_writer::{CorpusPartWriter, HiddenCorpusPart, io_error};
+use super::repair::{
+    CorpusPartRepair, MissingCorpusPart, PartRepairs, presumed_filled, repairs_of,
+};
 use super::{damaged, gap_in_numbers, part_name, part_number};
 use crate::{NeededFields, OrderedParallelMap, ReadError};
 
@@ -28,9 +30,9 @@ pub struct ImportResult {
     pub parts: u64,
     pub last_part: u64,
     /// The lost parts that the import did not restore.
-    pub missing: Vec<MissingPart>,
+    pub missing: Vec<MissingCorpusPart>,
     /// The lost parts that the new games are presumed to replace, although that cannot be proved.
-    pub presumed: Vec<MissingPart>,
+    pub presumed: Vec<MissingCorpusPart>,
     /// A message about a gap in the part numbers, for a corpus that does not list its parts.
     pub gap_in_numbers: Option<String>,
     /// The old and new names of the files that were in the way.
@@ -38,22 +40,22 @@ pub struct ImportResult {
 }
 
 /// A complete part and its fingerprint list, waiting to be given their final names.
-struct PendingPart {
-    draft: DraftPart,
+struct CorpusPartToRename {
+    draft: HiddenCorpusPart,
     list: PathBuf,
 }
 
 /// A writer that adds games to a corpus, and keeps the corpus locked against other imports.
 pub struct CorpusImporter {
-    writer: Option<PartWriter>,
+    writer: Option<CorpusPartWriter>,
     repairs: PartRepairs,
     /// The locked folder, declared after the writers so their files close before it removes them.
-    folder: LockedFolder,
-    manifest: Manifest,
+    folder: LockedCorpusFolder,
+    manifest: CorpusManifest,
     /// The manifest as it is on disk, if there is an undamaged one.
-    written: Option<Manifest>,
-    unmatched: UnmatchedRecords,
-    waiting: Vec<PendingPart>,
+    written: Option<CorpusManifest>,
+    unmatched: CorpusGamesNotYetSeen,
+    waiting: Vec<CorpusPartToRename>,
     /// The rebuilt fingerprint lists of intact parts that lacked one, each with its part's name.
     lists: Vec<(PathBuf, String)>,
     strays: Vec<String>,
@@ -69,12 +71,13 @@ impl CorpusImporter {
     pub fn open(folder: &Path) -> Result<Self, ReadError> {
         let was_made = !folder.exists();
         fs::create_dir_all(folder).map_err(ReadError::at(folder))?;
-        LockedFolder::take(folder, was_made)?.map_or_else(|| Self::open(folder), Self::new)
+        LockedCorpusFolder::take(folder, was_made)?.map_or_else(|| Self::open(folder), Self::new)
     }
 
     /// Does the same as [`Self::open`], but does not create a folder that is missing.
     pub fn open_existing(folder: &Path) -> Result<Self, ReadError> {
-        LockedFolder::take(folder, false)?.map_or_else(|| Self::open_existing(folder), Self::new)
+        LockedCorpusFolder::take(folder, false)?
+            .map_or_else(|| Self::open_existing(folder), Self::new)
     }
 
     /// Refuses a folder that cannot be made a corpus or extended.
@@ -86,13 +89,15 @@ impl CorpusImporter {
         &self.folder.path
     }
 
-    fn new(mut folder: LockedFolder) -> Result<Self, ReadError> {
+    fn new(mut folder: LockedCorpusFolder) -> Result<Self, ReadError> {
         let names = names_in(&folder.path)?;
-        let listing = ManifestState::read(&folder.path, &names)?;
+        let listing = ManifestReadOutcome::read(&folder.path, &names)?;
         let CorpusInspection { mut parts, strays } =
             CorpusInspection::of(&folder.path, &listing, &names)?;
         let mut lists = Vec::new();
-        for found in parts.iter().filter(|found| found.state == PartState::IntactWithoutList) {
+        for found in
+            parts.iter().filter(|found| found.state == CorpusPartIntegrity::IntactWithoutList)
+        {
             let path = folder.draft();
             fingerprint::write_list(&path, &found.fingerprints)
                 .map_err(ReadError::at(&folder.path))?;
@@ -100,11 +105,11 @@ impl CorpusImporter {
         }
         let known: Vec<_> = parts.iter().map(|found| found.part.name.clone()).collect();
         let gap_in_numbers =
-            gap_in_numbers(&known).filter(|_| !matches!(listing, ManifestState::Parts(_)));
+            gap_in_numbers(&known).filter(|_| !matches!(listing, ManifestReadOutcome::Parts(_)));
         let numbers = parts.iter().filter_map(|found| part_number(&found.part.name));
         let last_part = numbers.max().unwrap_or(0);
         let repairs = repairs_of(&parts);
-        let unmatched = UnmatchedRecords::of(&mut parts);
+        let unmatched = CorpusGamesNotYetSeen::of(&mut parts);
         let parts = parts.into_iter().map(|found| found.part).collect();
         Ok(Self {
             writer: None,
@@ -112,8 +117,8 @@ impl CorpusImporter {
             folder,
             imported: ImportResult { last_part, gap_in_numbers, ..ImportResult::default() },
             unmatched,
-            manifest: Manifest { parts, adding: Vec::new() },
-            written: if let ManifestState::Parts(manifest) = listing {
+            manifest: CorpusManifest { parts, adding: Vec::new() },
+            written: if let ManifestReadOutcome::Parts(manifest) = listing {
                 Some(manifest)
             } else {
                 None
@@ -130,11 +135,11 @@ impl CorpusImporter {
     pub fn add<T>(
         &mut self,
         read: impl FnOnce(
-            OrderedParallelMap<'_, RecordGroup, io::Result<EncodedGroup>>,
+            OrderedParallelMap<'_, UnencodedRowGroup, io::Result<EncodedRowGroup>>,
         ) -> Result<T, ReadError>,
     ) -> Result<T, ReadError> {
-        let encode = |group: RecordGroup| group.encode().map_err(io_error);
-        let mut builder = GroupBuilder::new(std::mem::take(&mut self.unmatched));
+        let encode = |group: UnencodedRowGroup| group.encode().map_err(io_error);
+        let mut builder = RowGroupBuilder::new(std::mem::take(&mut self.unmatched));
         let outcome = read(OrderedParallelMap {
             gather: &mut |records| builder.full_groups(records),
             work: &encode,
@@ -148,7 +153,7 @@ impl CorpusImporter {
         Ok(outcome)
     }
 
-    fn append(&mut self, group: EncodedGroup) -> io::Result<()> {
+    fn append(&mut self, group: EncodedRowGroup) -> io::Result<()> {
         if let Some(index) = group.repair {
             return self.restore(index, group);
         }
@@ -162,7 +167,7 @@ impl CorpusImporter {
         let folder = self.folder.path.clone();
         let failed = ReadError::at(&folder);
         let names = names_in(other)?;
-        let listing = ManifestState::read(other, &names)?;
+        let listing = ManifestReadOutcome::read(other, &names)?;
         for found in CorpusInspection::of(other, &listing, &names)?.parts {
             let path = other.join(&found.part.name);
             let changed = || damaged(&path, CHANGED);
@@ -192,10 +197,11 @@ impl CorpusImporter {
     }
 
     /// Returns the first lost part that the records so far have not fully restored.
-    pub fn first_missing(&self) -> Option<MissingPart> {
-        let is_filled =
-            |repair: &PartRepair| self.waiting.iter().any(|it| repair.is_filled_by(&it.draft.part));
-        self.repairs.values().find(|repair| !is_filled(repair)).map(PartRepair::missing)
+    pub fn first_missing(&self) -> Option<MissingCorpusPart> {
+        let is_filled = |repair: &CorpusPartRepair| {
+            self.waiting.iter().any(|it| repair.is_filled_by(&it.draft.part))
+        };
+        self.repairs.values().find(|repair| !is_filled(repair)).map(CorpusPartRepair::missing)
     }
 
     /// Finishes the part that is being written, and publishes it unless `hold_parts` is set.
@@ -209,12 +215,12 @@ impl CorpusImporter {
         self.publish()?;
         self.finish_presumed_repairs()?;
         let is_intact =
-            |part: &&ListedPart| self.repairs.values().all(|repair| repair.lost != **part);
+            |part: &&ManifestPartEntry| self.repairs.values().all(|repair| repair.lost != **part);
         let intact = self.manifest.parts.iter().filter(is_intact);
         Ok(ImportResult {
             games: intact.clone().map(|part| part.games).sum(),
             parts: intact.count() as u64,
-            missing: self.repairs.values().map(PartRepair::missing).collect(),
+            missing: self.repairs.values().map(CorpusPartRepair::missing).collect(),
             ..std::mem::take(&mut self.imported)
         })
     }
@@ -243,7 +249,7 @@ impl CorpusImporter {
         self.write_manifest()
     }
 
-    fn restore(&mut self, index: usize, group: EncodedGroup) -> io::Result<()> {
+    fn restore(&mut self, index: usize, group: EncodedRowGroup) -> io::Result<()> {
         let Some(repair) = self.repairs.get_mut(&index) else { return Ok(()) };
         repair.found += group.fingerprints.len() as u64;
         writer_or_new(&mut repair.writer, &mut self.folder)?.append(group)?;
@@ -254,7 +260,7 @@ impl CorpusImporter {
     fn link_part(
         &mut self,
         source: &Path,
-        part: ListedPart,
+        part: ManifestPartEntry,
         fingerprints: &[Fingerprint],
     ) -> io::Result<()> {
         self.close_part()?;
@@ -263,19 +269,23 @@ impl CorpusImporter {
             fs::copy(source, &path)?;
             File::options().write(true).open(&path)?.sync_all()
         })?;
-        self.queue_part(DraftPart { path, part }, fingerprints)
+        self.queue_part(HiddenCorpusPart { path, part }, fingerprints)
     }
 
-    fn close(&mut self, writer: PartWriter) -> io::Result<()> {
+    fn close(&mut self, writer: CorpusPartWriter) -> io::Result<()> {
         let (draft, fingerprints) = writer.finish()?;
         self.queue_part(draft, &fingerprints)
     }
 
-    fn queue_part(&mut self, draft: DraftPart, fingerprints: &[Fingerprint]) -> io::Result<()> {
+    fn queue_part(
+        &mut self,
+        draft: HiddenCorpusPart,
+        fingerprints: &[Fingerprint],
+    ) -> io::Result<()> {
         let list = self.folder.draft();
         fingerprint::write_list(&list, fingerprints)?;
         self.imported.added += draft.part.games;
-        self.waiting.push(PendingPart { draft, list });
+        self.waiting.push(CorpusPartToRename { draft, list });
         if self.hold_parts { Ok(()) } else { self.publish() }
     }
 
@@ -292,7 +302,7 @@ impl CorpusImporter {
         }
         self.write_manifest()?;
 
-        for PendingPart { draft, list } in waiting {
+        for CorpusPartToRename { draft, list } in waiting {
             self.set_aside(&draft.part.name)?;
             fs::rename(list, fingerprint::list_path(&self.folder.path, &draft.part.name))?;
             fs::rename(draft.path, self.folder.path.join(&draft.part.name))?;
@@ -302,7 +312,7 @@ impl CorpusImporter {
     }
 
     /// Names a part and lists it, in place of a lost part that had the same games, or else last.
-    fn announce(&mut self, part: &mut ListedPart) {
+    fn announce(&mut self, part: &mut ManifestPartEntry) {
         let filled = self.repairs.iter().find(|(_, repair)| repair.is_filled_by(part));
         if let Some((&index, _)) = filled {
             part.name.clone_from(&self.manifest.parts[index].name);
@@ -335,11 +345,11 @@ impl CorpusImporter {
 }
 
 fn writer_or_new<'a>(
-    writer: &'a mut Option<PartWriter>,
-    folder: &mut LockedFolder,
-) -> io::Result<&'a mut PartWriter> {
+    writer: &'a mut Option<CorpusPartWriter>,
+    folder: &mut LockedCorpusFolder,
+) -> io::Result<&'a mut CorpusPartWriter> {
     Ok(match writer {
         Some(writer) => writer,
-        None => writer.insert(PartWriter::create(folder.draft())?),
+        None => writer.insert(CorpusPartWriter::create(folder.draft())?),
     })
 }

@@ -6,21 +6,21 @@ use std::path::Path;
 
 use super::checksum::{self, Checksum, EmbeddedChecksum};
 use super::fingerprint::{self, Fingerprint};
-use super::manifest::{ListedPart, ManifestState};
-use super::{FORMAT_VERSION, PartMembership, RowGroup, is_part_name, part_number};
-use crate::disk::SharedFile;
+use super::manifest::{ManifestPartEntry, ManifestReadOutcome};
+use super::{FORMAT_VERSION, FileCorpusMembership, RowGroup, is_part_name, part_number};
+use crate::disk::SharedFileHandle;
 use crate::error::FileError;
 use crate::{NeededFields, ReadError};
 
-pub struct InspectedPart {
-    pub part: ListedPart,
-    pub state: PartState,
+pub struct InspectedCorpusPart {
+    pub part: ManifestPartEntry,
+    pub state: CorpusPartIntegrity,
     /// The fingerprints of the part's games, as far as they are known.
     pub fingerprints: Vec<Fingerprint>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum PartState {
+pub enum CorpusPartIntegrity {
     Intact,
     IntactWithoutList,
     Lost,
@@ -28,7 +28,7 @@ pub enum PartState {
     LostWithoutList,
 }
 
-impl PartState {
+impl CorpusPartIntegrity {
     pub fn is_intact(self) -> bool {
         matches!(self, Self::Intact | Self::IntactWithoutList)
     }
@@ -36,31 +36,37 @@ impl PartState {
 
 #[derive(Default)]
 pub struct CorpusInspection {
-    pub parts: Vec<InspectedPart>,
+    pub parts: Vec<InspectedCorpusPart>,
     /// The files that look like parts, but that the corpus does not know.
     pub strays: Vec<String>,
 }
 
 impl CorpusInspection {
-    pub fn of(folder: &Path, listing: &ManifestState, names: &[String]) -> Result<Self, ReadError> {
+    pub fn of(
+        folder: &Path,
+        listing: &ManifestReadOutcome,
+        names: &[String],
+    ) -> Result<Self, ReadError> {
         let mut inspection = Self::default();
         match listing {
-            ManifestState::NoCorpus => {}
-            ManifestState::Parts(manifest) => {
+            ManifestReadOutcome::NoCorpus => {}
+            ManifestReadOutcome::Parts(manifest) => {
                 let arrived = manifest.adding.iter().filter(|part| names.contains(&part.name));
                 for part in manifest.parts.iter().chain(arrived) {
-                    inspection.parts.push(InspectedPart::listed(folder, part.clone())?);
+                    inspection.parts.push(InspectedCorpusPart::listed(folder, part.clone())?);
                 }
                 let is_stray = |name: &&String| is_part_name(name) && manifest.find(name).is_none();
                 inspection.strays = names.iter().filter(is_stray).cloned().collect();
             }
-            ManifestState::FirstFormat | ManifestState::Damaged(_) => {
+            ManifestReadOutcome::FirstFormat | ManifestReadOutcome::Damaged(_) => {
                 let listed = names.iter().filter_map(|name| fingerprint::listed_part(name));
                 let all: BTreeSet<_> = names.iter().cloned().chain(listed).collect();
                 for name in all.into_iter().filter(|name| is_part_name(name)) {
-                    let found = InspectedPart::unlisted(folder, name)?;
+                    let found = InspectedCorpusPart::unlisted(folder, name)?;
                     let name = &found.part.name;
-                    if found.state != PartState::LostWithoutList || part_number(name).is_some() {
+                    if found.state != CorpusPartIntegrity::LostWithoutList
+                        || part_number(name).is_some()
+                    {
                         inspection.parts.push(found);
                     } else if names.contains(name) {
                         inspection.strays.push(found.part.name);
@@ -72,18 +78,18 @@ impl CorpusInspection {
     }
 }
 
-impl InspectedPart {
-    fn listed(folder: &Path, part: ListedPart) -> Result<Self, ReadError> {
+impl InspectedCorpusPart {
+    fn listed(folder: &Path, part: ManifestPartEntry) -> Result<Self, ReadError> {
         let path = folder.join(&part.name);
         let is_unchanged = measure(&path)?.is_some_and(|file| file.checksum == part.checksum);
         let list = fingerprint::read_list(folder, &part.name);
         let list = list.filter(|list| fingerprint::sum(list) == part.fingerprints);
         let rebuild_list = || decode(&path, RowGroup::fingerprints).map(Option::unwrap_or_default);
         let (state, fingerprints) = match (is_unchanged, list) {
-            (true, Some(list)) => (PartState::Intact, list),
-            (true, None) => (PartState::IntactWithoutList, rebuild_list()?),
-            (false, Some(list)) => (PartState::Lost, list),
-            (false, None) => (PartState::LostWithoutList, Vec::new()),
+            (true, Some(list)) => (CorpusPartIntegrity::Intact, list),
+            (true, None) => (CorpusPartIntegrity::IntactWithoutList, rebuild_list()?),
+            (false, Some(list)) => (CorpusPartIntegrity::Lost, list),
+            (false, None) => (CorpusPartIntegrity::LostWithoutList, Vec::new()),
         };
         Ok(Self { part, state, fingerprints })
     }
@@ -97,16 +103,16 @@ impl InspectedPart {
         };
         let games = if file.is_some() { decode(&path, read_whole)? } else { None };
         let (state, fingerprints) = match (games, fingerprint::read_list(folder, &name)) {
-            (Some(games), None) => (PartState::IntactWithoutList, games),
+            (Some(games), None) => (CorpusPartIntegrity::IntactWithoutList, games),
             (Some(games), Some(list)) if fingerprint::sum(&games) == fingerprint::sum(&list) => {
-                (PartState::Intact, list)
+                (CorpusPartIntegrity::Intact, list)
             }
-            (_, Some(list)) => (PartState::Lost, list),
-            (None, None) => (PartState::LostWithoutList, Vec::new()),
+            (_, Some(list)) => (CorpusPartIntegrity::Lost, list),
+            (None, None) => (CorpusPartIntegrity::LostWithoutList, Vec::new()),
         };
         // A lost part is listed with a checksum that no file has.
         let file = file.filter(|_| state.is_intact()).unwrap_or_default();
-        let part = ListedPart {
+        let part = ManifestPartEntry {
             name,
             format_version: if file.has_checksum { FORMAT_VERSION } else { 1 },
             games: fingerprints.len() as u64,
@@ -120,18 +126,22 @@ impl InspectedPart {
 }
 
 #[derive(Default)]
-struct MeasuredFile {
+struct FileChecksumAndSize {
     checksum: Checksum,
     bytes: u64,
     has_checksum: bool,
 }
 
 /// Measures a part. Returns `None` if the file is gone or its embedded checksum is wrong.
-fn measure(path: &Path) -> Result<Option<MeasuredFile>, ReadError> {
-    let measured = SharedFile::open(path).and_then(|file| {
+fn measure(path: &Path) -> Result<Option<FileChecksumAndSize>, ReadError> {
+    let measured = SharedFileHandle::open(path).and_then(|file| {
         let has_checksum = EmbeddedChecksum::find(&file)?.is_some();
         let bytes = file.length();
-        Ok(checksum::measure(&file)?.map(|checksum| MeasuredFile { checksum, bytes, has_checksum }))
+        Ok(checksum::measure(&file)?.map(|checksum| FileChecksumAndSize {
+            checksum,
+            bytes,
+            has_checksum,
+        }))
     });
     match measured {
         Err(error) if matches!(error.kind(), NotFound | InvalidInput) => Ok(None),
@@ -140,8 +150,8 @@ fn measure(path: &Path) -> Result<Option<MeasuredFile>, ReadError> {
 }
 
 pub fn row_groups(path: &Path) -> Result<Option<Vec<RowGroup>>, ReadError> {
-    let file = SharedFile::open(path).map_err(ReadError::at(path))?;
-    match RowGroup::all(&path.display().to_string(), &file, &PartMembership::Unchecked) {
+    let file = SharedFileHandle::open(path).map_err(ReadError::at(path))?;
+    match RowGroup::all(&path.display().to_string(), &file, &FileCorpusMembership::Unchecked) {
         Err(FileError::Fatal(error)) => Err(error),
         groups => Ok(groups.ok().flatten()),
     }

@@ -47,7 +47,7 @@ pub fn accept_version(path: &str, version: u64) -> Result<(), ReadError> {
 
 /// The manifest's entry for one Parquet file of a corpus.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ListedPart {
+pub struct ManifestPartEntry {
     pub name: String,
     pub format_version: u64,
     pub games: u64,
@@ -61,25 +61,25 @@ pub struct ListedPart {
     pub continues_import: bool,
 }
 
-impl ListedPart {
+impl ManifestPartEntry {
     pub fn is_full(&self) -> bool {
         self.games >= FULL_PART_GAMES
     }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Manifest {
-    pub parts: Vec<ListedPart>,
+pub struct CorpusManifest {
+    pub parts: Vec<ManifestPartEntry>,
     /// The parts that an import is renaming into place. Each one counts only if its file exists.
-    pub adding: Vec<ListedPart>,
+    pub adding: Vec<ManifestPartEntry>,
 }
 
 /// The result of reading a folder's manifest: whether it is a corpus, and which parts it lists.
-pub enum ManifestState {
+pub enum ManifestReadOutcome {
     NoCorpus,
     /// A corpus of format 1, which does not list its parts.
     FirstFormat,
-    Parts(Manifest),
+    Parts(CorpusManifest),
     Damaged(&'static str),
 }
 
@@ -87,12 +87,12 @@ pub enum ManifestState {
 struct ManifestFile {
     format: String,
     format_version: u64,
-    parts: Vec<ListedPart>,
-    adding: Vec<ListedPart>,
+    parts: Vec<ManifestPartEntry>,
+    adding: Vec<ManifestPartEntry>,
     checksum: Checksum,
 }
 
-impl ManifestState {
+impl ManifestReadOutcome {
     /// Reads a folder's manifest. `names`, the folder's entries, reveal a corpus that has lost it.
     pub fn read(folder: &Path, names: &[String]) -> Result<Self, ReadError> {
         if !is_corpus(folder) {
@@ -116,21 +116,21 @@ impl ManifestState {
 }
 
 impl ManifestFile {
-    fn checked(self) -> Option<Manifest> {
-        let manifest = Manifest { parts: self.parts, adding: self.adding };
+    fn checked(self) -> Option<CorpusManifest> {
+        let manifest = CorpusManifest { parts: self.parts, adding: self.adding };
         // An import renames files by these names, so none may lead out of the folder.
         let is_plain =
-            |part: &ListedPart| is_part_name(&part.name) && !part.name.contains(['/', '\\']);
+            |part: &ManifestPartEntry| is_part_name(&part.name) && !part.name.contains(['/', '\\']);
         (manifest.checksum() == self.checksum && manifest.all().all(is_plain)).then_some(manifest)
     }
 }
 
-impl Manifest {
-    fn all(&self) -> impl Iterator<Item = &ListedPart> {
+impl CorpusManifest {
+    fn all(&self) -> impl Iterator<Item = &ManifestPartEntry> {
         self.parts.iter().chain(&self.adding)
     }
 
-    pub fn find(&self, name: &str) -> Option<&ListedPart> {
+    pub fn find(&self, name: &str) -> Option<&ManifestPartEntry> {
         self.all().find(|part| part.name == name)
     }
 

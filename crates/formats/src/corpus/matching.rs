@@ -6,10 +6,10 @@ use foldhash::HashMap;
 use moveweave_rules::Game;
 
 use super::fingerprint::{Fingerprint, fingerprint};
-use super::inspect::InspectedPart;
+use super::inspect::InspectedCorpusPart;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum CorpusMatch {
+pub enum GamePresenceInCorpus {
     New,
     Held,
     /// The record belongs in the lost part that has this index.
@@ -18,16 +18,16 @@ pub enum CorpusMatch {
 
 /// The records of a corpus that the current import has not matched yet, counting duplicates.
 #[derive(Default)]
-pub struct UnmatchedRecords {
+pub struct CorpusGamesNotYetSeen {
     held: HashMap<Fingerprint, u32>,
     /// All duplicates, in order, of each record that has at least one lost duplicate. An import of
     /// the same sources meets them in that order, and so puts each back where it was.
-    partly_lost: HashMap<Fingerprint, VecDeque<CorpusMatch>>,
+    partly_lost: HashMap<Fingerprint, VecDeque<GamePresenceInCorpus>>,
 }
 
-impl UnmatchedRecords {
+impl CorpusGamesNotYetSeen {
     /// Collects the records of a corpus, taking the fingerprints out of `parts`.
-    pub fn of(parts: &mut [InspectedPart]) -> Self {
+    pub fn of(parts: &mut [InspectedCorpusPart]) -> Self {
         let lost =
             parts.iter().filter(|part| !part.state.is_intact()).flat_map(|part| &part.fingerprints);
         let mut unmatched = Self {
@@ -35,8 +35,11 @@ impl UnmatchedRecords {
             ..Self::default()
         };
         for (index, part) in parts.iter_mut().enumerate() {
-            let claim =
-                if part.state.is_intact() { CorpusMatch::Held } else { CorpusMatch::Lost(index) };
+            let claim = if part.state.is_intact() {
+                GamePresenceInCorpus::Held
+            } else {
+                GamePresenceInCorpus::Lost(index)
+            };
             for fingerprint in std::mem::take(&mut part.fingerprints) {
                 match unmatched.partly_lost.get_mut(&fingerprint) {
                     Some(claims) => claims.push_back(claim),
@@ -53,16 +56,16 @@ impl UnmatchedRecords {
     }
 
     /// Matches an imported record with the next unmatched record that has its fingerprint.
-    pub fn claim(&mut self, game: &Game) -> CorpusMatch {
+    pub fn claim(&mut self, game: &Game) -> GamePresenceInCorpus {
         if self.held.is_empty() && self.partly_lost.is_empty() {
-            return CorpusMatch::New;
+            return GamePresenceInCorpus::New;
         }
         let fingerprint = &fingerprint(game);
         if let Some(left @ 1..) = self.held.get_mut(fingerprint) {
             *left -= 1;
-            return CorpusMatch::Held;
+            return GamePresenceInCorpus::Held;
         }
         let next = self.partly_lost.get_mut(fingerprint).and_then(VecDeque::pop_front);
-        next.unwrap_or(CorpusMatch::New)
+        next.unwrap_or(GamePresenceInCorpus::New)
     }
 }

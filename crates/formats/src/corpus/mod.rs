@@ -22,16 +22,16 @@ mod schema;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-pub(crate) use archived::ArchivedCorpora;
+pub(crate) use archived::CorpusFilesInArchive;
 pub use import::{CorpusImporter, ImportResult};
 pub use manifest::{FORMAT_VERSION, is_corpus};
 pub(crate) use manifest::{is_bookkeeping, is_part_name};
 pub use read::RowGroup;
-pub use repair::MissingPart;
+pub use repair::MissingCorpusPart;
 pub use schema::GameColumns;
 
 use self::checksum::Checksum;
-use self::manifest::{MANIFEST, Manifest, ManifestState};
+use self::manifest::{CorpusManifest, MANIFEST, ManifestReadOutcome};
 use crate::{DamageKind, FileDamage, ReadError};
 
 /// The key under which each part states its format version.
@@ -60,11 +60,11 @@ pub(crate) fn gap_in_numbers(names: &[String]) -> Option<String> {
 /// Returns a folder's format version, if it is a corpus. Fails if the parts among `names` differ
 /// from those that the manifest lists. The bytes of a part are checked when it is read.
 pub(crate) fn check_folder(folder: &Path, names: &[String]) -> Result<Option<u64>, ReadError> {
-    let manifest = match ManifestState::read(folder, names)? {
-        ManifestState::NoCorpus => return Ok(None),
-        ManifestState::FirstFormat => return Ok(Some(1)),
-        ManifestState::Damaged(cause) => return Err(damaged(&folder.join(MANIFEST), cause)),
-        ManifestState::Parts(manifest) => manifest,
+    let manifest = match ManifestReadOutcome::read(folder, names)? {
+        ManifestReadOutcome::NoCorpus => return Ok(None),
+        ManifestReadOutcome::FirstFormat => return Ok(Some(1)),
+        ManifestReadOutcome::Damaged(cause) => return Err(damaged(&folder.join(MANIFEST), cause)),
+        ManifestReadOutcome::Parts(manifest) => manifest,
     };
     for part in &manifest.parts {
         let path = folder.join(&part.name);
@@ -95,7 +95,9 @@ pub(crate) fn missing_beside(files: &[&Path]) -> Result<Option<FileDamage>, Read
         named.entry(folder).or_default().insert(name);
     }
     for (folder, names) in named {
-        let ManifestState::Parts(manifest) = ManifestState::read(folder, &[])? else { continue };
+        let ManifestReadOutcome::Parts(manifest) = ManifestReadOutcome::read(folder, &[])? else {
+            continue;
+        };
         let others = manifest.parts.iter().filter(|part| !names.contains(&*part.name));
         if let Some(lost) = others.clone().next()
             && others.clone().all(|part| !folder.join(&part.name).exists())
@@ -117,7 +119,7 @@ fn damaged(path: &Path, cause: &str) -> ReadError {
 
 /// Whether a file is a part of the corpus around it, and what the manifest says about it.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum PartMembership {
+pub enum FileCorpusMembership {
     None,
     /// The file is a part of a corpus that keeps no checksums.
     Unchecked,
@@ -128,20 +130,20 @@ pub enum PartMembership {
     },
 }
 
-impl PartMembership {
+impl FileCorpusMembership {
     pub fn of(path: &Path) -> Result<Self, ReadError> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let Some(folder) = path.parent().filter(|_| is_part_name(&name)) else {
             return Ok(Self::None);
         };
-        Ok(match ManifestState::read(folder, &[])? {
-            ManifestState::Parts(manifest) => Self::in_manifest(&manifest, &name),
-            ManifestState::FirstFormat if part_number(&name).is_some() => Self::Unchecked,
+        Ok(match ManifestReadOutcome::read(folder, &[])? {
+            ManifestReadOutcome::Parts(manifest) => Self::in_manifest(&manifest, &name),
+            ManifestReadOutcome::FirstFormat if part_number(&name).is_some() => Self::Unchecked,
             _ => Self::None,
         })
     }
 
-    fn in_manifest(manifest: &Manifest, name: &str) -> Self {
+    fn in_manifest(manifest: &CorpusManifest, name: &str) -> Self {
         let Some(part) = manifest.find(name) else { return Self::None };
         Self::Listed { checksum: part.checksum, import: manifest.imports_before(name) }
     }

@@ -12,26 +12,26 @@ use parquet::file::writer::SerializedFileWriter;
 
 use super::checksum::EmbeddedChecksum;
 use super::fingerprint::{self, Fingerprint};
-use super::group::EncodedGroup;
-use super::manifest::ListedPart;
+use super::group::EncodedRowGroup;
+use super::manifest::ManifestPartEntry;
 use super::{FORMAT_VERSION, GameColumns, VERSION_KEY, annotations};
 
 const PART_GROUPS: usize = 32;
 
-pub struct PartWriter {
+pub struct CorpusPartWriter {
     path: PathBuf,
     writer: SerializedFileWriter<File>,
     fingerprints: Vec<Fingerprint>,
 }
 
 /// A complete corpus part that still has its hidden file name.
-pub struct DraftPart {
+pub struct HiddenCorpusPart {
     pub path: PathBuf,
     /// The part's entry for the manifest, whose name is still empty.
-    pub part: ListedPart,
+    pub part: ManifestPartEntry,
 }
 
-impl PartWriter {
+impl CorpusPartWriter {
     pub fn create(path: PathBuf) -> io::Result<Self> {
         let schema = GameColumns(&[]).to_batch().schema();
         let writer = ArrowWriter::try_new(File::create_new(&path)?, schema, Some(properties()));
@@ -39,7 +39,7 @@ impl PartWriter {
         Ok(Self { path, writer, fingerprints: Vec::new() })
     }
 
-    pub fn append(&mut self, group: EncodedGroup) -> io::Result<()> {
+    pub fn append(&mut self, group: EncodedRowGroup) -> io::Result<()> {
         self.fingerprints.extend(group.fingerprints);
         let index = self.writer.flushed_row_groups().len();
         if !group.annotations.is_empty() {
@@ -57,9 +57,9 @@ impl PartWriter {
         self.writer.flushed_row_groups().len() >= PART_GROUPS
     }
 
-    pub fn finish(self) -> io::Result<(DraftPart, Vec<Fingerprint>)> {
+    pub fn finish(self) -> io::Result<(HiddenCorpusPart, Vec<Fingerprint>)> {
         let bytes = self.writer.into_inner().map_err(io_error)?.metadata()?.len();
-        let part = ListedPart {
+        let part = ManifestPartEntry {
             name: String::new(),
             format_version: FORMAT_VERSION,
             games: self.fingerprints.len() as u64,
@@ -68,7 +68,7 @@ impl PartWriter {
             fingerprints: fingerprint::sum(&self.fingerprints),
             continues_import: false,
         };
-        Ok((DraftPart { path: self.path, part }, self.fingerprints))
+        Ok((HiddenCorpusPart { path: self.path, part }, self.fingerprints))
     }
 }
 

@@ -6,17 +6,17 @@ use std::sync::Arc;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
 
 use super::checksum::{self, EmbeddedChecksum};
-use super::columns::{DecodeError, RowGroupDecoder, StoredGroup};
+use super::columns::{DecodeError, RowGroupDecoder, StoredRowGroup};
 use super::fingerprint::{Fingerprint, fingerprint};
 use super::manifest::{CHANGED, accept_version};
-use super::{PartMembership, VERSION_KEY, annotations};
-use crate::disk::{SharedFile, catch_panic};
+use super::{FileCorpusMembership, VERSION_KEY, annotations};
+use crate::disk::{SharedFileHandle, catch_panic};
 use crate::error::FileError;
 use crate::{DamageKind, FileDamage, GameRecord, NeededFields};
 
-struct OpenPart {
+struct CorpusPartReader {
     name: String,
-    file: SharedFile,
+    file: SharedFileHandle,
     metadata: ParquetMetaData,
     /// The kind of damage to report if this part turns out to be damaged.
     fault: DamageKind,
@@ -37,9 +37,9 @@ enum ChecksumSource {
 
 impl ChecksumSource {
     /// Verifies a file against the checksums that it has, and fails if one does not match.
-    fn of(file: &SharedFile, membership: &PartMembership) -> io::Result<Self> {
+    fn of(file: &SharedFileHandle, membership: &FileCorpusMembership) -> io::Result<Self> {
         let listed = match membership {
-            PartMembership::Listed { checksum, .. } => Some(*checksum),
+            FileCorpusMembership::Listed { checksum, .. } => Some(*checksum),
             _ => None,
         };
         let source = match (EmbeddedChecksum::find(file)?, listed) {
@@ -56,7 +56,7 @@ impl ChecksumSource {
 
 /// A few thousand games of a corpus part, which one thread can decode on its own.
 pub struct RowGroup {
-    part: Arc<OpenPart>,
+    part: Arc<CorpusPartReader>,
     index: usize,
 }
 
@@ -64,10 +64,10 @@ impl RowGroup {
     /// Returns the row groups of a Parquet file, or `None` if it is not a part of a corpus.
     pub fn all(
         name: &str,
-        file: &SharedFile,
-        membership: &PartMembership,
+        file: &SharedFileHandle,
+        membership: &FileCorpusMembership,
     ) -> Result<Option<Vec<Self>>, FileError> {
-        let is_member = *membership != PartMembership::None;
+        let is_member = *membership != FileCorpusMembership::None;
         let fault = if is_member { DamageKind::BrokenCorpus } else { DamageKind::Broken };
         let damaged = |cause: String| FileError::Damaged(fault, cause);
 
@@ -88,7 +88,7 @@ impl RowGroup {
 
         let count = metadata.num_row_groups();
         let is_verified = source != ChecksumSource::Unknown;
-        let part = Arc::new(OpenPart {
+        let part = Arc::new(CorpusPartReader {
             name: name.into(),
             file: file.clone(),
             metadata,
@@ -154,15 +154,15 @@ impl RowGroup {
         self.decode(|stored| stored.fingerprints())
     }
 
-    fn stored(&self) -> StoredGroup<'_> {
-        let OpenPart { file, metadata, import, .. } = &*self.part;
+    fn stored(&self) -> StoredRowGroup<'_> {
+        let CorpusPartReader { file, metadata, import, .. } = &*self.part;
         let annotations = metadata_value(metadata, &annotations::key(self.index)).unwrap_or("");
-        StoredGroup { file, group: metadata.row_group(self.index), import: *import, annotations }
+        StoredRowGroup { file, group: metadata.row_group(self.index), import: *import, annotations }
     }
 
     fn decode<T>(
         &self,
-        read: impl FnOnce(StoredGroup<'_>) -> Result<T, DecodeError>,
+        read: impl FnOnce(StoredRowGroup<'_>) -> Result<T, DecodeError>,
     ) -> Result<T, FileDamage> {
         catch_panic(|| read(self.stored())).map_err(|cause| self.damage(cause))
     }

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::inspect::{InspectedPart, PartState};
-use super::manifest::ListedPart;
-use super::part_writer::PartWriter;
+use super::inspect::{CorpusPartIntegrity, InspectedCorpusPart};
+use super::manifest::ManifestPartEntry;
+use super::part_writer::CorpusPartWriter;
 
 /// A lost part of a corpus that an import has not fully restored.
 #[derive(Debug)]
-pub struct MissingPart {
+pub struct MissingCorpusPart {
     pub name: String,
     /// The number of games in the part, which is unknown if no import has seen it undamaged.
     pub games: Option<u64>,
@@ -16,22 +16,22 @@ pub struct MissingPart {
     pub found: u64,
 }
 
-pub struct PartRepair {
-    pub lost: ListedPart,
+pub struct CorpusPartRepair {
+    pub lost: ManifestPartEntry,
     has_list: bool,
     /// The writer of the part's games that have been found again.
-    pub writer: Option<PartWriter>,
+    pub writer: Option<CorpusPartWriter>,
     pub found: u64,
 }
 
-impl PartRepair {
-    pub fn is_filled_by(&self, part: &ListedPart) -> bool {
+impl CorpusPartRepair {
+    pub fn is_filled_by(&self, part: &ManifestPartEntry) -> bool {
         part.games == self.lost.games && part.fingerprints == self.lost.fingerprints
     }
 
-    pub fn missing(&self) -> MissingPart {
+    pub fn missing(&self) -> MissingCorpusPart {
         let games = (self.lost.games > 0).then_some(self.lost.games);
-        MissingPart { name: self.lost.name.clone(), games, found: self.found }
+        MissingCorpusPart { name: self.lost.name.clone(), games, found: self.found }
     }
 
     /// Returns whether even the part's own sources may fail to match it: its fingerprint list is
@@ -42,13 +42,13 @@ impl PartRepair {
 }
 
 /// The repairs in progress, keyed by the index of the lost part in the manifest.
-pub type PartRepairs = BTreeMap<usize, PartRepair>;
+pub type PartRepairs = BTreeMap<usize, CorpusPartRepair>;
 
-pub fn repairs_of(parts: &[InspectedPart]) -> PartRepairs {
+pub fn repairs_of(parts: &[InspectedCorpusPart]) -> PartRepairs {
     let lost = parts.iter().enumerate().filter(|(_, found)| !found.state.is_intact());
-    let repair = |found: &InspectedPart| PartRepair {
+    let repair = |found: &InspectedCorpusPart| CorpusPartRepair {
         lost: found.part.clone(),
-        has_list: found.state == PartState::Lost,
+        has_list: found.state == CorpusPartIntegrity::Lost,
         writer: None,
         found: 0,
     };

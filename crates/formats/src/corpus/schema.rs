@@ -13,7 +13,7 @@ use crate::GameRecord;
 
 /// The way in which a corpus column gets its value from each record.
 #[derive(Clone, Copy)]
-pub(super) enum ColumnSource {
+pub(super) enum CorpusColumnGetter {
     Text(fn(&GameRecord) -> Option<Cow<'_, str>>),
     GameIndex,
     Number(fn(&Game) -> Option<u16>),
@@ -23,31 +23,34 @@ pub(super) enum ColumnSource {
     Fingerprint,
 }
 
-pub(super) const COLUMNS: [(&str, ColumnSource); 24] = [
-    ("file", ColumnSource::Text(|record| Some(Cow::Borrowed(&record.file)))),
-    ("game_index", ColumnSource::GameIndex),
-    ("game", ColumnSource::Text(|record| Some(record.game.kind.game().into()))),
-    ("black", ColumnSource::Text(|record| record.game.black.as_ref().map(Cow::from))),
-    ("white", ColumnSource::Text(|record| record.game.white.as_ref().map(Cow::from))),
-    ("black_rank", ColumnSource::Text(|record| record.game.facts.ranks[0].map(written))),
-    ("white_rank", ColumnSource::Text(|record| record.game.facts.ranks[1].map(written))),
-    ("black_elo", ColumnSource::Number(|game| game.facts.elos[0])),
-    ("white_elo", ColumnSource::Number(|game| game.facts.elos[1])),
-    ("date", ColumnSource::Text(|record| record.game.facts.date.map(written))),
-    ("time", ColumnSource::Text(|record| record.game.facts.time.map(written))),
-    ("event", ColumnSource::Text(|record| record.game.event.as_ref().map(Cow::from))),
-    ("speed", ColumnSource::Text(|record| Some(record.game.facts.speed?.name().into()))),
-    ("result", ColumnSource::Text(|record| GameColumns::result(&record.game).map(Cow::from))),
-    ("winner", ColumnSource::Text(|record| Some(record.game.facts.winner?.name().into()))),
-    ("size", ColumnSource::Number(|game| game.kind.size().map(u16::from))),
-    ("komi", ColumnSource::Komi),
-    ("handicap", ColumnSource::Number(|game| game.kind.size().map(|_| game.facts.handicap))),
-    ("setup_black", ColumnSource::Moves(|game| &game.setup_black)),
-    ("setup_white", ColumnSource::Moves(|game| &game.setup_white)),
-    ("first_player", ColumnSource::Text(|record| Some(record.game.first_player.name().into()))),
-    ("moves", ColumnSource::Moves(|game| &game.moves)),
-    ("tags", ColumnSource::Tags),
-    ("fingerprint", ColumnSource::Fingerprint),
+pub(super) const COLUMNS: [(&str, CorpusColumnGetter); 24] = [
+    ("file", CorpusColumnGetter::Text(|record| Some(Cow::Borrowed(&record.file)))),
+    ("game_index", CorpusColumnGetter::GameIndex),
+    ("game", CorpusColumnGetter::Text(|record| Some(record.game.kind.game().into()))),
+    ("black", CorpusColumnGetter::Text(|record| record.game.black.as_ref().map(Cow::from))),
+    ("white", CorpusColumnGetter::Text(|record| record.game.white.as_ref().map(Cow::from))),
+    ("black_rank", CorpusColumnGetter::Text(|record| record.game.facts.ranks[0].map(written))),
+    ("white_rank", CorpusColumnGetter::Text(|record| record.game.facts.ranks[1].map(written))),
+    ("black_elo", CorpusColumnGetter::Number(|game| game.facts.elos[0])),
+    ("white_elo", CorpusColumnGetter::Number(|game| game.facts.elos[1])),
+    ("date", CorpusColumnGetter::Text(|record| record.game.facts.date.map(written))),
+    ("time", CorpusColumnGetter::Text(|record| record.game.facts.time.map(written))),
+    ("event", CorpusColumnGetter::Text(|record| record.game.event.as_ref().map(Cow::from))),
+    ("speed", CorpusColumnGetter::Text(|record| Some(record.game.facts.speed?.name().into()))),
+    ("result", CorpusColumnGetter::Text(|record| GameColumns::result(&record.game).map(Cow::from))),
+    ("winner", CorpusColumnGetter::Text(|record| Some(record.game.facts.winner?.name().into()))),
+    ("size", CorpusColumnGetter::Number(|game| game.kind.size().map(u16::from))),
+    ("komi", CorpusColumnGetter::Komi),
+    ("handicap", CorpusColumnGetter::Number(|game| game.kind.size().map(|_| game.facts.handicap))),
+    ("setup_black", CorpusColumnGetter::Moves(|game| &game.setup_black)),
+    ("setup_white", CorpusColumnGetter::Moves(|game| &game.setup_white)),
+    (
+        "first_player",
+        CorpusColumnGetter::Text(|record| Some(record.game.first_player.name().into())),
+    ),
+    ("moves", CorpusColumnGetter::Moves(|game| &game.moves)),
+    ("tags", CorpusColumnGetter::Tags),
+    ("fingerprint", CorpusColumnGetter::Fingerprint),
 ];
 
 fn written(value: impl ToString) -> Cow<'static, str> {
@@ -78,21 +81,23 @@ impl GameColumns<'_> {
         game.facts.komi.map(|komi| (f64::from(komi) * 100.0).round() / 100.0)
     }
 
-    fn array(&self, cells: ColumnSource) -> ArrayRef {
+    fn array(&self, cells: CorpusColumnGetter) -> ArrayRef {
         let records = self.0.iter();
         let games = records.clone().map(|record| &record.game);
         match cells {
-            ColumnSource::Text(field) => Arc::new(records.map(field).collect::<StringArray>()),
-            ColumnSource::GameIndex => {
+            CorpusColumnGetter::Text(field) => {
+                Arc::new(records.map(field).collect::<StringArray>())
+            }
+            CorpusColumnGetter::GameIndex => {
                 Arc::new(Int64Array::from_iter_values(records.map(|each| each.game_index as i64)))
             }
-            ColumnSource::Number(field) => {
+            CorpusColumnGetter::Number(field) => {
                 Arc::new(games.map(|game| field(game).map(i32::from)).collect::<Int32Array>())
             }
-            ColumnSource::Komi => Arc::new(games.map(Self::komi).collect::<Float64Array>()),
-            ColumnSource::Moves(field) => self.moves(field),
-            ColumnSource::Tags => self.tags(),
-            ColumnSource::Fingerprint => self.fingerprints(),
+            CorpusColumnGetter::Komi => Arc::new(games.map(Self::komi).collect::<Float64Array>()),
+            CorpusColumnGetter::Moves(field) => self.moves(field),
+            CorpusColumnGetter::Tags => self.tags(),
+            CorpusColumnGetter::Fingerprint => self.fingerprints(),
         }
     }
 

@@ -8,7 +8,7 @@ use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use serde_json::Value;
-pub(crate) use shared_file::{Seekable, SharedFile, catch_panic};
+pub(crate) use shared_file::{Seekable, SharedFileHandle, catch_panic};
 pub use staging::StagingFolder;
 
 pub const SUMMARY: &str = "summary.json";

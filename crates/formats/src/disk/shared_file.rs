@@ -16,13 +16,13 @@ impl<T: Read + Seek + Send> Seekable for T {}
 
 /// A handle to a file that threads share. Each clone reads from its own position.
 #[derive(Clone)]
-pub struct SharedFile {
+pub struct SharedFileHandle {
     file: Arc<Mutex<Box<dyn Seekable>>>,
     length: u64,
     position: u64,
 }
 
-impl SharedFile {
+impl SharedFileHandle {
     pub fn new(mut file: Box<dyn Seekable>) -> io::Result<Self> {
         let length = file.seek(SeekFrom::End(0))?;
         Ok(Self { file: Arc::new(Mutex::new(file)), length, position: 0 })
@@ -41,7 +41,7 @@ impl SharedFile {
     }
 }
 
-impl Read for SharedFile {
+impl Read for SharedFileHandle {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
         file.seek(SeekFrom::Start(self.position))?;
@@ -49,13 +49,13 @@ impl Read for SharedFile {
     }
 }
 
-impl Length for SharedFile {
+impl Length for SharedFileHandle {
     fn len(&self) -> u64 {
         self.length
     }
 }
 
-impl ChunkReader for SharedFile {
+impl ChunkReader for SharedFileHandle {
     type T = BufReader<Self>;
 
     fn get_read(&self, start: u64) -> Result<Self::T, ParquetError> {

@@ -3,7 +3,7 @@
 use crate::header::WrittenDuration;
 
 /// The type of value that an SGF property must have.
-enum PropertyType {
+enum SgfPropertyType {
     Text,
     Number,
     Real,
@@ -23,30 +23,30 @@ enum PropertyType {
     Private,
 }
 
-fn type_of(name: &str) -> PropertyType {
+fn type_of(name: &str) -> SgfPropertyType {
     match name {
         "AN" | "BT" | "C" | "CP" | "GC" | "GN" | "N" | "ON" | "OT" | "PC" | "RO" | "RU" | "SO"
-        | "US" | "WT" => PropertyType::Text,
-        "ST" | "PM" => PropertyType::Number,
-        "V" => PropertyType::Real,
-        "TM" => PropertyType::Seconds,
-        "DM" | "GB" | "GW" | "HO" | "UC" => PropertyType::Emphasis,
-        "CR" | "MA" | "SL" | "SQ" | "TR" => PropertyType::Points,
-        "DD" | "TB" | "TW" | "VW" => PropertyType::PointsOrNone,
-        "AR" | "LN" => PropertyType::Lines,
-        "LB" => PropertyType::Labels,
-        "FG" => PropertyType::Figure,
-        "AP" => PropertyType::Application,
+        | "US" | "WT" => SgfPropertyType::Text,
+        "ST" | "PM" => SgfPropertyType::Number,
+        "V" => SgfPropertyType::Real,
+        "TM" => SgfPropertyType::Seconds,
+        "DM" | "GB" | "GW" | "HO" | "UC" => SgfPropertyType::Emphasis,
+        "CR" | "MA" | "SL" | "SQ" | "TR" => SgfPropertyType::Points,
+        "DD" | "TB" | "TW" | "VW" => SgfPropertyType::PointsOrNone,
+        "AR" | "LN" => SgfPropertyType::Lines,
+        "LB" => SgfPropertyType::Labels,
+        "FG" => SgfPropertyType::Figure,
+        "AP" => SgfPropertyType::Application,
         "BL" | "BM" | "DO" | "IT" | "KO" | "MN" | "OB" | "OW" | "TE" | "WL" => {
-            PropertyType::MoveOnly
+            SgfPropertyType::MoveOnly
         }
-        _ => PropertyType::Private,
+        _ => SgfPropertyType::Private,
     }
 }
 
 /// The part of a header that its SGF property can hold.
 #[derive(Default)]
-pub struct PropertyValues {
+pub struct HeaderAsSgfValues {
     /// The escaped values. If there are none, the property is left out.
     pub values: Vec<String>,
     /// Whether the values lose some of the header's information.
@@ -54,49 +54,54 @@ pub struct PropertyValues {
 }
 
 /// Fits a header, which has one line per value, to the SGF property `name` on a board of `size`.
-pub fn fit_to_property(name: &str, value: &str, size: u8) -> PropertyValues {
+pub fn fit_to_property(name: &str, value: &str, size: u8) -> HeaderAsSgfValues {
     let is_point = |text: &str| {
         text.len() == 2 && text.bytes().all(|line| (b'a'..b'a' + size).contains(&line))
     };
     let is_pair =
         |text: &str| text.split_once(':').is_some_and(|(a, b)| is_point(a) && is_point(b));
     let first = value.lines().next().unwrap_or("").trim();
-    let only = |written: Option<String>| PropertyValues {
+    let only = |written: Option<String>| HeaderAsSgfValues {
         is_partial: written.is_none() && !first.is_empty() || value.trim().contains('\n'),
         values: written.into_iter().collect(),
     };
     let each = |write: &dyn Fn(&str) -> Option<String>| {
         let values: Vec<_> = value.lines().filter_map(write).collect();
-        PropertyValues { is_partial: values.len() < value.lines().count(), values }
+        HeaderAsSgfValues { is_partial: values.len() < value.lines().count(), values }
     };
     match type_of(name) {
-        PropertyType::MoveOnly => PropertyValues::default(),
-        PropertyType::Number => only(first.parse::<i32>().ok().map(|_| first.into())),
-        PropertyType::Seconds if !is_real(first) && !first.is_empty() => {
-            PropertyValues { is_partial: true, ..only(seconds(first)) }
+        SgfPropertyType::MoveOnly => HeaderAsSgfValues::default(),
+        SgfPropertyType::Number => only(first.parse::<i32>().ok().map(|_| first.into())),
+        SgfPropertyType::Seconds if !is_real(first) && !first.is_empty() => {
+            HeaderAsSgfValues { is_partial: true, ..only(seconds(first)) }
         }
-        PropertyType::Real | PropertyType::Seconds => only(is_real(first).then(|| first.into())),
-        PropertyType::Emphasis => only(matches!(first, "1" | "2").then(|| first.into())),
-        PropertyType::PointsOrNone | PropertyType::Figure if value.trim().is_empty() => {
+        SgfPropertyType::Real | SgfPropertyType::Seconds => {
+            only(is_real(first).then(|| first.into()))
+        }
+        SgfPropertyType::Emphasis => only(matches!(first, "1" | "2").then(|| first.into())),
+        SgfPropertyType::PointsOrNone | SgfPropertyType::Figure if value.trim().is_empty() => {
             only(Some(String::new()))
         }
-        PropertyType::Points | PropertyType::PointsOrNone => each(&|text| {
+        SgfPropertyType::Points | SgfPropertyType::PointsOrNone => each(&|text| {
             (is_point(text) || is_rectangle(text) && is_pair(text)).then(|| text.into())
         }),
-        PropertyType::Lines => each(&|text| is_pair(text).then(|| text.into())),
-        PropertyType::Labels => {
+        SgfPropertyType::Lines => each(&|text| is_pair(text).then(|| text.into())),
+        SgfPropertyType::Labels => {
             each(&|text| text.split_once(':').filter(|(point, _)| is_point(point)).map(composed))
         }
-        PropertyType::Figure => only(
+        SgfPropertyType::Figure => only(
             first.split_once(':').filter(|(flags, _)| flags.parse::<i32>().is_ok()).map(composed),
         ),
-        PropertyType::Application => only(Some(application(first))),
+        SgfPropertyType::Application => only(Some(application(first))),
         // A value with spaces is prose. Several lines without spaces are more likely a list.
-        PropertyType::Private if value.contains('\n') && !value.contains(' ') => {
-            PropertyValues { values: value.split('\n').map(escaped).collect(), is_partial: false }
+        SgfPropertyType::Private if value.contains('\n') && !value.contains(' ') => {
+            HeaderAsSgfValues {
+                values: value.split('\n').map(escaped).collect(),
+                is_partial: false,
+            }
         }
-        PropertyType::Text | PropertyType::Private => {
-            PropertyValues { values: vec![escaped(value)], is_partial: false }
+        SgfPropertyType::Text | SgfPropertyType::Private => {
+            HeaderAsSgfValues { values: vec![escaped(value)], is_partial: false }
         }
     }
 }

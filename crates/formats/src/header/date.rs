@@ -1,6 +1,6 @@
 use moveweave_rules::{Date, TimeOfDay};
 
-use super::date_order::{DateOrders, DateReadings, full_year};
+use super::date_order::{DateInterpretations, DayMonthYearOrders, full_year};
 use super::digit_runs::{DigitRun, digit_runs, without_time};
 use super::values::to_half_width;
 use crate::skip::quoted;
@@ -25,11 +25,11 @@ const ERAS: [(&str, u32); 5] =
 
 /// Returns the first day that a record's header names, as far as it is certain.
 pub fn date(text: &str) -> Option<Date> {
-    date_in(text, DateOrders::default())
+    date_in(text, DayMonthYearOrders::default())
 }
 
 /// Returns the date in a table's cell, given the orders of day, month and year in its column.
-pub fn date_in(text: &str, orders: DateOrders) -> Option<Date> {
+pub fn date_in(text: &str, orders: DayMonthYearOrders) -> Option<Date> {
     if let Some(date) = standard_date(text.as_bytes()) {
         return date;
     }
@@ -65,7 +65,7 @@ pub fn date_in(text: &str, orders: DateOrders) -> Option<Date> {
         let day = [Some(first), second].into_iter().flatten().find(|day| day.digits <= 2);
         return Date::new(year.value, month, day.map_or(0, |day| day.value));
     }
-    if let Some(readings) = DateReadings::of(&text) {
+    if let Some(readings) = DateInterpretations::of(&text) {
         return readings.date(orders);
     }
     match (first.digits, second, third) {
@@ -134,7 +134,7 @@ pub fn date_doubt(text: &str, date: Option<Date>) -> Option<String> {
     }
     let problem = match () {
         () if is_before_year_one(text) && date.is_none() => "lies before the year 1",
-        () if DateReadings::of(&to_half_width(text)).is_none() => return None,
+        () if DateInterpretations::of(&to_half_width(text)).is_none() => return None,
         () if date.is_some() => "may have the day or the month first; write dates as 2003-04-05",
         () => "may have the day, the month or the year first; write dates as 2003-04-05",
     };
@@ -143,7 +143,7 @@ pub fn date_doubt(text: &str, date: Option<Date>) -> Option<String> {
 
 /// Returns whether `text` means `date` in some order of day, month and year.
 pub fn may_be_date(text: &str, date: Date) -> bool {
-    DateReadings::of(text).is_some_and(|readings| readings.includes(date))
+    DateInterpretations::of(text).is_some_and(|readings| readings.includes(date))
 }
 
 fn named_month(text: &str) -> Option<u32> {

@@ -12,22 +12,22 @@ const YEAR_FIRST: usize = 2;
 
 /// The orders of day, month and year that the dates of one column allow.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct DateOrders {
+pub struct DayMonthYearOrders {
     allowed: [bool; 3],
     /// Whether a date with an ambiguous form has been seen. This is never so outside tables.
     has_seen_date: bool,
 }
 
-impl Default for DateOrders {
+impl Default for DayMonthYearOrders {
     fn default() -> Self {
         Self { allowed: [true; 3], has_seen_date: false }
     }
 }
 
-impl DateOrders {
+impl DayMonthYearOrders {
     /// Rules out the orders in which `cell` is not a valid date.
     pub fn learn_from(&mut self, cell: &str) {
-        if let Some(readings) = DateReadings::of(cell) {
+        if let Some(readings) = DateInterpretations::of(cell) {
             self.has_seen_date = true;
             self.allowed = [0, 1, 2].map(|at| self.allowed[at] && readings.dates[at].is_some());
         }
@@ -40,12 +40,12 @@ impl DateOrders {
 }
 
 /// The dates that three numbers mean with the day first, the month first and the year first.
-pub(super) struct DateReadings {
+pub(super) struct DateInterpretations {
     dates: [Option<Date>; 3],
     separator: char,
 }
 
-impl DateReadings {
+impl DateInterpretations {
     /// Returns `None` unless the text starts with a number of at most two digits and is a date.
     pub fn of(text: &str) -> Option<Self> {
         let mut parts = without_time(digit_runs(text));
@@ -68,7 +68,7 @@ impl DateReadings {
     }
 
     /// Returns the date, or only its year if that alone is certain.
-    pub fn date(&self, orders: DateOrders) -> Option<Date> {
+    pub fn date(&self, orders: DayMonthYearOrders) -> Option<Date> {
         let mut dates = [0, 1, 2].map(|at| self.dates[at].filter(|_| orders.allowed[at]));
         // A column that mixes orders says nothing about any of its cells.
         if dates == [None; 3] {
@@ -128,7 +128,7 @@ mod tests {
             (["04/05/2020", "05/06/2020"], Some("2020")),
             (["04-05-20", "05-06-20"], None),
         ] {
-            let mut orders = DateOrders::default();
+            let mut orders = DayMonthYearOrders::default();
             column.iter().for_each(|cell| orders.learn_from(cell));
             let date = date_in(column[0], orders).map(|date| date.to_string());
             assert_eq!(date.as_deref(), expected, "{column:?}");

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use moveweave_rules::names::fold;
-use moveweave_rules::{Game, RecordIdentity, Round, ServerAddress};
+use moveweave_rules::{DuplicateTieBreakers, Game, GameUrlHash, Round};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 const LICHESS: &str = "lichess.org";
@@ -12,9 +12,9 @@ const LICHESS_ID_LETTERS: usize = 8;
 /// The URL paths of pages that broadcast games played elsewhere. Several can show the same game.
 pub(super) const BROADCAST_PATHS: [&str; 3] = ["/broadcast", "/study", "/events"];
 
-/// A kind of header that contributes to a record's [`RecordIdentity`].
+/// A kind of header that contributes to a record's [`DuplicateTieBreakers`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum IdentityHeader {
+pub enum GameIdentifyingHeader {
     Round,
     Address,
     /// An `id` is a game's address only in Lichess's tables, which also have `createdAt`.
@@ -22,7 +22,7 @@ pub enum IdentityHeader {
     CreatedAt,
 }
 
-impl IdentityHeader {
+impl GameIdentifyingHeader {
     #[inline(always)]
     pub fn named(name: &[u8]) -> Option<Self> {
         // This function runs for every tag of every game, and the first letter rules out most tags.
@@ -46,8 +46,8 @@ impl IdentityHeader {
 
 /// Sets the round and the server address of `identity` from `headers`.
 pub fn read_identity(
-    identity: &mut RecordIdentity,
-    headers: impl Iterator<Item = (IdentityHeader, impl AsRef<str>)>,
+    identity: &mut DuplicateTieBreakers,
+    headers: impl Iterator<Item = (GameIdentifyingHeader, impl AsRef<str>)>,
 ) {
     let mut lichess_game = None;
     let mut is_lichess_table = false;
@@ -55,12 +55,12 @@ pub fn read_identity(
     for (header, value) in headers {
         let value = value.as_ref();
         match header {
-            IdentityHeader::Round => {
+            GameIdentifyingHeader::Round => {
                 identity.round = plain_round(value).unwrap_or_else(|| round(value))
             }
-            IdentityHeader::Address => found = found.or_else(|| address(value)),
-            IdentityHeader::Id => lichess_game = Some(address_on(LICHESS, value)),
-            IdentityHeader::CreatedAt => is_lichess_table = true,
+            GameIdentifyingHeader::Address => found = found.or_else(|| address(value)),
+            GameIdentifyingHeader::Id => lichess_game = Some(address_on(LICHESS, value)),
+            GameIdentifyingHeader::CreatedAt => is_lichess_table = true,
         }
     }
     identity.address = found.or(lichess_game.filter(|_| is_lichess_table)).unwrap_or_default();
@@ -69,8 +69,8 @@ pub fn read_identity(
 /// Sets the parts of a game's identity that come from its tags.
 pub fn identify_by_tags(game: &mut Game) {
     let tags = game.tags.iter();
-    let known =
-        tags.filter_map(|(name, value)| Some((IdentityHeader::named(name.as_ref())?, value)));
+    let known = tags
+        .filter_map(|(name, value)| Some((GameIdentifyingHeader::named(name.as_ref())?, value)));
     read_identity(&mut game.identity, known);
     if game.moves.is_empty() {
         // The hashes are summed, so that the order of the headers does not matter.
@@ -123,7 +123,7 @@ fn round(text: &str) -> Round {
 }
 
 /// Finds a game's address in a header such as `OGS: https://online-go.com/game/123`.
-fn address(text: &str) -> Option<ServerAddress> {
+fn address(text: &str) -> Option<GameUrlHash> {
     let (_, link) = text.split_at(memchr::memchr(b'/', text.as_bytes())?);
     let link = link.strip_prefix("//")?.trim_start_matches("www.");
     if let Some(id) = link.strip_prefix("lichess.org/").filter(|id| id.len() == LICHESS_ID_LETTERS)
@@ -144,9 +144,9 @@ fn address(text: &str) -> Option<ServerAddress> {
     (!id.is_empty()).then(|| address_on(server, id))
 }
 
-fn address_on(server: &str, id: &str) -> ServerAddress {
+fn address_on(server: &str, id: &str) -> GameUrlHash {
     let [server, game] = [server, id].map(|text| xxh3_64(text.as_bytes()));
-    ServerAddress { server: server as u16 | 1, game: game as u32 }
+    GameUrlHash { server: server as u16 | 1, game: game as u32 }
 }
 
 #[cfg(test)]

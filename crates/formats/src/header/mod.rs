@@ -11,12 +11,12 @@ mod speed;
 mod values;
 
 pub use date::{date, date_doubt, date_in, may_be_date, time};
-pub use date_order::DateOrders;
-pub use identity::{IdentityHeader, identify_by_tags, read_identity};
+pub use date_order::DayMonthYearOrders;
+pub use identity::{GameIdentifyingHeader, identify_by_tags, read_identity};
 pub use komi::{fox_komi, komi};
 pub use rank::{rank, split_name_and_rank};
 pub use result::{chess_result, chess_winner, go_winner, is_double_forfeit};
-pub use speed::{Venue, WrittenDuration, speed, speed_named, speed_of_event};
+pub use speed::{ComputerOrBoardVenue, WrittenDuration, speed, speed_named, speed_of_event};
 pub use values::{elo, text, to_half_width, whole_number};
 
 /// Sets a game's identity from its tags, and a missing speed from the name of its event.

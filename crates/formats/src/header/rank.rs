@@ -1,9 +1,9 @@
-use moveweave_rules::Rank;
+use moveweave_rules::GoRank;
 
 use super::values::to_half_width;
 
 /// Parses the first Go rank in `text`. A dan rank is amateur unless the text says professional.
-pub fn rank(text: &str) -> Option<Rank> {
+pub fn rank(text: &str) -> Option<GoRank> {
     if let Ok(rank) = text.parse() {
         return Some(rank);
     }
@@ -24,13 +24,13 @@ pub fn rank(text: &str) -> Option<Rank> {
         || ["pro", "职业", "職業", "プロ", "프로"].iter().any(|word| text.contains(word))
             && !text.contains("prov");
     match unit {
-        "k" | "kyu" | "gup" | "geup" => Rank::kyu(grade),
-        "" if rest.is_empty() && before.trim() == "p" => Rank::professional(grade),
-        "p" | "dp" | "pro" => Rank::professional(grade),
-        _ if rest.starts_with(['级', '級', '급']) => Rank::kyu(grade),
+        "k" | "kyu" | "gup" | "geup" => GoRank::kyu(grade),
+        "" if rest.is_empty() && before.trim() == "p" => GoRank::professional(grade),
+        "p" | "dp" | "pro" => GoRank::professional(grade),
+        _ if rest.starts_with(['级', '級', '급']) => GoRank::kyu(grade),
         _ if !matches!(unit, "d" | "dan" | "a") && !rest.starts_with(['段', '단']) => None,
-        _ if is_professional => Rank::professional(grade),
-        _ => Rank::dan(grade),
+        _ if is_professional => GoRank::professional(grade),
+        _ => GoRank::dan(grade),
     }
 }
 
@@ -50,7 +50,7 @@ fn written_number(numeral: &str) -> Option<u32> {
 }
 
 /// Splits `name (3k)` or `name   3k*`. A text that does not end in a rank is all name.
-pub fn split_name_and_rank(text: &str) -> (&str, Option<Rank>) {
+pub fn split_name_and_rank(text: &str) -> (&str, Option<GoRank>) {
     let text = text.trim();
     let parts = match text.strip_suffix(')') {
         Some(open) => open.rsplit_once('('),

@@ -26,7 +26,7 @@ const MAX_BOARD_MINUTES: f64 = 150.0;
 
 /// The kind of place where a game was played, which decides what a bare `90+30` means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Venue {
+pub enum ComputerOrBoardVenue {
     /// A server or an engine test, which writes seconds, as the standard says.
     Computer,
     /// A game over the board, whose organisers write minutes and an increment in seconds.
@@ -34,7 +34,7 @@ pub enum Venue {
     Unknown,
 }
 
-impl Venue {
+impl ComputerOrBoardVenue {
     pub fn of(site: &str, event: &str) -> Self {
         // Nearly all games with a clock are Lichess's, whose addresses end in an id of 8 letters.
         if site.strip_prefix("https://lichess.org/").is_some_and(|id| id.len() == 8) {
@@ -64,12 +64,12 @@ impl Venue {
 /// Classifies a PGN `TimeControl` as Lichess does, by the seconds for a game of 40 moves.
 ///
 /// `venue` is called only if the text could mean minutes.
-pub fn speed(control: &str, venue: impl FnOnce() -> Venue) -> Option<Speed> {
+pub fn speed(control: &str, venue: impl FnOnce() -> ComputerOrBoardVenue) -> Option<Speed> {
     let control = control.trim();
     if control == "-" || control.ends_with(char::is_alphabetic) && control.contains("day") {
         return Some(Speed::Correspondence);
     }
-    let period = ClockPeriod::first_of(control)?;
+    let period = TimeControlPeriod::first_of(control)?;
     let base = match period.base.unit {
         Some(unit) => period.base.number * unit,
         None if period.is_in_minutes(venue) => period.base.number * 60.0,
@@ -128,7 +128,7 @@ fn speed_of_named_clock(event: &str) -> Option<Speed> {
     let (before, after) = event.split_at(event.bytes().position(|byte| byte == b'+')?);
     let minutes: u16 = before.rsplit(' ').next()?.strip_suffix('m')?.parse().ok()?;
     let (increment, _) = after.split_once("spm")?;
-    speed(&format!("{}{increment}", 60 * u32::from(minutes)), || Venue::Computer)
+    speed(&format!("{}{increment}", 60 * u32::from(minutes)), || ComputerOrBoardVenue::Computer)
 }
 
 /// Returns whether `event` has the letters of a word that states a speed. Nearly every game of a
@@ -179,13 +179,13 @@ impl WrittenDuration {
     }
 }
 
-struct ClockPeriod {
+struct TimeControlPeriod {
     moves: f64,
     base: WrittenDuration,
     increment: f64,
 }
 
-impl ClockPeriod {
+impl TimeControlPeriod {
     fn first_of(control: &str) -> Option<Self> {
         // `G/90` is a whole game in minutes, and `*300` an hourglass.
         let whole_game = control.strip_prefix("G/");
@@ -224,7 +224,7 @@ impl ClockPeriod {
         })
     }
 
-    fn is_in_minutes(&self, venue: impl FnOnce() -> Venue) -> bool {
+    fn is_in_minutes(&self, venue: impl FnOnce() -> ComputerOrBoardVenue) -> bool {
         let base = self.base.number;
         let has_fraction = base.fract() != 0.0 || self.increment.fract() != 0.0;
         // Games over the board never have an increment of one second, or of two on an hour.
@@ -233,9 +233,9 @@ impl ClockPeriod {
             return false;
         }
         match venue() {
-            Venue::Computer => false,
-            Venue::Board => true,
-            Venue::Unknown => self.increment >= 2.0,
+            ComputerOrBoardVenue::Computer => false,
+            ComputerOrBoardVenue::Board => true,
+            ComputerOrBoardVenue::Unknown => self.increment >= 2.0,
         }
     }
 }
@@ -293,11 +293,11 @@ mod tests {
             ("3 days per move", "", "correspondence"),
             ("-", "", "correspondence"),
         ] {
-            let found = speed(control, || Venue::of(site, ""));
+            let found = speed(control, || ComputerOrBoardVenue::of(site, ""));
             assert_eq!(found.map(Speed::name), Some(class), "{control} at {site}");
         }
         for control in ["?", "", "inf", "0", "0+0", "1/0", "40 moves", "1:30+30", "40/2, SD/1"] {
-            assert_eq!(speed(control, || Venue::Unknown), None, "{control}");
+            assert_eq!(speed(control, || ComputerOrBoardVenue::Unknown), None, "{control}");
         }
     }
 }

@@ -6,7 +6,7 @@ use super::scan::{LOOKAHEAD, last_line_start, lines, skip_blanks};
 use super::table::{MovesColumnChoice, csv, json};
 use super::types::RecordNotation;
 use super::{gib, mixed, ngf, pgn, sgf, ugf};
-use crate::header::DateOrders;
+use crate::header::DayMonthYearOrders;
 
 /// The format of a file of game records.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -74,7 +74,7 @@ impl RecordFormat {
     }
 
     /// Narrows `orders` by each date in the text of a CSV or JSON table.
-    pub(crate) fn learn_dates(&self, text: &[u8], orders: &mut DateOrders) {
+    pub(crate) fn learn_dates(&self, text: &[u8], orders: &mut DayMonthYearOrders) {
         match self {
             Self::Csv(layout) => layout.learn_dates(text, orders),
             Self::Json(_) => json::learn_dates(text, orders),

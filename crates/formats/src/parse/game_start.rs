@@ -20,12 +20,12 @@ pub fn next_pgn_event(text: &[u8], from: usize) -> Option<usize> {
 
 /// The name of an SGF property, without the lower-case letters that FF[1] to FF[3] allow in it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct PropertyName {
+pub struct SgfPropertyName {
     letters: [u8; MAX_NAME_LETTERS],
     length: u8,
 }
 
-impl PropertyName {
+impl SgfPropertyName {
     #[inline]
     pub fn read(word: &[u8]) -> Self {
         let mut name = Self::default();
@@ -51,10 +51,10 @@ const ROOT_NAMES: [&[u8]; 16] = [
 ];
 
 /// Returns the name of the SGF property at the start of `text`.
-fn leading_property(text: &[u8]) -> Option<PropertyName> {
+fn leading_property(text: &[u8]) -> Option<SgfPropertyName> {
     let letters = text.iter().take(40).take_while(|byte| byte.is_ascii_alphabetic()).count();
     (letters > 0 && text.get(skip_blanks(text, letters)) == Some(&b'['))
-        .then(|| PropertyName::read(&text[..letters]))
+        .then(|| SgfPropertyName::read(&text[..letters]))
 }
 
 /// Returns whether `text` starts with an SGF game. Cyberoro and Nihon Ki-in omit the first `;`.
@@ -73,7 +73,7 @@ pub fn opens_sgf_game(text: &[u8]) -> bool {
 }
 
 /// Returns the first property of the SGF tree at the start of `text`.
-fn opening_property(text: &[u8]) -> Option<PropertyName> {
+fn opening_property(text: &[u8]) -> Option<SgfPropertyName> {
     let node = text.strip_prefix(b"(")?.trim_ascii_start().strip_prefix(b";")?;
     leading_property(node.trim_ascii_start())
 }

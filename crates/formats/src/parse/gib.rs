@@ -1,9 +1,9 @@
 //! Parses Tygem's GIB format: `\[NAME=value\]` headers, then one move per line.
 
 use moveweave_rules::go::HandicapConvention;
-use moveweave_rules::{Color, Game, Rank, TimeOfDay, Winner};
+use moveweave_rules::{Color, Game, GoRank, TimeOfDay, Winner};
 
-use super::go_record::{GoRecord, RecordedMove};
+use super::go_record::{UnvalidatedGoGame, UnvalidatedGoMove};
 use super::scan::{parse_number, records_opening_with};
 use super::types::{ParseSettings, ParsedGame, RecordReceiver, RecordSpan};
 use crate::charset::TextDecoder;
@@ -24,7 +24,7 @@ pub fn parse(text: &[u8], settings: ParseSettings, receive: RecordReceiver<'_>) 
 }
 
 fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> ParsedGame {
-    let mut record = GoRecord::new(lines[0].0, HandicapConvention::Korean);
+    let mut record = UnvalidatedGoGame::new(lines[0].0, HandicapConvention::Korean);
     let mut headers = Vec::new();
     let mut is_whole = false;
     for &(offset, line) in lines {
@@ -43,13 +43,13 @@ fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> ParsedGame
             [b"STO", _, _, color @ (b"1" | b"2"), x, y, ..] => {
                 let color = if color == b"1" { Color::Black } else { Color::White };
                 let point = Some(parse_number(x).zip(parse_number(y)).ok_or_else(bad_line)?);
-                record.moves.push(RecordedMove { color, point, offset });
+                record.moves.push(UnvalidatedGoMove { color, point, offset });
             }
             [b"STO", ..] => return Err(bad_line().after(record.moves.len())),
             [b"SKI", ..] => {
                 let first = if record.declared_handicap >= 2 { Color::White } else { Color::Black };
                 let color = record.moves.last().map_or(first, |last| !last.color);
-                record.moves.push(RecordedMove { color, point: None, offset });
+                record.moves.push(UnvalidatedGoMove { color, point: None, offset });
             }
             [b"\\GE", ..] => {
                 // The lines after `\GE` are the diagrams of a commentary.
@@ -127,10 +127,10 @@ fn read_headers(game: &mut Game) {
 }
 
 /// Converts a Tygem level to a rank. Levels count upwards from 0, which is 18 kyu.
-fn rank_of_level(level: u32) -> Option<Rank> {
+fn rank_of_level(level: u32) -> Option<GoRank> {
     match level {
-        0..=17 => Rank::kyu(18 - level),
-        18..=26 => Rank::dan(level - 17),
-        _ => Rank::professional(level - 26),
+        0..=17 => GoRank::kyu(18 - level),
+        18..=26 => GoRank::dan(level - 17),
+        _ => GoRank::professional(level - 26),
     }
 }

@@ -10,7 +10,7 @@ use crate::skip::quoted;
 use crate::{ParseFailure, SkipReason};
 
 #[derive(Debug, Clone, Copy)]
-pub struct RecordedMove {
+pub struct UnvalidatedGoMove {
     pub color: Color,
     /// The point that was played, or `None` for a pass.
     pub point: Option<RecordedPoint>,
@@ -19,7 +19,7 @@ pub struct RecordedMove {
 
 /// The board size, setup and moves of a Go game as written, before they are validated.
 #[derive(Debug)]
-pub struct GoRecord {
+pub struct UnvalidatedGoGame {
     /// The offset of the record in the parsed text.
     pub offset: usize,
     pub size: u32,
@@ -28,10 +28,10 @@ pub struct GoRecord {
     pub custom: HandicapConvention,
     /// The side to move first, if the record states it explicitly.
     pub to_play: Option<Color>,
-    pub moves: Vec<RecordedMove>,
+    pub moves: Vec<UnvalidatedGoMove>,
 }
 
-impl GoRecord {
+impl UnvalidatedGoGame {
     pub fn new(offset: usize, custom: HandicapConvention) -> Self {
         Self {
             offset,
@@ -52,7 +52,7 @@ impl GoRecord {
     ) -> Result<(), ParseFailure> {
         for (played, word) in words.enumerate() {
             let point = go_point(word, self.size as u8).map_err(|failure| failure.after(played))?;
-            self.moves.push(RecordedMove { color, point, offset: 0 });
+            self.moves.push(UnvalidatedGoMove { color, point, offset: 0 });
             color = !color;
         }
         Ok(())
@@ -87,14 +87,15 @@ impl GoRecord {
 
     /// Counts the first moves that really place a handicap: two or more Black stones in a row.
     fn handicap_run(&self) -> usize {
-        let is_black_stone = |mv: &&RecordedMove| mv.color == Color::Black && mv.point.is_some();
+        let is_black_stone =
+            |mv: &&UnvalidatedGoMove| mv.color == Color::Black && mv.point.is_some();
         let run = self.moves.iter().take_while(is_black_stone).count();
         if run >= 2 {
             return run;
         }
         // A declared handicap may also be placed while White passes.
         let with_passes = (2 * self.declared_handicap as usize).saturating_sub(1);
-        let is_placing = |(index, mv): (usize, &RecordedMove)| {
+        let is_placing = |(index, mv): (usize, &UnvalidatedGoMove)| {
             (mv.color == Color::Black) == (index % 2 == 0) && mv.point.is_some() == (index % 2 == 0)
         };
         let first_moves = self.moves.get(..with_passes);
@@ -105,7 +106,7 @@ impl GoRecord {
     fn place_setup(
         &self,
         game: &mut Game,
-        handicap_run: &[RecordedMove],
+        handicap_run: &[UnvalidatedGoMove],
         size: u8,
     ) -> Result<(), ParseFailure> {
         let mut setup = self.setup.clone();
@@ -163,13 +164,13 @@ fn on_board((x, y): RecordedPoint, size: u8, offset: usize) -> Result<Move, Pars
 }
 
 /// Replays the recorded moves, and stores them and their neighbourhoods in `game`.
-fn replay(game: &mut Game, size: u8, recorded: &[RecordedMove]) -> Result<(), ParseFailure> {
+fn replay(game: &mut Game, size: u8, recorded: &[UnvalidatedGoMove]) -> Result<(), ParseFailure> {
     let mut board = Board::new(size);
     board.set_up(&game.play());
     let mut turn = game.first_player;
     let mut moves = Vec::with_capacity(recorded.len());
     let mut neighbourhoods = Vec::with_capacity(recorded.len());
-    for &RecordedMove { color, point, offset } in recorded {
+    for &UnvalidatedGoMove { color, point, offset } in recorded {
         if color != turn {
             board.replay(turn, PASS);
             moves.push(PASS);

@@ -11,7 +11,7 @@ use super::types::{ParsedGame, RecordNotation, RecordReceiver, RecordSpan};
 use crate::ParseFailure;
 
 /// A wrapper for a record receiver that adds a failure wherever text of another format starts.
-pub struct JoinedFormatDetector<'a> {
+pub struct MixedFormatDetector<'a> {
     pub format: &'a RecordFormat,
     pub text: &'a [u8],
     pub names: &'a MovesColumnChoice,
@@ -20,7 +20,7 @@ pub struct JoinedFormatDetector<'a> {
     pub last_end: usize,
 }
 
-impl JoinedFormatDetector<'_> {
+impl MixedFormatDetector<'_> {
     #[inline]
     pub fn forward(&mut self, mut parsed: ParsedGame, record: RecordSpan) {
         let span = record.span.clone();

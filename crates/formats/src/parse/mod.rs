@@ -22,8 +22,8 @@ use moveweave_rules::go::HandicapConvention;
 use moveweave_rules::{Color, Game, GameKind, Move, line_words};
 
 pub use self::format::RecordFormat;
-use self::go_record::GoRecord;
-use self::joined::JoinedFormatDetector;
+use self::go_record::UnvalidatedGoGame;
+use self::joined::MixedFormatDetector;
 pub(crate) use self::overlong::OverlongRecordScanner;
 pub(crate) use self::scan::LOOKAHEAD;
 pub use self::scan::line_break;
@@ -31,7 +31,8 @@ pub use self::sgf::marked_area;
 use self::table::{MovesColumnChoice, json};
 use self::types::RecordReceiver;
 pub use self::types::{
-    GameOrigin, GameText, NoteCounts, ParseSettings, ParsedGame, RecordNotation, RecordSpan,
+    AnnotationCounts, GameOrigin, ParseSettings, ParsedGame, RecordNotation, RecordSpan,
+    StandardPgnOrSgfText,
 };
 use crate::{ParseFailure, export};
 
@@ -55,7 +56,7 @@ impl RecordFormat {
         names: &MovesColumnChoice,
         receive: RecordReceiver<'_>,
     ) {
-        let mut detector = JoinedFormatDetector { format: self, text, names, receive, last_end: 0 };
+        let mut detector = MixedFormatDetector { format: self, text, names, receive, last_end: 0 };
         let forward = &mut |parsed, span| detector.forward(parsed, span);
         match self {
             Self::Csv(layout) => layout.read(text, is_cut_off, settings, forward),
@@ -86,7 +87,7 @@ impl RecordSpan {
     }
 }
 
-impl GameText {
+impl StandardPgnOrSgfText {
     /// Returns the standard form of the source text `record`, from which `game` was parsed.
     pub fn of_record(
         record: &[u8],
@@ -110,8 +111,10 @@ impl GameText {
 /// Builds a game from the standard start. A move is `Q16` or `pass` in Go, and SAN or UCI in chess.
 pub fn game_from_moves(kind: GameKind, moves: &[impl AsRef<str>]) -> ParsedGame {
     let GameKind::Go { size } = kind else { return pgn::game_from_moves(moves) };
-    let mut record =
-        GoRecord { size: size.into(), ..GoRecord::new(0, HandicapConvention::Japanese) };
+    let mut record = UnvalidatedGoGame {
+        size: size.into(),
+        ..UnvalidatedGoGame::new(0, HandicapConvention::Japanese)
+    };
     record.add_moves(moves.iter().map(AsRef::as_ref), Color::Black)?;
     record.check()
 }

@@ -3,7 +3,7 @@
 use moveweave_rules::Game;
 use moveweave_rules::go::HandicapConvention;
 
-use super::go_record::{GoRecord, RecordedMove, color_of_letter};
+use super::go_record::{UnvalidatedGoGame, UnvalidatedGoMove, color_of_letter};
 use super::scan::{BOM, line_break, lines, parse_number};
 use super::types::{ParseSettings, ParsedGame, RecordNotation, RecordReceiver, RecordSpan};
 use crate::charset::TextDecoder;
@@ -67,7 +67,7 @@ pub fn parse(text: &[u8], is_cut_off: bool, settings: ParseSettings, receive: Re
 }
 
 fn parse_record(text: &[u8], settings: ParseSettings) -> ParsedGame {
-    let mut record = GoRecord::new(0, HandicapConvention::Korean);
+    let mut record = UnvalidatedGoGame::new(0, HandicapConvention::Korean);
     let mut old_result = None;
     for (offset, line) in lines(text) {
         if is_move(line) {
@@ -75,7 +75,7 @@ fn parse_record(text: &[u8], settings: ParseSettings) -> ParsedGame {
             // The letter `B` is the first row or column, and `AA` is a pass.
             let point = (line[5..7] != *b"AA")
                 .then(|| (line[5].wrapping_sub(b'B'), line[6].wrapping_sub(b'B')));
-            record.moves.push(RecordedMove { color, point, offset });
+            record.moves.push(UnvalidatedGoMove { color, point, offset });
         } else if line.starts_with(b"PM") && !record.moves.is_empty() {
             return Err(ParseFailure::malformed(offset, format!("{} is not a move", quoted(line)))
                 .after(record.moves.len()));

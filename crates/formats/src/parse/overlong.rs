@@ -86,7 +86,7 @@ impl SgfScanState {
 
 #[derive(Default)]
 pub struct PgnScanState {
-    inside: PgnContext,
+    inside: PgnLexicalContext,
     variations: u64,
     has_tags: bool,
     has_movetext: bool,
@@ -94,7 +94,7 @@ pub struct PgnScanState {
 }
 
 #[derive(Default, Clone, Copy, PartialEq, Eq)]
-enum PgnContext {
+enum PgnLexicalContext {
     #[default]
     Nothing,
     Tag,
@@ -109,16 +109,18 @@ impl PgnScanState {
         let previous = std::mem::replace(&mut self.previous, byte);
         let starts_line = matches!(previous, b'\n' | b'\r');
         match (self.inside, byte) {
-            (PgnContext::Tag | PgnContext::LineComment, b'\n' | b'\r')
-            | (PgnContext::Comment, b'}') => {
-                self.inside = PgnContext::Nothing;
+            (PgnLexicalContext::Tag | PgnLexicalContext::LineComment, b'\n' | b'\r')
+            | (PgnLexicalContext::Comment, b'}') => {
+                self.inside = PgnLexicalContext::Nothing;
             }
-            (PgnContext::Tag, b']') if previous == b'"' => self.inside = PgnContext::Nothing,
-            (PgnContext::Comment, b'[') if starts_line && pgn::opens_tag(text, at) => {
+            (PgnLexicalContext::Tag, b']') if previous == b'"' => {
+                self.inside = PgnLexicalContext::Nothing
+            }
+            (PgnLexicalContext::Comment, b'[') if starts_line && pgn::opens_tag(text, at) => {
                 // A tag ends a comment that was never closed, just as in the PGN parser.
                 return pgn::closing_brace_ahead(text, at).is_none().then_some(at);
             }
-            (PgnContext::Nothing, _) if !is_blank(byte) => {
+            (PgnLexicalContext::Nothing, _) if !is_blank(byte) => {
                 return self.step_outside(text, at, is_blank(previous) || previous == b'}');
             }
             _ => {}
@@ -133,13 +135,13 @@ impl PgnScanState {
                 return Some(at);
             }
             self.has_tags = true;
-            self.inside = PgnContext::Tag;
+            self.inside = PgnLexicalContext::Tag;
             return None;
         }
         self.has_movetext = true;
         match rest[0] {
-            b'{' => self.inside = PgnContext::Comment,
-            b';' => self.inside = PgnContext::LineComment,
+            b'{' => self.inside = PgnLexicalContext::Comment,
+            b';' => self.inside = PgnLexicalContext::LineComment,
             b'(' if opens_sgf_with_header(rest) => return Some(at),
             b'(' => self.variations += 1,
             b')' => self.variations = self.variations.saturating_sub(1),

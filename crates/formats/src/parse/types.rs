@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use moveweave_rules::{Game, GameKind};
 
-use crate::header::DateOrders;
+use crate::header::DayMonthYearOrders;
 use crate::{Charset, ParseFailure};
 
 /// The result of parsing one record: a validated game, or the reason why it was refused.
@@ -25,7 +25,7 @@ pub struct ParseSettings {
     /// The charset of the text, or `None` if it has to be guessed.
     pub charset: Option<Charset>,
     /// The orders of day, month and year that a table's date column allows.
-    pub date_orders: DateOrders,
+    pub date_orders: DayMonthYearOrders,
 }
 
 impl ParseSettings {
@@ -91,7 +91,7 @@ impl RecordNotation {
 
 /// The numbers of annotations in a record. A better annotated record compares as greater.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct NoteCounts {
+pub struct AnnotationCounts {
     pub comments: u32,
     pub variations: u32,
     /// The number of comments that hold only commands, such as clock times and evaluations.
@@ -100,9 +100,9 @@ pub struct NoteCounts {
 
 /// One game as standard PGN or SGF, with LF line ends, to which the next game can be appended.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct GameText {
+pub struct StandardPgnOrSgfText {
     pub text: String,
-    pub notes: NoteCounts,
+    pub notes: AnnotationCounts,
     /// Whether the text comes from the source record, instead of the parsed moves and headers.
     pub is_own: bool,
 }

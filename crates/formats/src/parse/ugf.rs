@@ -3,7 +3,7 @@
 use moveweave_rules::Game;
 use moveweave_rules::go::HandicapConvention;
 
-use super::go_record::{GoRecord, RecordedMove, color_of_letter};
+use super::go_record::{UnvalidatedGoGame, UnvalidatedGoMove, color_of_letter};
 use super::scan::{lines, parse_number, records_opening_with};
 use super::types::{ParseSettings, ParsedGame, RecordReceiver, RecordSpan};
 use crate::charset::TextDecoder;
@@ -38,7 +38,7 @@ fn section<'a>(lines: &'a [(usize, &'a [u8])], title: &[u8]) -> Option<&'a [(usi
 }
 
 fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> ParsedGame {
-    let mut record = GoRecord::new(lines[0].0, HandicapConvention::Japanese);
+    let mut record = UnvalidatedGoGame::new(lines[0].0, HandicapConvention::Japanese);
     let (Some(headers), Some(data)) = (section(lines, OPENING), section(lines, b"[Data]")) else {
         return Err(ParseFailure::malformed(record.offset, "the record has no [Data] section"));
     };
@@ -75,7 +75,7 @@ fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> ParsedGame
 }
 
 fn add_stone(
-    record: &mut GoRecord,
+    record: &mut UnvalidatedGoGame,
     offset: usize,
     line: &[u8],
     rows_from_bottom: bool,
@@ -92,7 +92,7 @@ fn add_stone(
     // A pass is written in column Y, beyond the board.
     let point = (x < b'Y' || x - b'A' < size).then_some((x - b'A', row));
     match point.filter(|_| parse_number(move_number) == Some(0)) {
-        None => record.moves.push(RecordedMove { color, point, offset }),
+        None => record.moves.push(UnvalidatedGoMove { color, point, offset }),
         Some(point) if record.moves.is_empty() => record.setup.place(point, color),
         Some(_) => {
             let detail = "a stone is added during the game";

@@ -11,11 +11,11 @@ use parquet::basic::Compression;
 
 use super::stream;
 use super::visitor::FileVisitor;
-use super::window::TextWindow;
-use crate::corpus::{ArchivedCorpora, PartMembership, RowGroup};
-use crate::disk::{SharedFile, catch_panic};
+use super::window::SlidingTextBuffer;
+use crate::corpus::{CorpusFilesInArchive, FileCorpusMembership, RowGroup};
+use crate::disk::{SharedFileHandle, catch_panic};
 use crate::error::FileError;
-use crate::header::DateOrders;
+use crate::header::DayMonthYearOrders;
 use crate::limits::MAX_GAME_BYTES;
 use crate::parse::table::{MovesColumnChoice, arrow};
 use crate::parse::{LOOKAHEAD, OverlongRecordScanner, RecordFormat, RecordNotation, line_break};
@@ -43,7 +43,7 @@ pub enum InputChunk {
         charset: Option<Charset>,
         text: Vec<u8>,
         is_cut_off: bool,
-        date_orders: DateOrders,
+        date_orders: DayMonthYearOrders,
     },
     /// A number of lines that hold no game.
     Lines(u64),
@@ -58,20 +58,20 @@ pub enum InputChunk {
     Table {
         file: Arc<str>,
         rows: RecordBatch,
-        date_orders: DateOrders,
+        date_orders: DayMonthYearOrders,
     },
     OtherFile(String),
     Damage(FileDamage),
 }
 
 /// The name, format and charset that all chunks of one text file share.
-struct TextFile {
+struct TextFileMetadata {
     name: Arc<str>,
     format: RecordFormat,
     charset: Option<Charset>,
 }
 
-impl TextFile {
+impl TextFileMetadata {
     fn chunk(&self, text: Vec<u8>, is_cut_off: bool) -> InputChunk {
         InputChunk::Text {
             file: self.name.clone(),
@@ -79,7 +79,7 @@ impl TextFile {
             charset: self.charset,
             text,
             is_cut_off,
-            date_orders: DateOrders::default(),
+            date_orders: DayMonthYearOrders::default(),
         }
     }
 }
@@ -93,11 +93,11 @@ pub struct InputChunker<'a> {
     charset: Option<Charset>,
     column_names: MovesColumnChoice,
     /// What the dates in the current table have shown so far about the order of day and month.
-    date_orders: DateOrders,
+    date_orders: DayMonthYearOrders,
     /// The chunks that are held back since the current table's first ambiguous date.
     waiting: Vec<InputChunk>,
     waiting_bytes: usize,
-    archived: ArchivedCorpora,
+    archived: CorpusFilesInArchive,
 }
 
 impl<'a> InputChunker<'a> {
@@ -112,10 +112,10 @@ impl<'a> InputChunker<'a> {
             job_bytes: 0,
             charset,
             column_names,
-            date_orders: DateOrders::default(),
+            date_orders: DayMonthYearOrders::default(),
             waiting: Vec::new(),
             waiting_bytes: 0,
-            archived: ArchivedCorpora::default(),
+            archived: CorpusFilesInArchive::default(),
         }
     }
 
@@ -153,7 +153,7 @@ impl<'a> InputChunker<'a> {
 
     fn end_table(&mut self) -> Result<(), ReadError> {
         self.release()?;
-        self.date_orders = DateOrders::default();
+        self.date_orders = DayMonthYearOrders::default();
         Ok(())
     }
 
@@ -184,7 +184,11 @@ impl<'a> InputChunker<'a> {
         (self.submit)(std::mem::take(&mut self.job), std::mem::take(&mut self.job_bytes))
     }
 
-    fn text(&mut self, mut file: TextFile, mut window: TextWindow<'_>) -> Result<(), FileError> {
+    fn text(
+        &mut self,
+        mut file: TextFileMetadata,
+        mut window: SlidingTextBuffer<'_>,
+    ) -> Result<(), FileError> {
         self.push(InputChunk::File(file.name.clone()))?;
         if file.format.preamble() > 0 {
             self.push(lines_within(&window.text, 0..file.format.preamble()))?;
@@ -213,8 +217,8 @@ impl<'a> InputChunker<'a> {
     /// Pushes each table in `window` that another table follows, and keeps the last one current.
     fn push_ended_tables(
         &mut self,
-        file: &mut TextFile,
-        window: &mut TextWindow<'_>,
+        file: &mut TextFileMetadata,
+        window: &mut SlidingTextBuffer<'_>,
     ) -> Result<(), ReadError> {
         let mut start = 0;
         loop {
@@ -235,7 +239,7 @@ impl<'a> InputChunker<'a> {
     fn skip_record(
         &mut self,
         format: &RecordFormat,
-        window: &mut TextWindow<'_>,
+        window: &mut SlidingTextBuffer<'_>,
     ) -> Result<(), ReadError> {
         let mut record = OverlongRecordScanner::new(format, &window.text);
         let line_break = line_break(&window.text);
@@ -255,7 +259,7 @@ impl<'a> InputChunker<'a> {
         }
     }
 
-    fn table(&mut self, name: &str, file: SharedFile) -> Result<(), FileError> {
+    fn table(&mut self, name: &str, file: SharedFileHandle) -> Result<(), FileError> {
         const ROWS: usize = 256;
         let options = ArrowReaderOptions::new().with_skip_arrow_metadata(true);
         let builder =
@@ -297,13 +301,13 @@ fn unknown_codec(compression: Compression) -> Option<&'static str> {
 impl FileVisitor for InputChunker<'_> {
     fn input(&mut self, path: &Path) -> Result<(), ReadError> {
         self.end_input()?;
-        self.archived = ArchivedCorpora::within(path);
+        self.archived = CorpusFilesInArchive::within(path);
         self.push(InputChunk::Input(path.into()))
     }
 
     fn file(&mut self, name: &str, bytes: &mut dyn Read) -> Result<(), FileError> {
         let (mut bytes, charset) = stream::text(bytes, self.charset);
-        let mut window = TextWindow::new(&mut bytes);
+        let mut window = SlidingTextBuffer::new(&mut bytes);
         if self.archived.is_manifest(name) {
             window.fill(MAX_GAME_BYTES);
             self.archived.add_manifest(name, &window.text);
@@ -317,14 +321,14 @@ impl FileVisitor for InputChunker<'_> {
             }
             return Ok(self.push(InputChunk::OtherFile(name.into()))?);
         };
-        self.text(TextFile { name: name.into(), format, charset }, window)
+        self.text(TextFileMetadata { name: name.into(), format, charset }, window)
     }
 
     fn parquet(
         &mut self,
         name: &str,
-        file: SharedFile,
-        membership: PartMembership,
+        file: SharedFileHandle,
+        membership: FileCorpusMembership,
     ) -> Result<(), FileError> {
         let membership = self.archived.add_part(name).unwrap_or(membership);
         let Some(groups) = RowGroup::all(name, &file, &membership)? else {

@@ -32,34 +32,34 @@ impl Compression {
 
     pub fn decoder<'a>(self, bytes: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
         let stream = self.stream(BufReader::with_capacity(BUFFER, bytes))?;
-        Ok(Box::new(MultiStreamDecoder { compression: self, stream: Some(stream) }))
+        Ok(Box::new(MultiStreamDecompressor { compression: self, stream: Some(stream) }))
     }
 
-    fn stream<R: BufRead>(self, bytes: R) -> io::Result<StreamDecoder<R>> {
+    fn stream<R: BufRead>(self, bytes: R) -> io::Result<StreamDecompressor<R>> {
         Ok(match self {
-            Self::Gzip => StreamDecoder::Gzip(Box::new(GzDecoder::new(bytes))),
-            Self::Bzip2 => StreamDecoder::Bzip2(BzDecoder::new(bytes)),
+            Self::Gzip => StreamDecompressor::Gzip(Box::new(GzDecoder::new(bytes))),
+            Self::Bzip2 => StreamDecompressor::Bzip2(BzDecoder::new(bytes)),
             Self::Zstd => {
                 let mut decoder = zstd::Decoder::with_buffer(bytes)?.single_frame();
                 decoder.window_log_max(MAX_DICTIONARY_LOG)?;
-                StreamDecoder::Zstd(decoder)
+                StreamDecompressor::Zstd(decoder)
             }
             Self::Xz => {
                 let kibibytes = 1 << (MAX_DICTIONARY_LOG - 10);
-                StreamDecoder::Xz(Box::new(XzReader::new_mem_limit(bytes, false, kibibytes)))
+                StreamDecompressor::Xz(Box::new(XzReader::new_mem_limit(bytes, false, kibibytes)))
             }
         })
     }
 }
 
-enum StreamDecoder<R: BufRead> {
+enum StreamDecompressor<R: BufRead> {
     Gzip(Box<GzDecoder<R>>),
     Zstd(zstd::Decoder<'static, R>),
     Bzip2(BzDecoder<R>),
     Xz(Box<XzReader<R>>),
 }
 
-impl<R: BufRead> StreamDecoder<R> {
+impl<R: BufRead> StreamDecompressor<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match self {
             Self::Gzip(decoder) => decoder.read(buffer),
@@ -80,19 +80,19 @@ impl<R: BufRead> StreamDecoder<R> {
 }
 
 /// A decoder of concatenated streams. The libraries' own fail on the padding of `bsdtar` and tapes.
-struct MultiStreamDecoder<R: BufRead> {
+struct MultiStreamDecompressor<R: BufRead> {
     compression: Compression,
-    stream: Option<StreamDecoder<R>>,
+    stream: Option<StreamDecompressor<R>>,
 }
 
-impl<R: BufRead> Read for MultiStreamDecoder<R> {
+impl<R: BufRead> Read for MultiStreamDecompressor<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while let Some(stream) = &mut self.stream {
             let length = stream.read(buffer)?;
             if length > 0 || buffer.is_empty() {
                 return Ok(length);
             }
-            if let Some(mut rest) = self.stream.take().map(StreamDecoder::into_rest)
+            if let Some(mut rest) = self.stream.take().map(StreamDecompressor::into_rest)
                 && skip_padding(&mut rest)?
             {
                 self.stream = Some(self.compression.stream(rest)?);

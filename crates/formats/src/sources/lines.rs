@@ -8,8 +8,8 @@ use super::stream;
 use super::visitor::FileVisitor;
 use super::walk::FileList;
 use crate::charset::TextDecoder;
-use crate::corpus::PartMembership;
-use crate::disk::SharedFile;
+use crate::corpus::FileCorpusMembership;
+use crate::disk::SharedFileHandle;
 use crate::error::FileError;
 use crate::limits::MAX_GAME_BYTES;
 use crate::{Charset, FileDamage, ReadError};
@@ -25,17 +25,17 @@ pub fn for_each_line(
 ) -> Result<(), ReadError> {
     let paths = Vec::from_iter(paths.iter().map(PathBuf::as_path));
     let files = FileList::find(&paths, None, false)?;
-    let mut lines = LineVisitor { charset, receive };
+    let mut lines = TextLineFileVisitor { charset, receive };
     let mut runs = files.iter().flat_map(FileList::runs);
     runs.try_for_each(|run| run.visit(&mut lines, &AtomicU64::new(0)))
 }
 
-struct LineVisitor<'a> {
+struct TextLineFileVisitor<'a> {
     charset: Option<Charset>,
     receive: LineReceiver<'a>,
 }
 
-impl FileVisitor for LineVisitor<'_> {
+impl FileVisitor for TextLineFileVisitor<'_> {
     fn file(&mut self, name: &str, bytes: &mut dyn Read) -> Result<(), FileError> {
         let (text, charset) = stream::text(bytes, self.charset);
         let mut reader = BufReader::new(text);
@@ -65,7 +65,12 @@ impl FileVisitor for LineVisitor<'_> {
         Ok(())
     }
 
-    fn parquet(&mut self, _: &str, _: SharedFile, _: PartMembership) -> Result<(), FileError> {
+    fn parquet(
+        &mut self,
+        _: &str,
+        _: SharedFileHandle,
+        _: FileCorpusMembership,
+    ) -> Result<(), FileError> {
         Err(FileError::unreadable("it is a Parquet file, not lines of text"))
     }
 

@@ -17,8 +17,8 @@ mod zip;
 
 pub use chunker::{InputChunk, InputChunker};
 pub use lines::for_each_line;
-pub use pipe::SavedPipe;
+pub use pipe::SavedPipeInput;
 pub use stream::text;
 pub use unpack::visit_bytes;
-pub use walk::{FileList, FileRun, files_on_disk, reached_through_links};
+pub use walk::{ConsecutiveFiles, FileList, files_on_disk, reached_through_links};
 pub use wildcards::expand_wildcards;

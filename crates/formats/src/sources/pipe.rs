@@ -7,16 +7,16 @@ use std::{fmt, io};
 use super::unpack::{self, STANDARD_INPUT};
 use super::visitor::FileVisitor;
 use crate::ReadError;
-use crate::disk::SharedFile;
+use crate::disk::SharedFileHandle;
 
 #[derive(Clone)]
-pub struct SavedPipe {
+pub struct SavedPipeInput {
     path: PathBuf,
     /// The saved bytes, in a file without a name, so that even a killed run leaves nothing behind.
-    contents: SharedFile,
+    contents: SharedFileHandle,
 }
 
-impl SavedPipe {
+impl SavedPipeInput {
     /// Reads standard input or a named pipe to its end. Returns `None` for any other path.
     pub fn of(path: &Path) -> Result<Option<Self>, ReadError> {
         let mut pipe: Box<dyn io::Read> = if path == Path::new(STANDARD_INPUT) {
@@ -28,7 +28,7 @@ impl SavedPipe {
         };
         let mut file = tempfile::tempfile().map_err(ReadError::at(&std::env::temp_dir()))?;
         io::copy(&mut pipe, &mut file).map_err(ReadError::at(path))?;
-        let contents = SharedFile::new(Box::new(file)).map_err(ReadError::at(path))?;
+        let contents = SharedFileHandle::new(Box::new(file)).map_err(ReadError::at(path))?;
         Ok(Some(Self { path: path.into(), contents }))
     }
 
@@ -41,7 +41,7 @@ impl SavedPipe {
     }
 }
 
-impl fmt::Debug for SavedPipe {
+impl fmt::Debug for SavedPipeInput {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("SavedPipe").field(&self.path).finish()
     }

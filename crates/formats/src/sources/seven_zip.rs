@@ -4,12 +4,12 @@ use std::io::{Read, Seek, SeekFrom};
 
 use sevenz_rust2::{ArchiveReader, Error, Password};
 
-use super::unpack::{OpenArchive, unless_reported};
+use super::unpack::{ArchiveUnpacker, unless_reported};
 use super::zip::ENCRYPTED;
 use crate::error::FileError;
 use crate::limits::MAX_DICTIONARY_LOG;
 
-pub fn read(mut file: impl Read + Seek, mut archive: OpenArchive<'_>) -> Result<(), FileError> {
+pub fn read(mut file: impl Read + Seek, mut archive: ArchiveUnpacker<'_>) -> Result<(), FileError> {
     let kibibytes = (memory_limit(file.seek(SeekFrom::End(0))?) >> 10) as usize;
     file.rewind()?;
     let mut reader = ArchiveReader::new_with_memory_limit(file, Password::empty(), kibibytes)

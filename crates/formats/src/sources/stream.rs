@@ -104,12 +104,12 @@ impl<R: Read> Read for CountingReader<'_, R> {
 }
 
 /// A reader of an archive's member, which fails if the member ends before its stated size.
-pub struct MemberReader<R> {
+pub struct ArchiveMemberReader<R> {
     pub inner: R,
     pub left: u64,
 }
 
-impl<R: Read> Read for MemberReader<R> {
+impl<R: Read> Read for ArchiveMemberReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.inner.read(buffer)?;
         if length == 0 && self.left > 0 && !buffer.is_empty() {

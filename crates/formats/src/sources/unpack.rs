@@ -12,8 +12,8 @@ use super::visitor::{FileVisitor, report_damage};
 use super::volumes::{self, SplitArchive};
 use super::{seven_zip, tar, zip};
 use crate::charset::TextDecoder;
-use crate::corpus::PartMembership;
-use crate::disk::{Seekable, SharedFile};
+use crate::corpus::FileCorpusMembership;
+use crate::disk::{Seekable, SharedFileHandle};
 use crate::error::FileError;
 use crate::limits::{MAX_ARCHIVE_DEPTH, MAX_LAYERS, shortened};
 use crate::{DamageKind, ReadError};
@@ -94,8 +94,8 @@ pub fn visit_bytes(
         return visit_stream(name, &mut &bytes[..], visitor);
     }
     // Parquet is read from its end, and need not be copied to the disk for that.
-    let file = SharedFile::new(Box::new(io::Cursor::new(bytes))).map_err(FileError::from);
-    let outcome = file.and_then(|file| visitor.parquet(name, file, PartMembership::None));
+    let file = SharedFileHandle::new(Box::new(io::Cursor::new(bytes))).map_err(FileError::from);
+    let outcome = file.and_then(|file| visitor.parquet(name, file, FileCorpusMembership::None));
     report_damage(name, outcome, visitor).map(drop)
 }
 
@@ -120,7 +120,7 @@ pub fn open(
     }
     let before = bytes_read.load(Ordering::Relaxed);
     let nesting = ArchiveNesting { file: Some(path), ..ArchiveNesting::default() };
-    let membership = PartMembership::of(path)?;
+    let membership = FileCorpusMembership::of(path)?;
     let (outcome, length) = match volumes::number(path) {
         Some(1) => {
             let all = SplitArchive::open(path)?;
@@ -139,8 +139,8 @@ pub fn open(
             );
             return Err(FileError::unreadable(cause));
         }
-        _ if membership != PartMembership::None => {
-            let file = SharedFile::open(path)?;
+        _ if membership != FileCorpusMembership::None => {
+            let file = SharedFileHandle::open(path)?;
             let length = file.length();
             (visitor.parquet(name, file, membership), length)
         }
@@ -172,14 +172,14 @@ fn with_hint(failure: FileError, hint: &str) -> FileError {
 }
 
 /// An archive that is being read, which unpacks its members and passes them to the visitor.
-pub struct OpenArchive<'a> {
+pub struct ArchiveUnpacker<'a> {
     name: &'a str,
     /// The nesting of the archive's members.
     nesting: ArchiveNesting<'static>,
     visitor: &'a mut dyn FileVisitor,
 }
 
-impl OpenArchive<'_> {
+impl ArchiveUnpacker<'_> {
     /// Returns the full name of a member: the archive's name, and then the member's path.
     pub fn member_name(&self, path: &[u8]) -> String {
         // A name may be megabytes long, and only the part that is shown needs decoding.
@@ -224,12 +224,12 @@ fn unpack(
     }
     match stream.head() {
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => {
-            let archive = OpenArchive { name, nesting: nesting.inside_archive()?, visitor };
+            let archive = ArchiveUnpacker { name, nesting: nesting.inside_archive()?, visitor };
             zip::read(BufReader::new(nesting.seekable(&mut stream)?), archive)
         }
         [b'P', b'K', 7, 8, ..] => Err(FileError::unreadable(zip::SPLIT)),
         [b'7', b'z', 0xbc, 0xaf, 0x27, 0x1c, ..] => {
-            let archive = OpenArchive { name, nesting: nesting.inside_archive()?, visitor };
+            let archive = ArchiveUnpacker { name, nesting: nesting.inside_archive()?, visitor };
             seven_zip::read(BufReader::new(nesting.seekable(&mut stream)?), archive)
         }
         [b'R', b'a', b'r', b'!', 0x1a, 7, ..] => {
@@ -239,11 +239,11 @@ fn unpack(
             Err(FileError::unreadable("it is compressed with LZ4; unpack it first"))
         }
         [b'P', b'A', b'R', b'1', ..] => {
-            let file = SharedFile::new(nesting.seekable(&mut stream)?)?;
-            visitor.parquet(name, file, PartMembership::None)
+            let file = SharedFileHandle::new(nesting.seekable(&mut stream)?)?;
+            visitor.parquet(name, file, FileCorpusMembership::None)
         }
         head if tar::is_tar(head) => {
-            let archive = OpenArchive { name, nesting: nesting.inside_archive()?, visitor };
+            let archive = ArchiveUnpacker { name, nesting: nesting.inside_archive()?, visitor };
             tar::read(&mut stream, nesting, archive)
         }
         _ => visitor.file(name, &mut stream),

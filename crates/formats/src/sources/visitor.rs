@@ -3,8 +3,8 @@
 use std::io::Read;
 use std::path::Path;
 
-use crate::corpus::PartMembership;
-use crate::disk::SharedFile;
+use crate::corpus::FileCorpusMembership;
+use crate::disk::SharedFileHandle;
 use crate::error::FileError;
 use crate::{FileDamage, ReadError};
 
@@ -18,8 +18,8 @@ pub trait FileVisitor {
     fn parquet(
         &mut self,
         name: &str,
-        file: SharedFile,
-        membership: PartMembership,
+        file: SharedFileHandle,
+        membership: FileCorpusMembership,
     ) -> Result<(), FileError>;
     fn damage(&mut self, damage: FileDamage) -> Result<(), ReadError>;
 }

@@ -24,7 +24,7 @@ type ListedFile = Result<(PathBuf, Option<u64>), FileDamage>;
 
 /// A run of consecutive files that one thread reads.
 #[derive(Clone, Copy)]
-pub struct FileRun<'a>(&'a [ListedFile]);
+pub struct ConsecutiveFiles<'a>(&'a [ListedFile]);
 
 /// The files under one input path, in input order.
 pub struct FileList {
@@ -57,7 +57,7 @@ impl FileList {
         Ok(found)
     }
 
-    pub fn runs(&self) -> impl Iterator<Item = FileRun<'_>> {
+    pub fn runs(&self) -> impl Iterator<Item = ConsecutiveFiles<'_>> {
         let size = |entry: &ListedFile| entry.as_ref().ok().and_then(|(_, bytes)| *bytes);
         let mut bytes = 0;
         let runs = self.entries.split_inclusive(move |entry| {
@@ -66,11 +66,11 @@ impl FileList {
             bytes *= u64::from(!is_full);
             is_full
         });
-        runs.map(FileRun)
+        runs.map(ConsecutiveFiles)
     }
 }
 
-impl FileRun<'_> {
+impl ConsecutiveFiles<'_> {
     /// Returns whether all are regular files, and not standard input, a pipe or a device.
     pub fn is_on_disk(&self) -> bool {
         self.0.iter().flatten().all(|(_, bytes)| bytes.is_some())

@@ -9,7 +9,7 @@ use crate::parse::LOOKAHEAD;
 /// A run of NUL bytes this long is a hole or padding, and is reduced to one byte, read as a blank.
 const LONG_RUN: usize = 4096;
 
-pub struct TextWindow<'a> {
+pub struct SlidingTextBuffer<'a> {
     pub text: Vec<u8>,
     bytes: &'a mut dyn Read,
     /// The outcome of reading the file, once its end or an error has been reached.
@@ -17,7 +17,7 @@ pub struct TextWindow<'a> {
     padding: u64,
 }
 
-impl<'a> TextWindow<'a> {
+impl<'a> SlidingTextBuffer<'a> {
     /// Reads enough text to detect the format, starting after any padding.
     pub fn new(bytes: &'a mut dyn Read) -> Self {
         let mut window = Self { text: Vec::with_capacity(4096), bytes, ending: None, padding: 0 };

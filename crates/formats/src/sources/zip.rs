@@ -8,15 +8,15 @@ use zip::result::ZipError;
 // `ZipArchive` keeps only one member of each name, and servers give many games the same name.
 use zip::unstable::read::ZipIterable;
 
-use super::stream::MemberReader;
-use super::unpack::{OpenArchive, unless_reported};
+use super::stream::ArchiveMemberReader;
+use super::unpack::{ArchiveUnpacker, unless_reported};
 use crate::error::FileError;
 
 pub const SPLIT: &str = "it is part of a split zip archive; join that with `zip -s 0` first";
 pub const ENCRYPTED: &str = "it is encrypted and needs a password; unpack it first";
 const JOINED: &str = "another zip archive is joined to its end; give each as a file of its own";
 
-pub fn read(mut file: impl Read + Seek, mut archive: OpenArchive<'_>) -> Result<(), FileError> {
+pub fn read(mut file: impl Read + Seek, mut archive: ArchiveUnpacker<'_>) -> Result<(), FileError> {
     let mut unclaimed_bytes = file.seek(SeekFrom::End(0))?;
     // A cut-off archive may end in the directory of a nested one, which a guessed offset would fit.
     let config = Config { archive_offset: ArchiveOffset::Known(0) };
@@ -64,14 +64,14 @@ fn has_member_after(file: &mut (impl Read + Seek), offset: u64) -> std::io::Resu
 /// Reads the members of a zip archive from the front, for a cut-off one that lost its directory.
 fn read_from_front(
     mut file: impl Read + Seek,
-    mut archive: OpenArchive<'_>,
+    mut archive: ArchiveUnpacker<'_>,
 ) -> Result<(), FileError> {
     file.rewind()?;
     let mut was_damaged = false;
     while let Ok(Some(entry)) = zip::read::read_zipfile_from_stream(&mut file) {
         if entry.is_file() {
             let name = archive.member_name(entry.name_raw());
-            let mut bytes = MemberReader { left: entry.size(), inner: entry };
+            let mut bytes = ArchiveMemberReader { left: entry.size(), inner: entry };
             was_damaged = archive.read_member(&name, &mut bytes)?;
         }
     }

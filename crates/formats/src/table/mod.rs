@@ -23,8 +23,8 @@ pub struct TableColumns(Vec<(String, ArrayRef)>);
 
 impl TableColumns {
     /// Starts a table with a row for each item.
-    pub fn of<T>(items: &[T]) -> ColumnBuilder<'_, T> {
-        ColumnBuilder { items, columns: Self::default() }
+    pub fn of<T>(items: &[T]) -> ItemTableBuilder<'_, T> {
+        ItemTableBuilder { items, columns: Self::default() }
     }
 
     #[must_use]
@@ -48,12 +48,12 @@ impl TableColumns {
 }
 
 /// A builder of a table that has one row for each item, and one column for each field.
-pub struct ColumnBuilder<'a, T> {
+pub struct ItemTableBuilder<'a, T> {
     items: &'a [T],
     columns: TableColumns,
 }
 
-impl<'a, T> ColumnBuilder<'a, T> {
+impl<'a, T> ItemTableBuilder<'a, T> {
     #[must_use]
     pub fn field<C: ColumnValue>(self, name: &str, mut field: impl FnMut(&'a T) -> C) -> Self {
         self.dynamic_field(name, &mut field)

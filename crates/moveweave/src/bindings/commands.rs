@@ -5,8 +5,8 @@ use std::path::Path;
 use serde_json::{Map, Value};
 
 use super::{CommandResult, Request};
-use crate::command::{BoundCommand, options_from_json};
-use crate::output::OutputGuard;
+use crate::command::{CommandWithOptions, options_from_json};
+use crate::output::OverwriteGuard;
 use crate::run::ANALYSES;
 use crate::{Error, GameFormat, GamesOptions, GamesSummary, Input, Outcome};
 
@@ -31,24 +31,27 @@ pub fn run(command: &str, request: &Request) -> Result<CommandResult, Error> {
 }
 
 /// Binds the command of this name to its options. The command must write a result folder.
-pub(super) fn call(command: &str, options: &Map<String, Value>) -> Result<BoundCommand, Error> {
+pub(super) fn call(
+    command: &str,
+    options: &Map<String, Value>,
+) -> Result<CommandWithOptions, Error> {
     if let Some(analysis) = ANALYSES.iter().find(|analysis| analysis.name == command) {
         return analysis.function.call_from_json(analysis.name, options);
     }
     match command {
-        "merge" => Ok(BoundCommand::new("merge", options_from_json(options)?, crate::merge)),
-        "simulate" => {
-            Ok(BoundCommand::new("simulate", options_from_json(options)?, |input, options| {
-                crate::simulate(options, &input.progress)
-            }))
-        }
+        "merge" => Ok(CommandWithOptions::new("merge", options_from_json(options)?, crate::merge)),
+        "simulate" => Ok(CommandWithOptions::new(
+            "simulate",
+            options_from_json(options)?,
+            |input, options| crate::simulate(options, &input.progress),
+        )),
         _ => Err(Error::usage(format!("there is no command '{command}'"))),
     }
 }
 
 /// Writes a file atomically, as the commands do. Other content is replaced only with `force`.
 pub fn write_file(path: &Path, bytes: &[u8], force: bool) -> Result<(), Error> {
-    OutputGuard::default().forced(force).file(path)?.write(|out| out.write_all(bytes))
+    OverwriteGuard::default().forced(force).file(path)?.write(|out| out.write_all(bytes))
 }
 
 fn export(input: Input, request: &Request) -> Result<Outcome<GamesSummary>, Error> {
@@ -64,6 +67,6 @@ fn export(input: Input, request: &Request) -> Result<Outcome<GamesSummary>, Erro
 
     // For `games`, `output` names a file and not a result folder.
     let input = Input { result_folder: None, ..input };
-    let target = OutputGuard::of(&input, &options).file(&path)?;
+    let target = OverwriteGuard::of(&input, &options).file(&path)?;
     target.write(|out| crate::games(&input, &options, out).map_err(std::io::Error::other))
 }

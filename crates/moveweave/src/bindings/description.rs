@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 
 use super::commands::call;
 use crate::cli::grammar;
-use crate::command::AcceptedInput;
+use crate::command::AcceptedInputKinds;
 use crate::output::{OutputOptions, options_json};
 use crate::run::ANALYSES;
 use crate::summary_file::json;
@@ -20,7 +20,7 @@ use crate::{Count, ExploreOptions, GamesOptions, GtpOptions, Input, PeriodLength
 struct CommandDescription {
     name: String,
     about: String,
-    takes: AcceptedInput,
+    takes: AcceptedInputKinds,
     options: Vec<OptionDescription>,
 }
 
@@ -30,7 +30,7 @@ struct OptionDescription {
     help: String,
     /// The help heading, for an option that several commands share.
     group: Option<String>,
-    value: ValueKind,
+    value: OptionValueKind,
     choices: Vec<String>,
     repeatable: bool,
     optional: bool,
@@ -39,7 +39,7 @@ struct OptionDescription {
 
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
-enum ValueKind {
+enum OptionValueKind {
     Bool,
     Int,
     Float,
@@ -89,14 +89,14 @@ fn describe(command: &clap::Command, quiet: Option<&Arg>) -> CommandDescription 
     }
 }
 
-fn takes(command: &str) -> AcceptedInput {
+fn takes(command: &str) -> AcceptedInputKinds {
     match ANALYSES.iter().find(|analysis| analysis.name == command) {
         Some(analysis) => analysis.takes,
-        None if command == "simulate" => AcceptedInput::Nothing,
-        None if command == "merge" => AcceptedInput::Networks,
-        None if command == "predict" => AcceptedInput::ModelAndGames,
-        None if command == "gtp" => AcceptedInput::Model,
-        None => AcceptedInput::Games,
+        None if command == "simulate" => AcceptedInputKinds::Nothing,
+        None if command == "merge" => AcceptedInputKinds::Networks,
+        None if command == "predict" => AcceptedInputKinds::ModelAndGames,
+        None if command == "gtp" => AcceptedInputKinds::Model,
+        None => AcceptedInputKinds::Games,
     }
 }
 
@@ -125,7 +125,11 @@ fn describe_option(flag: &Arg, defaults: &Value) -> OptionDescription {
     OptionDescription {
         help: with_keywords(&flag.get_help().map(ToString::to_string).unwrap_or_default()),
         group: flag.get_help_heading().map(String::from),
-        choices: if matches!(value, ValueKind::Choice) { choices.collect() } else { Vec::new() },
+        choices: if matches!(value, OptionValueKind::Choice) {
+            choices.collect()
+        } else {
+            Vec::new()
+        },
         repeatable: matches!(flag.get_action(), ArgAction::Append),
         optional: default.is_null() && !flag.is_required_set(),
         name,
@@ -144,7 +148,7 @@ fn with_keywords(help: &str) -> String {
     words.collect::<Vec<String>>().join(" ")
 }
 
-fn value_kind(flag: &Arg) -> ValueKind {
+fn value_kind(flag: &Arg) -> OptionValueKind {
     const INTEGERS: [TypeId; 5] = [
         TypeId::of::<u8>(),
         TypeId::of::<u16>(),
@@ -155,15 +159,15 @@ fn value_kind(flag: &Arg) -> ValueKind {
     let parsed = flag.get_value_parser().type_id();
     let placeholder = flag.get_value_names().and_then(<[_]>::first).map(|name| name.as_str());
     match placeholder {
-        _ if matches!(flag.get_action(), ArgAction::SetTrue) => ValueKind::Bool,
-        Some("INPUT") => ValueKind::Input,
-        Some("NODE") => ValueKind::Node,
-        _ if !flag.get_possible_values().is_empty() => ValueKind::Choice,
-        _ if INTEGERS.iter().any(|whole| parsed == *whole) => ValueKind::Int,
-        _ if parsed == TypeId::of::<f64>() => ValueKind::Float,
-        _ if parsed == TypeId::of::<Count>() => ValueKind::Count,
-        _ if parsed == TypeId::of::<PeriodLength>() => ValueKind::Period,
-        _ if parsed == TypeId::of::<PathBuf>() => ValueKind::Path,
-        _ => ValueKind::Text,
+        _ if matches!(flag.get_action(), ArgAction::SetTrue) => OptionValueKind::Bool,
+        Some("INPUT") => OptionValueKind::Input,
+        Some("NODE") => OptionValueKind::Node,
+        _ if !flag.get_possible_values().is_empty() => OptionValueKind::Choice,
+        _ if INTEGERS.iter().any(|whole| parsed == *whole) => OptionValueKind::Int,
+        _ if parsed == TypeId::of::<f64>() => OptionValueKind::Float,
+        _ if parsed == TypeId::of::<Count>() => OptionValueKind::Count,
+        _ if parsed == TypeId::of::<PeriodLength>() => OptionValueKind::Period,
+        _ if parsed == TypeId::of::<PathBuf>() => OptionValueKind::Path,
+        _ => OptionValueKind::Text,
     }
 }

@@ -14,9 +14,9 @@ pub use database::{game_record, of_moves, pick};
 #[cfg(feature = "cli")]
 pub use description::describe_commands;
 pub use moveweave_report::Figure;
-pub use moveweave_report::features::games::GameFields;
+pub use moveweave_report::features::games::GameListingFields;
 pub use predictor::{MoveForecast, predict};
 pub use request::Request;
 pub use results::{CommandResult, draw_pattern, figure_table};
 
-pub use crate::memory_input::{InMemoryNetwork, MemoryInput, OrderedInput};
+pub use crate::memory_input::{InMemoryNetwork, MemoryInput, MemoryInputWithOrder};

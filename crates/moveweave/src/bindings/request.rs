@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{CommandResult, OrderedInput};
+use super::{CommandResult, MemoryInputWithOrder};
 use crate::command::options_from_json;
 use crate::open_database::DatabaseOrigin;
 use crate::output::OutputOptions;
@@ -17,9 +17,9 @@ pub struct Request {
     /// The options, keyed by their names in `summary.json`.
     pub options: Map<String, Value>,
     /// The inputs in memory that are read among the paths of `inputs`.
-    pub held: Vec<OrderedInput>,
+    pub held: Vec<MemoryInputWithOrder>,
     /// The inputs in memory that are read among the paths of `vs`, `test` or `reference`.
-    pub second_in_memory: Vec<OrderedInput>,
+    pub second_in_memory: Vec<MemoryInputWithOrder>,
     /// The handle that reports progress and cancels the work.
     pub progress: Progress,
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use moveweave_formats::table::RecordBatch;
 use moveweave_numerics::eigen::Complex;
 use moveweave_report::Figure;
-use moveweave_report::diagram::Diagram;
+use moveweave_report::diagram::BoardDiagram;
 use rayon::prelude::*;
 
 use crate::memory_input::MemoryInput;
@@ -120,5 +120,9 @@ pub fn figure_table(figure: &Figure) -> RecordBatch {
 pub fn draw_pattern(catalogue: &str, node: &str) -> Result<(u32, String, String), Error> {
     let pattern: Pattern = catalogue.parse()?;
     let node = pattern.catalogue().find(node).map_err(Error::usage)?;
-    Ok((node, pattern.catalogue().text(node), Diagram::of_node(pattern, node).svg().into_string()))
+    Ok((
+        node,
+        pattern.catalogue().text(node),
+        BoardDiagram::of_node(pattern, node).svg().into_string(),
+    ))
 }

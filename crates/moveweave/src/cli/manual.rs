@@ -8,7 +8,7 @@ use clap_mangen::Man;
 
 use super::arguments::grammar;
 use crate::Error;
-use crate::output::OutputGuard;
+use crate::output::OverwriteGuard;
 
 pub fn completions(shell: Shell) -> Result<(), Error> {
     // The generator panics if it cannot write, as into a closed pipe.
@@ -27,7 +27,7 @@ pub fn pages(folder: Option<&Path>, force: bool) -> Result<(), Error> {
     let pages: Vec<_> = commands.cloned().map(Man::new).collect();
 
     // If one page is refused, none is written.
-    let destinations = OutputGuard::default().forced(force);
+    let destinations = OverwriteGuard::default().forced(force);
     let mut files = Vec::new();
     for page in &pages {
         let mut text = Vec::new();

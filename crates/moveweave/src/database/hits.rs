@@ -16,7 +16,7 @@ use crate::{Gain, Game};
 /// assert_eq!((commonest.text.as_str(), commonest.hits), ("d5", 2));
 /// # Ok::<(), moveweave::Error>(())
 /// ```
-pub struct Hits(pub(super) moveweave_store::hits::ScoredHits);
+pub struct Hits(pub(super) moveweave_store::hits::SearchHitsWithGains);
 
 /// One match of a search: a game, and the ply at which it matches.
 #[derive(Debug, Clone)]

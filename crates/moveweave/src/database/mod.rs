@@ -10,19 +10,19 @@ use std::sync::Arc;
 use moveweave_analysis::Analyses;
 use moveweave_formats::GameRecord;
 use moveweave_formats::parse::game_from_moves;
-use moveweave_openings::LinePlan;
-use moveweave_report::features::reading::{self, InputReport};
+use moveweave_openings::OpeningLinePlan;
+use moveweave_report::features::reading::{self, InputReadingReport};
 use moveweave_report::words::{count, list, printable};
 use moveweave_rules::GameKind;
 use moveweave_store::scores::half_of_players;
 use moveweave_store::{
-    CopySearch, GameSource, GameStatistics, GroupValue, Grouping, KeepTags, ReadCounts, Sample,
-    Selection, SelectionPlan,
+    DuplicateSearchMode, GameCountBreakdown, GameGrouping, GameGroupingValue, GameSampleSettings,
+    GameSelectionSettings, GameSource, KeepTags, ReadCounts, Selection,
 };
 
 use crate::input::{ReadPurpose, parse_conditions, parse_query, require_suited_query};
-use crate::memory_input::{MemoryInput, OrderedInput};
-use crate::open_database::{DatabaseOrigin, OpenDatabase};
+use crate::memory_input::{MemoryInput, MemoryInputWithOrder};
+use crate::open_database::{DatabaseOrigin, SelectionWithOrigin};
 use crate::threads::on_threads;
 use crate::{DefinitionOptions, Error, Game, Input, Progress, Symmetry};
 
@@ -48,7 +48,7 @@ pub use self::tree::{OpeningTree, Vertex};
 /// # Ok::<(), moveweave::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Database(pub(crate) Arc<OpenDatabase>);
+pub struct Database(pub(crate) Arc<SelectionWithOrigin>);
 
 /// The value that all games of a group from [`Database::group_by`] have in common.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -85,7 +85,7 @@ impl Database {
             seed: input.seed,
             threads: input.threads,
         };
-        Ok(Self(OpenDatabase::new(selection, origin.into(), conditions)))
+        Ok(Self(SelectionWithOrigin::new(selection, origin.into(), conditions)))
     }
 
     /// Makes a database from lists of moves: of Go on a board of `size`, or else of chess. The
@@ -110,14 +110,14 @@ impl Database {
         }
         let origin = DatabaseOrigin { keep_repeats: true, ..DatabaseOrigin::default() };
         let selection = Selection::from_records(kind, records);
-        Ok(Self(OpenDatabase::new(selection, origin.into(), Vec::new())))
+        Ok(Self(SelectionWithOrigin::new(selection, origin.into(), Vec::new())))
     }
 
     /// Returns these games as the input of any command, such as [`rank`](crate::rank()).
     pub fn input(&self) -> Input {
         let input =
             Input { seed: self.0.origin.seed, threads: self.0.origin.threads, ..Input::default() };
-        input.with_memory_inputs(vec![OrderedInput {
+        input.with_memory_inputs(vec![MemoryInputWithOrder {
             paths_before: 0,
             held: MemoryInput::from(self),
         }])
@@ -169,7 +169,7 @@ impl Database {
     /// If all games are of one kind, the sample is the one that `--sample` draws for an analysis.
     #[must_use]
     pub fn sample(&self, size: u64, seed: u64) -> Self {
-        let sample = Sample { size, seed };
+        let sample = GameSampleSettings { size, seed };
         let selection = self.0.selection.sample(sample, self.0.origin.keep_repeats);
         self.subset(selection, [sample_remark(sample)])
     }
@@ -189,13 +189,13 @@ impl Database {
     /// The groups are sorted by key. A game without a value is in no group, and by `player` a game
     /// is in the groups of both players. Names that differ only in case or accents are one name.
     pub fn group_by(&self, key: &str) -> Result<Vec<(GroupKey, Self)>, Error> {
-        let grouping: Grouping = key.parse().map_err(Error::usage)?;
+        let grouping: GameGrouping = key.parse().map_err(Error::usage)?;
         let groups = self.0.selection.groups(&grouping).into_iter().map(|(value, selection)| {
             let chosen_by = grouping.condition(&value);
             let chosen_by = chosen_by.unwrap_or_else(|| format!("<exactly the {key} {value}>"));
             let group = self.subset(selection, [chosen_by]);
             match value {
-                GroupValue::Number(number) => (GroupKey::Number(number), group),
+                GameGroupingValue::Number(number) => (GroupKey::Number(number), group),
                 other => (GroupKey::Text(other.to_string()), group),
             }
         });
@@ -214,7 +214,7 @@ impl Database {
         let query = parse_query(&texts, &self.0.origin.aliases())?;
         self.run(|| {
             let (games, counts) = self.analyses()?;
-            require_suited_query(&query, games.kind(), &InputReport::of_analysis(&counts))?;
+            require_suited_query(&query, games.kind(), &InputReadingReport::of_analysis(&counts))?;
             Ok(Hits(games.search(&query, games.selection(), progress)?))
         })
     }
@@ -247,7 +247,7 @@ impl Database {
         self.sorted_tree(&games, symmetry.of_corners(games.kind(), corner_size)?)
     }
 
-    fn sorted_tree(&self, games: &Analyses, plan: LinePlan) -> Result<OpeningTree, Error> {
+    fn sorted_tree(&self, games: &Analyses, plan: OpeningLinePlan) -> Result<OpeningTree, Error> {
         let tree = games.tree(plan);
         tree.require_lines()?;
         self.run(|| Ok(OpeningTree::new(&tree)))
@@ -262,14 +262,14 @@ impl Database {
 
     fn subset(&self, selection: Selection, chosen_by: impl IntoIterator<Item = String>) -> Self {
         let conditions = self.0.conditions.iter().cloned().chain(chosen_by).collect();
-        Self(OpenDatabase::new(selection, self.0.origin.clone(), conditions))
+        Self(SelectionWithOrigin::new(selection, self.0.origin.clone(), conditions))
     }
 
     /// Returns the analyses of the commonest kind of game, without repeats unless those are kept.
     fn analyses(&self) -> Result<(Arc<Analyses>, ReadCounts), Error> {
         let keep_repeats = self.0.origin.keep_repeats;
         let (games, counts) =
-            self.0.analyses(SelectionPlan { keep_repeats, sample: None, one_kind: true });
+            self.0.analyses(GameSelectionSettings { keep_repeats, sample: None, one_kind: true });
         self.input().require_games(&counts)?;
         Ok((games, counts))
     }
@@ -285,13 +285,13 @@ impl Database {
 
 /// Returns the games that meet the input's conditions. Duplicates stay in unless a sample is drawn,
 /// since each later selection finds the duplicates among its own games.
-fn read(input: &Input, sample: Option<Sample>) -> Result<Selection, Error> {
+fn read(input: &Input, sample: Option<GameSampleSettings>) -> Result<Selection, Error> {
     let settings = input.reader_settings(ReadPurpose::Listing)?;
     Ok(match (GameSource::new(input.game_items()?, settings, KeepTags::Yes)?, sample) {
         (GameSource::Files(mut reader), _) => {
             reader.choice.keep_repeats = sample.is_none() || input.keep_repeats;
             if reader.choice.keep_repeats {
-                reader.copies = CopySearch::Later;
+                reader.copies = DuplicateSearchMode::Later;
             }
             GameSource::Files(reader).load(KeepTags::Yes)?.0
         }
@@ -304,7 +304,7 @@ fn read(input: &Input, sample: Option<Sample>) -> Result<Selection, Error> {
 
 /// Describes a sample. The text is no valid condition, so that a command line that quotes it fails
 /// instead of selecting other games.
-fn sample_remark(Sample { size, seed }: Sample) -> String {
+fn sample_remark(GameSampleSettings { size, seed }: GameSampleSettings) -> String {
     format!("<a sample of {size} with seed {seed}>")
 }
 
@@ -330,7 +330,7 @@ impl Input {
     #[must_use]
     pub fn beside(mut self, database: &Database) -> Self {
         let held = MemoryInput::from(database);
-        self.second_in_memory.push(OrderedInput { paths_before: usize::MAX, held });
+        self.second_in_memory.push(MemoryInputWithOrder { paths_before: usize::MAX, held });
         self
     }
 }
@@ -344,7 +344,7 @@ impl From<&Database> for MemoryInput {
 /// Writes a one-line description, such as `1,500 games of chess`.
 impl fmt::Display for Database {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kinds = GameStatistics::of(self.0.selection.iter()).kinds;
+        let kinds = GameCountBreakdown::of(self.0.selection.iter()).kinds;
         let parts: Vec<_> = kinds
             .iter()
             .map(|(kind, &games)| format!("{} of {kind}", count(games, "game")))

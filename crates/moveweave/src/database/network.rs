@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use moveweave_analysis::{MatrixAnalyses, NetworkAnalyses, SpectrumPlan};
-use moveweave_network::{self as counted, Distributions, Spectrum};
+use moveweave_analysis::{EigenpairSettings, GoogleMatrixAnalyses, NetworkAnalyses};
+use moveweave_network::{self as counted, NetworkDistributions, Spectrum};
 
 use crate::threads::on_threads;
 use crate::{Count, Definition, Error, MatrixOptions, Progress};
@@ -24,7 +24,7 @@ use crate::{Count, Definition, Error, MatrixOptions, Progress};
 #[derive(Clone)]
 pub struct Network {
     network: Arc<NetworkAnalyses>,
-    distributions: Arc<Distributions>,
+    distributions: Arc<NetworkDistributions>,
     threads: Option<usize>,
 }
 
@@ -101,7 +101,7 @@ impl Network {
 /// The transition probabilities of a random walk on a [`Network`]: G, and G* with links reversed.
 #[derive(Clone)]
 pub struct GoogleMatrix {
-    matrix: Arc<MatrixAnalyses>,
+    matrix: Arc<GoogleMatrixAnalyses>,
     threads: Option<usize>,
 }
 
@@ -113,7 +113,10 @@ impl GoogleMatrix {
 
     /// Computes eigenpairs of G, from the largest modulus down. No residual is above 1e-8.
     pub fn eigenpairs(&self, count: Count, progress: &Progress) -> Result<Vec<Eigenpair>, Error> {
-        self.solve(SpectrumPlan { dual: false, count: count.number(), components: 0 }, progress)
+        self.solve(
+            EigenpairSettings { dual: false, count: count.number(), components: 0 },
+            progress,
+        )
     }
 
     /// Computes eigenpairs of G*, the reversed network's matrix, from the largest modulus down.
@@ -122,10 +125,10 @@ impl GoogleMatrix {
         count: Count,
         progress: &Progress,
     ) -> Result<Vec<Eigenpair>, Error> {
-        self.solve(SpectrumPlan { dual: true, count: count.number(), components: 0 }, progress)
+        self.solve(EigenpairSettings { dual: true, count: count.number(), components: 0 }, progress)
     }
 
-    fn solve(&self, plan: SpectrumPlan, progress: &Progress) -> Result<Vec<Eigenpair>, Error> {
+    fn solve(&self, plan: EigenpairSettings, progress: &Progress) -> Result<Vec<Eigenpair>, Error> {
         let spectrum =
             on_threads(self.threads, || Ok(self.matrix.spectrum(plan, None, progress)?))?;
         let indices = 0..spectrum.pairs.len();

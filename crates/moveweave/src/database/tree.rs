@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use moveweave_numerics::tree::{PrefixTree, TreeVertex};
+use moveweave_numerics::tree::{PrefixTree, PrefixTreeVertex};
 use moveweave_openings::Lines;
 use moveweave_rules::line_text;
 use moveweave_store::scores::ScoredGames;
@@ -30,7 +30,7 @@ pub struct OpeningTree {
 }
 
 impl OpeningTree {
-    pub(super) fn new(tree: &moveweave_analysis::TreeAnalyses) -> Self {
+    pub(super) fn new(tree: &moveweave_analysis::OpeningTreeAnalyses) -> Self {
         Self { lines: tree.lines().clone(), sorted: tree.sorted(), scored: tree.scored().clone() }
     }
 
@@ -44,7 +44,7 @@ impl OpeningTree {
 #[derive(Clone)]
 pub struct Vertex<'a> {
     tree: &'a OpeningTree,
-    branch: TreeVertex,
+    branch: PrefixTreeVertex,
 }
 
 impl<'a> Vertex<'a> {

@@ -7,20 +7,21 @@ use moveweave_analysis::stream::spill_lines;
 use moveweave_formats::disk::read_summary;
 use moveweave_formats::{Charset, ReadError};
 use moveweave_openings::workers::ThreadWorkers;
-use moveweave_openings::{PartitionedLines, ShardPlan};
-use moveweave_report::features::reading::InputReport;
+use moveweave_openings::{OpeningShardOptions, ShardedOpeningLines};
+use moveweave_report::features::reading::InputReadingReport;
 use moveweave_report::words::count;
 use moveweave_rules::GameKind;
 use moveweave_store::condition::Condition;
 use moveweave_store::{
-    FileSource, GameReader, GameSource, InputItem, KeepTags, ReadCounts, Sample, SelectionPlan,
+    FileOrStoredGames, FileSource, GameReader, GameSampleSettings, GameSelectionSettings,
+    GameSource, KeepTags, ReadCounts,
 };
 
 use super::Input;
 use crate::Error;
 use crate::error::require;
 use crate::memory_input::{MemoryInput, PathOrMemory};
-use crate::open_database::OpenDatabase;
+use crate::open_database::SelectionWithOrigin;
 use crate::summary_file::holds_games;
 
 /// The purpose for which games are read, which decides what happens to other kinds and to repeats.
@@ -49,7 +50,7 @@ impl Input {
     }
 
     /// Returns the database that is the whole input, unless other aliases change its players.
-    fn database_as_opened(&self, settings: &GameReader) -> Option<&Arc<OpenDatabase>> {
+    fn database_as_opened(&self, settings: &GameReader) -> Option<&Arc<SelectionWithOrigin>> {
         self.sole_database().filter(|database| {
             database.origin.aliases.as_ref().map(|file| &file.aliases) == settings.aliases.as_ref()
         })
@@ -69,7 +70,7 @@ impl Input {
         Ok((Analyses::new(games), counts))
     }
 
-    pub(crate) fn load(&self) -> Result<(Arc<Analyses>, InputReport), Error> {
+    pub(crate) fn load(&self) -> Result<(Arc<Analyses>, InputReadingReport), Error> {
         self.load_with(KeepTags::No)
     }
 
@@ -77,14 +78,14 @@ impl Input {
     pub(crate) fn load_for_model(
         &self,
         kind: GameKind,
-    ) -> Result<(Arc<Analyses>, InputReport), Error> {
+    ) -> Result<(Arc<Analyses>, InputReadingReport), Error> {
         let of_kind = Self { kind: Some(kind), ..self.clone() };
         let (games, counts) = of_kind.analyses(KeepTags::No)?;
         if counts.selected == 0 {
             return Err(of_kind.no_games_like("the model", &counts));
         }
 
-        let mut reading = InputReport::of_analysis(&counts);
+        let mut reading = InputReadingReport::of_analysis(&counts);
         if self.conditions.is_empty() && self.held.is_empty() && counts.matching < counts.games {
             let others = count(counts.games - counts.matching, "game");
             reading.warnings.push(format!("left out {others}, as the model is for {kind}"));
@@ -95,10 +96,10 @@ impl Input {
     pub(crate) fn load_with(
         &self,
         keep_tags: KeepTags,
-    ) -> Result<(Arc<Analyses>, InputReport), Error> {
+    ) -> Result<(Arc<Analyses>, InputReadingReport), Error> {
         let (games, counts) = self.analyses(keep_tags)?;
         self.require_games(&counts)?;
-        Ok((games, InputReport::of_analysis(&counts)))
+        Ok((games, InputReadingReport::of_analysis(&counts)))
     }
 
     /// Returns the kind of game that an analysis takes, or fails if no game was selected.
@@ -109,14 +110,18 @@ impl Input {
     /// Runs `work` on the lines of the input's games, which spill to temporary files if too many.
     pub(crate) fn with_partition<T>(
         &self,
-        shard_plan: ShardPlan,
-        work: impl FnOnce(&PartitionedLines<'_>, &InputReport) -> Result<T, Error>,
+        shard_plan: OpeningShardOptions,
+        work: impl FnOnce(&ShardedOpeningLines<'_>, &InputReadingReport) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let (shares, counts) = spill_lines(&self.source(ReadPurpose::Analysis)?, shard_plan)?;
         let workers = ThreadWorkers::new(&self.progress);
-        let partition =
-            PartitionedLines::new(&workers, shares, self.commonest_kind(&counts)?, shard_plan.plan);
-        work(&partition, &InputReport::of_analysis(&counts))
+        let partition = ShardedOpeningLines::new(
+            &workers,
+            shares,
+            self.commonest_kind(&counts)?,
+            shard_plan.plan,
+        );
+        work(&partition, &InputReadingReport::of_analysis(&counts))
     }
 
     /// Returns a reader for an input that has only files.
@@ -127,7 +132,7 @@ impl Input {
         }
     }
 
-    pub(crate) fn game_items(&self) -> Result<Vec<InputItem>, Error> {
+    pub(crate) fn game_items(&self) -> Result<Vec<FileOrStoredGames>, Error> {
         require(!self.is_empty(), "no input was given")?;
         self.items().into_iter().map(|item| self.game_item(item)).collect()
     }
@@ -145,7 +150,7 @@ impl Input {
         Ok(GameReader {
             conditions,
             aliases: self.alias_file()?.map(|file| file.aliases),
-            choice: SelectionPlan {
+            choice: GameSelectionSettings {
                 keep_repeats,
                 sample,
                 one_kind: purpose == ReadPurpose::Analysis,
@@ -158,9 +163,9 @@ impl Input {
         })
     }
 
-    pub(crate) fn checked_sample(&self) -> Result<Option<Sample>, Error> {
+    pub(crate) fn checked_sample(&self) -> Result<Option<GameSampleSettings>, Error> {
         require(self.sample != Some(0), "`sample` must be at least 1")?;
-        Ok(self.sample.map(|size| Sample { size, seed: self.seed }))
+        Ok(self.sample.map(|size| GameSampleSettings { size, seed: self.seed }))
     }
 
     pub(super) fn named_charset(&self) -> Result<Option<Charset>, Error> {
@@ -168,7 +173,7 @@ impl Input {
         name.parse().map(Some).map_err(Error::in_option(&format!("charset={name}")))
     }
 
-    fn game_item(&self, item: PathOrMemory<'_>) -> Result<InputItem, Error> {
+    fn game_item(&self, item: PathOrMemory<'_>) -> Result<FileOrStoredGames, Error> {
         match item {
             PathOrMemory::Path(path)
                 if read_summary(path).is_some_and(|summary| !holds_games(&summary)) =>
@@ -180,16 +185,19 @@ impl Input {
             }
             PathOrMemory::Path(path) => {
                 let saved = self.saved_pipes.iter().find(|pipe| pipe.path() == path).cloned();
-                Ok(InputItem::File(
+                Ok(FileOrStoredGames::File(
                     saved.map_or_else(|| FileSource::Path(path.into()), FileSource::Saved),
                 ))
             }
             PathOrMemory::Memory(MemoryInput::File { name, bytes }) => {
-                Ok(InputItem::File(FileSource::Bytes { name: name.clone(), bytes: bytes.clone() }))
+                Ok(FileOrStoredGames::File(FileSource::Bytes {
+                    name: name.clone(),
+                    bytes: bytes.clone(),
+                }))
             }
             PathOrMemory::Memory(MemoryInput::Games(database)) => {
                 self.require_read_as_asked(database)?;
-                Ok(InputItem::Stored(database.selection.clone()))
+                Ok(FileOrStoredGames::Stored(database.selection.clone()))
             }
             PathOrMemory::Memory(MemoryInput::Network(_)) => {
                 Err(Error::input("this command needs games, and was given a network"))
@@ -198,7 +206,7 @@ impl Input {
     }
 
     /// Fails unless a database was read as this input would read it, since it cannot be read again.
-    fn require_read_as_asked(&self, database: &OpenDatabase) -> Result<(), Error> {
+    fn require_read_as_asked(&self, database: &SelectionWithOrigin) -> Result<(), Error> {
         let origin = &database.origin;
         // In a second input, the charset may be meant for the first.
         let is_second = self.kind.is_some();

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Input;
-use crate::memory_input::{MemoryInput, OrderedInput, PathOrMemory, list_paths};
-use crate::open_database::OpenDatabase;
+use crate::memory_input::{MemoryInput, MemoryInputWithOrder, PathOrMemory, list_paths};
+use crate::open_database::SelectionWithOrigin;
 
 impl Input {
     /// Adds inputs in memory. Repeats are kept if a database among them was opened to keep them.
-    pub(crate) fn with_memory_inputs(mut self, held: Vec<OrderedInput>) -> Self {
+    pub(crate) fn with_memory_inputs(mut self, held: Vec<MemoryInputWithOrder>) -> Self {
         self.held = held;
         self.keep_repeats |= databases(&self.held).any(|database| database.origin.keep_repeats);
         let of_databases =
@@ -21,7 +21,7 @@ impl Input {
     /// Returns the paths and the inputs in memory, in the order of reading.
     pub(super) fn items(&self) -> Vec<PathOrMemory<'_>> {
         let mut items: Vec<_> = self.paths.iter().map(|path| PathOrMemory::Path(path)).collect();
-        for OrderedInput { paths_before, held } in self.held.iter().rev() {
+        for MemoryInputWithOrder { paths_before, held } in self.held.iter().rev() {
             items.insert(self.paths.len().min(*paths_before), PathOrMemory::Memory(held));
         }
         items
@@ -37,9 +37,11 @@ impl Input {
     }
 
     /// Returns the database, if the input consists of one database and nothing else.
-    pub(crate) fn sole_database(&self) -> Option<&Arc<OpenDatabase>> {
+    pub(crate) fn sole_database(&self) -> Option<&Arc<SelectionWithOrigin>> {
         match &self.held[..] {
-            [OrderedInput { held: MemoryInput::Games(database), .. }] if self.paths.is_empty() => {
+            [MemoryInputWithOrder { held: MemoryInput::Games(database), .. }]
+                if self.paths.is_empty() =>
+            {
                 Some(database)
             }
             _ => None,
@@ -92,7 +94,7 @@ impl Input {
     }
 }
 
-fn databases(inputs: &[OrderedInput]) -> impl Iterator<Item = &Arc<OpenDatabase>> {
+fn databases(inputs: &[MemoryInputWithOrder]) -> impl Iterator<Item = &Arc<SelectionWithOrigin>> {
     inputs.iter().filter_map(|placed| match &placed.held {
         MemoryInput::Games(database) => Some(database),
         _ => None,

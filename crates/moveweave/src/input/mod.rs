@@ -15,12 +15,12 @@ pub(crate) use self::networks::{KeepGames, LoadedNetwork, PrecountedNetwork};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use moveweave_formats::sources::{SavedPipe, expand_wildcards};
+use moveweave_formats::sources::{SavedPipeInput, expand_wildcards};
 use moveweave_rules::GameKind;
 use serde::{Deserialize, Serialize};
 
 use crate::error::require;
-use crate::memory_input::{MemoryInput, OrderedInput};
+use crate::memory_input::{MemoryInput, MemoryInputWithOrder};
 use crate::open_database::AliasCache;
 use crate::threads::on_threads;
 use crate::{Error, Progress};
@@ -85,18 +85,18 @@ pub struct Input {
     pub progress: Progress,
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
-    pub(crate) held: Vec<OrderedInput>,
+    pub(crate) held: Vec<MemoryInputWithOrder>,
     /// The inputs in memory that belong to the command's `vs`, `test` or `reference`.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
-    pub(crate) second_in_memory: Vec<OrderedInput>,
+    pub(crate) second_in_memory: Vec<MemoryInputWithOrder>,
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
     pub(crate) known_aliases: AliasCache,
     /// The saved contents of the paths that are pipes, if the input must be read twice.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
-    pub(crate) saved_pipes: Vec<SavedPipe>,
+    pub(crate) saved_pipes: Vec<SavedPipeInput>,
     /// The only kind of game to take, so that this input matches another input or a model.
     #[cfg_attr(feature = "cli", arg(skip))]
     #[serde(skip)]
@@ -142,7 +142,7 @@ impl Input {
     /// ```
     pub fn from_bytes(name: &str, bytes: impl Into<Arc<[u8]>>) -> Self {
         let held = MemoryInput::File { name: name.into(), bytes: bytes.into() };
-        Self { held: vec![OrderedInput { paths_before: 0, held }], ..Self::default() }
+        Self { held: vec![MemoryInputWithOrder { paths_before: 0, held }], ..Self::default() }
     }
 
     /// Keeps only the games that also meet this condition, written as for `--where`.

@@ -7,14 +7,14 @@ use moveweave_analysis::NetworkAnalyses;
 use moveweave_analysis::stream::count_each_kind;
 use moveweave_network::{Network, NetworkDefinition};
 use moveweave_report::features::network::stored_network_headline;
-use moveweave_report::features::reading::{InputReport, look_up_player, no_such_player};
+use moveweave_report::features::reading::{InputReadingReport, look_up_player, no_such_player};
 use moveweave_rules::GameKind;
 use moveweave_store::{GameReader, ReadCounts, Selection};
 
 use super::{Input, ReadPurpose};
 use crate::error::require;
 use crate::memory_input::{InMemoryNetwork, MemoryInput, NETWORK_NAME, PathOrMemory};
-use crate::network_folder::{CountedFile, NetworkFolder};
+use crate::network_folder::{NetworkFolder, NetworkSourceFile};
 use crate::options::refuse_ignored;
 use crate::summary_file::{is_set, json};
 use crate::{DefinitionOptions, Error, ErrorKind, InputSummary};
@@ -29,7 +29,7 @@ pub(crate) enum KeepGames {
 /// The network of an input, with the report on reading that input.
 pub(crate) struct LoadedNetwork {
     pub network: Arc<NetworkAnalyses>,
-    pub reading: InputReport,
+    pub reading: InputReadingReport,
     /// The error message, if the network is empty because no game has the player of `--moves-by`.
     missing_mover: Option<String>,
 }
@@ -58,7 +58,11 @@ impl Input {
 
         let network = finished.load()?;
         let headline = stored_network_headline(network.counts());
-        let reading = InputReport { summary: finished.input(), headline, ..InputReport::default() };
+        let reading = InputReadingReport {
+            summary: finished.input(),
+            headline,
+            ..InputReadingReport::default()
+        };
         Ok(LoadedNetwork { network, reading, missing_mover: None })
     }
 
@@ -84,7 +88,7 @@ impl Input {
         &self,
         options: &DefinitionOptions,
         selection: &Selection,
-        reading: &mut InputReport,
+        reading: &mut InputReadingReport,
     ) -> Result<Option<String>, Error> {
         let Some(name) = self.mover(options)? else { return Ok(None) };
         let found = look_up_player(selection, &name);
@@ -122,7 +126,7 @@ impl Input {
         let network = networks.remove(&kind).unwrap_or_else(|| Network::empty(definition));
         Ok(LoadedNetwork {
             network: Arc::new(NetworkAnalyses::new(network, None)),
-            reading: InputReport::of_analysis(counts),
+            reading: InputReadingReport::of_analysis(counts),
             missing_mover: missing.map(|player| no_such_player(player, "game")),
         })
     }
@@ -182,7 +186,7 @@ impl PrecountedNetwork {
         }
     }
 
-    pub fn sources(&self) -> Result<Vec<CountedFile>, Error> {
+    pub fn sources(&self) -> Result<Vec<NetworkSourceFile>, Error> {
         match self {
             Self::Folder(folder) => folder.sources(),
             Self::Memory(kept) => Ok(kept.sources()),

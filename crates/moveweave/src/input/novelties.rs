@@ -3,18 +3,18 @@
 use std::path::PathBuf;
 
 use moveweave_analysis::stream::spill_lines;
-use moveweave_formats::sources::SavedPipe;
+use moveweave_formats::sources::SavedPipeInput;
 use moveweave_formats::{GameRecord, NeededFields};
-use moveweave_openings::{LinePlan, OtherGames, ShardPlan};
-use moveweave_report::features::reading::InputReport;
+use moveweave_openings::{OpeningLinePlan, OpeningShardOptions, ReferenceAndInputLines};
+use moveweave_report::features::reading::InputReadingReport;
 use moveweave_rules::GameKind;
 use moveweave_store::condition::Condition;
 use moveweave_store::{GameSource, KeepTags};
 
 use super::{Input, ReadPurpose};
 use crate::Error;
-use crate::memory_input::{MemoryInput, OrderedInput};
-use crate::open_database::OpenDatabase;
+use crate::memory_input::{MemoryInput, MemoryInputWithOrder};
+use crate::open_database::SelectionWithOrigin;
 
 impl Input {
     /// Returns this input with the contents of its pipes, and of pipes in `reference`, saved if
@@ -23,7 +23,7 @@ impl Input {
         let mut input = self.clone();
         if self.selects_games()? || self.has_second(reference) {
             for path in self.paths.iter().chain(reference) {
-                input.saved_pipes.extend(SavedPipe::of(path)?);
+                input.saved_pipes.extend(SavedPipeInput::of(path)?);
             }
         }
         Ok(input)
@@ -54,9 +54,13 @@ impl Input {
             Self { paths: files.to_vec(), ..self.as_file_input() }
         } else if let Some(all) = database.and_then(|database| {
             let all = database.selection.whole_store(kind)?;
-            Some(OpenDatabase::new(all, database.origin.clone(), database.conditions.clone()))
+            Some(SelectionWithOrigin::new(
+                all,
+                database.origin.clone(),
+                database.conditions.clone(),
+            ))
         }) {
-            let all = OrderedInput { paths_before: 0, held: MemoryInput::Games(all) };
+            let all = MemoryInputWithOrder { paths_before: 0, held: MemoryInput::Games(all) };
             Self { held: vec![all], ..self.clone() }
         } else if self.selects_games()? {
             self.clone()
@@ -79,9 +83,9 @@ impl Input {
         &self,
         reference: &[PathBuf],
         kind: GameKind,
-        plan: LinePlan,
-        reading: &mut InputReport,
-    ) -> Result<Option<OtherGames>, Error> {
+        plan: OpeningLinePlan,
+        reading: &mut InputReadingReport,
+    ) -> Result<Option<ReferenceAndInputLines>, Error> {
         let reference = self.second_input(reference, kind);
         let whole = match self.whole_input(kind)? {
             None if reference.is_none() => return Ok(None),
@@ -100,7 +104,7 @@ impl Input {
                 },
             )?;
             reference.commonest_kind(&counts)?;
-            reading.add_second_input(InputReport::of_analysis(&counts));
+            reading.add_second_input(InputReadingReport::of_analysis(&counts));
             let items = reference.game_items()?.into_iter().chain(whole.game_items()?).collect();
             let mut settings = whole.reader_settings(ReadPurpose::Analysis)?;
             // A game's copy in the reference must not count as an earlier game.
@@ -110,7 +114,10 @@ impl Input {
             whole.source(ReadPurpose::Analysis)?
         };
 
-        let (shares, _) = spill_lines(&source, ShardPlan { plan, credits: true })?;
-        Ok(Some(OtherGames::new(shares, undated.iter().map(|(file, index)| (&**file, *index)))))
+        let (shares, _) = spill_lines(&source, OpeningShardOptions { plan, credits: true })?;
+        Ok(Some(ReferenceAndInputLines::new(
+            shares,
+            undated.iter().map(|(file, index)| (&**file, *index)),
+        )))
     }
 }

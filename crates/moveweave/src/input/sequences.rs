@@ -2,8 +2,8 @@
 
 use moveweave_formats::parse::RecordFormat;
 use moveweave_formats::sources::for_each_line;
-use moveweave_openings::{Sequences, SequencesBuilder};
-use moveweave_report::features::reading::InputReport;
+use moveweave_openings::{TextSequences, TextSequencesBuilder};
+use moveweave_report::features::reading::InputReadingReport;
 use moveweave_report::features::tree::sequences_headline;
 
 use crate::error::require;
@@ -14,7 +14,7 @@ const LOOKS_LIKE_GAMES: &str =
     "looks like game records; leave out `sequences` to read them as games";
 
 impl Input {
-    pub(crate) fn read_sequences(&self) -> Result<(Sequences, InputReport), Error> {
+    pub(crate) fn read_sequences(&self) -> Result<(TextSequences, InputReadingReport), Error> {
         require(
             self.conditions.is_empty(),
             "`where` needs games; plain sequences have no headers",
@@ -24,7 +24,7 @@ impl Input {
         refuse_ignored(self, &["moves_column"], "on plain sequences")?;
         let sample = self.checked_sample()?;
 
-        let mut builder = SequencesBuilder::default();
+        let mut builder = TextSequencesBuilder::default();
         let mut warnings = Vec::new();
         for_each_line(&self.paths, self.named_charset()?, &mut |file, line_index, line| {
             if line_index == 0 {
@@ -56,7 +56,10 @@ impl Input {
         summary.selected = sequences.len() as u64;
         summary.files = sequences.files_read() as u64;
         let headline = sequences_headline(&sequences);
-        Ok((sequences, InputReport { summary, headline, warnings, ..InputReport::default() }))
+        Ok((
+            sequences,
+            InputReadingReport { summary, headline, warnings, ..InputReadingReport::default() },
+        ))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The options that say how games become the lines of a tree.
 
-use moveweave_openings::LinePlan;
+use moveweave_openings::OpeningLinePlan;
 use moveweave_rules::go::Corner;
 use moveweave_rules::{GameKind, named_enum};
 
@@ -19,12 +19,16 @@ named_enum! {
 }
 
 impl Symmetry {
-    pub(crate) fn of_games(self) -> LinePlan {
-        LinePlan::whole_games(self == Self::Fold)
+    pub(crate) fn of_games(self) -> OpeningLinePlan {
+        OpeningLinePlan::whole_games(self == Self::Fold)
     }
 
     /// Returns the line plan for square corners of side `lines`, or else for the usual corners.
-    pub(crate) fn of_corners(self, kind: GameKind, lines: Option<u8>) -> Result<LinePlan, Error> {
+    pub(crate) fn of_corners(
+        self,
+        kind: GameKind,
+        lines: Option<u8>,
+    ) -> Result<OpeningLinePlan, Error> {
         let GameKind::Go { size } = kind else {
             return Err(Error::input("corner lines are for Go, and these games are chess"));
         };
@@ -39,24 +43,24 @@ impl Symmetry {
                 Corner::square(size, lines)
             }
         };
-        Ok(LinePlan { corner: Some(upper_right), ..self.of_games() })
+        Ok(OpeningLinePlan { corner: Some(upper_right), ..self.of_games() })
     }
 }
 
 /// The combined values of `--symmetry`, `--corners` and `--corner-size`.
 #[derive(Clone, Copy)]
-pub(crate) struct LineOptions {
+pub(crate) struct SymmetryAndCornerOptions {
     symmetry: Symmetry,
     pub takes_corners: bool,
     corner_size: Option<u8>,
 }
 
-impl LineOptions {
+impl SymmetryAndCornerOptions {
     pub fn new(symmetry: Symmetry, corners: bool, corner_size: Option<u8>) -> Self {
         Self { symmetry, takes_corners: corners || corner_size.is_some(), corner_size }
     }
 
-    pub fn plan(self, kind: GameKind) -> Result<LinePlan, Error> {
+    pub fn plan(self, kind: GameKind) -> Result<OpeningLinePlan, Error> {
         match self.takes_corners {
             true => self.symmetry.of_corners(kind, self.corner_size),
             false => Ok(self.symmetry.of_games()),

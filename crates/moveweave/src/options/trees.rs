@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use moveweave_numerics::tree::growth::{self, AttachmentRule};
-use moveweave_openings::{HistoryPlan, StatisticsPlan};
+use moveweave_numerics::tree::growth::{self, ChildChoiceRule};
+use moveweave_openings::{TreeGrowthOptions, TreeStatisticsOptions};
 use moveweave_rules::named_enum;
 
-use super::{LineOptions, Symmetry, refuse_ignored};
+use super::{Symmetry, SymmetryAndCornerOptions, refuse_ignored};
 use crate::error::require;
 use crate::{Error, ErrorOptions, Order, PlayerOptions};
 
@@ -54,11 +54,11 @@ options! {
 }
 
 impl TreeOptions {
-    pub(crate) fn lines(&self) -> LineOptions {
-        LineOptions::new(self.symmetry, self.corners, self.corner_size)
+    pub(crate) fn lines(&self) -> SymmetryAndCornerOptions {
+        SymmetryAndCornerOptions::new(self.symmetry, self.corners, self.corner_size)
     }
 
-    pub(crate) fn plan(&self, seed: u64) -> Result<StatisticsPlan, Error> {
+    pub(crate) fn plan(&self, seed: u64) -> Result<TreeStatisticsOptions, Error> {
         require(self.depth > 0, "`depth` must be at least 1")?;
         require(!self.errors.are_wanted()? || !self.sequences, NO_PLAYERS)?;
         if self.book.is_none() {
@@ -68,7 +68,7 @@ impl TreeOptions {
             refuse_ignored(self, &["symmetry"], "on plain sequences")?;
         }
         let Self { depth, top, transpositions, bootstrap, .. } = *self;
-        Ok(StatisticsPlan { depth, top, transpositions, bootstrap, seed })
+        Ok(TreeStatisticsOptions { depth, top, transpositions, bootstrap, seed })
     }
 }
 
@@ -104,11 +104,11 @@ options! {
 }
 
 impl GrowthOptions {
-    pub(crate) fn lines(&self) -> LineOptions {
-        LineOptions::new(self.symmetry, self.corners, self.corner_size)
+    pub(crate) fn lines(&self) -> SymmetryAndCornerOptions {
+        SymmetryAndCornerOptions::new(self.symmetry, self.corners, self.corner_size)
     }
 
-    pub(crate) fn plan(&self, seed: u64) -> Result<HistoryPlan, Error> {
+    pub(crate) fn plan(&self, seed: u64) -> Result<TreeGrowthOptions, Error> {
         let Self { order, depth, diversity_depth, .. } = *self;
         require(
             depth > 0 && diversity_depth > 0,
@@ -119,7 +119,7 @@ impl GrowthOptions {
             require(order != Order::Date, "`order` has no effect on plain sequences")?;
             refuse_ignored(self, &["symmetry", "diversity_depth"], "on plain sequences")?;
         }
-        Ok(HistoryPlan { order, depth, diversity_depth, seed })
+        Ok(TreeGrowthOptions { order, depth, diversity_depth, seed })
     }
 }
 
@@ -181,7 +181,7 @@ options! {
 }
 
 impl SimulateOptions {
-    pub(crate) fn checked_model(&self) -> Result<growth::GrowthModel, Error> {
+    pub(crate) fn checked_model(&self) -> Result<growth::TreeGrowthModel, Error> {
         require(self.games > 0 && self.trees > 0, "`games` and `trees` must be at least 1")?;
         require(
             self.games.checked_add(self.burn_in).is_some_and(|games| games <= 1_000_000_000),
@@ -202,12 +202,12 @@ impl SimulateOptions {
             refuse_ignored(self, &["nu"], "with `calibrate` or in the fragmentation model")?;
         }
         let choice = match self.model {
-            Model::Linear => AttachmentRule::Linear,
-            Model::Nonlinear => AttachmentRule::Nonlinear,
-            Model::Uniform => AttachmentRule::Uniform,
-            Model::Fragmentation => AttachmentRule::Fragmentation,
+            Model::Linear => ChildChoiceRule::Linear,
+            Model::Nonlinear => ChildChoiceRule::Nonlinear,
+            Model::Uniform => ChildChoiceRule::Uniform,
+            Model::Fragmentation => ChildChoiceRule::Fragmentation,
         };
-        Ok(growth::GrowthModel {
+        Ok(growth::TreeGrowthModel {
             choice,
             nu: self.nu,
             noise: self.noise,

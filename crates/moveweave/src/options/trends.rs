@@ -1,6 +1,6 @@
 //! The options of `trends`.
 
-use moveweave_analysis::trends::{PeriodLength, TrendsPlan};
+use moveweave_analysis::trends::{PeriodLength, TrendAnalysisSettings};
 
 use super::DIVERSITY_DEPTH;
 use crate::Error;
@@ -31,9 +31,13 @@ options! {
 }
 
 impl TrendsOptions {
-    pub(crate) fn plan(&self, seed: u64) -> Result<TrendsPlan, Error> {
+    pub(crate) fn plan(&self, seed: u64) -> Result<TrendAnalysisSettings, Error> {
         require(self.diversity_depth > 0, "`diversity_depth` must be at least 1")?;
         require(self.period != Some(PeriodLength::Years(0)), "`period` must be at least 1")?;
-        Ok(TrendsPlan { length: self.period, diversity_depth: self.diversity_depth, seed })
+        Ok(TrendAnalysisSettings {
+            length: self.period,
+            diversity_depth: self.diversity_depth,
+            seed,
+        })
     }
 }

@@ -92,12 +92,12 @@ pub fn reason_not_to_replace(
 }
 
 /// The entries of a folder, divided into the files of results and the files that others put there.
-pub struct FolderInventory {
+pub struct OutputFolderFiles {
     pub of_results: Vec<PathBuf>,
     pub of_others: Vec<PathBuf>,
 }
 
-impl FolderInventory {
+impl OutputFolderFiles {
     /// Lists a folder. The files of a result count as the result's even if they have been changed.
     pub fn of(folder: &Path) -> io::Result<Self> {
         let recorded =

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use moveweave_engines::predict::PredictorModel;
 use moveweave_formats::disk::{CHECKSUMS, SUMMARY};
 use moveweave_network::Spectrum;
-use moveweave_report::{FigureFactory, Page};
+use moveweave_report::{FigureFactory, ReportPage};
 use serde_json::{Map, Value};
 
 use super::destination::resolve;
@@ -22,14 +22,14 @@ type FileWriter = Arc<dyn Fn(&mut dyn Write) -> io::Result<()> + Send + Sync>;
 
 /// The text that a command prints, and everything that goes into its result folder.
 #[derive(Clone, Default)]
-pub(crate) struct OutcomeContents {
+pub(crate) struct CommandOutputContents {
     pub text: String,
     pub json: Map<String, Value>,
     pub tables: Vec<Table>,
     /// The other files of the result, each with its path within the folder.
     pub files: Vec<(String, FileWriter)>,
-    pub page: Option<Arc<Page>>,
-    pub folders: Vec<(String, OutcomeContents)>,
+    pub page: Option<Arc<ReportPage>>,
+    pub folders: Vec<(String, CommandOutputContents)>,
     /// The files that options named, which have been written already.
     pub named_files: Vec<PathBuf>,
     /// The figures that a notebook can ask for, whether or not the folder has them.
@@ -40,7 +40,7 @@ pub(crate) struct OutcomeContents {
     pub model: Option<Arc<PredictorModel>>,
 }
 
-impl OutcomeContents {
+impl CommandOutputContents {
     pub fn predictor(&self) -> Option<Predictor> {
         self.model.clone().map(|model| Predictor { model, path: None })
     }

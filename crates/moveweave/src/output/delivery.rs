@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Outcome, OutputGuard};
+use super::{Outcome, OverwriteGuard};
 use crate::threads::on_threads;
 use crate::{Error, Input, TableFormat};
 
@@ -38,7 +38,7 @@ impl OutputOptions {
         options: &impl serde::Serialize,
     ) -> Result<(), Error> {
         if let Some(folder) = &self.output {
-            OutputGuard::of(input, options).result_folder(folder, command, &[])?;
+            OverwriteGuard::of(input, options).result_folder(folder, command, &[])?;
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use moveweave_formats::sources::{expand_wildcards, reached_through_links};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::checksums::{FolderChecksums, FolderInventory, reason_not_to_replace};
+use super::checksums::{FolderChecksums, OutputFolderFiles, reason_not_to_replace};
 use crate::error::require;
 use crate::summary_file::{json, texts_of};
 use crate::{Error, ErrorKind, Input};
@@ -22,7 +22,7 @@ pub(super) const INPUT_OPTIONS: [&str; 3] = ["reference", "test", "vs"];
 const MAX_SYMLINKS: u32 = 40;
 
 /// A checked destination to which a single file may be written.
-pub(crate) enum FileTarget {
+pub(crate) enum CheckedOutputPath {
     /// A regular file. `may_differ` says whether different existing content may be replaced.
     File { path: PathBuf, may_differ: bool },
     /// A pipe or a device, which is written to and not replaced.
@@ -31,13 +31,13 @@ pub(crate) enum FileTarget {
 
 /// A check that keeps a command's outputs from overwriting its inputs or the user's other files.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct OutputGuard {
+pub(crate) struct OverwriteGuard {
     inputs: Vec<PathBuf>,
     result_folder: Option<PathBuf>,
     force: bool,
 }
 
-impl OutputGuard {
+impl OverwriteGuard {
     pub fn of(input: &Input, options: &impl Serialize) -> Self {
         let mut inputs = input.real_paths();
         let others = expand_wildcards(paths_to_read(&json(options)).map(PathBuf::from));
@@ -52,7 +52,7 @@ impl OutputGuard {
     }
 
     /// Checks the path of an output file. Existing content is compared only when it is written.
-    pub fn file(&self, path: &Path) -> Result<FileTarget, Error> {
+    pub fn file(&self, path: &Path) -> Result<CheckedOutputPath, Error> {
         require(path != Path::new("-"), "- is no file to write to; name one, or /dev/stdout")?;
         let is_stream =
             |path: &Path| path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
@@ -60,7 +60,7 @@ impl OutputGuard {
         let real =
             if is_stream(path) { path.into() } else { resolve(path).map_err(Error::at(path))? };
         if is_stream(&real) {
-            return Ok(FileTarget::Stream(real));
+            return Ok(CheckedOutputPath::Stream(real));
         }
         let inputs = self.all_inputs();
         let problem = if inputs.contains(&real) {
@@ -74,7 +74,7 @@ impl OutputGuard {
         } else {
             let is_of_result = |folder: &PathBuf| FolderChecksums::is_unchanged(folder, &real);
             let may_differ = self.force || self.result_folder.as_ref().is_some_and(is_of_result);
-            return Ok(FileTarget::File { path: real, may_differ });
+            return Ok(CheckedOutputPath::File { path: real, may_differ });
         };
         Err(Error::usage(format!("{} {problem}; choose another name", path.display())))
     }
@@ -116,7 +116,7 @@ impl OutputGuard {
         if !real.is_dir() || is_corpus(&real) || self.holds_input(&real) {
             return Ok(());
         }
-        let inventory = FolderInventory::of(&real).map_err(Error::at(path))?;
+        let inventory = OutputFolderFiles::of(&real).map_err(Error::at(path))?;
         if inventory.of_results.is_empty() || !inventory.of_others.is_empty() {
             return Ok(());
         }

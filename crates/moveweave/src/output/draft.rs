@@ -4,13 +4,13 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use moveweave_report::features::reading::{InputReport, skipped_table};
+use moveweave_report::features::reading::{InputReadingReport, skipped_table};
 use moveweave_report::words::printable;
-use moveweave_report::{Page, Presentation};
+use moveweave_report::{Presentation, ReportPage};
 use serde::Serialize;
 use serde_json::Map;
 
-use super::{FileTarget, Invocation, Outcome, OutcomeContents};
+use super::{CheckedOutputPath, CommandOutputContents, Invocation, Outcome};
 use crate::summary_file::{FORMAT_VERSION, json, object};
 use crate::{Error, Table, VERSION};
 
@@ -18,12 +18,12 @@ use crate::{Error, Table, VERSION};
 pub(crate) struct DraftOutcome<S> {
     pub summary: S,
     pub presentation: Presentation,
-    pub contents: OutcomeContents,
+    pub contents: CommandOutputContents,
 }
 
 impl<S: Serialize> DraftOutcome<S> {
     pub fn new(summary: S, presentation: Presentation) -> Self {
-        Self { summary, presentation, contents: OutcomeContents::default() }
+        Self { summary, presentation, contents: CommandOutputContents::default() }
     }
 
     /// Adds a file to the result folder.
@@ -39,11 +39,11 @@ impl<S: Serialize> DraftOutcome<S> {
     pub fn named_file(
         &mut self,
         path: &Path,
-        target: FileTarget,
+        target: CheckedOutputPath,
         write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<()>,
     ) -> Result<(), Error> {
         target.write(write)?;
-        if let FileTarget::File { path: real, .. } = target {
+        if let CheckedOutputPath::File { path: real, .. } = target {
             self.contents.named_files.push(real);
         }
         self.presentation.say(format!("\nWrote {}", path.display()));
@@ -51,7 +51,7 @@ impl<S: Serialize> DraftOutcome<S> {
     }
 
     /// Adds a page, and each of its figures as a drawing and a table.
-    pub fn page(&mut self, page: Page) {
+    pub fn page(&mut self, page: ReportPage) {
         for figure in page.figures() {
             let stem = format!("figures/{}", figure.id);
             let drawn = Arc::new(figure.clone());
@@ -67,7 +67,7 @@ impl<S: Serialize> DraftOutcome<S> {
         self.contents.page = Some(page);
     }
 
-    pub fn finish(self, invocation: Invocation, reading: &InputReport) -> Outcome<S> {
+    pub fn finish(self, invocation: Invocation, reading: &InputReadingReport) -> Outcome<S> {
         let Self { summary, presentation, mut contents } = self;
         let Presentation { text, warnings, tables, figures } = presentation;
         contents.text = reading.headline.clone() + &text;

@@ -14,7 +14,7 @@ use crate::{Error, GameFormat};
 const GAMES_PER_CSV_BATCH: usize = 1000;
 const GAMES_PER_ARROW_BATCH: usize = 16_000;
 
-pub(crate) struct ExportCounts {
+pub(crate) struct ExportedGameCounts {
     pub counts: ReadCounts,
     /// The number of selected games that the format cannot hold.
     pub unsuited: u64,
@@ -24,7 +24,7 @@ pub(crate) fn export_games(
     games: &GameSource,
     format: GameFormat,
     out: impl Write + Send,
-) -> Result<ExportCounts, Error> {
+) -> Result<ExportedGameCounts, Error> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     let mut unsuited = 0;
     let counts = match format {
@@ -54,7 +54,7 @@ pub(crate) fn export_games(
         }
     };
     out.flush()?;
-    Ok(ExportCounts { counts, unsuited })
+    Ok(ExportedGameCounts { counts, unsuited })
 }
 
 fn write_csv(games: &GameSource, out: impl Write + Send) -> Result<ReadCounts, Error> {

@@ -7,10 +7,10 @@ use std::path::Path;
 use moveweave_formats::disk::StagingFolder;
 
 use super::checksums::checksum;
-use super::destination::FileTarget;
+use super::destination::CheckedOutputPath;
 use crate::Error;
 
-impl FileTarget {
+impl CheckedOutputPath {
     pub fn write<T>(
         &self,
         write: impl FnOnce(&mut (dyn Write + Send)) -> io::Result<T>,

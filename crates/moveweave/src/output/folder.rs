@@ -7,21 +7,21 @@ use std::path::{Path, PathBuf};
 use moveweave_formats::disk::{SUMMARY, StagingFolder};
 use rayon::prelude::*;
 
-use super::checksums::{FolderChecksums, FolderInventory};
+use super::checksums::{FolderChecksums, OutputFolderFiles};
 use super::file::{copy_access, write_buffered};
-use super::{OutcomeContents, PAGE_FILE};
+use super::{CommandOutputContents, PAGE_FILE};
 use crate::table::{Table, TableFormat};
 
-/// Writes a result folder at a path that [`super::OutputGuard::result_folder`] has approved.
+/// Writes a result folder at a path that [`super::OverwriteGuard::result_folder`] has approved.
 pub(super) fn write(
-    contents: &OutcomeContents,
+    contents: &CommandOutputContents,
     folder: &Path,
     tables: TableFormat,
 ) -> io::Result<()> {
     let parent = folder.parent().unwrap_or(folder);
     fs::create_dir_all(parent)?;
     if folder.exists() {
-        let inventory = FolderInventory::of(folder)?;
+        let inventory = OutputFolderFiles::of(folder)?;
         let is_users = |path: &PathBuf| !contents.named_files.contains(path);
         if inventory.of_others.iter().any(is_users) {
             return write_among_others(contents, folder, &inventory, tables);
@@ -51,7 +51,7 @@ fn is_movable(folder: &Path, parent: &Path) -> bool {
 }
 
 fn swap_folder(
-    contents: &OutcomeContents,
+    contents: &CommandOutputContents,
     folder: &Path,
     staging: &StagingFolder,
     tables: TableFormat,
@@ -70,7 +70,11 @@ fn swap_folder(
 
 /// Replaces a folder's entries in place. The old summary leaves first and the new one arrives last,
 /// so a folder that has a summary is complete.
-fn swap_entries(contents: &OutcomeContents, folder: &Path, tables: TableFormat) -> io::Result<()> {
+fn swap_entries(
+    contents: &CommandOutputContents,
+    folder: &Path,
+    tables: TableFormat,
+) -> io::Result<()> {
     let staging = StagingFolder::new(folder)?;
     let new = staging.new_path();
     let old = staging.old_path();
@@ -87,9 +91,9 @@ fn swap_entries(contents: &OutcomeContents, folder: &Path, tables: TableFormat) 
 /// Replaces an earlier result's files, and any that have the names of new ones. All other files
 /// stay, as `--force` must not empty somebody's folder of documents.
 fn write_among_others(
-    contents: &OutcomeContents,
+    contents: &CommandOutputContents,
     folder: &Path,
-    inventory: &FolderInventory,
+    inventory: &OutputFolderFiles,
     tables: TableFormat,
 ) -> io::Result<()> {
     let staging = StagingFolder::new(folder)?;
@@ -128,7 +132,7 @@ fn move_all_but_summary(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 fn stage(
-    contents: &OutcomeContents,
+    contents: &CommandOutputContents,
     staging: &StagingFolder,
     tables: TableFormat,
 ) -> io::Result<()> {
@@ -142,7 +146,7 @@ fn stage(
     }
 }
 
-fn fill(contents: &OutcomeContents, folder: &Path, tables: TableFormat) -> io::Result<()> {
+fn fill(contents: &CommandOutputContents, folder: &Path, tables: TableFormat) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     contents.tables.par_iter().try_for_each(|table| write_table(table, folder, tables))?;
     let folders = contents.folders.par_iter();

@@ -6,7 +6,7 @@ use moveweave_report::words::shortened;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::OutputGuard;
+use super::OverwriteGuard;
 use super::destination::INPUT_OPTIONS;
 use crate::summary_file::{json, object, texts_of};
 use crate::{Input, VERSION};
@@ -15,7 +15,7 @@ use crate::{Input, VERSION};
 pub(crate) struct Invocation {
     pub command: &'static str,
     pub options: Value,
-    pub destinations: OutputGuard,
+    pub destinations: OverwriteGuard,
 }
 
 impl Invocation {
@@ -23,13 +23,13 @@ impl Invocation {
         Self {
             command,
             options: options_json(input, options),
-            destinations: OutputGuard::of(input, options),
+            destinations: OverwriteGuard::of(input, options),
         }
     }
 
     /// Makes an invocation for a result that has no input to protect, or lies in another's folder.
     pub fn bare(command: &'static str, options: Value) -> Self {
-        Self { command, options, destinations: OutputGuard::default() }
+        Self { command, options, destinations: OverwriteGuard::default() }
     }
 }
 

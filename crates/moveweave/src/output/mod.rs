@@ -11,10 +11,10 @@ mod folder;
 mod invocation;
 mod outcome;
 
-pub(crate) use contents::{OutcomeContents, PAGE_FILE};
+pub(crate) use contents::{CommandOutputContents, PAGE_FILE};
 pub(crate) use delivery::OutputOptions;
-pub(crate) use destination::{FileTarget, OutputGuard};
+pub(crate) use destination::{CheckedOutputPath, OverwriteGuard};
 pub(crate) use draft::DraftOutcome;
-pub(crate) use export::{ExportCounts, export_games, games_table};
+pub(crate) use export::{ExportedGameCounts, export_games, games_table};
 pub(crate) use invocation::{Invocation, options_json, provenance};
 pub use outcome::Outcome;

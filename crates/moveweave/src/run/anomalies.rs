@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
-use moveweave_analysis::SpectrumPlan;
+use moveweave_analysis::EigenpairSettings;
 use moveweave_network::Spectrum;
-use moveweave_network::anomalies::Anomalies;
+use moveweave_network::anomalies::GameAndLinkAnomalies;
 use moveweave_numerics::SolveError;
 use moveweave_report::features;
 use moveweave_store::Selection;
@@ -45,7 +45,8 @@ pub fn anomalies(
         let mut spectra = Vec::new();
         let mut warnings = Vec::new();
         for dual in [false, true] {
-            let plan = SpectrumPlan { dual, count: options.count.max(1), components: COMPONENTS };
+            let plan =
+                EigenpairSettings { dual, count: options.count.max(1), components: COMPONENTS };
             match matrix.spectrum(plan, None, progress) {
                 Ok(spectrum) => spectra.push(spectrum),
                 Err(SolveError::Cancelled(cancelled)) => return Err(cancelled.into()),
@@ -55,7 +56,8 @@ pub fn anomalies(
             }
         }
         let spectra: Vec<&Spectrum> = spectra.iter().map(Arc::as_ref).collect();
-        let anomalies = Anomalies::find(network.counts(), games.selection(), &spectra, progress)?;
+        let anomalies =
+            GameAndLinkAnomalies::find(network.counts(), games.selection(), &spectra, progress)?;
 
         let mut draft = draft(&definition, games.selection(), &Arc::new(anomalies));
         draft.presentation.warnings.extend(warnings);
@@ -68,7 +70,7 @@ pub fn anomalies(
 pub(super) fn draft(
     definition: &moveweave_network::NetworkDefinition,
     selection: &Selection,
-    anomalies: &Arc<Anomalies>,
+    anomalies: &Arc<GameAndLinkAnomalies>,
 ) -> DraftOutcome<AnomaliesSummary> {
     let summary = features::anomalies::summary(definition, anomalies);
     DraftOutcome::new(

@@ -2,22 +2,22 @@
 
 use std::path::Path;
 
-use moveweave_analysis::TreeAnalyses;
+use moveweave_analysis::OpeningTreeAnalyses;
 use moveweave_openings::polyglot;
 use moveweave_report::features::tree::book;
 use moveweave_rules::GameKind;
 
 use crate::error::require;
-use crate::output::{DraftOutcome, OutputGuard};
+use crate::output::{DraftOutcome, OverwriteGuard};
 use crate::{Error, GameFormat, Input, TreeOptions, TreeSummary};
 
 /// The path and format of an opening book that is to be written.
-pub(super) struct BookFile<'a> {
+pub(super) struct OpeningBookFile<'a> {
     path: &'a Path,
     is_polyglot: bool,
 }
 
-impl<'a> BookFile<'a> {
+impl<'a> OpeningBookFile<'a> {
     /// Chooses the format. Fails if the extension names a format that the games cannot have.
     pub fn at(path: &'a Path, kind: GameKind) -> Result<Self, Error> {
         let is_polyglot = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bin"));
@@ -38,10 +38,10 @@ impl<'a> BookFile<'a> {
         &self,
         input: &Input,
         options: &TreeOptions,
-        tree: &TreeAnalyses,
+        tree: &OpeningTreeAnalyses,
         draft: &mut DraftOutcome<TreeSummary>,
     ) -> Result<(), Error> {
-        let target = OutputGuard::of(input, options).file(self.path)?;
+        let target = OverwriteGuard::of(input, options).file(self.path)?;
         let TreeOptions { depth, min_games, .. } = *options;
         let lines = tree.lines();
 

@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use moveweave_report::features;
 use moveweave_report::features::clean::{CleanSummary, present};
-use moveweave_report::features::reading::InputReport;
-use moveweave_store::clean::CleanedGames;
+use moveweave_report::features::reading::InputReadingReport;
+use moveweave_store::clean::CleaningDecisions;
 
 use crate::input::ReadPurpose;
 use crate::output::{DraftOutcome, Invocation};
@@ -29,7 +29,7 @@ use crate::{CleanOptions, Error, Input, Outcome};
 /// ```
 pub fn clean(input: &Input, options: &CleanOptions) -> Result<Outcome<CleanSummary>, Error> {
     let (cleaning, counts) = input.run(|| {
-        Ok(CleanedGames::read(&input.source(ReadPurpose::AllKinds)?, &spool_folder(input))?)
+        Ok(CleaningDecisions::read(&input.source(ReadPurpose::AllKinds)?, &spool_folder(input))?)
     })?;
     input.require_games(&counts)?;
 
@@ -41,7 +41,7 @@ pub fn clean(input: &Input, options: &CleanOptions) -> Result<Outcome<CleanSumma
         let cleaning = cleaning.clone();
         draft.file(listing.file_name(), move |out| cleaning.write(listing, out));
     }
-    Ok(draft.finish(Invocation::new("clean", input, options), &InputReport::of_all(&counts)))
+    Ok(draft.finish(Invocation::new("clean", input, options), &InputReadingReport::of_all(&counts)))
 }
 
 /// Returns a folder for temporary text on the disk that will take the result, since the system's

@@ -1,6 +1,10 @@
-use moveweave_analysis::{CommunityPlan, MatrixAnalyses, NetworkAnalyses, SpectrumPlan};
+use moveweave_analysis::{
+    CommunitySearchSettings, EigenpairSettings, GoogleMatrixAnalyses, NetworkAnalyses,
+};
 use moveweave_network::Node;
-use moveweave_network::communities::{COMPONENTS, Community, LabelledCommunity, TacticalProfiles};
+use moveweave_network::communities::{
+    COMPONENTS, Community, LabelledCommunity, TacticsSumsPerNode,
+};
 use moveweave_report::features;
 use moveweave_store::Selection;
 
@@ -54,7 +58,7 @@ fn find(
     input: &Input,
     options: &CommunitiesOptions,
     network: &NetworkAnalyses,
-    matrix: &MatrixAnalyses,
+    matrix: &GoogleMatrixAnalyses,
 ) -> Result<Vec<Community>, Error> {
     let CommunitiesOptions { method, dual, eigenvector, epsilon, .. } = *options;
     if method == Method::Leiden {
@@ -71,16 +75,16 @@ fn find(
         options.start.as_deref().map(|text| start_node(text, network, matrix)).transpose()?;
 
     let count = eigenvector.unwrap_or(options.count.number());
-    let pairs = SpectrumPlan { dual, count, components: COMPONENTS };
+    let pairs = EigenpairSettings { dual, count, components: COMPONENTS };
     let spectrum = matrix.spectrum(pairs, None, &input.progress)?;
-    let plan = CommunityPlan { method, eigenvector, epsilon, start };
+    let plan = CommunitySearchSettings { method, eigenvector, epsilon, start };
     Ok(matrix.communities(&spectrum, plan, &input.progress)?)
 }
 
 fn start_node(
     text: &str,
     network: &NetworkAnalyses,
-    matrix: &MatrixAnalyses,
+    matrix: &GoogleMatrixAnalyses,
 ) -> Result<Node, Error> {
     let catalogue = network.counts().catalogue();
     let node = catalogue.find(text).map_err(Error::in_option("start"))?;
@@ -94,7 +98,7 @@ fn start_node(
 pub(super) fn draft(
     definition: &moveweave_network::NetworkDefinition,
     communities: &[LabelledCommunity],
-    games: Option<(&Selection, &TacticalProfiles)>,
+    games: Option<(&Selection, &TacticsSumsPerNode)>,
 ) -> DraftOutcome<CommunitiesSummary> {
     let summary = features::communities::summary(definition, communities);
     DraftOutcome::new(summary, features::communities::present(definition, communities, games))

@@ -1,12 +1,12 @@
 use std::io::Write;
 
-use moveweave_report::features::reading::InputReport;
+use moveweave_report::features::reading::InputReadingReport;
 use moveweave_report::words::count;
 use moveweave_report::{Presentation, features};
 use moveweave_store::{GameSource, ReadCounts};
 
 use crate::input::ReadPurpose;
-use crate::output::{DraftOutcome, ExportCounts, Invocation, export_games, games_table};
+use crate::output::{DraftOutcome, ExportedGameCounts, Invocation, export_games, games_table};
 use crate::{Error, GameFormat, GamesOptions, GamesSummary, Input, Outcome};
 
 /// Writes the selected games to `out` in input order, with duplicates unless the options drop them.
@@ -24,7 +24,7 @@ pub fn games(
     options: &GamesOptions,
     out: impl Write + Send,
 ) -> Result<Outcome<GamesSummary>, Error> {
-    let ExportCounts { counts, unsuited } =
+    let ExportedGameCounts { counts, unsuited } =
         input.run(|| export_games(&source(input, options)?, options.format, out))?;
     require_some_game(input, &counts)?;
 
@@ -38,7 +38,7 @@ pub fn games(
         presentation.warn(problem);
     }
     let draft = DraftOutcome::new(features::games::summary(written), presentation);
-    Ok(draft.finish(Invocation::new("games", input, options), &InputReport::of_all(&counts)))
+    Ok(draft.finish(Invocation::new("games", input, options), &InputReadingReport::of_all(&counts)))
 }
 
 /// Returns the selected games as the table `games`, with the columns of a corpus.
@@ -48,7 +48,7 @@ pub(crate) fn table(input: &Input, options: &GamesOptions) -> Result<Outcome<()>
 
     let draft =
         DraftOutcome::new((), Presentation { tables: vec![table], ..Presentation::default() });
-    Ok(draft.finish(Invocation::new("games", input, &()), &InputReport::of_all(&counts)))
+    Ok(draft.finish(Invocation::new("games", input, &()), &InputReadingReport::of_all(&counts)))
 }
 
 fn source(input: &Input, options: &GamesOptions) -> Result<GameSource, Error> {

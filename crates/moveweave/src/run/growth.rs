@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
-use moveweave_numerics::tree::growth::GrowthLaws;
+use moveweave_numerics::tree::growth::TreeGrowthLaws;
 use moveweave_openings::{
-    GrowthHistory, HistoryPlan, Lines, OtherGames, PartitionedLines, ShardPlan,
+    Lines, OpeningShardOptions, ReferenceAndInputLines, ShardedOpeningLines, TreeGrowthHistory,
+    TreeGrowthOptions,
 };
 use moveweave_report::features;
-use moveweave_report::features::reading::InputReport;
+use moveweave_report::features::reading::InputReadingReport;
 
 use super::player_errors::{NamedStatistics, named_statistics, player_errors};
 use super::tree::require_lines;
@@ -48,16 +49,16 @@ pub fn growth(input: &Input, options: &GrowthOptions) -> Result<Outcome<GrowthSu
     })
 }
 
-pub(crate) fn shard_plan(options: &GrowthOptions) -> ShardPlan {
-    ShardPlan { plan: options.symmetry.of_games(), credits: true }
+pub(crate) fn shard_plan(options: &GrowthOptions) -> OpeningShardOptions {
+    OpeningShardOptions { plan: options.symmetry.of_games(), credits: true }
 }
 
 pub(crate) fn run_on_partition(
     input: &Input,
     options: &GrowthOptions,
-    partition: &PartitionedLines<'_>,
-    others: Option<&OtherGames>,
-    reading: &InputReport,
+    partition: &ShardedOpeningLines<'_>,
+    others: Option<&ReferenceAndInputLines>,
+    reading: &InputReadingReport,
 ) -> Result<Outcome<GrowthSummary>, Error> {
     require_lines(partition)?;
     let (lines, history) =
@@ -67,7 +68,7 @@ pub(crate) fn run_on_partition(
     Ok(draft.finish(Invocation::new("growth", input, options), reading))
 }
 
-fn require_placed_games(history: &GrowthHistory) -> Result<(), Error> {
+fn require_placed_games(history: &TreeGrowthHistory) -> Result<(), Error> {
     if history.growth.measures.games > 0 {
         Ok(())
     } else if history.has_dates {
@@ -80,7 +81,7 @@ fn require_placed_games(history: &GrowthHistory) -> Result<(), Error> {
 fn run_on_games(
     input: &Input,
     options: &GrowthOptions,
-    plan: &HistoryPlan,
+    plan: &TreeGrowthOptions,
 ) -> Result<Outcome<GrowthSummary>, Error> {
     let (games, mut reading) = input.load()?;
     let lines = options.lines().plan(games.kind())?;
@@ -100,7 +101,7 @@ fn run_on_games(
     Ok(draft.finish(Invocation::new("growth", input, options), &reading))
 }
 
-fn statistics(growth: &GrowthLaws) -> NamedStatistics {
+fn statistics(growth: &TreeGrowthLaws) -> NamedStatistics {
     let GrowthSummary { nu, b, prefactor, .. } = GrowthSummary::of(growth);
     let difference = nu.zip(b).map(|(nu, b)| nu - b);
     named_statistics([("nu", nu), ("b", b), ("nu_minus_b", difference), ("prefactor", prefactor)])
@@ -109,7 +110,7 @@ fn statistics(growth: &GrowthLaws) -> NamedStatistics {
 fn run_on_sequences(
     input: &Input,
     options: &GrowthOptions,
-    plan: &HistoryPlan,
+    plan: &TreeGrowthOptions,
 ) -> Result<Outcome<GrowthSummary>, Error> {
     require(!options.lines().takes_corners, "`corners` needs games, not `sequences`")?;
     require(!input.has_second(&options.reference), "`reference` needs games, not `sequences`")?;
@@ -125,7 +126,7 @@ fn run_on_sequences(
 
 pub(super) fn draft(
     lines: &Arc<Lines>,
-    history: &Arc<GrowthHistory>,
+    history: &Arc<TreeGrowthHistory>,
 ) -> DraftOutcome<GrowthSummary> {
     let mut summary = GrowthSummary::of(&history.growth);
     summary.games_without_date = history.undated as u64;

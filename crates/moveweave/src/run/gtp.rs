@@ -1,7 +1,7 @@
 use std::fmt;
 use std::io::{BufRead, Write};
 
-use moveweave_engines::gtp::EngineSettings;
+use moveweave_engines::gtp::GoEngineSettings;
 
 use crate::{Error, GtpOptions, Predictor, Progress};
 
@@ -17,7 +17,7 @@ use crate::{Error, GtpOptions, Predictor, Progress};
 /// # Ok::<(), moveweave::Error>(())
 /// ```
 pub fn gtp(predictor: &Predictor, options: &GtpOptions) -> Result<Engine, Error> {
-    let settings = EngineSettings {
+    let settings = GoEngineSettings {
         playouts: options.playouts,
         knowledge: options.priors,
         may_resign: !options.never_resign,

@@ -5,11 +5,11 @@ use moveweave_formats::corpus::CorpusImporter;
 use moveweave_formats::sources::files_on_disk;
 use moveweave_report::features;
 use moveweave_report::features::import::{ImportSummary, present, still_missing};
-use moveweave_report::features::reading::{InputReport, skipped_table};
+use moveweave_report::features::reading::{InputReadingReport, skipped_table};
 use moveweave_store::{GameReader, GameSource, ReadCounts};
 
 use crate::input::ReadPurpose;
-use crate::output::{DraftOutcome, FileTarget, Invocation, OutputGuard};
+use crate::output::{CheckedOutputPath, DraftOutcome, Invocation, OverwriteGuard};
 use crate::{Error, ImportOptions, Input, Outcome};
 
 /// Makes, extends or repairs a corpus. An interrupted import leaves a corpus that opens with all
@@ -36,8 +36,8 @@ pub fn import_games(
         // The inputs are checked first, so that a mistyped one does not cost the existing result.
         files_on_disk(&input.paths, None)?;
     }
-    OutputGuard::of(input, options).clear_for_corpus(corpus)?;
-    let folder = OutputGuard::corpus(corpus)?;
+    OverwriteGuard::of(input, options).clear_for_corpus(corpus)?;
+    let folder = OverwriteGuard::corpus(corpus)?;
     let settings = GameReader { output: Some(folder.clone()), salvages: true, ..settings };
     let games = input.run(|| input.source_with(settings))?;
 
@@ -74,11 +74,11 @@ pub(crate) fn finish(
     }
     let imported = importer.finish().map_err(Error::at(corpus))?;
 
-    let reading = InputReport::of_all(counts);
+    let reading = InputReadingReport::of_all(counts);
     let has_new_games = imported.added > imported.restored;
     if let Some(skipped) = skipped_table(&reading.tallies).filter(|_| has_new_games) {
         let name = format!("_skipped-{:07}.csv", imported.last_part);
-        FileTarget::File { path: importer.folder().join(name), may_differ: true }
+        CheckedOutputPath::File { path: importer.folder().join(name), may_differ: true }
             .write(|out| skipped.write_csv(out))?;
     }
     if let Some(missing) = imported.missing.first() {

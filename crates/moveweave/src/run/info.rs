@@ -1,6 +1,6 @@
 use moveweave_report::features;
-use moveweave_report::features::reading::InputReport;
-use moveweave_store::GameStatistics;
+use moveweave_report::features::reading::InputReadingReport;
+use moveweave_store::GameCountBreakdown;
 
 use crate::input::ReadPurpose;
 use crate::output::{DraftOutcome, Invocation};
@@ -17,14 +17,17 @@ use crate::{Error, InfoOptions, InfoSummary, Input, InputSummary, Outcome};
 /// ```
 pub fn info(input: &Input, options: &InfoOptions) -> Result<Outcome<InfoSummary>, Error> {
     let (overview, counts) =
-        input.run(|| Ok(GameStatistics::read(&input.source(ReadPurpose::Listing)?)?))?;
+        input.run(|| Ok(GameCountBreakdown::read(&input.source(ReadPurpose::Listing)?)?))?;
     input.require_games(&counts)?;
 
-    let reading = InputReport::of_all(&counts);
+    let reading = InputReadingReport::of_all(&counts);
     Ok(draft(&overview, &reading.summary).finish(Invocation::new("info", input, options), &reading))
 }
 
-pub(super) fn draft(overview: &GameStatistics, input: &InputSummary) -> DraftOutcome<InfoSummary> {
+pub(super) fn draft(
+    overview: &GameCountBreakdown,
+    input: &InputSummary,
+) -> DraftOutcome<InfoSummary> {
     let summary = features::info::summary(overview);
     DraftOutcome::new(summary, features::info::present(overview, input))
 }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use moveweave_analysis::NetworkAnalyses;
 use moveweave_network::Network;
 use moveweave_report::features::network::{MERGE_WARNING, merge_headline};
-use moveweave_report::features::reading::InputReport;
+use moveweave_report::features::reading::InputReadingReport;
 
 use super::network::{draft, make_usable_as_input};
 use crate::input::PrecountedNetwork;
 use crate::memory_input::InMemoryNetwork;
-use crate::network_folder::CountedFile;
+use crate::network_folder::NetworkSourceFile;
 use crate::options::refuse_ignored;
 use crate::output::Invocation;
 use crate::summary_file::json;
@@ -48,10 +48,10 @@ pub fn merge(input: &Input, options: &MergeOptions) -> Result<Outcome<NetworkSum
             let counts = part.load()?.counts().clone();
             total.add(Arc::unwrap_or_clone(counts));
         }
-        let reading = InputReport {
+        let reading = InputReadingReport {
             summary: total_input(&parts),
             headline: merge_headline(parts.len(), total.games),
-            ..InputReport::default()
+            ..InputReadingReport::default()
         };
 
         let network = Arc::new(NetworkAnalyses::new(total, None));
@@ -115,7 +115,7 @@ enum FileIdentity {
     Games { digest: String, games: u64 },
 }
 
-fn identities_of(file: &CountedFile) -> impl Iterator<Item = FileIdentity> {
+fn identities_of(file: &NetworkSourceFile) -> impl Iterator<Item = FileIdentity> {
     let path = file.bytes.map(|bytes| FileIdentity::Path { path: file.path.clone(), bytes });
     // A file with a single game may be a mere repeat, so its digest does not identify it.
     let games = (file.games > 1)
@@ -124,7 +124,7 @@ fn identities_of(file: &CountedFile) -> impl Iterator<Item = FileIdentity> {
 }
 
 /// Returns the files of all networks. Two may share a file only if they are known to share no game.
-fn distinct_sources(parts: &[PrecountedNetwork]) -> Result<Vec<CountedFile>, Error> {
+fn distinct_sources(parts: &[PrecountedNetwork]) -> Result<Vec<NetworkSourceFile>, Error> {
     let mut sources = Vec::new();
     let mut parts_with = HashMap::<FileIdentity, Vec<usize>>::new();
     for (number, part) in parts.iter().enumerate() {

@@ -51,7 +51,7 @@ pub use spectrum::spectrum;
 pub use tree::tree;
 pub use trends::trends;
 
-use crate::command::{AcceptedInput, AnalysisCommand, CommandFunction};
+use crate::command::{AcceptedInputKinds, AnalysisCommand, CommandFunction};
 
 /// The commands that read games and write a result folder. The command line and Python offer every
 /// command in this list.
@@ -61,105 +61,105 @@ pub(crate) const ANALYSES: &[AnalysisCommand] = &[
         help: "Run every analysis that suits the games, and write one page \
                (to ./report without -o)",
         example: "kgs/ --where rank=6d..9d -o report",
-        takes: AcceptedInput::Games,
+        takes: AcceptedInputKinds::Games,
         function: &CommandFunction(report),
     },
     AnalysisCommand {
         name: "info",
         help: "Read and check everything, and say what is there",
         example: "downloads/",
-        takes: AcceptedInput::Games,
+        takes: AcceptedInputKinds::Games,
         function: &CommandFunction(info),
     },
     AnalysisCommand {
         name: "players",
         help: "List the players, and suggest which names are one player's",
         example: "masters.pgn.zst -o players",
-        takes: AcceptedInput::Games,
+        takes: AcceptedInputKinds::Games,
         function: &CommandFunction(players),
     },
     AnalysisCommand {
         name: "clean",
         help: "Write the games without their copies, each with its comments and variations",
         example: "downloads/ -o clean",
-        takes: AcceptedInput::Games,
+        takes: AcceptedInputKinds::Games,
         function: &CommandFunction(clean),
     },
     AnalysisCommand {
         name: "search",
         help: "Find a position, shape or joseki: where it was played, and what came next",
         example: "masters.pgn.zst --for 'position=e4 c5 Nf3 d6' -o sicilian",
-        takes: AcceptedInput::Games,
+        takes: AcceptedInputKinds::Games,
         function: &CommandFunction(search),
     },
     AnalysisCommand {
         name: "trends",
         help: "Find when play changed, in which lines, and who took them up first",
         example: "professional.tar.zst --where date=1990.. --follow 'corner=Q16 R17' -o trends",
-        takes: AcceptedInput::Games,
+        takes: AcceptedInputKinds::Games,
         function: &CommandFunction(trends),
     },
     AnalysisCommand {
         name: "network",
         help: "Count patterns and the links between them",
         example: "kgs/ --pattern atari --phase first:50 -o opening",
-        takes: AcceptedInput::Games,
+        takes: AcceptedInputKinds::Games,
         function: &CommandFunction(network),
     },
     AnalysisCommand {
         name: "rank",
         help: "Rank patterns by PageRank, CheiRank, hubs and authorities",
         example: "kgs/ --pattern square --personalize '.../.*O/.XO' -o ranks",
-        takes: AcceptedInput::GamesOrNetwork,
+        takes: AcceptedInputKinds::GamesOrNetwork,
         function: &CommandFunction(rank),
     },
     AnalysisCommand {
         name: "spectrum",
         help: "Find the eigenvalues and eigenvectors of the Google matrix",
         example: "kgs/ -k 200 --dual -o spectrum",
-        takes: AcceptedInput::GamesOrNetwork,
+        takes: AcceptedInputKinds::GamesOrNetwork,
         function: &CommandFunction(spectrum),
     },
     AnalysisCommand {
         name: "communities",
         help: "Find and name groups of moves that belong together",
         example: "kgs/ --method ancestry -o communities",
-        takes: AcceptedInput::GamesOrNetwork,
+        takes: AcceptedInputKinds::GamesOrNetwork,
         function: &CommandFunction(communities),
     },
     AnalysisCommand {
         name: "anomalies",
         help: "Rank games by how unreal they look",
         example: "kgs/ -o anomalies",
-        takes: AcceptedInput::Games,
+        takes: AcceptedInputKinds::Games,
         function: &CommandFunction(anomalies),
     },
     AnalysisCommand {
         name: "compare",
         help: "Test whether two groups of games play differently",
         example: "kgs/ --a rank=6d --b rank=9d -o levels",
-        takes: AcceptedInput::Games,
+        takes: AcceptedInputKinds::Games,
         function: &CommandFunction(compare),
     },
     AnalysisCommand {
         name: "priors",
         help: "Learn a move predictor, and measure how well it predicts",
         example: "train/ --test test/ -o model",
-        takes: AcceptedInput::Games,
+        takes: AcceptedInputKinds::Games,
         function: &CommandFunction(priors),
     },
     AnalysisCommand {
         name: "tree",
         help: "Measure the opening tree: widths, popularity, branching, most played lines",
         example: "my-games.pgn --player 'Ash*' --reference masters.pgn.zst -o tree",
-        takes: AcceptedInput::Games,
+        takes: AcceptedInputKinds::Games,
         function: &CommandFunction(tree),
     },
     AnalysisCommand {
         name: "growth",
         help: "Measure how the opening tree grew, and who played what first",
         example: "masters.pgn.zst --where date=1998..2007 -o growth",
-        takes: AcceptedInput::Games,
+        takes: AcceptedInputKinds::Games,
         function: &CommandFunction(growth),
     },
 ];

@@ -8,7 +8,7 @@ use super::player_errors::{NamedStatistics, named_statistics, player_errors};
 use crate::input::{KeepGames, LoadedNetwork};
 use crate::memory_input::InMemoryNetwork;
 use crate::network_folder::SOURCES_FILE;
-use crate::output::{DraftOutcome, Invocation, OutputGuard};
+use crate::output::{DraftOutcome, Invocation, OverwriteGuard};
 use crate::{DefinitionOptions, Error, Input, NetworkOptions, Outcome, Slope};
 
 /// Counts patterns and the links between them, in the tables `nodes` and `links`.
@@ -23,7 +23,7 @@ pub fn network(input: &Input, options: &NetworkOptions) -> Result<Outcome<Networ
     options.check()?;
     // An output path that would be refused is refused before the work, not after it.
     if let Some(path) = &options.graph {
-        OutputGuard::of(input, options).file(path)?;
+        OverwriteGuard::of(input, options).file(path)?;
     }
     let keep_games = if options.errors.are_wanted()? || options.per_move {
         KeepGames::Yes
@@ -50,7 +50,7 @@ pub(crate) fn outcome(
         errors.fill("out_links_slope", &mut draft.summary.out_links_slope);
     }
     if let Some(path) = &options.graph {
-        let target = OutputGuard::of(input, options).file(path)?;
+        let target = OverwriteGuard::of(input, options).file(path)?;
         draft.named_file(path, target, |out| {
             graphml::write(out, network.counts(), options.min_links)
         })?;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use moveweave_analysis::{Analyses, halves_of_players};
 use moveweave_numerics::{mean_and_deviation, standard_error};
 use moveweave_report::Presentation;
-use moveweave_report::features::player_errors::{StatisticError, present};
+use moveweave_report::features::player_errors::{StatisticUncertainty, present};
 use moveweave_store::Selection;
 
 use crate::{Error, ErrorOptions, Input, Slope};
@@ -26,8 +26,8 @@ pub(super) fn player_errors(
     selection: &Selection,
     whole: NamedStatistics,
     measure: impl Fn(&Analyses) -> Result<NamedStatistics, Error>,
-) -> Result<PlayerErrors, Error> {
-    let Some(halves) = options.player_errors else { return Ok(PlayerErrors(None)) };
+) -> Result<PlayerStandardErrors, Error> {
+    let Some(halves) = options.player_errors else { return Ok(PlayerStandardErrors(None)) };
     let mut estimates = BTreeMap::<String, Vec<f64>>::new();
     for (done, half) in (0..halves).zip(halves_of_players(selection, input.seed)?) {
         input.progress.step("halves of the players", done.into(), Some(halves.into()))?;
@@ -39,7 +39,7 @@ pub(super) fn player_errors(
     let errors = whole.into_iter().filter_map(|(figure, value)| {
         let estimates = estimates.get(&figure).filter(|estimates| estimates.len() > 1)?;
         let (mean_of_halves, error) = (mean_and_deviation(estimates).0, standard_error(estimates));
-        Some(StatisticError {
+        Some(StatisticUncertainty {
             figure,
             value: value?,
             error,
@@ -47,13 +47,13 @@ pub(super) fn player_errors(
             halves: estimates.len(),
         })
     });
-    Ok(PlayerErrors(Some(errors.collect())))
+    Ok(PlayerStandardErrors(Some(errors.collect())))
 }
 
 /// The standard errors of a command's statistics, if they were asked for.
-pub(super) struct PlayerErrors(Option<Vec<StatisticError>>);
+pub(super) struct PlayerStandardErrors(Option<Vec<StatisticUncertainty>>);
 
-impl PlayerErrors {
+impl PlayerStandardErrors {
     pub fn presentation(&self) -> Presentation {
         self.0.as_deref().map(present).unwrap_or_default()
     }

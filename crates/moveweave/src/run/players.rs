@@ -3,8 +3,8 @@ use std::collections::HashSet;
 use moveweave_formats::{GameRecord, NeededFields};
 use moveweave_report::features;
 use moveweave_report::features::players::{PlayersSummary, present, warning_on_unused_aliases};
-use moveweave_report::features::reading::InputReport;
-use moveweave_store::players::PlayerCounter;
+use moveweave_report::features::reading::InputReadingReport;
+use moveweave_store::players::PlayerStatisticsBuilder;
 
 use crate::input::ReadPurpose;
 use crate::output::{DraftOutcome, Invocation};
@@ -20,7 +20,7 @@ use crate::{Error, Input, Outcome, PlayersOptions};
 /// # Ok::<(), moveweave::Error>(())
 /// ```
 pub fn players(input: &Input, options: &PlayersOptions) -> Result<Outcome<PlayersSummary>, Error> {
-    let mut counter = PlayerCounter::default();
+    let mut counter = PlayerStatisticsBuilder::default();
     let mut renamed = HashSet::new();
     let counts = input.run(|| {
         let games = input.source(ReadPurpose::AllKinds)?;
@@ -50,5 +50,6 @@ pub fn players(input: &Input, options: &PlayersOptions) -> Result<Outcome<Player
         presentation.warnings.extend(warning_on_unused_aliases(&missing));
     }
     let draft = DraftOutcome::new(summary, presentation);
-    Ok(draft.finish(Invocation::new("players", input, options), &InputReport::of_all(&counts)))
+    Ok(draft
+        .finish(Invocation::new("players", input, options), &InputReadingReport::of_all(&counts)))
 }

@@ -1,15 +1,15 @@
 use std::sync::Arc;
 
-use moveweave_engines::predict::PredictedGames;
+use moveweave_engines::predict::GamesWithMovePredictions;
 use moveweave_report::features;
-use moveweave_report::features::predict::section::forecast::PositionForecast;
-use moveweave_report::features::reading::{InputReport, look_up_player};
+use moveweave_report::features::predict::section::forecast::NextMoveForecast;
+use moveweave_report::features::reading::{InputReadingReport, look_up_player};
 use moveweave_report::words::count;
 use moveweave_rules::Game;
 use moveweave_store::Selection;
 use serde::Serialize;
 
-use crate::command::BoundCommand;
+use crate::command::CommandWithOptions;
 use crate::error::require;
 use crate::options::refuse_ignored;
 use crate::output::{DraftOutcome, Invocation, provenance};
@@ -53,7 +53,7 @@ pub fn predict(
     let line = line.map(|moves| predictor.parse_line(moves)).transpose()?;
     let mut asked = line.map(|line| Game::new(predictor.kind(), line));
     let mut review = None;
-    let mut reading = InputReport::default();
+    let mut reading = InputReadingReport::default();
     if has_games {
         let (games, of_games) = input.run(|| input.load_for_model(predictor.kind()))?;
         let selection = games.selection();
@@ -63,9 +63,9 @@ pub fn predict(
         }
         reading = of_games;
     }
-    let forecast = asked.map(|game| PositionForecast::new(&predictor.model, game, options.top));
+    let forecast = asked.map(|game| NextMoveForecast::new(&predictor.model, game, options.top));
 
-    let recorded = RecordedOptions::of(predictor, options);
+    let recorded = RecordedPredictOptions::of(predictor, options);
     let provenance = provenance("predict", input, &recorded);
     let (presentation, page) =
         features::predict::present(forecast.as_ref(), review.as_ref(), options.top, provenance);
@@ -76,9 +76,9 @@ pub fn predict(
 }
 
 /// Binds `predict` to its options, which name the model so that no output can overwrite it.
-pub(crate) fn call(predictor: Predictor, options: PredictOptions) -> BoundCommand {
-    let recorded = RecordedOptions::of(&predictor, &options);
-    BoundCommand::new("predict", recorded, move |input, recorded| {
+pub(crate) fn call(predictor: Predictor, options: PredictOptions) -> CommandWithOptions {
+    let recorded = RecordedPredictOptions::of(&predictor, &options);
+    CommandWithOptions::new("predict", recorded, move |input, recorded| {
         predict(&predictor, input, &recorded.options)
     })
 }
@@ -108,7 +108,7 @@ fn review_games(
     selection: &Selection,
     input: &Input,
     options: &PredictOptions,
-) -> Result<Arc<PredictedGames>, Error> {
+) -> Result<Arc<GamesWithMovePredictions>, Error> {
     let mut moves_by = options.moves_by.clone();
     if let Some(MovesBy::Player(name)) = &mut moves_by {
         *name = input.player_named(name)?;
@@ -122,18 +122,20 @@ fn review_games(
         None => [true; 2],
     };
     let model = predictor.model.clone();
-    input.run(|| Ok(PredictedGames::of(model, selection.clone(), sides, &input.progress)?.into()))
+    input.run(|| {
+        Ok(GamesWithMovePredictions::of(model, selection.clone(), sides, &input.progress)?.into())
+    })
 }
 
 /// The options of `predict` and the path of its model, as `summary.json` records them.
 #[derive(Default, Serialize)]
-struct RecordedOptions {
+struct RecordedPredictOptions {
     model: Option<String>,
     #[serde(flatten)]
     options: PredictOptions,
 }
 
-impl RecordedOptions {
+impl RecordedPredictOptions {
     fn of(predictor: &Predictor, options: &PredictOptions) -> Self {
         let model = predictor.path.as_ref().map(|path| path.to_string_lossy().into());
         Self { model, options: options.clone() }

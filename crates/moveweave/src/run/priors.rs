@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use moveweave_engines::predict::{TrainedPredictor, TrainingPlan};
+use moveweave_engines::predict::{PredictorTrainingSettings, TrainedPredictor};
 use moveweave_report::features;
 use moveweave_rules::GameKind;
 
@@ -32,7 +32,8 @@ pub fn priors(input: &Input, options: &PriorsOptions) -> Result<Outcome<PriorsSu
         };
         require_suitable(pattern, games.kind())?;
         let options = &options.clone().pattern(pattern);
-        let plan = TrainingPlan { pattern, positions: options.positions, seed: input.seed };
+        let plan =
+            PredictorTrainingSettings { pattern, positions: options.positions, seed: input.seed };
 
         let mut test_games = None;
         if let Some(second) = input.second_input(&options.test, games.kind()) {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use moveweave_analysis::Analyses;
-use moveweave_openings::{LinePlan, OpeningReview};
+use moveweave_openings::{OpeningLinePlan, OpeningReview};
 use moveweave_report::features::player;
-use moveweave_report::features::reading::{self, InputReport};
-use moveweave_rules::TextPattern;
+use moveweave_report::features::reading::{self, InputReadingReport};
+use moveweave_rules::WildcardPattern;
 use moveweave_store::{Selection, StoredGame};
 
 use crate::{Error, Input, PlayerOptions};
@@ -15,7 +15,7 @@ use crate::{Error, Input, PlayerOptions};
 pub(crate) struct OpeningReviewer<'a> {
     input: &'a Input,
     options: &'a PlayerOptions,
-    player: Option<TextPattern>,
+    player: Option<WildcardPattern>,
     /// The warnings about the player's names.
     warnings: Vec<String>,
 }
@@ -31,7 +31,7 @@ impl<'a> OpeningReviewer<'a> {
         };
         let name = input.player_named(name)?;
         let warnings = reading::look_up_player(games.selection(), &name).map_err(Error::input)?;
-        Ok(Self { input, options, player: Some(TextPattern::new(&name)), warnings })
+        Ok(Self { input, options, player: Some(WildcardPattern::new(&name)), warnings })
     }
 
     /// Reviews the lines of whole games or of corners, as `plan` says.
@@ -39,7 +39,7 @@ impl<'a> OpeningReviewer<'a> {
         &self,
         games: &Analyses,
         reference: Option<&Analyses>,
-        plan: LinePlan,
+        plan: OpeningLinePlan,
         depth: usize,
     ) -> Result<Arc<OpeningReview>, Error> {
         let player = self.player.as_ref();
@@ -63,7 +63,7 @@ impl<'a> OpeningReviewer<'a> {
     pub fn reference_for_departures(
         &self,
         games: &Arc<Analyses>,
-        reading: &mut InputReport,
+        reading: &mut InputReadingReport,
     ) -> Result<Option<Arc<Analyses>>, Error> {
         let Some(whole) = self.reference(games.selection(), reading)? else { return Ok(None) };
         let others = whole.selection().without_copies_of(self.own_games(games).selection());
@@ -77,7 +77,7 @@ impl<'a> OpeningReviewer<'a> {
     pub fn reference(
         &self,
         own: &Selection,
-        reading: &mut InputReport,
+        reading: &mut InputReadingReport,
     ) -> Result<Option<Arc<Analyses>>, Error> {
         reading.warnings.extend_from_slice(&self.warnings);
         if let Some(name) = &self.options.player {

@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use moveweave_analysis::stream::{SearchFold, SearchTotal};
+use moveweave_analysis::stream::{AccumulatedSearchHits, GameSearchFold};
 use moveweave_report::features;
-use moveweave_report::features::reading::InputReport;
+use moveweave_report::features::reading::InputReadingReport;
 use moveweave_store::ReadCounts;
-use moveweave_store::hits::ScoredHits;
+use moveweave_store::hits::SearchHitsWithGains;
 use moveweave_store::search::SearchQuery;
 
 use crate::input::{ReadPurpose, parse_query, require_suited_query};
@@ -28,9 +28,9 @@ pub fn search(input: &Input, options: &SearchOptions) -> Result<Outcome<SearchSu
             require_suited_query(&query, games.kind(), &reading)?;
             return Ok((games.search(&query, games.selection(), &input.progress)?, reading));
         }
-        let mut total = SearchTotal::default();
+        let mut total = AccumulatedSearchHits::default();
         let counts =
-            input.source(ReadPurpose::Analysis)?.fold(&SearchFold(&query), &mut |part| {
+            input.source(ReadPurpose::Analysis)?.fold(&GameSearchFold(&query), &mut |part| {
                 total.add(part);
                 Ok(())
             })?;
@@ -42,8 +42,8 @@ pub fn search(input: &Input, options: &SearchOptions) -> Result<Outcome<SearchSu
 pub(crate) fn outcome(
     input: &Input,
     options: &SearchOptions,
-    hits: ScoredHits,
-    reading: &InputReport,
+    hits: SearchHitsWithGains,
+    reading: &InputReadingReport,
 ) -> Outcome<SearchSummary> {
     let summary = features::search::summary(&hits);
 
@@ -57,11 +57,11 @@ pub(crate) fn outcome(
 pub(crate) fn streamed_hits(
     input: &Input,
     query: &SearchQuery,
-    total: SearchTotal,
+    total: AccumulatedSearchHits,
     counts: &ReadCounts,
-) -> Result<(ScoredHits, InputReport), Error> {
+) -> Result<(SearchHitsWithGains, InputReadingReport), Error> {
     let kind = input.commonest_kind(counts)?;
-    let reading = InputReport::of_analysis(counts);
+    let reading = InputReadingReport::of_analysis(counts);
     require_suited_query(query, kind, &reading)?;
     Ok((total.hits(kind, query, &input.progress)?, reading))
 }

@@ -1,14 +1,14 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use moveweave_analysis::{GrowthCalibration, GrowthSimulation};
+use moveweave_analysis::{TreeGrowthCalibration, TreeGrowthSimulation};
 use moveweave_numerics::eigen::available_memory;
-use moveweave_numerics::tree::growth::GrowthLaws;
+use moveweave_numerics::tree::growth::TreeGrowthLaws;
 use moveweave_report::features;
-use moveweave_report::features::reading::InputReport;
+use moveweave_report::features::reading::InputReadingReport;
 use moveweave_report::words::count;
 
-use crate::output::{DraftOutcome, Invocation, OutputGuard};
+use crate::output::{DraftOutcome, Invocation, OverwriteGuard};
 use crate::summary_file::json;
 use crate::threads::on_threads;
 use crate::{Error, ErrorKind, GrowthSummary, Model, Outcome, Progress, SimulateOptions};
@@ -34,21 +34,22 @@ pub fn simulate(
     let model = options.checked_model()?;
     // An output path that would be refused is refused before the work, not after it.
     if let Some(path) = &options.write_games {
-        OutputGuard::default().forced(options.force).file(path)?;
+        OverwriteGuard::default().forced(options.force).file(path)?;
     }
     on_threads(options.threads, || {
         require_memory(options)?;
         let calibration = options
             .calibrate
-            .map(|b| GrowthCalibration { b, trees: options.trees.min(CALIBRATION_TREES) });
-        let simulation = GrowthSimulation::run(model, options.trees, calibration, progress)?;
-        let GrowthSimulation { model, growth } = simulation.ok_or_else(|| out_of_reach(options))?;
+            .map(|b| TreeGrowthCalibration { b, trees: options.trees.min(CALIBRATION_TREES) });
+        let simulation = TreeGrowthSimulation::run(model, options.trees, calibration, progress)?;
+        let TreeGrowthSimulation { model, growth } =
+            simulation.ok_or_else(|| out_of_reach(options))?;
 
         let nu = (options.model != Model::Fragmentation).then_some(model.nu);
         let mut draft = draft(&Arc::new(growth), nu);
         if let Some(path) = &options.write_games {
             let tokens = model.sequences(progress)?;
-            let target = OutputGuard::default().forced(options.force).file(path)?;
+            let target = OverwriteGuard::default().forced(options.force).file(path)?;
             draft.named_file(path, target, |out| write_games(out, &tokens, model.depth))?;
         }
 
@@ -58,13 +59,13 @@ pub fn simulate(
             options.games,
             nu,
         );
-        let reading = InputReport { headline, ..InputReport::default() };
+        let reading = InputReadingReport { headline, ..InputReadingReport::default() };
         Ok(draft.finish(Invocation::bare("simulate", json(options)), &reading))
     })
 }
 
 pub(super) fn draft(
-    growth: &Arc<GrowthLaws>,
+    growth: &Arc<TreeGrowthLaws>,
     model_nu: Option<f64>,
 ) -> DraftOutcome<GrowthSummary> {
     let mut summary = GrowthSummary::of(growth);

@@ -1,4 +1,4 @@
-use moveweave_analysis::SpectrumPlan;
+use moveweave_analysis::EigenpairSettings;
 use moveweave_report::features;
 use moveweave_report::features::spectrum::{SpectrumSummary, npy};
 
@@ -36,7 +36,7 @@ pub fn spectrum(
         drop(network);
 
         let count = options.count.unwrap_or(Count::usual(definition.pattern, DEFAULT_EIGENPAIRS));
-        let plan = SpectrumPlan {
+        let plan = EigenpairSettings {
             dual: options.dual,
             count: count.number(),
             components: options.components,

@@ -3,15 +3,16 @@ use std::sync::Arc;
 use moveweave_analysis::{Analyses, AnalysisError};
 use moveweave_numerics::tree::TestedPowerLaw;
 use moveweave_openings::{
-    ExcludedLines, LineKind, PartitionedLines, ShardPlan, StatisticsPlan, TreeStatistics,
+    ExcludedOpeningCounts, OpeningLineKind, OpeningShardOptions, ShardedOpeningLines,
+    TreeStatistics, TreeStatisticsOptions,
 };
 use moveweave_report::features;
-use moveweave_report::features::reading::InputReport;
+use moveweave_report::features::reading::InputReadingReport;
 
-use super::book::BookFile;
+use super::book::OpeningBookFile;
 use super::player_errors::{NamedStatistics, named_statistics, player_errors};
 use crate::error::require;
-use crate::output::{DraftOutcome, Invocation, OutputGuard};
+use crate::output::{DraftOutcome, Invocation, OverwriteGuard};
 use crate::run::review::OpeningReviewer;
 use crate::{Error, Input, Outcome, TreeOptions, TreeSummary};
 
@@ -27,7 +28,7 @@ pub fn tree(input: &Input, options: &TreeOptions) -> Result<Outcome<TreeSummary>
     let plan = options.plan(input.seed)?;
     // An output path that would be refused is refused before the work, not after it.
     if let Some(path) = &options.book {
-        OutputGuard::of(input, options).file(path)?;
+        OverwriteGuard::of(input, options).file(path)?;
     }
     input.run_with_second(|| {
         if options.sequences {
@@ -54,23 +55,23 @@ fn needs_games(input: &Input, options: &TreeOptions) -> bool {
         || input.has_second(&options.own.reference)
 }
 
-pub(crate) fn shard_plan(options: &TreeOptions) -> ShardPlan {
-    ShardPlan { plan: options.symmetry.of_games(), credits: false }
+pub(crate) fn shard_plan(options: &TreeOptions) -> OpeningShardOptions {
+    OpeningShardOptions { plan: options.symmetry.of_games(), credits: false }
 }
 
-pub(super) fn require_lines(partition: &PartitionedLines<'_>) -> Result<(), AnalysisError> {
+pub(super) fn require_lines(partition: &ShardedOpeningLines<'_>) -> Result<(), AnalysisError> {
     if partition.lines() == 0 { Err(AnalysisError::NoLines(partition.left_out())) } else { Ok(()) }
 }
 
 pub(crate) fn run_on_partition(
     input: &Input,
     options: &TreeOptions,
-    partition: &PartitionedLines<'_>,
-    reading: &InputReport,
+    partition: &ShardedOpeningLines<'_>,
+    reading: &InputReadingReport,
 ) -> Result<Outcome<TreeSummary>, Error> {
     require_lines(partition)?;
     let study = partition.study(&options.plan(input.seed)?, &input.progress)?;
-    let kind = LineKind { game: partition.kind, corner: None };
+    let kind = OpeningLineKind { game: partition.kind, corner: None };
     let draft = draft(kind, partition.left_out(), &study.into());
     Ok(draft.finish(Invocation::new("tree", input, options), reading))
 }
@@ -78,7 +79,7 @@ pub(crate) fn run_on_partition(
 fn run_on_games(
     input: &Input,
     options: &TreeOptions,
-    plan: &StatisticsPlan,
+    plan: &TreeStatisticsOptions,
 ) -> Result<Outcome<TreeSummary>, Error> {
     let (games, mut reading) = input.load()?;
     let lines = options.lines().plan(games.kind())?;
@@ -87,14 +88,15 @@ fn run_on_games(
     if options.own.player.is_none() || lines.corner.is_some() {
         tree.require_lines()?;
     }
-    let book = options.book.as_deref().map(|path| BookFile::at(path, games.kind())).transpose()?;
+    let book =
+        options.book.as_deref().map(|path| OpeningBookFile::at(path, games.kind())).transpose()?;
     let reviewer = OpeningReviewer::new(input, &options.own, &games)?;
     let reference = reviewer.reference_for_departures(&games, &mut reading)?;
     let review = reviewer.review(&games, reference.as_deref(), lines, options.depth)?;
     let study = tree.study(plan, &input.progress)?;
 
     let mut draft = draft(tree.lines().line_kind(), tree.lines().left_out, &study);
-    let half_plan = StatisticsPlan { bootstrap: 0, ..*plan };
+    let half_plan = TreeStatisticsOptions { bootstrap: 0, ..*plan };
     let of_half =
         |half: &Analyses| Ok(statistics(&*half.tree(lines).study(&half_plan, &input.progress)?));
     let errors =
@@ -125,7 +127,7 @@ fn statistics(study: &TreeStatistics) -> NamedStatistics {
 fn run_on_sequences(
     input: &Input,
     options: &TreeOptions,
-    plan: &StatisticsPlan,
+    plan: &TreeStatisticsOptions,
 ) -> Result<Outcome<TreeSummary>, Error> {
     require(
         !needs_games(input, options),
@@ -138,14 +140,14 @@ fn run_on_sequences(
         TreeStatistics::of_tree(&tree, &sequences.halves(plan.seed), plan, &input.progress)?;
     let openings = sequences.openings(&tree, study.depth(), options.top);
 
-    let summary = TreeSummary::of(&study, ExcludedLines::default());
+    let summary = TreeSummary::of(&study, ExcludedOpeningCounts::default());
     let draft = DraftOutcome::new(summary, features::tree::present_sequences(&study, &openings));
     Ok(draft.finish(Invocation::new("tree", input, options), &reading))
 }
 
 pub(super) fn draft(
-    kind: LineKind,
-    left_out: ExcludedLines,
+    kind: OpeningLineKind,
+    left_out: ExcludedOpeningCounts,
     study: &Arc<TreeStatistics>,
 ) -> DraftOutcome<TreeSummary> {
     DraftOutcome::new(

@@ -5,7 +5,7 @@ use moveweave_store::Selection;
 use rayon::prelude::*;
 
 use crate::communities::MoveOccurrence;
-use crate::{Eigenpair, GameTrace, Link, Network, Node, Spectrum};
+use crate::{Eigenpair, GameNodesAndLinks, Link, Network, Node, Spectrum};
 
 /// The most links between an eigenvector's main nodes for the eigenvector to count as an anomaly.
 const MOST_LINKS: u64 = 10;
@@ -14,7 +14,7 @@ const MAIN_SHARE: f64 = 0.25;
 
 /// A trap or an eigenvector of G (with `dual`, of G*) that is caused by only a few links.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum MatrixAnomaly {
+pub enum TrapOrEigenvector {
     Trap {
         dual: bool,
     },
@@ -27,33 +27,33 @@ pub enum MatrixAnomaly {
 
 /// A link in a game that helps to cause a trap or an anomalous eigenvector.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct TracedLink {
-    pub cause: MatrixAnomaly,
+pub struct AnomalyCausingLink {
+    pub cause: TrapOrEigenvector,
     /// The move that the link starts from.
     pub at: MoveOccurrence,
     pub source: Node,
     pub target: Node,
 }
 
-type CausesByLink = HashMap<(Node, Node), Vec<MatrixAnomaly>>;
+type CausesByLink = HashMap<(Node, Node), Vec<TrapOrEigenvector>>;
 
 pub(super) fn trace_to_games(
     network: &Network,
     selection: &Selection,
     spectra: &[&Spectrum],
-) -> Vec<TracedLink> {
+) -> Vec<AnomalyCausingLink> {
     let causes = causes_by_link(network, spectra);
     if causes.is_empty() {
         return Vec::new();
     }
 
     let games = selection.ids().par_iter().copied();
-    let by_game = games.map_init(GameTrace::default, |trace, game| {
+    let by_game = games.map_init(GameNodesAndLinks::default, |trace, game| {
         trace.trace_stored(&network.definition, selection, game);
         let mut traced = Vec::new();
         for ((source, target), &(index, _)) in trace.node_links().zip(&trace.links) {
             for &cause in causes.get(&(source, target)).into_iter().flatten() {
-                traced.push(TracedLink {
+                traced.push(AnomalyCausingLink {
                     cause,
                     at: MoveOccurrence { game, index },
                     source,
@@ -75,7 +75,7 @@ fn causes_by_link(network: &Network, spectra: &[&Spectrum]) -> CausesByLink {
         }
     };
     for trap in spectra.iter().flat_map(|spectrum| &spectrum.traps) {
-        add(links_among(network, &trap.nodes), MatrixAnomaly::Trap { dual: trap.dual });
+        add(links_among(network, &trap.nodes), TrapOrEigenvector::Trap { dual: trap.dual });
     }
 
     for spectrum in spectra {
@@ -85,7 +85,7 @@ fn causes_by_link(network: &Network, spectra: &[&Spectrum]) -> CausesByLink {
             }
             let links = links_among(network, &main_nodes(pair));
             if links.iter().map(|link| link.count).sum::<u64>() <= MOST_LINKS {
-                add(links, MatrixAnomaly::Eigenvector { number, dual: spectrum.dual });
+                add(links, TrapOrEigenvector::Eigenvector { number, dual: spectrum.dual });
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Finds games that do not look like real play. Start at [`Anomalies::find`].
+//! Finds games that do not look like real play. Start at [`GameAndLinkAnomalies::find`].
 
 mod causes;
 mod scores;
@@ -11,20 +11,20 @@ use moveweave_store::{GameId, Selection};
 
 use crate::{Network, Spectrum};
 
-pub use causes::{MatrixAnomaly, TracedLink};
+pub use causes::{AnomalyCausingLink, TrapOrEigenvector};
 pub use scores::{AnomalyScore, SUSPECT};
-pub use surprise::{LinkModel, LinkSurprise};
+pub use surprise::{LinkProbabilityModel, LinkSurprise};
 
 /// The anomaly score of each game, and the links that cause traps or anomalous eigenvectors.
 #[derive(Debug, Clone)]
-pub struct Anomalies {
+pub struct GameAndLinkAnomalies {
     /// The scores of all games that have a link, highest first.
     pub verdicts: Vec<AnomalyScore>,
     /// The links that cause anomalies in the spectra, in the order of their games.
-    pub traced_links: Vec<TracedLink>,
+    pub traced_links: Vec<AnomalyCausingLink>,
 }
 
-impl Anomalies {
+impl GameAndLinkAnomalies {
     /// Scores the games. `network` and its `spectra` must come from all games of `selection`.
     pub fn find(
         network: &Network,
@@ -48,8 +48,8 @@ impl Anomalies {
     }
 
     /// Returns the distinct anomalies that each game helps to cause.
-    pub fn causes_by_game(&self) -> BTreeMap<GameId, Vec<MatrixAnomaly>> {
-        let mut by_game = BTreeMap::<GameId, Vec<MatrixAnomaly>>::new();
+    pub fn causes_by_game(&self) -> BTreeMap<GameId, Vec<TrapOrEigenvector>> {
+        let mut by_game = BTreeMap::<GameId, Vec<TrapOrEigenvector>>::new();
         for culprit in &self.traced_links {
             let causes = by_game.entry(culprit.at.game).or_default();
             if !causes.contains(&culprit.cause) {

@@ -4,8 +4,8 @@ use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
-use super::{LinkModel, LinkSurprise};
-use crate::{GameTrace, Network};
+use super::{LinkProbabilityModel, LinkSurprise};
+use crate::{GameNodesAndLinks, Network};
 
 /// The lowest anomaly score at which a game is reported as suspect.
 pub const SUSPECT: f64 = 5.0;
@@ -48,13 +48,13 @@ pub(super) fn of_all_games(
     progress: &Progress,
 ) -> Result<Vec<AnomalyScore>, Cancelled> {
     let totals = network.totals();
-    let model = LinkModel::for_many_games(network, &totals);
+    let model = LinkProbabilityModel::for_many_games(network, &totals);
 
     progress.step("judging games", 0, None)?;
-    let games = selection.ids().par_iter().map_init(GameTrace::default, |trace, &game| {
+    let games = selection.ids().par_iter().map_init(GameNodesAndLinks::default, |trace, &game| {
         progress.check()?;
         trace.trace_stored(&network.definition, selection, game);
-        Ok(GameSurprise::new(game, trace.nodes.len(), model.surprises(trace)))
+        Ok(GameSurpriseByStage::new(game, trace.nodes.len(), model.surprises(trace)))
     });
     let mut games: Vec<_> = games.collect::<Result<_, Cancelled>>()?;
     games.retain(|game| game.total().links > 0.0);
@@ -88,7 +88,7 @@ struct SurpriseSums {
 }
 
 impl SurpriseSums {
-    fn add(&mut self, stage: &StageSums) {
+    fn add(&mut self, stage: &GameStageSurpriseSums) {
         self.links += f64::from(stage.links);
         self.rarity += f64::from(stage.rarity);
         self.disorder += f64::from(stage.disorder);
@@ -97,21 +97,21 @@ impl SurpriseSums {
 
 /// [`SurpriseSums`] in single precision, which saves memory for every stage of every game.
 #[derive(Clone, Copy, Default)]
-struct StageSums {
+struct GameStageSurpriseSums {
     links: f32,
     rarity: f32,
     disorder: f32,
 }
 
 /// The sums of one game's surprises in each stage of the game.
-struct GameSurprise {
+struct GameSurpriseByStage {
     game: GameId,
-    stages: Box<[StageSums]>,
+    stages: Box<[GameStageSurpriseSums]>,
 }
 
-impl GameSurprise {
+impl GameSurpriseByStage {
     fn new(game: GameId, moves: usize, surprises: Vec<LinkSurprise>) -> Self {
-        let mut stages = vec![StageSums::default(); stage_of(moves) + 1];
+        let mut stages = vec![GameStageSurpriseSums::default(); stage_of(moves) + 1];
         for surprise in surprises {
             let stage = &mut stages[stage_of(surprise.index.into())];
             stage.links += 1.0;
@@ -148,7 +148,7 @@ fn stage_of(index: usize) -> usize {
     (index / STAGE_MOVES).min(STAGES - 1)
 }
 
-fn usual_by_stage(games: &[GameSurprise]) -> [SurpriseSums; STAGES] {
+fn usual_by_stage(games: &[GameSurpriseByStage]) -> [SurpriseSums; STAGES] {
     let mut usual = [SurpriseSums::default(); STAGES];
     for game in games {
         for (all, own) in usual.iter_mut().zip(&game.stages) {
@@ -166,22 +166,22 @@ struct ExcessSurprise {
 
 /// Returns each game's excess of `measure`, in standard deviations for its number of links.
 fn standard_scores(
-    games: &[GameSurprise],
+    games: &[GameSurpriseByStage],
     usual: &[SurpriseSums; STAGES],
     measure: fn(&SurpriseSums) -> f64,
 ) -> Vec<f64> {
     let excesses: Vec<_> = games.iter().map(|game| game.excess(usual, measure)).collect();
-    let variance = ExcessVariance::fit(&excesses);
+    let variance = SurpriseVarianceModel::fit(&excesses);
     excesses.iter().map(|excess| excess.mean / variance.at(excess.links).sqrt()).collect()
 }
 
 /// A model of the variance of excess surprise: real differences between games, plus chance.
-struct ExcessVariance {
+struct SurpriseVarianceModel {
     between_games: f64,
     of_one_link: f64,
 }
 
-impl ExcessVariance {
+impl SurpriseVarianceModel {
     /// The smallest variance, which keeps the scale above 0 when all games are alike.
     const LEAST: f64 = 1e-12;
 

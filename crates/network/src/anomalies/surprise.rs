@@ -5,7 +5,7 @@ use std::hash::Hash;
 use foldhash::{HashMap, HashMapExt};
 
 use crate::links::LinkBitmap;
-use crate::{GameTrace, Network, Node, NodeTotals};
+use crate::{GameNodesAndLinks, Network, Node, NodeLinkTotals};
 
 /// The surprise of one link of a game, as minus log2 of its probability, split into two terms.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -19,9 +19,9 @@ pub struct LinkSurprise {
 }
 
 /// A model of the probability of each link, which leaves out the game that is being scored.
-pub struct LinkModel<'a> {
+pub struct LinkProbabilityModel<'a> {
     network: &'a Network,
-    totals: &'a [NodeTotals],
+    totals: &'a [NodeLinkTotals],
     /// The number of links in the network, with repeats.
     links: f64,
     /// The number of nodes that some link leads to.
@@ -29,15 +29,15 @@ pub struct LinkModel<'a> {
     bitmap: Option<LinkBitmap<'a>>,
 }
 
-impl<'a> LinkModel<'a> {
-    pub fn new(network: &'a Network, totals: &'a [NodeTotals]) -> Self {
+impl<'a> LinkProbabilityModel<'a> {
+    pub fn new(network: &'a Network, totals: &'a [NodeLinkTotals]) -> Self {
         let links = network.links.total() as f64;
         let targets = totals.iter().filter(|node| node.in_links > 0).count() as f64;
         Self { network, totals, links, targets, bitmap: None }
     }
 
     /// Returns a model that takes longer to build, and less time for each game.
-    pub fn for_many_games(network: &'a Network, totals: &'a [NodeTotals]) -> Self {
+    pub fn for_many_games(network: &'a Network, totals: &'a [NodeLinkTotals]) -> Self {
         Self { bitmap: LinkBitmap::of(&network.links), ..Self::new(network, totals) }
     }
 
@@ -49,7 +49,7 @@ impl<'a> LinkModel<'a> {
     }
 
     /// Returns the surprise of each link of a game, which the network must have counted.
-    pub fn surprises(&self, trace: &GameTrace) -> Vec<LinkSurprise> {
+    pub fn surprises(&self, trace: &GameNodesAndLinks) -> Vec<LinkSurprise> {
         let game = LeaveOneOutCounts::new(self, trace);
 
         let surprises = game.own_links.iter().zip(&trace.links).map(|(&link, &(_, index))| {
@@ -66,14 +66,19 @@ impl<'a> LinkModel<'a> {
     }
 
     /// Returns the probability that a link of the other games leads to this link's target.
-    fn chance_anywhere(&self, game: &LeaveOneOutCounts, link: &DistinctLink) -> f64 {
+    fn chance_anywhere(&self, game: &LeaveOneOutCounts, link: &LeaveOneOutLinkCounts) -> f64 {
         let in_links = game.others[link.target].in_links;
         (in_links as f64 + 0.5) / (self.links - game.own_links.len() as f64 + 0.5 * self.targets)
     }
 
     /// Returns the probability of a link's target given its source, by Witten-Bell smoothing: a
     /// source with many different targets expects more new ones.
-    fn chance_after(&self, game: &LeaveOneOutCounts, link: &DistinctLink, anywhere: f64) -> f64 {
+    fn chance_after(
+        &self,
+        game: &LeaveOneOutCounts,
+        link: &LeaveOneOutLinkCounts,
+        anywhere: f64,
+    ) -> f64 {
         let source = game.others[link.source];
         let novelty = f64::from(source.out_degree) + 1.0;
         (link.elsewhere as f64 + novelty * anywhere) / (source.out_links as f64 + novelty)
@@ -84,12 +89,12 @@ impl<'a> LinkModel<'a> {
 struct LeaveOneOutCounts {
     /// The index in `distinct` of each of the game's links.
     own_links: Vec<usize>,
-    distinct: Vec<DistinctLink>,
+    distinct: Vec<LeaveOneOutLinkCounts>,
     /// The link totals in the other games for each of the game's nodes.
-    others: Vec<NodeTotals>,
+    others: Vec<NodeLinkTotals>,
 }
 
-struct DistinctLink {
+struct LeaveOneOutLinkCounts {
     /// The index of the source in [`LeaveOneOutCounts::others`]. `target` is such an index too.
     source: usize,
     target: usize,
@@ -98,7 +103,7 @@ struct DistinctLink {
 }
 
 impl LeaveOneOutCounts {
-    fn new(model: &LinkModel<'_>, trace: &GameTrace) -> Self {
+    fn new(model: &LinkProbabilityModel<'_>, trace: &GameNodesAndLinks) -> Self {
         let mut nodes = FirstSeenNumbering::with_capacity(trace.nodes.len());
         let mut links = FirstSeenNumbering::with_capacity(trace.links.len());
         let mut distinct = Vec::with_capacity(trace.links.len());
@@ -107,7 +112,7 @@ impl LeaveOneOutCounts {
             let index = links.number(link);
             if index == distinct.len() {
                 let [source, target] = [source, target].map(|node| nodes.number(node));
-                distinct.push(DistinctLink { source, target, in_game: 0, elsewhere: 0 });
+                distinct.push(LeaveOneOutLinkCounts { source, target, in_game: 0, elsewhere: 0 });
             }
             distinct[index].in_game += 1;
             own_links.push(index);

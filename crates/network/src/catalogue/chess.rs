@@ -2,14 +2,14 @@
 
 use std::fmt;
 
-use moveweave_rules::chess::{self, Board, PIECE_LETTERS, Piece, San, Square};
+use moveweave_rules::chess::{self, Board, PIECE_LETTERS, Piece, SanMove, Square};
 use moveweave_rules::{Color, Move};
 
 use crate::{NO_NODE, Node};
 
 /// A node of a chess network. Black's moves have their ranks mirrored.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct ChessMove {
+pub struct ChessMovePattern {
     pub piece: Piece,
     pub from: Square,
     pub to: Square,
@@ -22,25 +22,25 @@ const MOVERS: usize = 10;
 const SLOTS: usize = MOVERS * 2 * 64 * 64;
 const PROMOTIONS: [Piece; 4] = [Piece::Knight, Piece::Bishop, Piece::Rook, Piece::Queen];
 
-impl ChessMove {
+impl ChessMovePattern {
     fn quiet(piece: Piece, from: Square, to: Square) -> Self {
         Self { piece, from, to, captures: false, promotion: None }
     }
 
-    fn is_written_as(self, san: San, mover: Color) -> bool {
+    fn is_written_as(self, san: SanMove, mover: Color) -> bool {
         match san {
-            San::Step { piece, origins, to, promotion, captures } => {
+            SanMove::Step { piece, origins, to, promotion, captures } => {
                 piece.is_none_or(|piece| piece == self.piece)
                     && origins.has(seen_by(mover, self.from))
                     && to == seen_by(mover, self.to)
                     && promotion == self.promotion
                     && captures == self.captures
             }
-            San::Castle { king_side } => {
+            SanMove::Castle { king_side } => {
                 let to = if king_side { Square::G1 } else { Square::C1 };
                 self == Self::quiet(Piece::King, Square::E1, to)
             }
-            San::Null => false,
+            SanMove::Null => false,
         }
     }
 
@@ -53,7 +53,7 @@ impl ChessMove {
 }
 
 /// Writes long algebraic notation: `Ng1-f3`, `Pe7xd8=Q`, and `Ke1-g1` for castling.
-impl fmt::Display for ChessMove {
+impl fmt::Display for ChessMovePattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let letter = PIECE_LETTERS[self.piece as usize];
         let sign = if self.captures { 'x' } else { '-' };
@@ -65,18 +65,18 @@ impl fmt::Display for ChessMove {
     }
 }
 
-pub struct ChessCatalogue {
+pub struct ChessPatternCatalogue {
     /// All possible moves, sorted by their text. A move's index is its node.
-    moves: Vec<ChessMove>,
-    /// The node of each move, indexed by [`ChessMove::slot`].
+    moves: Vec<ChessMovePattern>,
+    /// The node of each move, indexed by [`ChessMovePattern::slot`].
     nodes: Vec<Node>,
 }
 
-impl ChessCatalogue {
+impl ChessPatternCatalogue {
     pub fn enumerate() -> Self {
         let mut moves = vec![
-            ChessMove::quiet(Piece::King, Square::E1, Square::G1),
-            ChessMove::quiet(Piece::King, Square::E1, Square::C1),
+            ChessMovePattern::quiet(Piece::King, Square::E1, Square::G1),
+            ChessMovePattern::quiet(Piece::King, Square::E1, Square::C1),
         ];
         for piece in Piece::ALL {
             for from in Square::ALL {
@@ -99,7 +99,7 @@ impl ChessCatalogue {
         self.moves.len()
     }
 
-    pub fn get(&self, node: Node) -> ChessMove {
+    pub fn get(&self, node: Node) -> ChessMovePattern {
         self.moves[node as usize]
     }
 
@@ -109,7 +109,7 @@ impl ChessCatalogue {
     }
 
     /// Returns the nodes that a move such as `Nf3`, `exd5` or `O-O` can stand for.
-    pub fn readings(&self, san: San, mover: Color) -> impl Iterator<Item = Node> {
+    pub fn readings(&self, san: SanMove, mover: Color) -> impl Iterator<Item = Node> {
         let nodes = (0..).zip(&self.moves);
         nodes.filter(move |(_, mv)| mv.is_written_as(san, mover)).map(|(node, _)| node)
     }
@@ -122,7 +122,7 @@ impl ChessCatalogue {
     /// Returns the node of a legal move that `mover` is about to play.
     #[inline]
     pub fn node_on(&self, position: &Board, mover: Color, mv: Move) -> Node {
-        let seen = ChessMove {
+        let seen = ChessMovePattern {
             piece: position.moving_piece(mv),
             from: seen_by(mover, chess::origin(mv)),
             to: seen_by(mover, chess::destination(mv)),
@@ -138,15 +138,15 @@ fn seen_by(mover: Color, square: Square) -> Square {
     if mover == Color::White { square } else { square.flip_rank() }
 }
 
-fn add_piece_moves(moves: &mut Vec<ChessMove>, piece: Piece, from: Square) {
+fn add_piece_moves(moves: &mut Vec<ChessMovePattern>, piece: Piece, from: Square) {
     for to in chess::reach(piece, from) {
-        let quiet = ChessMove::quiet(piece, from, to);
+        let quiet = ChessMovePattern::quiet(piece, from, to);
         moves.push(quiet);
-        moves.push(ChessMove { captures: true, ..quiet });
+        moves.push(ChessMovePattern { captures: true, ..quiet });
     }
 }
 
-fn add_pawn_moves(moves: &mut Vec<ChessMove>, from: Square) {
+fn add_pawn_moves(moves: &mut Vec<ChessMovePattern>, from: Square) {
     let rank = from.rank() as u8 + 1;
     let longest_step = match rank {
         1 | 8 => return,
@@ -156,13 +156,15 @@ fn add_pawn_moves(moves: &mut Vec<ChessMove>, from: Square) {
 
     let steps = (1..=longest_step)
         .filter_map(|ranks| from.try_offset(0, ranks))
-        .map(|to| ChessMove::quiet(Piece::Pawn, from, to));
-    let captures = chess::reach(Piece::Pawn, from)
-        .map(|to| ChessMove { captures: true, ..ChessMove::quiet(Piece::Pawn, from, to) });
+        .map(|to| ChessMovePattern::quiet(Piece::Pawn, from, to));
+    let captures = chess::reach(Piece::Pawn, from).map(|to| ChessMovePattern {
+        captures: true,
+        ..ChessMovePattern::quiet(Piece::Pawn, from, to)
+    });
 
     for mv in steps.chain(captures) {
         if rank == 7 {
-            moves.extend(PROMOTIONS.map(|piece| ChessMove { promotion: Some(piece), ..mv }));
+            moves.extend(PROMOTIONS.map(|piece| ChessMovePattern { promotion: Some(piece), ..mv }));
         } else {
             moves.push(mv);
         }

@@ -9,29 +9,29 @@ use moveweave_rules::{AnyBoard, Move, Position};
 
 use crate::{Node, Pattern};
 
-pub use chess::{ChessCatalogue, ChessMove};
-pub use go::{GoCatalogue, NO_SLOT};
+pub use chess::{ChessMovePattern, ChessPatternCatalogue};
+pub use go::{GoPatternCatalogue, NO_SLOT};
 
 #[doc(hidden)]
 impl Pattern {
     /// Returns the catalogue of this kind of pattern, which is built on first use.
     #[inline]
-    pub fn catalogue(self) -> &'static Catalogue {
-        static CATALOGUES: [OnceLock<Catalogue>; 4] = [const { OnceLock::new() }; 4];
+    pub fn catalogue(self) -> &'static PatternCatalogue {
+        static CATALOGUES: [OnceLock<PatternCatalogue>; 4] = [const { OnceLock::new() }; 4];
         CATALOGUES[self as usize].get_or_init(|| match self {
-            Self::Move => Catalogue::Chess(ChessCatalogue::enumerate()),
-            _ => Catalogue::Go(GoCatalogue::enumerate(self)),
+            Self::Move => PatternCatalogue::Chess(ChessPatternCatalogue::enumerate()),
+            _ => PatternCatalogue::Go(GoPatternCatalogue::enumerate(self)),
         })
     }
 }
 
 /// All possible patterns of one kind, numbered as the nodes of a network.
-pub enum Catalogue {
-    Go(GoCatalogue),
-    Chess(ChessCatalogue),
+pub enum PatternCatalogue {
+    Go(GoPatternCatalogue),
+    Chess(ChessPatternCatalogue),
 }
 
-impl Catalogue {
+impl PatternCatalogue {
     pub fn size(&self) -> usize {
         match self {
             Self::Go(catalogue) => catalogue.size(),
@@ -41,7 +41,7 @@ impl Catalogue {
 
     /// Returns the Go catalogue, and panics for chess.
     #[inline]
-    pub fn go(&self) -> &GoCatalogue {
+    pub fn go(&self) -> &GoPatternCatalogue {
         match self {
             Self::Go(catalogue) => catalogue,
             Self::Chess(_) => unreachable!("a Go pattern was asked for"),

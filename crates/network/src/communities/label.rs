@@ -5,8 +5,8 @@ use std::fmt;
 use moveweave_rules::chess::Piece;
 use moveweave_rules::{GameKind, Tactic};
 
-use super::{TacticalProfile, TacticalProfiles};
-use crate::{Catalogue, Node, Pattern};
+use super::{MoveTacticsSums, TacticsSumsPerNode};
+use crate::{Node, Pattern, PatternCatalogue};
 
 const NEAR_THE_EDGE: &str = "near the edge";
 
@@ -45,27 +45,27 @@ pub enum MoveTheme {
 }
 
 /// A theme, and the least share of moves with a tactic at which a label mentions the theme.
-struct ThemeRule {
+struct MoveThemeThreshold {
     tactic: Tactic,
     least: f64,
     theme: MoveTheme,
 }
 
 /// The rules for Go, the most specific first. The rules for chess are ordered likewise.
-const GO_RULES: &[ThemeRule] = &[
-    ThemeRule { tactic: Tactic::Ko, least: 0.25, theme: MoveTheme::KoFights },
-    ThemeRule { tactic: Tactic::Capture, least: 0.2, theme: MoveTheme::Captures },
-    ThemeRule { tactic: Tactic::Escape, least: 0.35, theme: MoveTheme::EscapesFromAtari },
-    ThemeRule { tactic: Tactic::Atari, least: 0.35, theme: MoveTheme::Ataris },
-    ThemeRule { tactic: Tactic::Connection, least: 0.4, theme: MoveTheme::Connections },
+const GO_RULES: &[MoveThemeThreshold] = &[
+    MoveThemeThreshold { tactic: Tactic::Ko, least: 0.25, theme: MoveTheme::KoFights },
+    MoveThemeThreshold { tactic: Tactic::Capture, least: 0.2, theme: MoveTheme::Captures },
+    MoveThemeThreshold { tactic: Tactic::Escape, least: 0.35, theme: MoveTheme::EscapesFromAtari },
+    MoveThemeThreshold { tactic: Tactic::Atari, least: 0.35, theme: MoveTheme::Ataris },
+    MoveThemeThreshold { tactic: Tactic::Connection, least: 0.4, theme: MoveTheme::Connections },
 ];
-const CHESS_RULES: &[ThemeRule] = &[
-    ThemeRule { tactic: Tactic::Promotion, least: 0.25, theme: MoveTheme::Promotions },
-    ThemeRule { tactic: Tactic::Castling, least: 0.3, theme: MoveTheme::Castling },
-    ThemeRule { tactic: Tactic::Recapture, least: 0.3, theme: MoveTheme::Exchanges },
-    ThemeRule { tactic: Tactic::Capture, least: 0.5, theme: MoveTheme::Captures },
-    ThemeRule { tactic: Tactic::Check, least: 0.2, theme: MoveTheme::Checks },
-    ThemeRule { tactic: Tactic::Evasion, least: 0.2, theme: MoveTheme::EscapesFromCheck },
+const CHESS_RULES: &[MoveThemeThreshold] = &[
+    MoveThemeThreshold { tactic: Tactic::Promotion, least: 0.25, theme: MoveTheme::Promotions },
+    MoveThemeThreshold { tactic: Tactic::Castling, least: 0.3, theme: MoveTheme::Castling },
+    MoveThemeThreshold { tactic: Tactic::Recapture, least: 0.3, theme: MoveTheme::Exchanges },
+    MoveThemeThreshold { tactic: Tactic::Capture, least: 0.5, theme: MoveTheme::Captures },
+    MoveThemeThreshold { tactic: Tactic::Check, least: 0.2, theme: MoveTheme::Checks },
+    MoveThemeThreshold { tactic: Tactic::Evasion, least: 0.2, theme: MoveTheme::EscapesFromCheck },
 ];
 
 impl CommunityLabel {
@@ -73,7 +73,7 @@ impl CommunityLabel {
     pub fn of(
         pattern: Pattern,
         members: &[Node],
-        typical: Option<(TacticalProfile, &TacticalProfiles)>,
+        typical: Option<(MoveTacticsSums, &TacticsSumsPerNode)>,
     ) -> Self {
         let Some((profile, profiles)) = typical.filter(|(profile, _)| profile.moves > 0) else {
             return Self::of_patterns(pattern, members);
@@ -125,8 +125,8 @@ impl CommunityLabel {
 /// Returns the themes of the tactics that stand out, the most specific first, in two lists: tactics
 /// that at least half of the moves have, and rarer tactics.
 fn notable_themes(
-    profile: &TacticalProfile,
-    profiles: &TacticalProfiles,
+    profile: &MoveTacticsSums,
+    profiles: &TacticsSumsPerNode,
 ) -> (Vec<MoveTheme>, Vec<MoveTheme>) {
     let rules = match profiles.kind {
         GameKind::Go { .. } => GO_RULES,
@@ -151,7 +151,7 @@ fn mostly_fill_territory(pattern: Pattern, members: &[Node]) -> bool {
     2 * filling.count() > members.len()
 }
 
-fn theme_by_contact(profile: &TacticalProfile) -> MoveTheme {
+fn theme_by_contact(profile: &MoveTacticsSums) -> MoveTheme {
     match profile.share(Tactic::Contact) {
         0.7.. => MoveTheme::ContactPlays,
         ..0.25 => MoveTheme::QuietMoves,
@@ -160,7 +160,7 @@ fn theme_by_contact(profile: &TacticalProfile) -> MoveTheme {
 }
 
 /// Returns a theme by the moving piece. A few common pawn moves can outweigh many other members.
-fn theme_by_piece(profile: &TacticalProfile, main_piece: Option<Piece>) -> MoveTheme {
+fn theme_by_piece(profile: &MoveTacticsSums, main_piece: Option<Piece>) -> MoveTheme {
     match (profile.share(Tactic::PawnMove), main_piece) {
         (0.6.., _) => MoveTheme::MovesOf(Piece::Pawn),
         (..0.3, Some(piece)) => MoveTheme::MovesOf(piece),
@@ -170,14 +170,14 @@ fn theme_by_piece(profile: &TacticalProfile, main_piece: Option<Piece>) -> MoveT
 
 /// Returns the kind of chess piece that at least three fifths of the members move.
 fn main_piece(pattern: Pattern, members: &[Node]) -> Option<Piece> {
-    let Catalogue::Chess(catalogue) = pattern.catalogue() else { return None };
+    let PatternCatalogue::Chess(catalogue) = pattern.catalogue() else { return None };
     Piece::ALL.into_iter().find(|&piece| {
         let moved = members.iter().filter(|&&node| catalogue.get(node).piece == piece).count();
         5 * moved >= 3 * members.len()
     })
 }
 
-fn region_of(profile: &TacticalProfile, kind: GameKind) -> Option<&'static str> {
+fn region_of(profile: &MoveTacticsSums, kind: GameKind) -> Option<&'static str> {
     match kind {
         GameKind::Chess if profile.mean_line() >= 5.5 => Some("in the far half"),
         GameKind::Go { .. } if profile.share(Tactic::Edge) >= 0.5 => Some("on the edge"),
@@ -186,7 +186,7 @@ fn region_of(profile: &TacticalProfile, kind: GameKind) -> Option<&'static str> 
     }
 }
 
-fn stage_of(profile: &TacticalProfile, overall: &TacticalProfile) -> Option<&'static str> {
+fn stage_of(profile: &MoveTacticsSums, overall: &MoveTacticsSums) -> Option<&'static str> {
     match profile.mean_move_number() / overall.mean_move_number() {
         ..0.5 => Some("in the opening"),
         1.55.. => Some("in the endgame"),

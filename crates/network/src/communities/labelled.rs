@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::{Community, CommunityLabel, Method, MoveOccurrence, TacticalProfile, TacticalProfiles};
+use super::{
+    Community, CommunityLabel, Method, MoveOccurrence, MoveTacticsSums, TacticsSumsPerNode,
+};
 use crate::{Node, Pattern};
 
 const EXAMPLES: usize = 3;
@@ -17,9 +19,9 @@ pub struct LabelledCommunity {
     pub community: Community,
     pub label: CommunityLabel,
     /// The profile of all members. Without games there is no profile, and there are no examples.
-    pub profile: Option<TacticalProfile>,
+    pub profile: Option<MoveTacticsSums>,
     /// The profile that the label is based on.
-    pub typical: Option<TacticalProfile>,
+    pub typical: Option<MoveTacticsSums>,
     pub examples: Vec<(Node, MoveOccurrence)>,
 }
 
@@ -28,7 +30,7 @@ impl LabelledCommunity {
     pub fn all(
         pattern: Pattern,
         communities: Vec<Community>,
-        profiles: Option<&TacticalProfiles>,
+        profiles: Option<&TacticsSumsPerNode>,
     ) -> Vec<Self> {
         let labelled = (1..).zip(communities).map(|(number, community)| {
             let members = &community.members;

@@ -15,5 +15,5 @@ pub use community::{Community, Method};
 pub use label::{CommunityLabel, MoveTheme};
 pub use labelled::{LabelledCommunity, MEMBERS_SHOWN, highlights, modularity};
 pub use leiden::leiden;
-pub use profile::{MoveOccurrence, TacticalProfile, TacticalProfiles};
+pub use profile::{MoveOccurrence, MoveTacticsSums, TacticsSumsPerNode};
 pub use search::{COMPONENTS, CommunitySearch, TOP};

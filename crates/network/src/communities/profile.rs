@@ -5,7 +5,7 @@ use moveweave_rules::{GameKind, Move, Tactic, Tactics, chess, go};
 use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
-use crate::{GameTrace, NetworkDefinition, Node};
+use crate::{GameNodesAndLinks, NetworkDefinition, Node};
 
 const TACTICS: usize = Tactic::ALL.len();
 /// The most chunks of games to count in parallel. Each needs a table of the whole catalogue.
@@ -23,14 +23,14 @@ pub struct MoveOccurrence {
 
 /// The sums of the tactics, board lines and move numbers over all occurrences of some nodes.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct TacticalProfile {
+pub struct MoveTacticsSums {
     pub moves: u64,
     tactics: [u64; TACTICS],
     lines: u64,
     move_numbers: u64,
 }
 
-impl TacticalProfile {
+impl MoveTacticsSums {
     fn of_move(index: u16, line: u8, tactics: Tactics) -> Self {
         Self {
             moves: 1,
@@ -70,20 +70,20 @@ impl TacticalProfile {
 }
 
 /// The tactical profile of every node of a catalogue.
-pub struct TacticalProfiles {
+pub struct TacticsSumsPerNode {
     pub kind: GameKind,
-    nodes: Vec<NodeProfile>,
+    nodes: Vec<NodeTacticsAndExample>,
     /// The profile of all counted moves.
-    pub overall: TacticalProfile,
+    pub overall: MoveTacticsSums,
 }
 
 #[derive(Clone, Copy, Default)]
-struct NodeProfile {
-    profile: TacticalProfile,
+struct NodeTacticsAndExample {
+    profile: MoveTacticsSums,
     first: Option<MoveOccurrence>,
 }
 
-impl TacticalProfiles {
+impl TacticsSumsPerNode {
     pub fn count(
         definition: &NetworkDefinition,
         selection: &Selection,
@@ -99,15 +99,15 @@ impl TacticalProfiles {
             .try_reduce_with(|earlier, later| Ok(merge_profiles(earlier, later)))
             .unwrap_or_else(|| Ok(empty_profiles(definition)))?;
 
-        let mut overall = TacticalProfile::default();
+        let mut overall = MoveTacticsSums::default();
         for node in &nodes {
             overall.add(&node.profile);
         }
         Ok(Self { kind: selection.kind(), nodes, overall })
     }
 
-    pub fn of(&self, members: &[Node]) -> TacticalProfile {
-        let mut profile = TacticalProfile::default();
+    pub fn of(&self, members: &[Node]) -> MoveTacticsSums {
+        let mut profile = MoveTacticsSums::default();
         for &node in members {
             profile.add(&self.nodes[node as usize].profile);
         }
@@ -115,11 +115,11 @@ impl TacticalProfiles {
     }
 
     /// Returns the profile of some nodes with equal weights, however often each is played.
-    pub fn evenly(&self, members: &[Node]) -> TacticalProfile {
-        let mut profile = TacticalProfile::default();
+    pub fn evenly(&self, members: &[Node]) -> MoveTacticsSums {
+        let mut profile = MoveTacticsSums::default();
         for own in members.iter().map(|&node| self.nodes[node as usize].profile) {
             let scaled = |sum: u64| (sum as f64 / own.moves as f64 * EVEN_WEIGHT) as u64;
-            profile.add(&TacticalProfile {
+            profile.add(&MoveTacticsSums {
                 moves: scaled(own.moves),
                 tactics: own.tactics.map(scaled),
                 lines: scaled(own.lines),
@@ -145,8 +145,8 @@ impl TacticalProfiles {
     }
 }
 
-fn empty_profiles(definition: &NetworkDefinition) -> Vec<NodeProfile> {
-    vec![NodeProfile::default(); definition.pattern.catalogue().size()]
+fn empty_profiles(definition: &NetworkDefinition) -> Vec<NodeTacticsAndExample> {
+    vec![NodeTacticsAndExample::default(); definition.pattern.catalogue().size()]
 }
 
 fn count_chunk(
@@ -154,9 +154,9 @@ fn count_chunk(
     selection: &Selection,
     games: &[GameId],
     progress: &Progress,
-) -> Result<Vec<NodeProfile>, Cancelled> {
+) -> Result<Vec<NodeTacticsAndExample>, Cancelled> {
     let mut nodes = empty_profiles(definition);
-    let mut trace = GameTrace::default();
+    let mut trace = GameNodesAndLinks::default();
     for &game in games {
         progress.check()?;
         let play = selection.play(game);
@@ -167,14 +167,17 @@ fn count_chunk(
             let ply = usize::from(index);
             let line = line_of(play.kind, play.moves[ply], ply);
             let node = &mut nodes[trace.nodes[ply] as usize];
-            node.profile.add(&TacticalProfile::of_move(index, line, trace.tactics[ply]));
+            node.profile.add(&MoveTacticsSums::of_move(index, line, trace.tactics[ply]));
             node.first.get_or_insert(MoveOccurrence { game, index });
         }
     }
     Ok(nodes)
 }
 
-fn merge_profiles(mut earlier: Vec<NodeProfile>, later: Vec<NodeProfile>) -> Vec<NodeProfile> {
+fn merge_profiles(
+    mut earlier: Vec<NodeTacticsAndExample>,
+    later: Vec<NodeTacticsAndExample>,
+) -> Vec<NodeTacticsAndExample> {
     for (node, more) in earlier.iter_mut().zip(later) {
         node.profile.add(&more.profile);
         node.first = node.first.or(more.first);

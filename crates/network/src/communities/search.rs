@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::ancestry::SharedPredecessors;
 use super::community::measure_all;
 use super::{Community, Method};
-use crate::{LinkGraph, Node, Spectrum};
+use crate::{Node, SparseLinkMatrices, Spectrum};
 
 /// The number of an eigenvector's components that the methods need: 100 after dropping up to 30.
 pub const COMPONENTS: usize = 130;
@@ -25,7 +25,7 @@ type NodeComponent = (Node, Complex);
 
 /// The inputs and options of a search for communities in eigenvectors.
 pub struct CommunitySearch<'a> {
-    pub graph: &'a LinkGraph,
+    pub graph: &'a SparseLinkMatrices,
     pub spectrum: &'a Spectrum,
     /// The top nodes of the ranking of the spectrum's matrix, which some methods leave out.
     pub head: &'a [Node],
@@ -38,7 +38,7 @@ pub struct CommunitySearch<'a> {
 }
 
 /// The groups of nodes that were found in one eigenvector.
-struct EigenvectorGroups {
+struct EigenvectorNodeGroups {
     eigenvector: usize,
     /// The threshold that the ancestry method used.
     epsilon: Option<f64>,
@@ -62,7 +62,7 @@ impl CommunitySearch<'_> {
         wanted.map(|(number, _)| number).collect()
     }
 
-    fn grouping(&self, method: Method, eigenvector: usize) -> EigenvectorGroups {
+    fn grouping(&self, method: Method, eigenvector: usize) -> EigenvectorNodeGroups {
         let pair = &self.spectrum.pairs[eigenvector - 1];
         let largest = pair.largest.iter().copied();
         let beyond_head = largest.clone().filter(|(node, _)| !self.head.contains(node));
@@ -76,10 +76,10 @@ impl CommunitySearch<'_> {
             Method::Angle if pair.value.im != 0.0 => by_angle(candidates(largest)),
             Method::Angle | Method::Leiden => Vec::new(),
         };
-        EigenvectorGroups { eigenvector, epsilon: None, groups }
+        EigenvectorNodeGroups { eigenvector, epsilon: None, groups }
     }
 
-    fn by_ancestry(&self, eigenvector: usize, mut nodes: Vec<Node>) -> EigenvectorGroups {
+    fn by_ancestry(&self, eigenvector: usize, mut nodes: Vec<Node>) -> EigenvectorNodeGroups {
         // The first group grows from the first node.
         if let Some(start) = self.start {
             nodes.retain(|&node| node != start);
@@ -92,16 +92,16 @@ impl CommunitySearch<'_> {
         if self.start.is_some() {
             groups.truncate(1);
         }
-        EigenvectorGroups { eigenvector, epsilon: Some(epsilon), groups }
+        EigenvectorNodeGroups { eigenvector, epsilon: Some(epsilon), groups }
     }
 
     /// Makes one community of the groups that several eigenvectors have in common.
-    fn merge(&self, method: Method, groupings: Vec<EigenvectorGroups>) -> Vec<Community> {
+    fn merge(&self, method: Method, groupings: Vec<EigenvectorNodeGroups>) -> Vec<Community> {
         let mut communities = Vec::<Community>::new();
         // `originals` has each community's members as they were first found.
         let mut originals = Vec::<HashSet<Node>>::new();
 
-        for EigenvectorGroups { eigenvector, epsilon, groups } in groupings {
+        for EigenvectorNodeGroups { eigenvector, epsilon, groups } in groupings {
             for members in groups {
                 if members.len() < 2 && self.start.is_none() {
                     continue;

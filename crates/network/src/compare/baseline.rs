@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::clusters::RowCluster;
 use super::shuffle::shuffled_group_a;
-use super::table::{GameLinkTable, NodeDistances, SplitCounts};
-use super::{GameGroup, GroupSide, NullBaseline};
+use super::table::{GameLinkTable, NodeDistances, TwoGroupLinkCounts};
+use super::{ComparedGameGroup, GroupAOrB, NullSamplingMethod};
 use crate::Node;
 
 const DRAWS: u64 = 30;
@@ -17,16 +17,16 @@ const DRAWS: u64 = 30;
 const SAMPLES_POOLED: usize = 8;
 
 /// Chooses to draw two samples of `size` games from one group, if either group is large enough.
-pub fn choose(groups: &[GameGroup; 2], size: usize) -> NullBaseline {
+pub fn choose(groups: &[ComparedGameGroup; 2], size: usize) -> NullSamplingMethod {
     let large_enough =
-        GroupSide::BOTH.into_iter().find(|side| side.of(groups).games.len() >= 2 * size);
-    large_enough.map_or(NullBaseline::Shuffled, NullBaseline::Within)
+        GroupAOrB::BOTH.into_iter().find(|side| side.of(groups).games.len() >= 2 * size);
+    large_enough.map_or(NullSamplingMethod::Shuffled, NullSamplingMethod::Within)
 }
 
 /// Returns r for each draw of two disjoint samples from one group, which is the published method.
 pub fn within_group(
     selection: &Selection,
-    group: &GameGroup,
+    group: &ComparedGameGroup,
     size: usize,
     top: &[Node],
     seed: u64,
@@ -36,14 +36,14 @@ pub fn within_group(
     games.shuffle(&mut generator(seed, u64::MAX - 2));
     games.truncate(SAMPLES_POOLED * size);
 
-    let pooled = GameGroup { definition: group.definition.clone(), games };
+    let pooled = ComparedGameGroup { definition: group.definition.clone(), games };
     let table = GameLinkTable::new(selection, &[pooled], top, progress)?;
 
     let draws = (0..DRAWS).into_par_iter().map(|draw| {
         let mut rng = generator(seed, draw);
         let chosen = index::sample(&mut rng, table.rows.len(), 2 * size).into_vec();
         let (a, b) = chosen.split_at(size);
-        table.r(&SplitCounts { a: table.count(a), b: table.count(b) })
+        table.r(&TwoGroupLinkCounts { a: table.count(a), b: table.count(b) })
     });
     Ok(draws.collect())
 }

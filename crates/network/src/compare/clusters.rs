@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use moveweave_numerics::effective_number;
-use moveweave_store::{GameOwners, Selection};
+use moveweave_store::{MoreActivePlayerLookup, Selection};
 
-use super::{GameGroup, GroupSide};
+use super::{ComparedGameGroup, GroupAOrB};
 
 /// Rows of a link table that are shuffled together, first those in group A and then those in B.
 pub type RowCluster = [Vec<usize>; 2];
@@ -19,16 +19,16 @@ pub fn by_key<K: Ord>(keys: impl Iterator<Item = K>, size: usize) -> Vec<RowClus
     clusters.into_values().collect()
 }
 
-pub fn count_in(side: GroupSide, clusters: &[RowCluster]) -> usize {
+pub fn count_in(side: GroupAOrB, clusters: &[RowCluster]) -> usize {
     clusters.iter().filter(|cluster| !side.of(cluster).is_empty()).count()
 }
 
 /// Returns the number of equal clusters that would carry as much information as a group's do.
-pub fn effective_count(side: GroupSide, clusters: &[RowCluster]) -> f64 {
+pub fn effective_count(side: GroupAOrB, clusters: &[RowCluster]) -> f64 {
     effective_number(clusters.iter().map(|cluster| side.of(cluster).len() as f64))
 }
 
-pub fn of_games([a, b]: &[GameGroup; 2]) -> Vec<RowCluster> {
+pub fn of_games([a, b]: &[ComparedGameGroup; 2]) -> Vec<RowCluster> {
     by_key(a.games.iter().chain(&b.games), a.games.len())
 }
 
@@ -36,11 +36,12 @@ pub fn of_games([a, b]: &[GameGroup; 2]) -> Vec<RowCluster> {
 /// the whole groups. The games without a named player make one cluster.
 pub fn of_players(
     selection: &Selection,
-    groups: &[GameGroup; 2],
-    [a, b]: &[GameGroup; 2],
+    groups: &[ComparedGameGroup; 2],
+    [a, b]: &[ComparedGameGroup; 2],
 ) -> Vec<RowCluster> {
     let in_groups = groups.iter().flat_map(|group| &group.games);
-    let owners = GameOwners::new(selection.iter(), in_groups.map(|&game| selection.game(game)));
+    let owners =
+        MoreActivePlayerLookup::new(selection.iter(), in_groups.map(|&game| selection.game(game)));
     let games = a.games.iter().chain(&b.games);
     by_key(games.map(|&game| owners.of(selection.game(game))), a.games.len())
 }

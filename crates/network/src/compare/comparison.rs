@@ -7,14 +7,14 @@ use crate::{NetworkDefinition, Node};
 
 /// One group of a comparison: some games, and a definition of which of their moves count.
 #[derive(Debug, Clone)]
-pub struct GameGroup {
+pub struct ComparedGameGroup {
     pub definition: NetworkDefinition,
     /// The ids of the games, sorted.
     pub games: Vec<GameId>,
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct ComparisonPlan {
+pub struct GroupComparisonSettings {
     /// The number of top-ranked nodes that are compared.
     pub nodes: usize,
     pub permutations: u32,
@@ -23,12 +23,12 @@ pub struct ComparisonPlan {
 
 /// One of the two compared groups. An array of two values has the value of group A first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum GroupSide {
+pub enum GroupAOrB {
     A,
     B,
 }
 
-impl GroupSide {
+impl GroupAOrB {
     pub const BOTH: [Self; 2] = [Self::A, Self::B];
 
     pub fn name(self) -> &'static str {
@@ -46,14 +46,14 @@ impl GroupSide {
 
 /// The way in which a comparison draws groups that differ only by chance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum NullBaseline {
+pub enum NullSamplingMethod {
     /// Two samples of one group, which is the published method.
-    Within(GroupSide),
+    Within(GroupAOrB),
     /// Both groups shuffled together, because neither has enough games for two samples.
     Shuffled,
 }
 
-impl NullBaseline {
+impl NullSamplingMethod {
     pub fn name(self) -> &'static str {
         match self {
             Self::Within(side) => side.name(),
@@ -89,7 +89,7 @@ impl PermutationTest {
 
 /// The difference between two groups in one node's outgoing links, relative to group A.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct NodeDifference {
+pub struct OutLinkDifference {
     pub node: Node,
     /// The node's statistic r, or `None` if the node has no links in group A.
     pub r: Option<f64>,
@@ -99,18 +99,18 @@ pub struct NodeDifference {
 
 /// The measures and tests of how differently two groups of games play.
 #[derive(Debug, Clone)]
-pub struct Comparison {
+pub struct GameGroupComparison {
     pub games_per_group: usize,
     pub players: [usize; 2],
     /// The effective number of players in each group, with each player weighted by their games.
     pub effective_players: [f64; 2],
     /// The compared nodes, by falling PageRank in both groups together.
-    pub nodes: Vec<NodeDifference>,
+    pub nodes: Vec<OutLinkDifference>,
     /// The mean of the statistic r over the compared nodes.
     pub r: f64,
     /// The mean of the statistic r in each draw of the baseline.
     pub r_null: Vec<f64>,
-    pub baseline: NullBaseline,
+    pub baseline: NullSamplingMethod,
     pub divergence: f64,
     pub by_games: PermutationTest,
     pub by_players: Option<PermutationTest>,
@@ -120,7 +120,7 @@ pub struct Comparison {
     pub top_overlap: usize,
 }
 
-impl Comparison {
+impl GameGroupComparison {
     pub fn r_null_mean(&self) -> f64 {
         mean_and_deviation(&self.r_null).0
     }

@@ -10,7 +10,8 @@ mod shuffle;
 mod table;
 
 pub use comparison::{
-    Comparison, ComparisonPlan, GameGroup, GroupSide, NodeDifference, NullBaseline, PermutationTest,
+    ComparedGameGroup, GameGroupComparison, GroupAOrB, GroupComparisonSettings, NullSamplingMethod,
+    OutLinkDifference, PermutationTest,
 };
 use moveweave_numerics::random::generator;
 use moveweave_numerics::{SolveError, mean_and_deviation};
@@ -20,7 +21,9 @@ use rand::seq::SliceRandom;
 
 use self::shuffle::PermutationTester;
 use self::table::{GameLinkTable, NodeDistances};
-use crate::{LinkGraph, Network, Node, RandomSurfer, count_selection, places, rank_correlation};
+use crate::{
+    Network, Node, RandomSurfer, SparseLinkMatrices, count_selection, places, rank_correlation,
+};
 
 /// The fewest players that a group needs for a test that shuffles players.
 pub const FEWEST_PLAYERS: usize = 10;
@@ -33,14 +36,15 @@ const PLAYERS_SALT: u64 = 2 << 32;
 /// Compares two groups of games. Returns `None` if no compared node has links in both groups.
 pub fn compare(
     selection: &Selection,
-    groups: &[GameGroup; 2],
-    plan: &ComparisonPlan,
+    groups: &[ComparedGameGroup; 2],
+    plan: &GroupComparisonSettings,
     progress: &Progress,
-) -> Result<Option<Comparison>, SolveError> {
+) -> Result<Option<GameGroupComparison>, SolveError> {
     let [a, b] = groups;
     let samples = [sample(a, b, plan.seed, u64::MAX), sample(b, a, plan.seed, u64::MAX - 1)];
     let size = samples[0].games.len();
-    let count = |it: &GameGroup| count_selection(&it.definition, selection, &it.games, progress);
+    let count =
+        |it: &ComparedGameGroup| count_selection(&it.definition, selection, &it.games, progress);
     let networks = [count(&samples[0])?, count(&samples[1])?];
     let top = compared_nodes(&networks, plan.nodes, progress)?;
 
@@ -54,7 +58,7 @@ pub fn compare(
 
     let games = clusters::of_games(&samples);
     let players = clusters::of_players(selection, groups, &samples);
-    let player_counts = GroupSide::BOTH.map(|side| clusters::count_in(side, &players));
+    let player_counts = GroupAOrB::BOTH.map(|side| clusters::count_in(side, &players));
     let has_players = player_counts.iter().all(|&count| count >= FEWEST_PLAYERS);
 
     let tester = PermutationTester { table: &table, observed: divergence, plan, progress };
@@ -63,10 +67,10 @@ pub fn compare(
 
     let baseline = baseline::choose(groups, size);
     let draws = match baseline {
-        NullBaseline::Within(side) => {
+        NullSamplingMethod::Within(side) => {
             baseline::within_group(selection, side.of(groups), size, &top, plan.seed, progress)?
         }
-        NullBaseline::Shuffled => baseline::shuffled(&table, &games, plan.seed),
+        NullSamplingMethod::Shuffled => baseline::shuffled(&table, &games, plan.seed),
     };
     let r = table.r(&observed);
     let nodes = top.iter().zip(&r).zip(&draws[0]);
@@ -74,11 +78,11 @@ pub fn compare(
     let pagerank_a = pagerank(&networks[0], progress)?;
     let pagerank_b = pagerank(&networks[1], progress)?;
 
-    Ok(Some(Comparison {
+    Ok(Some(GameGroupComparison {
         games_per_group: size,
         players: player_counts,
-        effective_players: GroupSide::BOTH.map(|side| clusters::effective_count(side, &players)),
-        nodes: nodes.map(|((&node, &r), &r_null)| NodeDifference { node, r, r_null }).collect(),
+        effective_players: GroupAOrB::BOTH.map(|side| clusters::effective_count(side, &players)),
+        nodes: nodes.map(|((&node, &r), &r_null)| OutLinkDifference { node, r, r_null }).collect(),
         r: mean_r(&r),
         r_null: draws.iter().map(mean_r).filter(|r| r.is_finite()).collect(),
         baseline,
@@ -91,7 +95,12 @@ pub fn compare(
 }
 
 /// Samples `group` down to the size of `other`, and keeps the games that are in both.
-fn sample(group: &GameGroup, other: &GameGroup, seed: u64, stream: u64) -> GameGroup {
+fn sample(
+    group: &ComparedGameGroup,
+    other: &ComparedGameGroup,
+    seed: u64,
+    stream: u64,
+) -> ComparedGameGroup {
     let mut games = group.games.clone();
     games.shuffle(&mut generator(seed, stream));
 
@@ -100,7 +109,7 @@ fn sample(group: &GameGroup, other: &GameGroup, seed: u64, stream: u64) -> GameG
     games.truncate(other.games.len());
 
     games.sort_unstable();
-    GameGroup { definition: group.definition.clone(), games }
+    ComparedGameGroup { definition: group.definition.clone(), games }
 }
 
 /// Returns the top nodes with an outgoing link, by the PageRank of both networks together.
@@ -120,8 +129,11 @@ fn compared_nodes(
 }
 
 fn pagerank(network: &Network, progress: &Progress) -> Result<Vec<f64>, SolveError> {
-    let (ranking, _) =
-        LinkGraph::new(network, &[]).pagerank(&RandomSurfer::default(), false, progress)?;
+    let (ranking, _) = SparseLinkMatrices::new(network, &[]).pagerank(
+        &RandomSurfer::default(),
+        false,
+        progress,
+    )?;
     Ok(ranking)
 }
 

@@ -4,8 +4,8 @@ use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::Selection;
 use rayon::prelude::*;
 
-use super::GameGroup;
-use crate::{GameTrace, Node};
+use super::ComparedGameGroup;
+use crate::{GameNodesAndLinks, Node};
 
 /// A game's links from compared nodes, as indices into [`GameLinkTable::targets`].
 type GameLinks = Vec<u32>;
@@ -25,7 +25,7 @@ pub struct GameLinkTable {
 }
 
 /// The count of each link of a [`GameLinkTable`] in each of two groups.
-pub struct SplitCounts {
+pub struct TwoGroupLinkCounts {
     pub a: Vec<u32>,
     pub b: Vec<u32>,
 }
@@ -37,7 +37,7 @@ impl GameLinkTable {
     /// Traces the games of the groups, and keeps their links from the compared nodes in `top`.
     pub fn new(
         selection: &Selection,
-        groups: &[GameGroup],
+        groups: &[ComparedGameGroup],
         top: &[Node],
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
@@ -69,7 +69,7 @@ impl GameLinkTable {
         Self { rows: Vec::new(), targets, starts, total: Vec::new() }
     }
 
-    fn index_of(&self, link: RankedLink) -> u32 {
+    fn index_of(&self, link: LinkFromComparedNode) -> u32 {
         let rank = link.source_rank as usize;
         let start = self.starts[rank];
         let of_source = &self.targets[start..self.starts[rank + 1]];
@@ -90,25 +90,30 @@ impl GameLinkTable {
     }
 
     /// Returns the counts with these rows as group A, and all other rows as group B.
-    pub fn split(&self, group_a: &[usize]) -> SplitCounts {
+    pub fn split(&self, group_a: &[usize]) -> TwoGroupLinkCounts {
         let a = self.count(group_a);
         let b = self.total.iter().zip(&a).map(|(total, in_a)| total - in_a).collect();
-        SplitCounts { a, b }
+        TwoGroupLinkCounts { a, b }
     }
 
-    fn by_node<'a>(&'a self, counts: &'a SplitCounts) -> impl Iterator<Item = NodeCounts<'a>> {
+    fn by_node<'a>(
+        &'a self,
+        counts: &'a TwoGroupLinkCounts,
+    ) -> impl Iterator<Item = TwoGroupOutLinkCounts<'a>> {
         let ranges = self.starts.iter().zip(&self.starts[1..]);
-        ranges
-            .map(|(&start, &end)| NodeCounts { a: &counts.a[start..end], b: &counts.b[start..end] })
+        ranges.map(|(&start, &end)| TwoGroupOutLinkCounts {
+            a: &counts.a[start..end],
+            b: &counts.b[start..end],
+        })
     }
 
-    pub fn r(&self, counts: &SplitCounts) -> NodeDistances {
+    pub fn r(&self, counts: &TwoGroupLinkCounts) -> NodeDistances {
         self.by_node(counts).map(|node| node.r()).collect()
     }
 
     /// Returns the Jensen-Shannon divergence in bits, averaged over the nodes with links in both
     /// groups. The result is NaN if there is no such node.
-    pub fn divergence(&self, counts: &SplitCounts) -> f64 {
+    pub fn divergence(&self, counts: &TwoGroupLinkCounts) -> f64 {
         let mut sum = 0.0;
         let mut weight = 0.0;
         for node in self.by_node(counts) {
@@ -123,13 +128,13 @@ impl GameLinkTable {
     }
 }
 
-/// The part of [`SplitCounts`] that belongs to one compared node.
-struct NodeCounts<'a> {
+/// The part of [`TwoGroupLinkCounts`] that belongs to one compared node.
+struct TwoGroupOutLinkCounts<'a> {
     a: &'a [u32],
     b: &'a [u32],
 }
 
-impl NodeCounts<'_> {
+impl TwoGroupOutLinkCounts<'_> {
     /// Returns both groups' counts of each link that occurs more than once.
     fn repeated(&self) -> impl Iterator<Item = (u32, u32)> {
         self.a[1..].iter().zip(&self.b[1..]).map(|(&a, &b)| (a, b))
@@ -161,10 +166,10 @@ fn sum_of(counts: &[u32]) -> f64 {
 }
 
 /// A game's links from compared nodes, before they have been numbered.
-type TracedGame = Vec<RankedLink>;
+type TracedGame = Vec<LinkFromComparedNode>;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct RankedLink {
+struct LinkFromComparedNode {
     /// The index of the source among the compared nodes.
     source_rank: u32,
     target: Node,
@@ -172,7 +177,7 @@ struct RankedLink {
 
 fn trace_games(
     selection: &Selection,
-    groups: &[GameGroup],
+    groups: &[ComparedGameGroup],
     top: &[Node],
     progress: &Progress,
 ) -> Result<Vec<TracedGame>, Cancelled> {
@@ -186,13 +191,14 @@ fn trace_games(
         games.extend(group.games.iter().map(|&game| (&group.definition, game)));
     }
 
-    let traced = games.into_par_iter().map_init(GameTrace::default, |trace, (definition, game)| {
-        progress.check()?;
-        trace.trace_stored(definition, selection, game);
-        let links = trace.node_links().filter_map(|(source, target)| {
-            Some(RankedLink { source_rank: ranks[source as usize]?, target })
+    let traced =
+        games.into_par_iter().map_init(GameNodesAndLinks::default, |trace, (definition, game)| {
+            progress.check()?;
+            trace.trace_stored(definition, selection, game);
+            let links = trace.node_links().filter_map(|(source, target)| {
+                Some(LinkFromComparedNode { source_rank: ranks[source as usize]?, target })
+            });
+            Ok(links.collect())
         });
-        Ok(links.collect())
-    });
     traced.collect()
 }

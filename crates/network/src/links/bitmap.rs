@@ -11,12 +11,12 @@ const TARGETS_A_BLOCK: usize = u64::BITS as usize;
 pub struct LinkBitmap<'a> {
     links: &'a Links,
     blocks_a_source: usize,
-    blocks: Vec<LinkBlock>,
+    blocks: Vec<LinkBitmapBlock>,
 }
 
 /// The links from one source to 64 consecutive targets.
 #[derive(Clone, Copy, Default)]
-struct LinkBlock {
+struct LinkBitmapBlock {
     bits: u64,
     /// The index of the block's first link among all links.
     start: usize,
@@ -27,7 +27,7 @@ impl<'a> LinkBitmap<'a> {
     pub fn of(links: &'a Links) -> Option<Self> {
         let nodes = Some(links.nodes()).filter(|&nodes| nodes <= MOST_NODES)?;
         let blocks_a_source = nodes.div_ceil(TARGETS_A_BLOCK);
-        let blocks = vec![LinkBlock::default(); nodes * blocks_a_source];
+        let blocks = vec![LinkBitmapBlock::default(); nodes * blocks_a_source];
         let mut bitmap = Self { links, blocks_a_source, blocks };
         for (index, link) in links.iter().enumerate() {
             let (block, bit) = bitmap.locate(link.source, link.target);
@@ -44,7 +44,7 @@ impl<'a> LinkBitmap<'a> {
     pub fn count_each(&self, links: &[(Node, Node)]) -> Vec<u64> {
         let indices = Vec::from_iter(links.iter().map(|&(source, target)| {
             let (block, bit) = self.locate(source, target);
-            let LinkBlock { bits, start } = self.blocks[block];
+            let LinkBitmapBlock { bits, start } = self.blocks[block];
             (bits & bit != 0).then_some(start + (bits & (bit - 1)).count_ones() as usize)
         }));
         // Reading the counts in a separate loop lets the cache misses overlap.

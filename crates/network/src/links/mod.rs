@@ -118,18 +118,19 @@ impl Links {
     /// their cache misses overlap.
     pub fn count_each(&self, links: &[(Node, Node)]) -> Vec<u64> {
         let rows = links.iter().map(|&(source, _)| self.row(source));
-        let mut searches: Vec<_> =
-            rows.map(|row| SearchRange { start: row.start, length: row.end - row.start }).collect();
+        let mut searches: Vec<_> = rows
+            .map(|row| LinkBinarySearchRange { start: row.start, length: row.end - row.start })
+            .collect();
 
         let mut open: Vec<_> = (0..links.len()).filter(|&link| searches[link].length > 1).collect();
         while !open.is_empty() {
             for &link in &open {
                 let (_, target) = links[link];
-                let SearchRange { start, length } = searches[link];
+                let LinkBinarySearchRange { start, length } = searches[link];
                 let half = length / 2;
                 let is_later = self.targets[start + half] <= target;
                 let start = select_unpredictable(is_later, start + half, start);
-                searches[link] = SearchRange { start, length: length - half };
+                searches[link] = LinkBinarySearchRange { start, length: length - half };
             }
             open.retain(|&link| searches[link].length > 1);
         }
@@ -144,7 +145,7 @@ impl Links {
 
 /// The range of links that a binary search has not ruled out yet.
 #[derive(Clone, Copy)]
-struct SearchRange {
+struct LinkBinarySearchRange {
     start: usize,
     length: usize,
 }

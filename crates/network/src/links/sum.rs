@@ -8,7 +8,7 @@ use super::Links;
 use crate::Node;
 
 /// One thread's part of a sum: a range of sources, and the output space for their links.
-struct MergeChunk<'a> {
+struct LinkMergeChunk<'a> {
     sources: Range<usize>,
     targets: &'a mut [Node],
     counts: &'a mut [u64],
@@ -48,9 +48,9 @@ impl Links {
             let length = room[bound[1]] - room[bound[0]];
             let targets = free_targets.split_off_mut(..length)?;
             let counts = free_counts.split_off_mut(..length)?;
-            Some(MergeChunk { sources: bound[0]..bound[1], targets, counts })
+            Some(LinkMergeChunk { sources: bound[0]..bound[1], targets, counts })
         }));
-        let merge = |chunk: MergeChunk<'_>| {
+        let merge = |chunk: LinkMergeChunk<'_>| {
             self.merge_rows(&other, chunk.sources, chunk.targets, chunk.counts)
         };
         let ends_by_chunk: Vec<_> = if chunk_count == 1 {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::sketch::RandomSketch;
 use crate::random::{RandomGenerator, generator};
-use crate::{BlockRow, LANES, MarkovChain};
+use crate::{LANES, MarkovChain, VectorBlockRow};
 
 /// The number of rows that one task multiplies, chosen so that they stay in the cache.
 const ROWS_PER_TASK: usize = 1024;
@@ -17,8 +17,8 @@ const ROWS_PER_TASK: usize = 1024;
 const ORTHOGONAL_ENOUGH: f64 = 1e-6;
 
 /// Copies up to [`LANES`] columns into a block that is stored row by row.
-fn interleaved(columns: MatRef<'_, f64>) -> Vec<BlockRow> {
-    let mut block = vec![BlockRow::default(); columns.nrows()];
+fn interleaved(columns: MatRef<'_, f64>) -> Vec<VectorBlockRow> {
+    let mut block = vec![VectorBlockRow::default(); columns.nrows()];
     let tasks =
         block.par_chunks_mut(ROWS_PER_TASK / 4).zip(columns.par_row_chunks(ROWS_PER_TASK / 4));
     tasks.for_each(|(block, rows)| {
@@ -29,7 +29,7 @@ fn interleaved(columns: MatRef<'_, f64>) -> Vec<BlockRow> {
     block
 }
 
-fn write_back(block: &[BlockRow], columns: MatMut<'_, f64>) {
+fn write_back(block: &[VectorBlockRow], columns: MatMut<'_, f64>) {
     let tasks =
         block.par_chunks(ROWS_PER_TASK / 4).zip(columns.par_row_chunks_mut(ROWS_PER_TASK / 4));
     tasks.for_each(|(block, rows)| {
@@ -43,7 +43,7 @@ fn write_back(block: &[BlockRow], columns: MatMut<'_, f64>) {
 pub fn image(chain: &MarkovChain, columns: MatRef<'_, f64>) -> Mat<f64> {
     let mut x = interleaved(columns);
     let mut image = Mat::zeros(columns.nrows(), columns.ncols());
-    chain.multiply_block(1, &mut x, &mut vec![BlockRow::default(); chain.size()]);
+    chain.multiply_block(1, &mut x, &mut vec![VectorBlockRow::default(); chain.size()]);
     write_back(&x, image.as_mut());
     image
 }
@@ -83,7 +83,7 @@ impl KrylovBasis {
 
     /// Sets the next block of vectors to `G^power` times the block that starts at column `first`.
     pub fn expand(&mut self, chain: &MarkovChain, power: u32, first: usize, width: usize) {
-        let mut spare = vec![BlockRow::default(); chain.size()];
+        let mut spare = vec![VectorBlockRow::default(); chain.size()];
         for first in (first..first + width).step_by(LANES) {
             let mut x = interleaved(self.vectors.subcols(first, LANES));
             chain.multiply_block(1, &mut x, &mut spare);

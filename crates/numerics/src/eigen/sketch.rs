@@ -8,9 +8,10 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use crate::random::RandomGenerator;
-use crate::{BlockRow, LANES};
+use crate::{LANES, VectorBlockRow};
 
-/// The number of sketch rows per component. With only one, two large components could cancel.
+/// The number of sketch rows that each entry of a vector is added to, with a random sign. With
+/// only one, two large entries could land in the same row and cancel.
 const COPIES: usize = 4;
 /// The number of sketch rows for each vector of the basis.
 const OVERSAMPLING: usize = 3;
@@ -35,11 +36,11 @@ impl RandomSketch {
     }
 
     /// Returns the sketch of a block that is stored row by row.
-    pub fn of_rows(&self, block: &[BlockRow]) -> Mat<f64> {
+    pub fn of_rows(&self, block: &[VectorBlockRow]) -> Mat<f64> {
         if self.targets.is_empty() {
             return Mat::from_fn(self.rows, LANES, |row, lane| block[row].0[lane]);
         }
-        let mut sums = vec![BlockRow::default(); 2 * self.rows];
+        let mut sums = vec![VectorBlockRow::default(); 2 * self.rows];
         for (x, targets) in block.iter().zip(&self.targets) {
             targets.iter().for_each(|&target| sums[target as usize].add_scaled(1.0, x));
         }

@@ -4,7 +4,7 @@
 
 use serde::Serialize;
 
-use super::{LocalQuadratic, PowerLaw, maximise, minimise};
+use super::{PowerLaw, ValueAndDerivatives, maximise, minimise};
 use crate::Histogram;
 
 struct ExponentialFamily<F> {
@@ -37,7 +37,7 @@ impl<F: Fn(f64) -> [f64; 2]> ExponentialFamily<F> {
         (peak + sums[0].ln(), [f, g], [ff - f * f, fg - f * g, gg - g * g])
     }
 
-    fn likelihood(&self, values: &[(u64, u64)]) -> impl Fn([f64; 2]) -> LocalQuadratic {
+    fn likelihood(&self, values: &[(u64, u64)]) -> impl Fn([f64; 2]) -> ValueAndDerivatives {
         let mut n = 0.0;
         let mut totals = [0.0; 2];
         for &(x, times) in values {
@@ -49,7 +49,7 @@ impl<F: Fn(f64) -> [f64; 2]> ExponentialFamily<F> {
         move |at| {
             let (log_sum, means, covariances) = self.moments(at);
             let value = -at[0] * totals[0] - at[1] * totals[1] - n * log_sum;
-            LocalQuadratic {
+            ValueAndDerivatives {
                 value,
                 gradient: [0, 1].map(|i| n * means[i] - totals[i]),
                 information: covariances.map(|covariance| n * covariance),

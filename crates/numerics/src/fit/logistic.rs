@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::estimate::NORMAL_95;
-use crate::{ClusterId, ClusteredMean, Estimate, Proportion};
+use crate::{ClusteredMean, Estimate, ObservationClusterId, Proportion};
 
 const PARAMETERS: usize = 4;
 /// The least drop in deviance from a constant fit. Chance gives this less than once in 10,000.
@@ -33,7 +33,7 @@ const MARGIN: f64 = 1e-9;
 
 /// The logistic curve `from + (to - from) / (1 + exp(-(x - midpoint) / scale))`.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Logistic {
+pub struct LogisticCurve {
     pub from: f64,
     pub to: f64,
     pub midpoint: f64,
@@ -42,7 +42,7 @@ pub struct Logistic {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct LogisticFit {
-    pub curve: Logistic,
+    pub curve: LogisticCurve,
     /// The midpoint with its profile-likelihood interval, widened for clusters or overdispersion.
     pub midpoint: Estimate,
 }
@@ -62,9 +62,9 @@ pub enum LogisticFitError {
 
 /// One success or failure, with the two clusters that it belongs to.
 #[derive(Debug, Clone, Copy)]
-pub struct ClusteredTrial {
+pub struct ClusteredBernoulliTrial {
     pub is_success: bool,
-    pub clusters: [ClusterId; 2],
+    pub clusters: [ObservationClusterId; 2],
 }
 
 /// A value of x with the successes and trials at that x.
@@ -80,7 +80,10 @@ struct BinomialSeries {
 
 impl LogisticFit {
     /// Fits a curve by binomial maximum likelihood to the trials at each of the ascending `xs`.
-    pub fn of(xs: &[f64], trials: &[Vec<ClusteredTrial>]) -> Result<Self, LogisticFitError> {
+    pub fn of(
+        xs: &[f64],
+        trials: &[Vec<ClusteredBernoulliTrial>],
+    ) -> Result<Self, LogisticFitError> {
         let shares =
             trials.iter().map(|all| all.iter().map(|it| Proportion::one(it.is_success)).sum());
         let points = xs.iter().copied().zip(shares);
@@ -139,22 +142,27 @@ impl BinomialSeries {
 
     /// Returns the curve of maximum likelihood. The likelihood may have several peaks, or none for
     /// a sudden step, so midpoint and scale are searched on grids. The best levels are then unique.
-    fn likeliest(&self, mean: f64) -> Logistic {
-        let flat = Logistic { from: mean, to: mean, midpoint: 0.0, scale: self.least_gap };
+    fn likeliest(&self, mean: f64) -> LogisticCurve {
+        let flat = LogisticCurve { from: mean, to: mean, midpoint: 0.0, scale: self.least_gap };
         let between = self.points.windows(2).map(|pair| pair[0].0.midpoint(pair[1].0));
-        let start = self.best_of(between.map(|midpoint| Logistic { midpoint, ..flat }));
+        let start = self.best_of(between.map(|midpoint| LogisticCurve { midpoint, ..flat }));
         self.refined(start, &STEPS, ROUNDS)
     }
 
     /// Refines a curve by grid search. The midpoint moves by `shifts` times the curve's scale.
-    fn refined(&self, mut best: Logistic, shifts: &[f64], rounds: Range<i32>) -> Logistic {
+    fn refined(
+        &self,
+        mut best: LogisticCurve,
+        shifts: &[f64],
+        rounds: Range<i32>,
+    ) -> LogisticCurve {
         // At a smaller scale, the points cannot distinguish the curve from a step.
         let least_scale = self.least_gap / 16.0;
         for round in rounds {
             let stride = STEP_FACTOR.powi(round);
             let unit = stride * best.scale.max(self.least_gap / 2.0);
             let grid = shifts.iter().flat_map(|shift| {
-                STEPS.map(|zoom| Logistic {
+                STEPS.map(|zoom| LogisticCurve {
                     midpoint: best.midpoint + shift * unit,
                     scale: (best.scale * (zoom * stride).exp())
                         .clamp(least_scale, self.last - self.first),
@@ -166,17 +174,17 @@ impl BinomialSeries {
         best
     }
 
-    fn best_of(&self, curves: impl Iterator<Item = Logistic>) -> Logistic {
+    fn best_of(&self, curves: impl Iterator<Item = LogisticCurve>) -> LogisticCurve {
         let fitted = curves.map(|curve| curve.with_best_levels(&self.points));
         let judged = fitted.map(|curve| (curve.deviance(&self.points), curve));
         judged.min_by(|a, b| a.0.total_cmp(&b.0)).expect("every grid has a curve").1
     }
 
     /// Returns how far towards `end` the midpoint can move while the deviance stays within `worst`.
-    fn furthest_midpoint(&self, best: Logistic, end: f64, worst: f64) -> f64 {
-        let moved = |curve: Logistic, step: f64| {
+    fn furthest_midpoint(&self, best: LogisticCurve, end: f64, worst: f64) -> f64 {
+        let moved = |curve: LogisticCurve, step: f64| {
             let midpoint = (curve.midpoint + step).clamp(self.first, self.last);
-            let curve = self.refined(Logistic { midpoint, ..curve }, &[0.0], ROUNDS_NEARBY);
+            let curve = self.refined(LogisticCurve { midpoint, ..curve }, &[0.0], ROUNDS_NEARBY);
             (curve.deviance(&self.points) <= worst).then_some(curve)
         };
 
@@ -197,7 +205,7 @@ impl BinomialSeries {
     }
 }
 
-impl Logistic {
+impl LogisticCurve {
     pub fn at(&self, x: f64) -> f64 {
         self.from + (self.to - self.from) * self.progress(x)
     }
@@ -222,7 +230,7 @@ impl Logistic {
 
     /// Returns the factor by which clustering multiplies the variance of the midpoint. A cluster
     /// can span several points, as a player who adopts a move early does.
-    fn design_effect(&self, xs: &[f64], trials: &[Vec<ClusteredTrial>]) -> Option<f64> {
+    fn design_effect(&self, xs: &[f64], trials: &[Vec<ClusteredBernoulliTrial>]) -> Option<f64> {
         let influence = |x: f64| {
             self.progress(x) * (1.0 - self.progress(x)) / (self.at(x) * (1.0 - self.at(x)))
         };

@@ -10,10 +10,10 @@ mod zeta;
 
 pub use alternatives::{BrokenPowerLaw, LikelihoodRatioTest};
 pub use gumbel::Gumbel;
-pub use logistic::{ClusteredTrial, Logistic, LogisticFit, LogisticFitError};
+pub use logistic::{ClusteredBernoulliTrial, LogisticCurve, LogisticFit, LogisticFitError};
 pub use power_law::PowerLaw;
-pub use rate::PowerLawRate;
-pub use regression::LogOdds;
+pub use rate::PowerLawProbability;
+pub use regression::LogOddsModel;
 
 /// Returns where a function with one minimum in `low..high` has it, by golden-section search.
 pub(crate) fn minimise(mut low: f64, mut high: f64, function: impl Fn(f64) -> f64) -> f64 {
@@ -35,14 +35,14 @@ pub(crate) fn minimise(mut low: f64, mut high: f64, function: impl Fn(f64) -> f6
 }
 
 /// The value and derivatives of a concave function of two parameters at one point.
-struct LocalQuadratic {
+struct ValueAndDerivatives {
     value: f64,
     gradient: [f64; 2],
     /// The negated second derivatives: by the first parameter twice, by both, by the second twice.
     information: [f64; 3],
 }
 
-impl LocalQuadratic {
+impl ValueAndDerivatives {
     fn determinant(&self) -> f64 {
         self.information[0] * self.information[2] - self.information[1].powi(2)
     }
@@ -51,8 +51,8 @@ impl LocalQuadratic {
 /// Maximises a concave function by Newton's method, halving each step until the value increases.
 fn maximise(
     mut at: [f64; 2],
-    function: impl Fn([f64; 2]) -> LocalQuadratic,
-) -> Option<([f64; 2], LocalQuadratic)> {
+    function: impl Fn([f64; 2]) -> ValueAndDerivatives,
+) -> Option<([f64; 2], ValueAndDerivatives)> {
     let mut here = function(at);
     for _ in 0..100 {
         let ([g, h], [a, b, c]) = (here.gradient, here.information);

@@ -48,7 +48,7 @@ impl PowerLaw {
             {
                 break;
             }
-            let cost = TailLoss { x_min: x_min as f64, mean_log: log_sum / tail as f64 };
+            let cost = PowerLawTailLoss { x_min: x_min as f64, mean_log: log_sum / tail as f64 };
             let exponent = cost.best_exponent();
             let bound = best.map_or(f64::INFINITY, |best| best.distance);
             // A tail that is nearly all one value has a tiny distance, so its rest is tested too.
@@ -137,12 +137,12 @@ fn distance_below(bound: f64, values: &[(u64, u64)], total: u64, exponent: f64) 
 }
 
 /// The negative mean log-likelihood of a tail, which is a convex function of the exponent.
-struct TailLoss {
+struct PowerLawTailLoss {
     x_min: f64,
     mean_log: f64,
 }
 
-impl TailLoss {
+impl PowerLawTailLoss {
     fn at(&self, exponent: f64) -> f64 {
         hurwitz(exponent, self.x_min).ln() + exponent * self.mean_log
     }
@@ -173,7 +173,7 @@ fn newtons_method_ends_where_a_search_by_sections_does() {
     for x_min in [1.0f64, 2.0, 7.0, 40.0, 3e4, 1e9] {
         // The tails range from nearly a single value to too heavy for any allowed exponent.
         for excess in [1e-5, 1e-3, 0.02, 0.1, 0.5, 1.0, 3.0, 20.0, 200.0] {
-            let cost = TailLoss { x_min, mean_log: x_min.ln() + excess };
+            let cost = PowerLawTailLoss { x_min, mean_log: x_min.ln() + excess };
             let searched = super::minimise(LEAST_EXPONENT, GREATEST_EXPONENT, |at| cost.at(at));
             assert!((cost.best_exponent() - searched).abs() < 1e-5, "{x_min} {excess}");
         }

@@ -1,11 +1,11 @@
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{LocalQuadratic, maximise};
+use super::{ValueAndDerivatives, maximise};
 
 /// A fitted probability that falls with n as `prefactor * n^-exponent`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct PowerLawRate {
+pub struct PowerLawProbability {
     pub exponent: f64,
     pub prefactor: f64,
     /// The standard errors of the exponent and the prefactor, if every trial is independent.
@@ -14,7 +14,7 @@ pub struct PowerLawRate {
     pub to: u64,
 }
 
-impl PowerLawRate {
+impl PowerLawProbability {
     /// Fits rows of n, trials and successes. The rows need 30 successes and a factor of 3 in n.
     pub fn fit(rows: impl Iterator<Item = (u64, u64, u64)> + Clone) -> Option<Self> {
         // The rows may be as many as the games, so they are counted first to avoid spare capacity.
@@ -37,7 +37,7 @@ impl PowerLawRate {
             let sums =
                 logs.par_chunks(1 << 14).map(|rows| rows.iter().map(terms).fold([0.0; 6], add));
             let [value, g, h, a, b, c] = sums.collect::<Vec<_>>().into_iter().fold([0.0; 6], add);
-            LocalQuadratic { value, gradient: [g, h], information: [a, b, c] }
+            ValueAndDerivatives { value, gradient: [g, h], information: [a, b, c] }
         };
         let expected: f64 = logs.iter().map(|[log, trials, _]| trials * (-0.8 * log).exp()).sum();
         let start = (successes as f64 / expected).min(0.9 * (from as f64).powf(0.8));

@@ -2,16 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{LocalQuadratic, maximise};
+use super::{ValueAndDerivatives, maximise};
 
 /// A logistic model: a mean from 0 to 1 whose log-odds are linear in x.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct LogOdds {
+pub struct LogOddsModel {
     pub intercept: f64,
     pub slope: f64,
 }
 
-impl LogOdds {
+impl LogOddsModel {
     #[inline]
     pub fn at(&self, x: f64) -> f64 {
         1.0 / (1.0 + (-self.intercept - self.slope * x).exp())
@@ -23,7 +23,7 @@ impl LogOdds {
     pub fn fitted_to(self, rows: &[[f64; 3]]) -> Self {
         let posterior = |[intercept, slope]: [f64; 2]| {
             let offsets = [intercept - self.intercept, slope - self.slope];
-            let mut local = LocalQuadratic {
+            let mut local = ValueAndDerivatives {
                 value: -(offsets[0].powi(2) + offsets[1].powi(2)) / 2.0,
                 gradient: offsets.map(|offset| -offset),
                 information: [1.0, 0.0, 1.0],
@@ -49,8 +49,8 @@ impl LogOdds {
 
 #[test]
 fn the_fit_finds_a_planted_line_and_keeps_the_slope_that_the_rows_leave_open() {
-    let start = LogOdds { intercept: 0.0, slope: 1.0 };
-    let truth = LogOdds { intercept: 0.3, slope: 0.6 };
+    let start = LogOddsModel { intercept: 0.0, slope: 1.0 };
+    let truth = LogOddsModel { intercept: 0.3, slope: 0.6 };
     let row = |x: f64| [x, 1e5, 1e5 * truth.at(x)];
 
     let found = start.fitted_to(&[-2.0, -0.5, 0.0, 1.0].map(row));

@@ -1,5 +1,5 @@
 use crate::Histogram;
-use crate::tree::{PrefixTree, RatioHistogram};
+use crate::tree::{BranchRatioHistogram, PrefixTree};
 
 /// The statistics of how a tree branches: out-degrees, branching ratios and depths of uniqueness.
 #[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -8,8 +8,8 @@ pub struct BranchingStatistics {
     pub out_degree: Histogram,
     /// The branching ratios under parents with at least [`Self::LEAST_PARENT`] games, counted once
     /// for each edge. `ratios_per_game` counts each edge once for each of its games.
-    pub ratios_per_edge: RatioHistogram,
-    pub ratios_per_game: RatioHistogram,
+    pub ratios_per_edge: BranchRatioHistogram,
+    pub ratios_per_game: BranchRatioHistogram,
     /// The depth at which each game first differs from all others, ignoring the depth limit.
     pub uniqueness: Histogram,
     pub never_alone: u64,

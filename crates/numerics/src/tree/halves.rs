@@ -8,14 +8,14 @@ pub const HALVES: usize = 12;
 
 /// The assignment of games to [`HALVES`] random halves, from which standard errors are estimated.
 #[derive(Debug, Clone)]
-pub struct RandomHalves {
+pub struct RandomGameHalves {
     /// A bit set for each game, with one bit for each half that contains the game.
     pub members: Vec<u16>,
     /// Whether correlated games stay in the same halves. Only then is the spread a standard error.
     pub give_errors: bool,
 }
 
-impl RandomHalves {
+impl RandomGameHalves {
     /// Draws random halves of games that are independent of each other.
     pub fn of_independent(games: usize, seed: u64) -> Self {
         let members = (0..games as u64).map(|game| mix(mix(seed) ^ game) as u16).collect();

@@ -31,7 +31,7 @@ impl TestedPowerLaw {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct DepthLaws {
+pub struct PowerLawsAtDepth {
     pub depth: usize,
     pub popularity: Histogram,
     pub law: Option<TestedPowerLaw>,
@@ -43,13 +43,13 @@ pub struct DepthLaws {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct PopularityLaws {
-    pub depths: Vec<DepthLaws>,
+pub struct PopularityPowerLaws {
+    pub depths: Vec<PowerLawsAtDepth>,
     /// The histogram of popularity over all depths.
     pub pooled: Histogram,
 }
 
-impl PopularityLaws {
+impl PopularityPowerLaws {
     pub fn fit(
         popularity: PopularityHistograms,
         halves_give_errors: bool,
@@ -95,7 +95,7 @@ impl PopularityLaws {
                     )),
                 ];
                 let depth = index + 1;
-                Ok(DepthLaws { depth, popularity, law, two_regimes, regime_errors, pooled })
+                Ok(PowerLawsAtDepth { depth, popularity, law, two_regimes, regime_errors, pooled })
             });
         Ok(Self {
             depths: depths.collect::<Result<_, Cancelled>>()?,

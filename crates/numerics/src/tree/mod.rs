@@ -9,8 +9,8 @@ mod ratios;
 mod sorted;
 
 pub use branching::BranchingStatistics;
-pub use halves::{HALVES, RandomHalves};
-pub use laws::{DepthLaws, PopularityLaws, TestedPowerLaw};
+pub use halves::{HALVES, RandomGameHalves};
+pub use laws::{PopularityPowerLaws, PowerLawsAtDepth, TestedPowerLaw};
 pub use popularity::{PopularityHistograms, SAMPLES};
-pub use ratios::{RatioHistogram, arcsine_density};
-pub use sorted::{PrefixTree, TreeVertex};
+pub use ratios::{BranchRatioHistogram, arcsine_density};
+pub use sorted::{PrefixTree, PrefixTreeVertex};

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Histogram;
-use crate::tree::{HALVES, RandomHalves};
+use crate::tree::{HALVES, RandomGameHalves};
 
 /// The number of samples. The first sample is all games, and the others are the random halves.
 pub const SAMPLES: usize = 1 + HALVES;
@@ -24,7 +24,7 @@ impl PopularityHistograms {
     /// Counts every sample. `levels` returns each depth's histogram for the games a filter keeps.
     pub fn count(
         levels: impl Fn(&(dyn Fn(u32) -> bool + Sync)) -> Vec<Histogram> + Sync,
-        halves: &RandomHalves,
+        halves: &RandomGameHalves,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let of_sample = |sample: usize| {

@@ -7,18 +7,18 @@ pub fn arcsine_density(ratio: f64) -> f64 {
 
 /// A histogram of the ratios of a child's games to its parent's. The ratio 1 is counted in `whole`.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct RatioHistogram {
+pub struct BranchRatioHistogram {
     pub bins: Vec<u64>,
     pub whole: u64,
 }
 
-impl Default for RatioHistogram {
+impl Default for BranchRatioHistogram {
     fn default() -> Self {
         Self { bins: vec![0; Self::BINS], whole: 0 }
     }
 }
 
-impl RatioHistogram {
+impl BranchRatioHistogram {
     pub const BINS: usize = 40;
 
     #[inline]

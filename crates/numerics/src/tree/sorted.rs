@@ -9,12 +9,12 @@ use crate::Histogram;
 
 /// A vertex of a prefix tree: the range of sorted games that share their first `depth` tokens.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct TreeVertex {
+pub struct PrefixTreeVertex {
     pub depth: usize,
     pub indices: Range<usize>,
 }
 
-impl TreeVertex {
+impl PrefixTreeVertex {
     pub fn games(&self) -> usize {
         self.indices.len()
     }
@@ -91,8 +91,8 @@ impl PrefixTree {
         subset
     }
 
-    pub fn root(&self) -> TreeVertex {
-        TreeVertex { depth: 0, indices: 0..self.order.len() }
+    pub fn root(&self) -> PrefixTreeVertex {
+        PrefixTreeVertex { depth: 0, indices: 0..self.order.len() }
     }
 
     /// Returns the length of the longest game.
@@ -100,7 +100,7 @@ impl PrefixTree {
         self.lengths.iter().max().map_or(0, |&length| length as usize)
     }
 
-    pub fn games_of(&self, vertex: &TreeVertex) -> &[u32] {
+    pub fn games_of(&self, vertex: &PrefixTreeVertex) -> &[u32] {
         &self.order[vertex.indices.clone()]
     }
 
@@ -123,9 +123,9 @@ impl PrefixTree {
     /// Returns a vertex's children in token order. `token` returns a game's token at a depth.
     pub fn children<T: Copy + Eq>(
         &self,
-        vertex: &TreeVertex,
+        vertex: &PrefixTreeVertex,
         token: impl Fn(u32, usize) -> Option<T>,
-    ) -> impl Iterator<Item = (T, TreeVertex)> {
+    ) -> impl Iterator<Item = (T, PrefixTreeVertex)> {
         let depth = vertex.depth;
         let end = vertex.indices.end;
         let mut start = vertex.indices.start
@@ -136,13 +136,13 @@ impl PrefixTree {
             let indices =
                 start..start + rest.partition_point(|&game| token(game, depth) == Some(first));
             start = indices.end;
-            Some((first, TreeVertex { depth: depth + 1, indices }))
+            Some((first, PrefixTreeVertex { depth: depth + 1, indices }))
         })
     }
 
     /// Calls `visit` with each vertex down to `depth` that two or more games share, and with the
     /// sizes of its children. Children come first. The root is always visited, except in a shard.
-    pub fn for_each_shared(&self, depth: usize, mut visit: impl FnMut(TreeVertex, &[u32])) {
+    pub fn for_each_shared(&self, depth: usize, mut visit: impl FnMut(PrefixTreeVertex, &[u32])) {
         // `open` holds the start of each unfinished vertex, in the sorted games and in `sizes`.
         let mut open = vec![(0, 0)];
         let mut sizes = Vec::new();
@@ -157,7 +157,7 @@ impl PrefixTree {
                 && let Some((start, first_child)) = open.pop()
             {
                 if self.excluded_depth(start) < Some(open.len()) {
-                    let vertex = TreeVertex { depth: open.len(), indices: start..index + 1 };
+                    let vertex = PrefixTreeVertex { depth: open.len(), indices: start..index + 1 };
                     visit(vertex, &sizes[first_child..]);
                 }
                 sizes.truncate(first_child);

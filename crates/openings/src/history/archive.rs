@@ -6,46 +6,46 @@ use std::io;
 use moveweave_formats::GameRecord;
 use moveweave_rules::{Game, GameKind, Move};
 use moveweave_store::Selection;
-use moveweave_store::scores::ScoringInput;
+use moveweave_store::scores::GamePairingAndWinner;
 use rayon::prelude::*;
 
-use crate::batch::LineBatch;
+use crate::batch::PackedOpeningLines;
 use crate::message::{MessageHandle, WorkerError, WorkerMessage, append, take, transposed};
-use crate::partition::GameAttribution;
-use crate::spill::SpillStore;
-use crate::{GameTime, LineId, LinePlan, LineShard, Lines};
+use crate::partition::GameCitation;
+use crate::spill::WorkerMessageStore;
+use crate::{GameDateTime, LineId, Lines, OpeningLinePlan, OpeningLineShard};
 
 /// The number of lines that are fetched in one batch, unless that makes too many batches.
 const LINES_A_BATCH: usize = 100_000;
 const MOST_BATCHES: usize = 512;
 
 /// The shards of a history, from which any of its lines can be fetched again.
-pub(super) struct LineArchive {
+pub(super) struct OpeningLineStore {
     pub kind: GameKind,
-    pub plan: LinePlan,
-    pub shards: Vec<LocalShard>,
+    pub plan: OpeningLinePlan,
+    pub shards: Vec<LocalOpeningLineShard>,
 }
 
 /// The lines and attributions of a shard, stored on this machine.
-pub(super) struct LocalShard {
+pub(super) struct LocalOpeningLineShard {
     pub first_line: usize,
     pub count: usize,
     pub lines: MessageHandle,
     pub attributions: MessageHandle,
 }
 
-/// A line of a [`LocalShard`] with everything that is known about its game.
-pub(super) struct AttributedLine<'a> {
+/// A line of a [`LocalOpeningLineShard`] with everything that is known about its game.
+pub(super) struct OpeningLineWithGameInfo<'a> {
     pub moves: &'a [Move],
-    pub pairing: ScoringInput,
-    pub attribution: GameAttribution<'a>,
+    pub pairing: GamePairingAndWinner,
+    pub attribution: GameCitation<'a>,
 }
 
 /// A line that is being fetched: its index among the wanted lines, its attribution, whether its
 /// colours are swapped, and its moves.
-type FetchedLine<'a> = (u32, GameAttribution<'a>, bool, Vec<Move>);
+type FetchedLine<'a> = (u32, GameCitation<'a>, bool, Vec<Move>);
 
-impl LineArchive {
+impl OpeningLineStore {
     /// Calls `receive` with the `wanted` lines, which must be distinct, in their order and in
     /// batches. Each batch numbers its lines from 0. The shards are read only once.
     pub fn fetch(
@@ -58,7 +58,7 @@ impl LineArchive {
         let mut indices = vec![u32::MAX; self.shards.iter().map(|shard| shard.count).sum()];
         wanted.zip(0..).for_each(|(line, index)| indices[line as usize] = index);
 
-        let spill = SpillStore::default();
+        let spill = WorkerMessageStore::default();
         let messages = self.shards.par_iter().map(|shard| {
             let indices = &indices[shard.first_line..][..shard.count];
             let messages = shard.split_into_batches(indices, batch_length, batches)?;
@@ -94,14 +94,14 @@ impl LineArchive {
     }
 }
 
-impl AttributedLine<'_> {
+impl OpeningLineWithGameInfo<'_> {
     pub fn is_of_same_game(&self, other: &Self) -> bool {
         let key = |it: &Self| (it.attribution.game_index, it.pairing.lot, it.attribution.file);
         key(self) == key(other)
     }
 
-    pub fn time(&self) -> GameTime {
-        GameTime {
+    pub fn time(&self) -> GameDateTime {
+        GameDateTime {
             date: self.attribution.date(),
             time: self.attribution.time(),
             lot: self.pairing.lot,
@@ -109,10 +109,10 @@ impl AttributedLine<'_> {
     }
 }
 
-impl LocalShard {
+impl LocalOpeningLineShard {
     /// Returns local shards. Shards on a cluster are downloaded, so that they outlast its workers.
-    pub fn all(shards: &[LineShard]) -> Result<Vec<Self>, WorkerError> {
-        let spill = SpillStore::default();
+    pub fn all(shards: &[OpeningLineShard]) -> Result<Vec<Self>, WorkerError> {
+        let spill = WorkerMessageStore::default();
         let keep = |handle: &MessageHandle| match handle.is_remote() {
             true => spill.put(handle.open()?.into_owned()),
             false => Ok(handle.clone()),
@@ -128,12 +128,15 @@ impl LocalShard {
     }
 
     /// Calls `receive` once with all lines of the shard.
-    pub fn visit(&self, receive: impl FnOnce(&[AttributedLine<'_>])) -> Result<(), WorkerError> {
-        let batch = LineBatch::open(std::slice::from_ref(&self.lines))?;
+    pub fn visit(
+        &self,
+        receive: impl FnOnce(&[OpeningLineWithGameInfo<'_>]),
+    ) -> Result<(), WorkerError> {
+        let batch = PackedOpeningLines::open(std::slice::from_ref(&self.lines))?;
         let attributions = self.attributions.open()?;
-        let lines = batch.iter().zip(GameAttribution::all(&attributions));
+        let lines = batch.iter().zip(GameCitation::all(&attributions));
         let lines = lines.map(|((line, moves), attribution)| {
-            Ok(AttributedLine { moves, pairing: line.pairing, attribution: attribution? })
+            Ok(OpeningLineWithGameInfo { moves, pairing: line.pairing, attribution: attribution? })
         });
         receive(&lines.collect::<Result<Vec<_>, WorkerError>>()?);
         Ok(())
@@ -150,9 +153,9 @@ impl LocalShard {
         if indices.iter().all(|&index| index == u32::MAX) {
             return Ok(messages);
         }
-        let batch = LineBatch::open(std::slice::from_ref(&self.lines))?;
+        let batch = PackedOpeningLines::open(std::slice::from_ref(&self.lines))?;
         let attributions = self.attributions.open()?;
-        let lines = batch.iter().zip(GameAttribution::all(&attributions));
+        let lines = batch.iter().zip(GameCitation::all(&attributions));
         for (&index, ((line, moves), attribution)) in indices.iter().zip(lines) {
             if index != u32::MAX {
                 let fetched = (index, attribution?, line.is_swapped, moves);

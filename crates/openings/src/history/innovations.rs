@@ -2,9 +2,9 @@
 
 use std::io;
 
-use moveweave_numerics::tree::growth::FirstNewVertex;
+use moveweave_numerics::tree::growth::TreeExitPoint;
 
-use super::archive::LineArchive;
+use super::archive::OpeningLineStore;
 use crate::{LineId, Lines};
 
 /// The most novelties whose texts are in memory at once. Nearly every game has a novelty.
@@ -13,21 +13,21 @@ const NOVELTIES_A_BATCH: usize = 50_000;
 /// A line's novelty: its first move to a position that no earlier game has. For word sequences,
 /// which have no positions, the first word that leaves the tree of the earlier sequences.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct LineNovelty {
+pub struct OpeningNovelty {
     pub line: LineId,
-    pub novelty: FirstNewVertex,
+    pub novelty: TreeExitPoint,
     /// Whether the dates prove that no other game with the position was earlier.
     pub is_certain: bool,
 }
 
-type BatchReceiver<'a> = &'a mut dyn FnMut(&Lines, &[LineNovelty]) -> io::Result<()>;
+type BatchReceiver<'a> = &'a mut dyn FnMut(&Lines, &[OpeningNovelty]) -> io::Result<()>;
 
 /// All novelties of a history, with access to their lines.
 pub struct Novelties {
     /// The novelties, most followed first and then earliest first.
-    pub(super) all: Vec<LineNovelty>,
+    pub(super) all: Vec<OpeningNovelty>,
     /// The source of the novelties' lines, if the history was returned with only a few lines.
-    pub(super) archive: Option<LineArchive>,
+    pub(super) archive: Option<OpeningLineStore>,
 }
 
 impl Novelties {
@@ -36,14 +36,14 @@ impl Novelties {
         self.followed().len() as f64 / self.all.len() as f64
     }
 
-    pub(super) fn followed(&self) -> &[LineNovelty] {
+    pub(super) fn followed(&self) -> &[OpeningNovelty] {
         &self.all[..self.all.partition_point(|innovation| innovation.novelty.followers > 0)]
     }
 
     /// Calls `receive` with batches of all novelties, each with the lines that its ids refer to.
     /// `lines` must be the lines that go with the history.
     pub fn for_each_batch(&self, lines: &Lines, receive: BatchReceiver<'_>) -> io::Result<()> {
-        let mut in_batches = |lines: &Lines, innovations: &[LineNovelty]| {
+        let mut in_batches = |lines: &Lines, innovations: &[OpeningNovelty]| {
             innovations.chunks(NOVELTIES_A_BATCH).try_for_each(|batch| receive(lines, batch))
         };
         let Some(archive) = &self.archive else { return in_batches(lines, &self.all) };
@@ -51,7 +51,7 @@ impl Novelties {
         let mut rest = self.all.iter();
         archive.fetch(&mut self.all.iter().map(|innovation| innovation.line), &mut |batch| {
             let numbered =
-                batch.numbers().zip(&mut rest).map(|(line, new)| LineNovelty { line, ..*new });
+                batch.numbers().zip(&mut rest).map(|(line, new)| OpeningNovelty { line, ..*new });
             in_batches(&batch, &numbered.collect::<Vec<_>>())
         })
     }

@@ -2,36 +2,36 @@
 
 use std::collections::BTreeMap;
 
-use moveweave_numerics::tree::RandomHalves;
-use moveweave_numerics::{ClusterId, Estimate};
+use moveweave_numerics::tree::RandomGameHalves;
+use moveweave_numerics::{Estimate, ObservationClusterId};
 use moveweave_progress::Progress;
 
-use super::archive::LocalShard;
-use super::timeline::{Timeline, TimelineBuilder};
-use super::{HistoryPlan, OtherGames, others, years};
+use super::archive::LocalOpeningLineShard;
+use super::timeline::{GameChronology, GameChronologyBuilder};
+use super::{ReferenceAndInputLines, TreeGrowthOptions, others, years};
 use crate::message::WorkerError;
 use crate::novelty::UNDATED_RANK;
-use crate::{LineId, LineKind, PartitionedLines, PeriodOpenings};
+use crate::{LineId, OpeningLineKind, PeriodOpenings, ShardedOpeningLines};
 
 /// The data that a history needs about each selected line, apart from its moves.
-pub(super) struct LineMetadata {
-    pub timeline: Timeline,
-    pub clusters: Vec<[ClusterId; 2]>,
-    pub halves: RandomHalves,
+pub(super) struct TreeGrowthInputs {
+    pub timeline: GameChronology,
+    pub clusters: Vec<[ObservationClusterId; 2]>,
+    pub halves: RandomGameHalves,
     pub diversities: BTreeMap<u16, Estimate>,
     pub diversity_sample: usize,
 }
 
-impl PartitionedLines<'_> {
+impl ShardedOpeningLines<'_> {
     /// Reads the metadata of all lines. `selected` must be the local copies of `self.shards`.
     pub(super) fn metadata(
         &self,
-        selected: &[LocalShard],
-        others: Option<&OtherGames>,
-        plan: &HistoryPlan,
+        selected: &[LocalOpeningLineShard],
+        others: Option<&ReferenceAndInputLines>,
+        plan: &TreeGrowthOptions,
         progress: &Progress,
-    ) -> Result<LineMetadata, WorkerError> {
-        let other_shards = LocalShard::all(others.map_or(&[], |others| &others.shards))?;
+    ) -> Result<TreeGrowthInputs, WorkerError> {
+        let other_shards = LocalOpeningLineShard::all(others.map_or(&[], |others| &others.shards))?;
         let other_lines: usize = other_shards.iter().map(|shard| shard.count).sum();
         let lines = self.lines() as usize;
         if lines + other_lines >= UNDATED_RANK as usize {
@@ -40,8 +40,8 @@ impl PartitionedLines<'_> {
         let counterparts = others.map(|_| others::counterparts(selected, &other_shards));
         let counterparts = counterparts.transpose()?.unwrap_or_default();
 
-        let kind = LineKind { game: self.kind, corner: self.plan.corner };
-        let mut timeline = TimelineBuilder::new(plan, lines + other_lines);
+        let kind = OpeningLineKind { game: self.kind, corner: self.plan.corner };
+        let mut timeline = GameChronologyBuilder::new(plan, lines + other_lines);
         let mut clusters = Vec::with_capacity(lines);
         let mut members = Vec::with_capacity(lines);
         let mut openings = BTreeMap::<u16, PeriodOpenings>::new();
@@ -87,8 +87,8 @@ impl PartitionedLines<'_> {
                 }
             })?;
         }
-        let halves = RandomHalves { members, give_errors: self.scoring.has_enough_players() };
-        Ok(LineMetadata {
+        let halves = RandomGameHalves { members, give_errors: self.scoring.has_enough_players() };
+        Ok(TreeGrowthInputs {
             timeline: timeline.finish(),
             clusters,
             halves,

@@ -1,6 +1,6 @@
 //! Grows a tree in the order of play, to find each game's novelty and each year's diversity.
 //!
-//! Only a few numbers per line are in memory at once. The moves stay in a [`PartitionedLines`].
+//! Only a few numbers per line are in memory at once. The moves stay in a [`ShardedOpeningLines`].
 
 mod archive;
 mod innovations;
@@ -13,19 +13,19 @@ mod years;
 use std::borrow::Cow;
 
 use moveweave_numerics::tree::PrefixTree;
-use moveweave_numerics::tree::growth::{FirstNewVertex, GrowthLaws, GrowthMeasures};
+use moveweave_numerics::tree::growth::{TreeExitPoint, TreeGrowthLaws, TreeGrowthMeasures};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::scores::ScoredGames;
 
-use self::archive::{LineArchive, LocalShard};
-use self::metadata::LineMetadata;
-use self::timeline::TimelineBuilder;
+use self::archive::{LocalOpeningLineShard, OpeningLineStore};
+use self::metadata::TreeGrowthInputs;
+use self::timeline::GameChronologyBuilder;
 use crate::workers::{ThreadWorkers, WorkerError};
-use crate::{GameTime, LineId, Lines, Order, PartitionedLines, ShardWriter};
+use crate::{GameDateTime, LineId, Lines, OpeningShardWriter, Order, ShardedOpeningLines};
 
-pub use innovations::{LineNovelty, Novelties};
-pub use others::OtherGames;
-pub use timeline::HistoryPlan;
+pub use innovations::{Novelties, OpeningNovelty};
+pub use others::ReferenceAndInputLines;
+pub use timeline::TreeGrowthOptions;
 pub use years::YearDiversity;
 
 /// The number of the earliest lines that are kept for a drawing.
@@ -35,7 +35,7 @@ const INFLUENTIAL: usize = 10;
 
 /// The growth of a tree as its games were added in some order. The ids of lines in a history refer
 /// to the [`Lines`] that it was made from or returned with.
-pub struct GrowthHistory {
+pub struct TreeGrowthHistory {
     pub order: Order,
     /// The number of lines that lack the date that the order needs.
     pub undated: usize,
@@ -45,12 +45,12 @@ pub struct GrowthHistory {
     pub has_dates: bool,
     /// The earliest few lines, for a drawing.
     pub first_lines: Vec<LineId>,
-    pub growth: GrowthLaws,
+    pub growth: TreeGrowthLaws,
     /// The number of lines that are not selected, but count when novelties are judged.
     pub other_lines: usize,
     /// The most followed novelties that have at least `fewest_predecessors`. The limit leaves out
     /// the first games of a database, in which everything is new.
-    pub influential: Vec<LineNovelty>,
+    pub influential: Vec<OpeningNovelty>,
     pub fewest_predecessors: u32,
     /// The number of plies within which novelties were sought.
     pub depth: usize,
@@ -68,17 +68,17 @@ impl Lines {
         &self,
         tree: &PrefixTree,
         scored: &ScoredGames,
-        plan: &HistoryPlan,
+        plan: &TreeGrowthOptions,
         progress: &Progress,
-    ) -> Result<GrowthLaws, Cancelled> {
-        let mut timeline = TimelineBuilder::new(plan, self.games.len());
+    ) -> Result<TreeGrowthLaws, Cancelled> {
+        let mut timeline = GameChronologyBuilder::new(plan, self.games.len());
         for line in self.numbers() {
-            let time = GameTime::new(&self.facts(line), scored[self.game(line)].lot);
+            let time = GameDateTime::new(&self.facts(line), scored[self.game(line)].lot);
             timeline.push_selected(time, 0);
         }
         let timeline = timeline.finish();
         let tree = timeline.placed_of(Cow::Borrowed(tree));
-        GrowthMeasures::of_tree(&tree, &timeline.placed, plan.depth, &mut |_, _| (), progress)
+        TreeGrowthMeasures::of_tree(&tree, &timeline.placed, plan.depth, &mut |_, _| (), progress)
             .map(|measures| measures.fitted())
     }
 
@@ -86,34 +86,34 @@ impl Lines {
         &self,
         tree: &PrefixTree,
         scored: &ScoredGames,
-        others: Option<&OtherGames>,
-        plan: &HistoryPlan,
+        others: Option<&ReferenceAndInputLines>,
+        plan: &TreeGrowthOptions,
         progress: &Progress,
-    ) -> Result<GrowthHistory, WorkerError> {
+    ) -> Result<TreeGrowthHistory, WorkerError> {
         let workers = ThreadWorkers::new(progress);
-        let shards = ShardWriter::of_lines(self)?;
-        let mut partition = PartitionedLines::new(&workers, shards, self.kind(), self.plan());
+        let shards = OpeningShardWriter::of_lines(self)?;
+        let mut partition = ShardedOpeningLines::new(&workers, shards, self.kind(), self.plan());
         partition.scoring = scored.scoring.clone();
-        let shards = LocalShard::all(&partition.shards)?;
+        let shards = LocalOpeningLineShard::all(&partition.shards)?;
         let metadata = partition.metadata(&shards, others, plan, progress)?;
-        GrowthHistory::of(&partition, Cow::Borrowed(tree), metadata, others, plan, progress)
+        TreeGrowthHistory::of(&partition, Cow::Borrowed(tree), metadata, others, plan, progress)
     }
 }
 
-impl PartitionedLines<'_> {
+impl ShardedOpeningLines<'_> {
     /// Returns the history, and only the lines that it shows. The shards must have attributions.
     pub fn history(
         &self,
-        others: Option<&OtherGames>,
-        plan: &HistoryPlan,
+        others: Option<&ReferenceAndInputLines>,
+        plan: &TreeGrowthOptions,
         progress: &Progress,
-    ) -> Result<(Lines, GrowthHistory), WorkerError> {
-        let shards = LocalShard::all(&self.shards)?;
+    ) -> Result<(Lines, TreeGrowthHistory), WorkerError> {
+        let shards = LocalOpeningLineShard::all(&self.shards)?;
         let metadata = self.metadata(&shards, others, plan, progress)?;
         let tree = Cow::Owned(self.tree()?);
-        let mut history = GrowthHistory::of(self, tree, metadata, others, plan, progress)?;
+        let mut history = TreeGrowthHistory::of(self, tree, metadata, others, plan, progress)?;
 
-        let archive = LineArchive { kind: self.kind, plan: self.plan, shards };
+        let archive = OpeningLineStore { kind: self.kind, plan: self.plan, shards };
         let mut lines = history.excerpt(&archive)?;
         lines.left_out = self.left_out();
         history.innovations.archive = Some(archive);
@@ -121,25 +121,27 @@ impl PartitionedLines<'_> {
     }
 }
 
-impl GrowthHistory {
+impl TreeGrowthHistory {
     fn of(
-        partition: &PartitionedLines<'_>,
+        partition: &ShardedOpeningLines<'_>,
         tree: Cow<'_, PrefixTree>,
-        metadata: LineMetadata,
-        others: Option<&OtherGames>,
-        plan: &HistoryPlan,
+        metadata: TreeGrowthInputs,
+        others: Option<&ReferenceAndInputLines>,
+        plan: &TreeGrowthOptions,
         progress: &Progress,
     ) -> Result<Self, WorkerError> {
         progress.step("growing the tree", 0, None)?;
-        let LineMetadata { timeline, clusters, halves, diversities, diversity_sample } = metadata;
+        let TreeGrowthInputs { timeline, clusters, halves, diversities, diversity_sample } =
+            metadata;
         let tree = timeline.placed_of(tree);
         let mut known_plies = vec![None; timeline.selected];
-        let note = &mut |line: LineId, branching: FirstNewVertex| {
+        let note = &mut |line: LineId, branching: TreeExitPoint| {
             known_plies[line as usize] = Some(branching.depth as u16);
         };
-        let growth = GrowthMeasures::of_tree(&tree, &timeline.placed, plan.depth, note, progress)?
-            .fitted()
-            .with_errors(&tree, &timeline.placed, &halves, progress)?;
+        let growth =
+            TreeGrowthMeasures::of_tree(&tree, &timeline.placed, plan.depth, note, progress)?
+                .fitted()
+                .with_errors(&tree, &timeline.placed, &halves, progress)?;
         drop((tree, halves));
 
         // With the colours swapped, the same sequence is another position.
@@ -174,7 +176,7 @@ impl GrowthHistory {
     }
 
     /// Fetches the first lines and the influential lines, and renumbers the history to match.
-    fn excerpt(&mut self, archive: &LineArchive) -> Result<Lines, WorkerError> {
+    fn excerpt(&mut self, archive: &OpeningLineStore) -> Result<Lines, WorkerError> {
         let mut named = Vec::new();
         let influential = self.influential.iter_mut().map(|new| &mut new.line);
         for line in self.first_lines.iter_mut().chain(influential) {

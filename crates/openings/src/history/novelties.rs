@@ -9,12 +9,14 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::LineNovelty;
-use super::timeline::Timeline;
+use super::OpeningNovelty;
+use super::timeline::GameChronology;
 use crate::message::{MessageHandle, WorkerError, decode, encode, transposed};
-use crate::steps::novelty_shard::{LineSearchState, NoveltyStatus, ReplayOptions};
-use crate::workers::{WorkerStep, WorkerTask, Workers};
-use crate::{DatedNovelty, LineId, LineShard, PartitionedLines};
+use crate::steps::novelty_shard::{
+    GameNoveltySearchState, NoveltyReplayOptions, NoveltySearchStatus,
+};
+use crate::workers::{WorkerOperation, WorkerTask, Workers};
+use crate::{DatedNovelty, LineId, OpeningLineShard, ShardedOpeningLines};
 
 /// The plies per line that the first round queries, and the factor by which each round grows.
 const WINDOW_GROWTH: u16 = 4;
@@ -25,31 +27,35 @@ const PLIES_A_LINE: u64 = 16;
 struct NoveltySearch<'a> {
     workers: &'a dyn Workers,
     /// The shards of the selected lines, followed by the shards of the other lines.
-    shards: Vec<&'a LineShard>,
-    /// A message for each shard, with the [`LineSearchState`] of each of its lines.
+    shards: Vec<&'a OpeningLineShard>,
+    /// A message for each shard, with the [`GameNoveltySearchState`] of each of its lines.
     states: Vec<MessageHandle>,
     buckets: usize,
-    replay: ReplayOptions,
+    replay: NoveltyReplayOptions,
 }
 
 /// Returns all novelties, most followed first and then earliest first. `known_plies` has the ply up
 /// to which each selected line is known not to be new, or `None` if the line can have no novelty.
 pub(super) fn find(
-    partition: &PartitionedLines<'_>,
-    others: &[LineShard],
-    timeline: &Timeline,
+    partition: &ShardedOpeningLines<'_>,
+    others: &[OpeningLineShard],
+    timeline: &GameChronology,
     known_plies: Vec<Option<u16>>,
     depth: usize,
-) -> Result<Vec<LineNovelty>, WorkerError> {
-    let &PartitionedLines { workers, parts: buckets, kind, plan, .. } = partition;
+) -> Result<Vec<OpeningNovelty>, WorkerError> {
+    let &ShardedOpeningLines { workers, parts: buckets, kind, plan, .. } = partition;
     let depth = depth.min(u16::MAX.into()) as u16;
-    let replay = ReplayOptions { kind, fold: plan.fold, depth };
+    let replay = NoveltyReplayOptions { kind, fold: plan.fold, depth };
     let shards = Vec::from_iter(partition.shards.iter().chain(others));
 
     let state = |line: LineId| {
         let known = known_plies.get(line as usize).copied().flatten().filter(|&ply| ply < depth);
-        let status = known.map_or(NoveltyStatus::Closed, NoveltyStatus::Open);
-        LineSearchState { rank: timeline.rank(line), minutes: timeline.minutes(line), status }
+        let status = known.map_or(NoveltySearchStatus::Closed, NoveltySearchStatus::Open);
+        GameNoveltySearchState {
+            rank: timeline.rank(line),
+            minutes: timeline.minutes(line),
+            status,
+        }
     };
     let mut lines = 0..;
     let states = shards.iter().map(|shard| {
@@ -70,10 +76,10 @@ pub(super) fn find(
     let mut all = Vec::with_capacity(timeline.placed.len());
     let mut lines = 0..;
     for message in search.states {
-        let states: Vec<LineSearchState> = decode(&message.open()?)?;
+        let states: Vec<GameNoveltySearchState> = decode(&message.open()?)?;
         for (state, line) in states.into_iter().zip(&mut lines) {
-            if let NoveltyStatus::Found(DatedNovelty { novelty, is_certain }) = state.status {
-                all.push(LineNovelty { line, novelty, is_certain });
+            if let NoveltySearchStatus::Found(DatedNovelty { novelty, is_certain }) = state.status {
+                all.push(OpeningNovelty { line, novelty, is_certain });
             }
         }
     }
@@ -90,28 +96,32 @@ impl NoveltySearch<'_> {
             tasks(step, inputs.map(|(states, shard)| vec![states.clone(), shard.lines.clone()]))
         };
 
-        let ask = on_shards(WorkerStep::Ask { replay, window, buckets });
+        let ask = on_shards(WorkerOperation::Ask { replay, window, buckets });
         let mut queries = transposed(workers.run(&[], ask)?);
         let pending = queries.pop().unwrap_or_default();
         let filters =
-            workers.run(&[], tasks(WorkerStep::Filter, queries.iter().cloned()))?.concat();
-        let visits = workers.run(&filters, on_shards(WorkerStep::Replay { replay, buckets }))?;
+            workers.run(&[], tasks(WorkerOperation::Filter, queries.iter().cloned()))?.concat();
+        let visits =
+            workers.run(&filters, on_shards(WorkerOperation::Replay { replay, buckets }))?;
         drop(filters);
 
         let of_buckets = queries.into_iter().zip(transposed(visits));
         let of_buckets = of_buckets.map(|(queries, visits)| [queries, visits].concat());
-        let answer = WorkerStep::Answer { shards: self.shards.len() };
+        let answer = WorkerOperation::Answer { shards: self.shards.len() };
         let answers = workers.run(&[], tasks(answer, of_buckets))?;
 
         let of_shards = pending.into_iter().zip(transposed(answers));
         let of_shards = of_shards.map(|(pending, answers)| [vec![pending], answers].concat());
-        let mut settled = transposed(workers.run(&[], tasks(WorkerStep::Settle, of_shards))?);
+        let mut settled = transposed(workers.run(&[], tasks(WorkerOperation::Settle, of_shards))?);
         let plies_left = settled.pop().unwrap_or_default();
         self.states = settled.concat();
         plies_left.iter().map(|plies| decode::<u64>(&plies.open()?)).sum()
     }
 }
 
-fn tasks(step: WorkerStep, inputs: impl Iterator<Item = Vec<MessageHandle>>) -> Vec<WorkerTask> {
+fn tasks(
+    step: WorkerOperation,
+    inputs: impl Iterator<Item = Vec<MessageHandle>>,
+) -> Vec<WorkerTask> {
     inputs.map(|inputs| WorkerTask { step, inputs }).collect()
 }

@@ -6,49 +6,49 @@ use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 use moveweave_rules::{Date, GameMoves, Move};
 
-use super::archive::{AttributedLine, LocalShard};
+use super::archive::{LocalOpeningLineShard, OpeningLineWithGameInfo};
 use crate::message::WorkerError;
-use crate::partition::GameAttribution;
-use crate::{LineId, LineShard};
+use crate::partition::GameCitation;
+use crate::{LineId, OpeningLineShard};
 
 /// The lines of the reference and of the whole input, read together to drop duplicates. Each
 /// selected game is among these lines, or else the duplicate that was kept in its place.
-pub struct OtherGames {
+pub struct ReferenceAndInputLines {
     /// The shards of the lines, which must have attributions.
-    pub(super) shards: Vec<LineShard>,
+    pub(super) shards: Vec<OpeningLineShard>,
     undated_in_reference: HashSet<u64>,
 }
 
 /// The hashes that match a selected line to the same game among the other games. From the surest to
 /// the least sure, they cover: record and moves, moves and date, moves, first moves and year.
-struct MatchHashes {
+struct SameGameHashes {
     by_level: [u64; 4],
     first_moves: u64,
 }
 
-impl OtherGames {
+impl ReferenceAndInputLines {
     /// Wraps the shards. `undated_in_reference` has each undated reference game's file and index.
     pub fn new<'a>(
-        shards: Vec<LineShard>,
+        shards: Vec<OpeningLineShard>,
         undated_in_reference: impl Iterator<Item = (&'a str, u64)>,
     ) -> Self {
         let records = undated_in_reference.map(|(file, game_index)| hash((file, game_index)));
         Self { shards, undated_in_reference: records.collect() }
     }
 
-    pub(super) fn is_undated_in_reference(&self, attribution: &GameAttribution<'_>) -> bool {
+    pub(super) fn is_undated_in_reference(&self, attribution: &GameCitation<'_>) -> bool {
         attribution.date().is_none() && self.undated_in_reference.contains(&record_of(attribution))
     }
 }
 
 /// Returns for each selected line the other line that comes from the same game, if there is one.
 pub(super) fn counterparts(
-    selected: &[LocalShard],
-    others: &[LocalShard],
+    selected: &[LocalOpeningLineShard],
+    others: &[LocalOpeningLineShard],
 ) -> Result<Vec<Option<LineId>>, WorkerError> {
     let mut hashes = Vec::new();
     for shard in selected {
-        shard.visit(|lines| hashes.extend(lines.iter().map(MatchHashes::of)))?;
+        shard.visit(|lines| hashes.extend(lines.iter().map(SameGameHashes::of)))?;
     }
     let first_moves = HashSet::from_iter(hashes.iter().map(|own| own.first_moves));
 
@@ -57,7 +57,7 @@ pub(super) fn counterparts(
         shard.visit(|lines| {
             for (line, number) in lines.iter().zip(shard.first_line as LineId..) {
                 if first_moves.contains(&hash_of_first_moves(line.moves)) {
-                    candidates.push((number, MatchHashes::of(line)));
+                    candidates.push((number, SameGameHashes::of(line)));
                 }
             }
         })?;
@@ -82,8 +82,10 @@ pub(super) fn counterparts(
     Ok(found)
 }
 
-impl MatchHashes {
-    fn of(AttributedLine { moves, attribution, .. }: &AttributedLine<'_>) -> Self {
+impl SameGameHashes {
+    fn of(
+        OpeningLineWithGameInfo { moves, attribution, .. }: &OpeningLineWithGameInfo<'_>,
+    ) -> Self {
         let all_moves = hash(moves);
         let first_moves = hash_of_first_moves(moves);
         let by_level = [
@@ -96,7 +98,7 @@ impl MatchHashes {
     }
 }
 
-fn record_of(attribution: &GameAttribution<'_>) -> u64 {
+fn record_of(attribution: &GameCitation<'_>) -> u64 {
     hash((attribution.file.unwrap_or_default(), attribution.game_index))
 }
 

@@ -6,14 +6,14 @@ use moveweave_numerics::tree::PrefixTree;
 use rayon::prelude::*;
 
 use crate::novelty::UNDATED_RANK;
-use crate::{GameTime, LineId, Lines, MinuteRange, Order, OrderKey};
+use crate::{GameDateTime, GameSortKey, GameTimeBounds, LineId, Lines, Order};
 
 /// The rank of an unselected line that is ignored, because a selected line has the same game.
 const IGNORED_RANK: u32 = u32::MAX;
 
 /// The options for growing a tree one game after another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct HistoryPlan {
+pub struct TreeGrowthOptions {
     pub order: Order,
     pub depth: usize,
     pub diversity_depth: usize,
@@ -30,26 +30,26 @@ impl Lines {
 
 /// The key by which lines are sorted in time. The fields are compared in their order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct LineTimeKey {
-    precedence: OrderKey,
+struct OpeningLineTimeKey {
+    precedence: GameSortKey,
     index_in_input: u32,
     line: LineId,
 }
 
 /// A builder that takes the selected lines in the order of their ids, and then the other lines.
-pub(super) struct TimelineBuilder {
+pub(super) struct GameChronologyBuilder {
     order: Order,
     seed: u64,
-    keys: Vec<LineTimeKey>,
+    keys: Vec<OpeningLineTimeKey>,
     ranks: Vec<u32>,
-    minutes: Vec<MinuteRange>,
+    minutes: Vec<GameTimeBounds>,
     /// Whether the tree includes each selected line.
     is_placed: Vec<bool>,
     placed_at_random: usize,
 }
 
 /// The rank in time of each line, selected or not, and the minutes in which it can be dated.
-pub(super) struct Timeline {
+pub(super) struct GameChronology {
     /// The selected lines that the tree includes, earliest first.
     pub placed: Vec<LineId>,
     /// The number of selected lines, which come before the others.
@@ -57,11 +57,11 @@ pub(super) struct Timeline {
     /// The number of placed lines that have only a year or a month.
     pub placed_at_random: usize,
     ranks: Vec<u32>,
-    minutes: Vec<MinuteRange>,
+    minutes: Vec<GameTimeBounds>,
 }
 
-impl TimelineBuilder {
-    pub fn new(plan: &HistoryPlan, lines: usize) -> Self {
+impl GameChronologyBuilder {
+    pub fn new(plan: &TreeGrowthOptions, lines: usize) -> Self {
         Self {
             order: plan.order,
             seed: plan.seed,
@@ -74,7 +74,7 @@ impl TimelineBuilder {
     }
 
     /// Adds a selected line. `index_in_input` must not fall from one selected line to the next.
-    pub fn push_selected(&mut self, time: GameTime, index_in_input: u32) {
+    pub fn push_selected(&mut self, time: GameDateTime, index_in_input: u32) {
         let is_partial = time.date.is_some() && !time.is_placed_by(Order::Date);
         self.placed_at_random += usize::from(is_partial && self.order == Order::Year);
         self.is_placed.push(time.is_placed_by(self.order));
@@ -82,19 +82,19 @@ impl TimelineBuilder {
     }
 
     /// Adds an unselected line. An undated line of a reference is earlier than all other lines.
-    pub fn push_other(&mut self, time: GameTime, index_in_input: u32, is_of_reference: bool) {
-        let fallback = is_of_reference.then_some(OrderKey::FIRST);
+    pub fn push_other(&mut self, time: GameDateTime, index_in_input: u32, is_of_reference: bool) {
+        let fallback = is_of_reference.then_some(GameSortKey::FIRST);
         self.push(time, time.precedence(self.order, self.seed).or(fallback), index_in_input);
     }
 
     pub fn push_ignored(&mut self) {
         self.ranks.push(IGNORED_RANK);
-        self.minutes.push(MinuteRange::ANY);
+        self.minutes.push(GameTimeBounds::ANY);
     }
 
-    fn push(&mut self, time: GameTime, precedence: Option<OrderKey>, index_in_input: u32) {
+    fn push(&mut self, time: GameDateTime, precedence: Option<GameSortKey>, index_in_input: u32) {
         let line = self.ranks.len() as LineId;
-        self.keys.extend(precedence.map(|precedence| LineTimeKey {
+        self.keys.extend(precedence.map(|precedence| OpeningLineTimeKey {
             precedence,
             index_in_input,
             line,
@@ -103,25 +103,25 @@ impl TimelineBuilder {
         self.minutes.push(time.minutes());
     }
 
-    pub fn finish(mut self) -> Timeline {
+    pub fn finish(mut self) -> GameChronology {
         self.keys.par_sort_unstable();
         let mut placed = Vec::with_capacity(self.is_placed.len());
-        for (rank, LineTimeKey { line, .. }) in (0..).zip(std::mem::take(&mut self.keys)) {
+        for (rank, OpeningLineTimeKey { line, .. }) in (0..).zip(std::mem::take(&mut self.keys)) {
             self.ranks[line as usize] = rank;
             placed.extend((self.is_placed.get(line as usize) == Some(&true)).then_some(line));
         }
         let Self { ranks, minutes, placed_at_random, .. } = self;
-        Timeline { placed, selected: self.is_placed.len(), placed_at_random, ranks, minutes }
+        GameChronology { placed, selected: self.is_placed.len(), placed_at_random, ranks, minutes }
     }
 }
 
-impl Timeline {
+impl GameChronology {
     /// Returns a line's rank among all lines, [`UNDATED_RANK`], or `None` for an ignored line.
     pub fn rank(&self, line: LineId) -> Option<u32> {
         Some(self.ranks[line as usize]).filter(|&rank| rank != IGNORED_RANK)
     }
 
-    pub fn minutes(&self, line: LineId) -> MinuteRange {
+    pub fn minutes(&self, line: LineId) -> GameTimeBounds {
         self.minutes[line as usize]
     }
 

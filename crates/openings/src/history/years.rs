@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use moveweave_numerics::{ClusterId, ClusteredMean, Estimate};
+use moveweave_numerics::{ClusteredMean, Estimate, ObservationClusterId};
 use rayon::prelude::*;
 
-use super::LineNovelty;
-use super::timeline::Timeline;
-use crate::{PeriodOpenings, PeriodSampling};
+use super::OpeningNovelty;
+use super::timeline::GameChronology;
+use crate::{DiversitySampleSizes, PeriodOpenings};
 
 /// One year's numbers of games and novelties, and the diversity of its openings.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -26,7 +26,7 @@ pub struct YearDiversity {
 pub(super) fn diversities(
     openings: BTreeMap<u16, PeriodOpenings>,
 ) -> (BTreeMap<u16, Estimate>, usize) {
-    let sampling = PeriodSampling::of(openings.values().map(PeriodOpenings::games));
+    let sampling = DiversitySampleSizes::of(openings.values().map(PeriodOpenings::games));
     let years = openings.into_par_iter();
     let measured = years.filter_map(|(year, openings)| Some((year, openings.diversity(sampling)?)));
     (measured.collect(), sampling.sample_size)
@@ -34,16 +34,16 @@ pub(super) fn diversities(
 
 /// Returns the summary of each year. `clusters` has the clusters of each selected line's players.
 pub(super) fn years(
-    timeline: &Timeline,
-    innovations: &[LineNovelty],
-    clusters: &[[ClusterId; 2]],
+    timeline: &GameChronology,
+    innovations: &[OpeningNovelty],
+    clusters: &[[ObservationClusterId; 2]],
     diversities: &BTreeMap<u16, Estimate>,
 ) -> Vec<YearDiversity> {
     let mut sums = BTreeMap::<u16, (usize, ClusteredMean)>::new();
     for year in timeline.placed.iter().filter_map(|&line| timeline.minutes(line).year()) {
         sums.entry(year).or_default().0 += 1;
     }
-    for &LineNovelty { line, novelty, .. } in innovations {
+    for &OpeningNovelty { line, novelty, .. } in innovations {
         if let Some(year) = timeline.minutes(line).year() {
             let plies = &mut sums.entry(year).or_default().1;
             plies.add_sum((novelty.depth + 1).into(), 1, clusters[line as usize]);

@@ -3,11 +3,11 @@
 use moveweave_rules::go::{BoardSymmetry, Corner};
 use moveweave_rules::{Color, GameMoves, Move};
 
-use super::ExcludedLines;
+use super::ExcludedOpeningCounts;
 
 /// The corner of its game that a line comes from, and how the line was transformed.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct CornerOrigin {
+pub(crate) struct CornerSequenceSource {
     pub corner: Corner,
     pub first_color: Color,
     /// The symmetry that maps the game's board to the line's board.
@@ -20,8 +20,8 @@ pub(crate) fn for_each_corner_line(
     upper_right: Corner,
     fold: bool,
     plies: usize,
-    left_out: &mut ExcludedLines,
-    mut receive: impl FnMut(CornerOrigin, &[Move]),
+    left_out: &mut ExcludedOpeningCounts,
+    mut receive: impl FnMut(CornerSequenceSource, &[Move]),
 ) {
     let size = upper_right.board_size();
     let mut line = Vec::new();
@@ -39,6 +39,6 @@ pub(crate) fn for_each_corner_line(
         Corner::line(moves).take(plies).for_each(|played| line.push(played.point));
         let turn = if fold { BoardSymmetry::fold(&line, size) } else { corner.to_upper_right() };
         line.iter_mut().for_each(|mv| *mv = turn.apply(*mv, size));
-        receive(CornerOrigin { corner, first_color: first.color, turn }, &line);
+        receive(CornerSequenceSource { corner, first_color: first.color, turn }, &line);
     }
 }

@@ -7,19 +7,20 @@ mod transformed;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use moveweave_numerics::tree::{PrefixTree, TreeVertex};
+use moveweave_numerics::tree::{PrefixTree, PrefixTreeVertex};
 use moveweave_rules::go::{BoardSymmetry, Corner};
 use moveweave_rules::{
-    Color, GameHeaders, GameKind, GameMoves, KeyedReplay, Move, ResultCounts, SortableTime, Winner,
+    CanonicalPositionIter, Color, GameDateTimeSortKey, GameHeaders, GameKind, GameMoves, Move,
+    ResultCounts, Winner,
 };
-use moveweave_store::scores::{Gain, GainSums, ScoredGames};
+use moveweave_store::scores::{Gain, ScoreGainSums, ScoredGames};
 use moveweave_store::{GameId, Selection};
 
-use self::corners::CornerOrigin;
-use self::transformed::TransformedMoves;
+use self::corners::CornerSequenceSource;
+use self::transformed::TransformedOpeningLines;
 
 pub(crate) use self::corners::for_each_corner_line;
-pub use self::plan::{ExcludedLines, LineKind, LinePlan};
+pub use self::plan::{ExcludedOpeningCounts, OpeningLineKind, OpeningLinePlan};
 
 /// The index of a line in its [`Lines`], from 0.
 pub type LineId = u32;
@@ -34,12 +35,12 @@ pub struct Lines {
     pub selection: Selection,
     /// The game of each line.
     pub games: Vec<GameId>,
-    pub left_out: ExcludedLines,
-    plan: LinePlan,
+    pub left_out: ExcludedOpeningCounts,
+    plan: OpeningLinePlan,
     /// The moves of folded or corner lines, or `None` if the store's moves are used unchanged.
-    transformed: Option<TransformedMoves>,
+    transformed: Option<TransformedOpeningLines>,
     /// The origin of each corner line. The list is empty for whole games.
-    origins: Vec<CornerOrigin>,
+    origins: Vec<CornerSequenceSource>,
     /// Whether the lines are all games as they were played, with their colours and setup stones.
     is_every_game: bool,
 }
@@ -52,17 +53,17 @@ pub struct LinePly {
 }
 
 impl Lines {
-    pub fn new(selection: Selection, plan: LinePlan) -> Self {
+    pub fn new(selection: Selection, plan: OpeningLinePlan) -> Self {
         Self::to_depth(selection, plan, usize::MAX)
     }
 
     /// Returns lines whose moves may be cut short after the first `plies`.
-    pub fn to_depth(selection: Selection, plan: LinePlan, plies: usize) -> Self {
+    pub fn to_depth(selection: Selection, plan: OpeningLinePlan, plies: usize) -> Self {
         let mut games = Vec::with_capacity(selection.len());
         let mut origins = Vec::new();
         let mut left_out =
-            ExcludedLines { are_corners: plan.corner.is_some(), ..Default::default() };
-        let mut moves = TransformedMoves::default();
+            ExcludedOpeningCounts { are_corners: plan.corner.is_some(), ..Default::default() };
+        let mut moves = TransformedOpeningLines::default();
         let folded_size = selection.kind().size().filter(|_| plan.fold);
 
         for &game in selection.ids() {
@@ -92,8 +93,8 @@ impl Lines {
         Self {
             games: selection.ids().to_vec(),
             selection,
-            left_out: ExcludedLines::default(),
-            plan: LinePlan::whole_games(fold),
+            left_out: ExcludedOpeningCounts::default(),
+            plan: OpeningLinePlan::whole_games(fold),
             transformed: None,
             origins: Vec::new(),
             is_every_game: true,
@@ -109,11 +110,11 @@ impl Lines {
         self.selection.kind()
     }
 
-    pub fn line_kind(&self) -> LineKind {
-        LineKind { game: self.kind(), corner: self.plan.corner }
+    pub fn line_kind(&self) -> OpeningLineKind {
+        OpeningLineKind { game: self.kind(), corner: self.plan.corner }
     }
 
-    pub fn plan(&self) -> LinePlan {
+    pub fn plan(&self) -> OpeningLinePlan {
         self.plan
     }
 
@@ -217,12 +218,12 @@ impl Lines {
     }
 
     /// Returns the positions of a line as it was played, from its start.
-    pub fn replay(&self, line: LineId) -> KeyedReplay<'_> {
-        KeyedReplay::new(self.as_played(line), self.is_folded())
+    pub fn replay(&self, line: LineId) -> CanonicalPositionIter<'_> {
+        CanonicalPositionIter::new(self.as_played(line), self.is_folded())
     }
 
     /// Returns a value by which lines sort in the order in which they were played.
-    pub fn precedence(&self, line: LineId) -> (SortableTime, LineId) {
+    pub fn precedence(&self, line: LineId) -> (GameDateTimeSortKey, LineId) {
         (self.facts(line).moment(), line)
     }
 
@@ -244,12 +245,16 @@ impl Lines {
     }
 
     /// Returns the moves that lead to a vertex.
-    pub fn path(&self, tree: &PrefixTree, vertex: &TreeVertex) -> &[Move] {
+    pub fn path(&self, tree: &PrefixTree, vertex: &PrefixTreeVertex) -> &[Move] {
         tree.games_of(vertex).first().map_or(&[], |&line| &self.moves(line)[..vertex.depth])
     }
 
     /// Returns a vertex's children, most played first.
-    pub fn children(&self, tree: &PrefixTree, vertex: &TreeVertex) -> Vec<(Move, TreeVertex)> {
+    pub fn children(
+        &self,
+        tree: &PrefixTree,
+        vertex: &PrefixTreeVertex,
+    ) -> Vec<(Move, PrefixTreeVertex)> {
         let mut children: Vec<_> =
             tree.children(vertex, |line, depth| self.moves(line).get(depth).copied()).collect();
         children.sort_by_key(|(_, child)| Reverse(child.games()));
@@ -270,7 +275,7 @@ impl Lines {
     /// Returns the gain of one side of these lines. `scored` must cover their games.
     pub fn gain(&self, lines: &[LineId], side: Color, scored: &ScoredGames) -> Option<Gain> {
         let games = lines.iter().map(|&at| (&scored[self.game(at)], self.color_in_game(at, side)));
-        GainSums::from_iter(games).gain()
+        ScoreGainSums::from_iter(games).gain()
     }
 }
 

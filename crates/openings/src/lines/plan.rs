@@ -5,14 +5,14 @@ use moveweave_rules::{GameKind, GameMoves};
 
 /// The options that turn games into lines of moves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct LinePlan {
+pub struct OpeningLinePlan {
     /// Whether to fold Go lines, which makes a line and its mirror images equal.
     pub fold: bool,
     /// If set, each corner of a Go game is a line, which is moved to this upper right corner.
     pub corner: Option<Corner>,
 }
 
-impl LinePlan {
+impl OpeningLinePlan {
     pub const fn whole_games(fold: bool) -> Self {
         Self { fold, corner: None }
     }
@@ -27,7 +27,7 @@ impl LinePlan {
 
 /// The kind of game of a tree's lines, and whether they are whole games or corners.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct LineKind {
+pub struct OpeningLineKind {
     pub game: GameKind,
     /// The corner that the lines are written in, if they are corner lines.
     pub corner: Option<Corner>,
@@ -35,14 +35,14 @@ pub struct LineKind {
 
 /// The numbers of games, or of corners, that a tree cannot use.
 #[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
-pub struct ExcludedLines {
+pub struct ExcludedOpeningCounts {
     pub without_moves: u64,
     /// The number of games with any setup stone, or of corners with more than one.
     pub with_setup: u64,
     pub are_corners: bool,
 }
 
-impl ExcludedLines {
+impl ExcludedOpeningCounts {
     /// Returns whether a whole game can be a line, and counts the game as excluded if not.
     pub(crate) fn admits(&mut self, play: GameMoves<'_>) -> bool {
         let has_moves = !play.moves.is_empty();

@@ -4,20 +4,20 @@ use moveweave_rules::Move;
 use moveweave_rules::go::BoardSymmetry;
 
 #[derive(Debug, Clone)]
-pub(super) struct TransformedMoves {
+pub(super) struct TransformedOpeningLines {
     /// The moves of all lines, concatenated.
     moves: Vec<Move>,
     /// The offset of each line in `moves`, followed by the total length.
     starts: Vec<usize>,
 }
 
-impl Default for TransformedMoves {
+impl Default for TransformedOpeningLines {
     fn default() -> Self {
         Self { moves: Vec::new(), starts: vec![0] }
     }
 }
 
-impl TransformedMoves {
+impl TransformedOpeningLines {
     pub fn push(&mut self, line: impl Iterator<Item = Move>) {
         self.moves.extend(line);
         self.starts.push(self.moves.len());

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::message::{WorkerError, WorkerMessage, append, take};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct GameAttribution<'a> {
+pub struct GameCitation<'a> {
     /// The game's file. In an encoded message, `None` repeats the file of the previous game.
     pub file: Option<&'a str>,
     pub game_index: u64,
@@ -16,7 +16,7 @@ pub struct GameAttribution<'a> {
     seconds: Option<u32>,
 }
 
-impl<'a> GameAttribution<'a> {
+impl<'a> GameCitation<'a> {
     pub fn new(
         file: &'a str,
         game_index: u64,
@@ -61,20 +61,20 @@ impl<'a> GameAttribution<'a> {
 
 /// An encoder that appends attributions to a message, and omits repeated file names.
 #[derive(Default)]
-pub struct AttributionEncoder {
+pub struct GameCitationEncoder {
     pub message: WorkerMessage,
     last_file: Option<String>,
 }
 
-impl AttributionEncoder {
-    pub fn add(&mut self, attribution: GameAttribution<'_>) {
+impl GameCitationEncoder {
+    pub fn add(&mut self, attribution: GameCitation<'_>) {
         let is_new_file = self.last_file.as_deref() != attribution.file;
         if is_new_file {
             self.last_file = attribution.file.map(String::from);
         }
         let file = attribution.file.filter(|_| is_new_file);
         self.message =
-            append(&GameAttribution { file, ..attribution }, std::mem::take(&mut self.message));
+            append(&GameCitation { file, ..attribution }, std::mem::take(&mut self.message));
     }
 
     pub fn append(&mut self, later: &Self) {

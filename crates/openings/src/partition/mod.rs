@@ -11,41 +11,41 @@ mod shard;
 use moveweave_numerics::tree::PrefixTree;
 use moveweave_progress::Progress;
 use moveweave_rules::GameKind;
-use moveweave_store::scores::{ScoringCounts, ScoringModel};
+use moveweave_store::scores::{ScoreModelAndPlayerRanks, ScoreModelFitCounts};
 
-use crate::batch::LineBatch;
+use crate::batch::PackedOpeningLines;
 use crate::message::{MessageHandle, WorkerError, decode, encode, transposed};
-use crate::steps::measure::PartMeasures;
+use crate::steps::measure::PartialTreeStatistics;
 use crate::steps::partitioner::{SAMPLE_A_PART, TreePartitioner};
-use crate::steps::sort::SortedPart;
-use crate::workers::{WorkerStep, WorkerTask, Workers};
-use crate::{ExcludedLines, LinePlan, StatisticsPlan, TreeStatistics};
+use crate::steps::sort::SortedTreePartition;
+use crate::workers::{WorkerOperation, WorkerTask, Workers};
+use crate::{ExcludedOpeningCounts, OpeningLinePlan, TreeStatistics, TreeStatisticsOptions};
 
-pub(crate) use attribution::GameAttribution;
-pub use shard::{LineShard, ShardBuilder, ShardPlan, ShardWriter};
+pub(crate) use attribution::GameCitation;
+pub use shard::{OpeningLineShard, OpeningShardBuilder, OpeningShardOptions, OpeningShardWriter};
 
 /// The most parts. More lines then make larger parts, since each shard sends each part a message.
 const MOST_PARTS: usize = 512;
 
 /// Lines of one kind that are stored in shards by some workers, and analysed part by part.
-pub struct PartitionedLines<'a> {
+pub struct ShardedOpeningLines<'a> {
     pub(crate) workers: &'a dyn Workers,
-    pub(crate) shards: Vec<LineShard>,
+    pub(crate) shards: Vec<OpeningLineShard>,
     pub(crate) parts: usize,
     pub kind: GameKind,
-    pub(crate) plan: LinePlan,
-    pub(crate) scoring: ScoringModel,
+    pub(crate) plan: OpeningLinePlan,
+    pub(crate) scoring: ScoreModelAndPlayerRanks,
 }
 
-impl<'a> PartitionedLines<'a> {
+impl<'a> ShardedOpeningLines<'a> {
     /// Returns the lines of these shards, to be split into as many parts as there are shards.
     pub fn new(
         workers: &'a dyn Workers,
-        mut shards: Vec<LineShard>,
+        mut shards: Vec<OpeningLineShard>,
         kind: GameKind,
-        plan: LinePlan,
+        plan: OpeningLinePlan,
     ) -> Self {
-        let mut counts = ScoringCounts::default();
+        let mut counts = ScoreModelFitCounts::default();
         shards.iter_mut().for_each(|shard| counts.merge(&std::mem::take(&mut shard.counts)));
         let parts = shards.len();
         Self { workers, parts, shards, kind, plan, scoring: counts.finish(kind) }.with_parts(parts)
@@ -60,8 +60,8 @@ impl<'a> PartitionedLines<'a> {
         self.shards.iter().map(|shard| shard.count).sum()
     }
 
-    pub fn left_out(&self) -> ExcludedLines {
-        let mut left_out = ExcludedLines::default();
+    pub fn left_out(&self) -> ExcludedOpeningCounts {
+        let mut left_out = ExcludedOpeningCounts::default();
         self.shards.iter().for_each(|shard| left_out.merge(shard.left_out));
         left_out
     }
@@ -69,12 +69,12 @@ impl<'a> PartitionedLines<'a> {
     /// Measures the tree, with one part per thread in memory. `plan` must not have transpositions.
     pub fn study(
         &self,
-        plan: &StatisticsPlan,
+        plan: &TreeStatisticsOptions,
         progress: &Progress,
     ) -> Result<TreeStatistics, WorkerError> {
         let common = [self.partitioner()?, self.workers.put(encode(&self.scoring))?];
-        let mut sum = PartMeasures::default();
-        for part in self.on_each_part(WorkerStep::Measure(*plan, self.kind), &common)? {
+        let mut sum = PartialTreeStatistics::default();
+        for part in self.on_each_part(WorkerOperation::Measure(*plan, self.kind), &common)? {
             sum.merge(decode(&part.open()?)?, plan);
         }
         Ok(sum.finish(plan, self.scoring.has_enough_players(), progress)?)
@@ -82,8 +82,8 @@ impl<'a> PartitionedLines<'a> {
 
     /// Returns the tree of all lines, which has their sorted order but not their moves.
     pub(crate) fn tree(&self) -> Result<PrefixTree, WorkerError> {
-        let mut whole = SortedPart::with_capacity(self.lines() as usize);
-        for part in self.on_each_part(WorkerStep::Sort, &[self.partitioner()?])? {
+        let mut whole = SortedTreePartition::with_capacity(self.lines() as usize);
+        for part in self.on_each_part(WorkerOperation::Sort, &[self.partitioner()?])? {
             whole.append(decode(&part.open()?)?);
         }
         Ok(whole.tree)
@@ -91,7 +91,7 @@ impl<'a> PartitionedLines<'a> {
 
     fn partitioner(&self) -> Result<MessageHandle, WorkerError> {
         let stride = (self.lines() / (SAMPLE_A_PART * self.parts) as u64).max(1);
-        let mut sample = LineBatch::default();
+        let mut sample = PackedOpeningLines::default();
         for shard in &self.shards {
             sample.append(&shard.sample.sample(shard.count.div_ceil(stride) as usize));
         }
@@ -101,12 +101,12 @@ impl<'a> PartitionedLines<'a> {
     /// Splits the shards into parts, and runs `step` on each. `common[0]` must be the partitioner.
     fn on_each_part(
         &self,
-        step: WorkerStep,
+        step: WorkerOperation,
         common: &[MessageHandle],
     ) -> Result<Vec<MessageHandle>, WorkerError> {
         let mut next_line = 0;
         let splits = self.shards.iter().map(|shard| {
-            let step = WorkerStep::Split { first_line: next_line, parts: self.parts };
+            let step = WorkerOperation::Split { first_line: next_line, parts: self.parts };
             next_line += shard.count;
             WorkerTask { step, inputs: vec![shard.lines.clone()] }
         });

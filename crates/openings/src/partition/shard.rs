@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use moveweave_rules::go::BoardSymmetry;
 use moveweave_store::GameView;
-use moveweave_store::scores::{ScoringCounts, ScoringInput};
+use moveweave_store::scores::{GamePairingAndWinner, ScoreModelFitCounts};
 
-use super::attribution::{AttributionEncoder, GameAttribution};
-use crate::batch::LineBatch;
+use super::attribution::{GameCitation, GameCitationEncoder};
+use crate::batch::PackedOpeningLines;
 use crate::lines::{for_each_corner_line, is_swapped};
 use crate::message::{MessageHandle, WorkerError, WorkerMessage, encode, take};
-use crate::spill::SpillStore;
+use crate::spill::WorkerMessageStore;
 use crate::steps::partitioner::SAMPLE_A_PART;
-use crate::{ExcludedLines, LinePlan, Lines};
+use crate::{ExcludedOpeningCounts, Lines, OpeningLinePlan};
 
 /// The moves in each of the first shards, which are small so that few games keep threads busy.
 /// Later shards grow, because every shard sends a message to every part.
@@ -22,28 +22,28 @@ const SHARDS_A_DOUBLING: usize = 16;
 
 /// The options that turn games into the lines of a shard.
 #[derive(Debug, Clone, Copy)]
-pub struct ShardPlan {
-    pub plan: LinePlan,
+pub struct OpeningShardOptions {
+    pub plan: OpeningLinePlan,
     /// Whether to keep each game's attribution: its file, players and date.
     pub credits: bool,
 }
 
 /// A builder that collects the lines of consecutive games into a shard.
 #[derive(Default)]
-pub struct ShardBuilder {
-    lines: LineBatch,
-    attributions: AttributionEncoder,
-    left_out: ExcludedLines,
+pub struct OpeningShardBuilder {
+    lines: PackedOpeningLines,
+    attributions: GameCitationEncoder,
+    left_out: ExcludedOpeningCounts,
     /// The counts for scoring, which include the games that are left out.
-    counts: ScoringCounts,
+    counts: ScoreModelFitCounts,
 }
 
-impl ShardBuilder {
-    pub fn add(&mut self, game: &impl GameView, options: ShardPlan) {
-        let (play, pairing) = (game.play(), ScoringInput::of(game));
+impl OpeningShardBuilder {
+    pub fn add(&mut self, game: &impl GameView, options: OpeningShardOptions) {
+        let (play, pairing) = (game.play(), GamePairingAndWinner::of(game));
         self.counts.add(&pairing);
         let lines_before = self.lines.len();
-        let LinePlan { fold, corner } = options.plan;
+        let OpeningLinePlan { fold, corner } = options.plan;
         if let Some(corner) = corner {
             let left_out = &mut self.left_out;
             for_each_corner_line(play, corner, fold, usize::MAX, left_out, |origin, line| {
@@ -65,7 +65,7 @@ impl ShardBuilder {
 
         if options.credits {
             let (file, players) = (game.file().value(), game.player_names());
-            let attribution = GameAttribution::new(file, game.game_index(), players, &game.facts());
+            let attribution = GameCitation::new(file, game.game_index(), players, &game.facts());
             (lines_before..self.lines.len()).for_each(|_| self.attributions.add(attribution));
         }
     }
@@ -77,7 +77,7 @@ impl ShardBuilder {
         self.counts.merge(&later.counts);
     }
 
-    /// Returns the messages that [`LineShard::open`] takes, with a sample for this many parts.
+    /// Returns the messages that [`OpeningLineShard::open`] takes, with a sample for this many parts.
     pub fn into_messages(self, parts: usize) -> [WorkerMessage; 3] {
         let has_swaps = self.lines.lines.iter().any(|line| line.is_swapped);
         let counts = (self.lines.len() as u64, self.left_out, has_swaps, &self.counts);
@@ -88,23 +88,23 @@ impl ShardBuilder {
 }
 
 /// Handles to the lines of some consecutive games, with a summary and a sample of the lines.
-pub struct LineShard {
+pub struct OpeningLineShard {
     pub(crate) lines: MessageHandle,
     pub(crate) attributions: MessageHandle,
     pub(crate) count: u64,
-    pub(super) left_out: ExcludedLines,
+    pub(super) left_out: ExcludedOpeningCounts,
     pub(crate) has_swaps: bool,
-    pub(super) sample: LineBatch,
+    pub(super) sample: PackedOpeningLines,
     /// The counts for scoring. Only their sum over all shards is meaningful.
-    pub(super) counts: ScoringCounts,
+    pub(super) counts: ScoreModelFitCounts,
 }
 
-impl LineShard {
+impl OpeningLineShard {
     pub fn open([lines, attributions, summary]: [MessageHandle; 3]) -> Result<Self, WorkerError> {
         let summary = summary.open()?;
         let mut summary = &*summary;
         let (count, left_out, has_swaps, counts) = take(&mut summary)?;
-        let mut sample = LineBatch::default();
+        let mut sample = PackedOpeningLines::default();
         sample.append_message(summary)?;
         Ok(Self { lines, attributions, count, left_out, has_swaps, sample, counts })
     }
@@ -112,35 +112,35 @@ impl LineShard {
 
 /// A writer that cuts a stream of lines into shards, in memory or in temporary files.
 #[derive(Default)]
-pub struct ShardWriter {
-    spill: SpillStore,
-    shards: Vec<LineShard>,
-    builder: ShardBuilder,
+pub struct OpeningShardWriter {
+    spill: WorkerMessageStore,
+    shards: Vec<OpeningLineShard>,
+    builder: OpeningShardBuilder,
     earlier_moves: usize,
 }
 
-impl ShardWriter {
-    pub(crate) fn of_lines(lines: &Lines) -> Result<Vec<LineShard>, WorkerError> {
+impl OpeningShardWriter {
+    pub(crate) fn of_lines(lines: &Lines) -> Result<Vec<OpeningLineShard>, WorkerError> {
         let mut writer = Self::default();
         for line in lines.numbers() {
             let game = lines.selection.game(lines.game(line));
-            let pairing = ScoringInput::of(&game).swapped_if(lines.swaps_colors(line));
+            let pairing = GamePairingAndWinner::of(&game).swapped_if(lines.swaps_colors(line));
             let is_swapped = lines.corner(line).is_none() && lines.swaps_colors(line);
             writer.builder.lines.add(lines.moves(line).iter().copied(), pairing, is_swapped);
             let attribution =
-                GameAttribution::new(game.file_name(), game.game_index(), [None; 2], &game.facts());
+                GameCitation::new(game.file_name(), game.game_index(), [None; 2], &game.facts());
             writer.builder.attributions.add(attribution);
             writer.close_if_full()?;
         }
         writer.finish()
     }
 
-    pub fn append(&mut self, later: &ShardBuilder) -> Result<(), WorkerError> {
+    pub fn append(&mut self, later: &OpeningShardBuilder) -> Result<(), WorkerError> {
         self.builder.append(later);
         self.close_if_full()
     }
 
-    pub fn finish(mut self) -> Result<Vec<LineShard>, WorkerError> {
+    pub fn finish(mut self) -> Result<Vec<OpeningLineShard>, WorkerError> {
         self.close()?;
         Ok(self.shards)
     }
@@ -161,7 +161,7 @@ impl ShardWriter {
         self.earlier_moves += self.builder.lines.move_count();
         let [lines, attributions, summary] = std::mem::take(&mut self.builder).into_messages(1);
         let handles = [self.spill.put(lines)?, self.spill.put(attributions)?, Arc::new(summary)];
-        self.shards.push(LineShard::open(handles)?);
+        self.shards.push(OpeningLineShard::open(handles)?);
         Ok(())
     }
 }

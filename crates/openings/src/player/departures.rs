@@ -7,10 +7,10 @@ use foldhash::{HashMap, HashSet};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::go::PASS;
 use moveweave_rules::{CanonicalPosition, Color, GameMoves, Move, PositionKey, ResultCounts};
-use moveweave_store::scores::{Gain, GainSums, ScoredGames};
+use moveweave_store::scores::{Gain, ScoreGainSums, ScoredGames};
 use rayon::prelude::*;
 
-use super::{PlayerResults, ScoreSummary};
+use super::{PlayerResults, PlayerScoreSummary};
 use crate::positions::PositionKeySet;
 use crate::{LineId, LinePly, Lines, plies_in_reference};
 
@@ -20,14 +20,14 @@ pub const FEWEST_FOR_ADVICE: usize = 3;
 
 /// The last position that a game shares with the reference before it first leaves.
 #[derive(Debug, Clone)]
-pub struct Departure {
+pub struct DepartureFromReference {
     pub place: LinePly,
     /// The move that leaves, or `None` if the game stays in the reference to its end or the depth.
     pub leaving_move: Option<Move>,
     /// The number of reference games at the position, which is 0 if none has the game's handicap.
     pub reference_games: usize,
     /// The reference's most played moves in the position.
-    pub alternatives: Vec<MoveResults>,
+    pub alternatives: Vec<MoveWithGameResults>,
     /// The gain in the reference of the first of the `alternatives`.
     pub reference_gain: Option<Gain>,
     position: CanonicalPosition,
@@ -35,36 +35,36 @@ pub struct Departure {
 
 /// A move, oriented as in the reviewed game, and the results of the games that play the move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct MoveResults {
+pub struct MoveWithGameResults {
     pub mv: Move,
     pub results: ResultCounts,
 }
 
 /// A position at which several games leave the reference.
 #[derive(Debug, Clone)]
-pub struct DeparturePosition {
+pub struct SharedDeparturePosition {
     /// The side whose move leaves the reference.
     pub side: Color,
     pub places: Vec<LinePly>,
     /// One of the `places` with the commonest order of moves. All moves here have its orientation.
     pub example: LinePly,
     /// The moves that leave the reference, the most played first.
-    pub played: Vec<MoveResults>,
+    pub played: Vec<MoveWithGameResults>,
     /// The reference's most played moves that have at least [`FEWEST_FOR_ADVICE`] games.
-    pub advice: Vec<MoveResults>,
+    pub advice: Vec<MoveWithGameResults>,
     /// The player's score in these games, if a player was named.
-    pub standing: Option<ScoreSummary>,
+    pub standing: Option<PlayerScoreSummary>,
 }
 
 /// The games, moves and gains of a reference in the positions of the reviewed games.
-struct ReferencePositions {
+struct ReferencePositionStats {
     keys: PositionKeySet,
     /// The number of games that reach each position, by the position's slot.
     games: Vec<u32>,
     /// The moves from each position, in canonical orientation, by the position's slot.
-    moves: HashMap<u32, Vec<MoveResults>>,
+    moves: HashMap<u32, Vec<MoveWithGameResults>>,
     /// The gain of each move, by the slot of its position.
-    gains: HashMap<(u32, Move), GainSums>,
+    gains: HashMap<(u32, Move), ScoreGainSums>,
 }
 
 /// Returns the departure of each `chosen` line. The reference must be folded if the lines are.
@@ -74,11 +74,11 @@ pub(super) fn departures(
     (reference, scored): (&Lines, &ScoredGames),
     depth: usize,
     progress: &Progress,
-) -> Result<Vec<Departure>, Cancelled> {
+) -> Result<Vec<DepartureFromReference>, Cancelled> {
     let keys = |&line: &LineId| lines.replay(line).take(depth.saturating_add(1)).map(|at| at.key);
     let keys: Vec<_> = chosen.par_iter().flat_map_iter(keys).collect();
     let positions =
-        ReferencePositions::of(reference, scored, PositionKeySet::new(&keys), progress)?;
+        ReferencePositionStats::of(reference, scored, PositionKeySet::new(&keys), progress)?;
     let mut departures: Vec<_> =
         chosen.par_iter().map(|&line| positions.departure(lines, line, depth)).collect();
 
@@ -91,7 +91,7 @@ pub(super) fn departures(
     Ok(departures)
 }
 
-impl ReferencePositions {
+impl ReferencePositionStats {
     fn of(
         reference: &Lines,
         scored: &ScoredGames,
@@ -99,8 +99,8 @@ impl ReferencePositions {
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let mut games = vec![0; keys.slots()];
-        let mut moves = HashMap::<u32, Vec<MoveResults>>::default();
-        let mut gains = HashMap::<_, GainSums>::default();
+        let mut moves = HashMap::<u32, Vec<MoveWithGameResults>>::default();
+        let mut gains = HashMap::<_, ScoreGainSums>::default();
         keys.scan(reference, progress, |line, matches| {
             for seen in matches {
                 games[seen.slot as usize] += 1;
@@ -135,7 +135,7 @@ impl ReferencePositions {
         self.gains[&(slot, self.moves.get(&slot)?.first()?.mv)].gain()
     }
 
-    fn departure(&self, lines: &Lines, line: LineId, depth: usize) -> Departure {
+    fn departure(&self, lines: &Lines, line: LineId, depth: usize) -> DepartureFromReference {
         let last_ply = lines.as_played(line).moves.len().min(depth);
         let positions = lines.replay(line).take(last_ply + 1);
         let known_plies = plies_in_reference(positions.map(|at| self.games_at(at) as u32));
@@ -144,9 +144,12 @@ impl ReferencePositions {
 
         let known = self.keys.slot(position.key).and_then(|slot| self.moves.get(&slot));
         let alternatives = known.into_iter().flatten().take(MOST_ALTERNATIVES).map(|&common| {
-            MoveResults { mv: position.to_common.own_move(lines.kind(), common.mv), ..common }
+            MoveWithGameResults {
+                mv: position.to_common.own_move(lines.kind(), common.mv),
+                ..common
+            }
         });
-        Departure {
+        DepartureFromReference {
             place,
             leaving_move: known_plies.and(lines.next_move(place)),
             reference_games: self.games_at(position),
@@ -165,19 +168,19 @@ fn after_leaving(lines: &Lines, end: LinePly) -> Option<CanonicalPosition> {
     Some(CanonicalPosition::after(GameMoves { moves: &moves, ..play }, lines.is_folded()))
 }
 
-fn results_of(moves: &mut Vec<MoveResults>, mv: Move) -> &mut ResultCounts {
+fn results_of(moves: &mut Vec<MoveWithGameResults>, mv: Move) -> &mut ResultCounts {
     let place = moves.iter().position(|known| known.mv == mv).unwrap_or_else(|| {
-        moves.push(MoveResults { mv, results: ResultCounts::default() });
+        moves.push(MoveWithGameResults { mv, results: ResultCounts::default() });
         moves.len() - 1
     });
     &mut moves[place].results
 }
 
-fn sort_by_games(moves: &mut [MoveResults]) {
+fn sort_by_games(moves: &mut [MoveWithGameResults]) {
     moves.sort_by_key(|known| (Reverse(known.results.games), known.mv));
 }
 
-impl Departure {
+impl DepartureFromReference {
     /// Returns the side of the line that is to move at the departure.
     pub fn side(&self, lines: &Lines) -> Color {
         lines.as_played(self.place.line).mover(self.place.ply.into())
@@ -193,15 +196,15 @@ impl Departure {
     }
 }
 
-impl DeparturePosition {
+impl SharedDeparturePosition {
     /// Groups departures by position, the commonest first. Given a player's results, keeps only
     /// that player's departures, the costliest first.
     pub(super) fn all(
         lines: &Lines,
-        departures: &[Departure],
+        departures: &[DepartureFromReference],
         player: Option<&PlayerResults>,
     ) -> Vec<Self> {
-        let mut by_position = BTreeMap::<PositionKey, Vec<&Departure>>::new();
+        let mut by_position = BTreeMap::<PositionKey, Vec<&DepartureFromReference>>::new();
         for departure in departures {
             if player.map_or(departure.leaves(), |player| departure.is_by(lines, player)) {
                 by_position.entry(departure.position.key).or_default().push(departure);
@@ -221,7 +224,11 @@ impl DeparturePosition {
     }
 
     /// Describes one position, or returns `None` if the reference has too few games to give advice.
-    fn of(lines: &Lines, group: &[&Departure], player: Option<&PlayerResults>) -> Option<Self> {
+    fn of(
+        lines: &Lines,
+        group: &[&DepartureFromReference],
+        player: Option<&PlayerResults>,
+    ) -> Option<Self> {
         let places: Vec<_> = group.iter().map(|departure| departure.place).collect();
         let example = lines.commonest_order(&places);
         let shown = group.iter().find(|departure| departure.place == example)?;
@@ -234,7 +241,7 @@ impl DeparturePosition {
         }
 
         let mut played = Vec::new();
-        for Departure { place, leaving_move, position, .. } in group {
+        for DepartureFromReference { place, leaving_move, position, .. } in group {
             let common = position.to_common.common_move(lines.kind(), (*leaving_move)?);
             let as_shown = shown.position.to_common.own_move(lines.kind(), common);
             results_of(&mut played, as_shown).add(lines.winner(place.line));

@@ -8,15 +8,17 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{Color, TextPattern};
+use moveweave_rules::{Color, WildcardPattern};
 use moveweave_store::scores::ScoredGames;
 use moveweave_store::{Selection, StoredGame};
 
 use crate::{LineId, Lines};
 
-pub use departures::{Departure, DeparturePosition, FEWEST_FOR_ADVICE, MoveResults};
+pub use departures::{
+    DepartureFromReference, FEWEST_FOR_ADVICE, MoveWithGameResults, SharedDeparturePosition,
+};
 pub use repertoire::{FEWEST_JUDGED, Repertoire, RepertoireLine};
-pub use results::{PlayedSide, PlayerResults, ScoreSummary};
+pub use results::{GameIdAndColor, PlayerResults, PlayerScoreSummary};
 
 /// A review of some games' openings: a player's repertoire, departures from a reference, or both.
 #[derive(Debug, Clone)]
@@ -26,8 +28,8 @@ pub struct OpeningReview {
     pub record: Option<PlayerResults>,
     pub repertoire: Option<Repertoire>,
     /// The departure of each of the player's lines, or of every line, if a reference was given.
-    pub departures: Option<Vec<Departure>>,
-    pub exits: Vec<DeparturePosition>,
+    pub departures: Option<Vec<DepartureFromReference>>,
+    pub exits: Vec<SharedDeparturePosition>,
 }
 
 impl OpeningReview {
@@ -35,7 +37,7 @@ impl OpeningReview {
     /// reference must be folded if the lines are, and have no duplicate of a reviewed game.
     pub fn of(
         (lines, scored): (Arc<Lines>, &ScoredGames),
-        player: Option<&TextPattern>,
+        player: Option<&WildcardPattern>,
         reference: Option<(&Lines, &ScoredGames)>,
         depth: usize,
         progress: &Progress,
@@ -57,13 +59,16 @@ impl OpeningReview {
         });
         let departures = departures.transpose()?;
         let found = departures.as_deref().unwrap_or_default();
-        let exits = DeparturePosition::all(&lines, found, record.as_ref());
+        let exits = SharedDeparturePosition::all(&lines, found, record.as_ref());
         Ok(Self { plays: lines, record, repertoire, departures, exits })
     }
 }
 
 /// Returns the players' names that match the pattern.
-pub fn players_matching<'a>(selection: &'a Selection, pattern: &TextPattern) -> BTreeSet<&'a str> {
+pub fn players_matching<'a>(
+    selection: &'a Selection,
+    pattern: &WildcardPattern,
+) -> BTreeSet<&'a str> {
     let names = selection.iter().flat_map(StoredGame::players).flatten();
     names.filter(|name| pattern.matches(name)).collect()
 }

@@ -6,7 +6,7 @@ use moveweave_numerics::{FALSE_DISCOVERY_RATE, q_values};
 use moveweave_rules::{Color, PositionKey, ResultCounts};
 use rayon::prelude::*;
 
-use super::{PlayerResults, ScoreSummary};
+use super::{PlayerResults, PlayerScoreSummary};
 use crate::{LineId, LinePly, Lines};
 
 /// The fewest finished games on which a player's choice is judged.
@@ -26,7 +26,7 @@ pub struct RepertoireLine {
     /// One of the `places` with the commonest order of moves.
     pub example: LinePly,
     pub results: ResultCounts,
-    pub standing: ScoreSummary,
+    pub standing: PlayerScoreSummary,
     /// The lowest false discovery rate at which the score differs from the expected score.
     pub q_value: f64,
 }
@@ -34,7 +34,7 @@ pub struct RepertoireLine {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Repertoire {
     /// The player's score over all games with each side, indexed by [`Color`].
-    pub totals: [ScoreSummary; 2],
+    pub totals: [PlayerScoreSummary; 2],
     /// The number of the player's games that start with setup stones.
     pub handicap_games: usize,
     /// The player's choices, sorted by side, then depth, then most played first.
@@ -48,7 +48,7 @@ pub struct Repertoire {
 impl RepertoireLine {
     /// Returns whether the gain is significant, allowing for the number of choices that are tested.
     pub fn is_clear(&self) -> bool {
-        let ScoreSummary { gain, .. } = self.standing;
+        let PlayerScoreSummary { gain, .. } = self.standing;
         self.q_value <= FALSE_DISCOVERY_RATE && (gain.high < 0.0 || gain.low > 0.0)
     }
 }
@@ -91,7 +91,7 @@ impl Repertoire {
         }
     }
 
-    pub fn total(&self, side: Color) -> ScoreSummary {
+    pub fn total(&self, side: Color) -> PlayerScoreSummary {
         self.totals[side as usize]
     }
 

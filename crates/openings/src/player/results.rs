@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use moveweave_numerics::{Estimate, ShrinkagePrior, crossing, two_sided_normal_p};
-use moveweave_rules::{Color, TextPattern};
+use moveweave_rules::{Color, WildcardPattern};
 use moveweave_store::scores::{ScoredGame, ScoredGames};
 use moveweave_store::{GameId, Selection};
 
@@ -20,27 +20,27 @@ const LARGEST_LOG_FACTOR: f64 = 16.0;
 
 /// One side of one game: the id of the game, and the colour that was played.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PlayedSide {
+pub struct GameIdAndColor {
     pub game: GameId,
     pub color: Color,
 }
 
 impl Lines {
-    pub(super) fn played_side(&self, line: LineId, side: Color) -> PlayedSide {
-        PlayedSide { game: self.game(line), color: self.color_in_game(line, side) }
+    pub(super) fn played_side(&self, line: LineId, side: Color) -> GameIdAndColor {
+        GameIdAndColor { game: self.game(line), color: self.color_in_game(line, side) }
     }
 }
 
 /// Every side that a player has played, with the actual and expected points of each finished game.
 #[derive(Debug, Clone)]
 pub struct PlayerResults {
-    outcomes: HashMap<PlayedSide, Option<SideOutcome>>,
+    outcomes: HashMap<GameIdAndColor, Option<ActualAndExpectedScore>>,
     /// The variance of a game's points around the expected points.
     variance: f64,
 }
 
 #[derive(Debug, Clone, Copy)]
-struct SideOutcome {
+struct ActualAndExpectedScore {
     points: f64,
     /// The points that the ratings and the colour predict, or 0.5 without ratings.
     predicted: f64,
@@ -51,7 +51,7 @@ struct SideOutcome {
 
 /// A player's scores in some games, in points per finished game. Without such a game they are NaN.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct ScoreSummary {
+pub struct PlayerScoreSummary {
     pub games: usize,
     pub finished: usize,
     /// The number of finished games whose ratings give a prediction.
@@ -68,18 +68,20 @@ pub struct ScoreSummary {
 }
 
 impl PlayerResults {
-    pub fn of(selection: &Selection, scored: &ScoredGames, player: &TextPattern) -> Self {
+    pub fn of(selection: &Selection, scored: &ScoredGames, player: &WildcardPattern) -> Self {
         let mut outcomes = HashMap::default();
-        let mut alike = HashMap::<(Color, bool), Vec<(PlayedSide, SideOutcome)>>::default();
+        let mut alike =
+            HashMap::<(Color, bool), Vec<(GameIdAndColor, ActualAndExpectedScore)>>::default();
         for &game in selection.ids() {
             for (&color, name) in Color::ALL.iter().zip(selection.game(game).players()) {
                 if !name.is_some_and(|name| player.matches(name)) {
                     continue;
                 }
-                let side = PlayedSide { game, color };
+                let side = GameIdAndColor { game, color };
                 outcomes.insert(side, None);
                 let circumstances = (color, selection.play(game).has_setup());
-                let finished = SideOutcome::of(&scored[game], color).map(|outcome| (side, outcome));
+                let finished =
+                    ActualAndExpectedScore::of(&scored[game], color).map(|outcome| (side, outcome));
                 alike.entry(circumstances).or_default().extend(finished);
             }
         }
@@ -100,20 +102,20 @@ impl PlayerResults {
         Self { outcomes, variance: squares / games }
     }
 
-    pub fn has(&self, side: PlayedSide) -> bool {
+    pub fn has(&self, side: GameIdAndColor) -> bool {
         self.outcomes.contains_key(&side)
     }
 
     /// Sums up the player's results on these sides. Consecutive repeats of a side count once.
-    pub fn summary(&self, sides: impl IntoIterator<Item = PlayedSide>) -> ScoreSummary {
+    pub fn summary(&self, sides: impl IntoIterator<Item = GameIdAndColor>) -> PlayerScoreSummary {
         let mut sides: Vec<_> = sides.into_iter().collect();
         sides.dedup();
         let outcomes: Vec<_> = sides.iter().filter_map(|side| self.outcomes[side]).collect();
 
         let finished = outcomes.len() as f64;
-        let sum = |part: fn(&SideOutcome) -> f64| outcomes.iter().map(part).sum::<f64>();
+        let sum = |part: fn(&ActualAndExpectedScore) -> f64| outcomes.iter().map(part).sum::<f64>();
         let excess = sum(|outcome| outcome.points - outcome.expected);
-        ScoreSummary {
+        PlayerScoreSummary {
             games: sides.len(),
             finished: outcomes.len(),
             rated: outcomes.iter().filter(|outcome| outcome.is_rated).count(),
@@ -128,7 +130,7 @@ impl PlayerResults {
 
 /// Returns the factor by which the player's odds in some games differ from the predicted odds. One
 /// drawn game at even odds is added, so that a run of wins makes nothing certain.
-fn usual_odds_factor(games: &[(PlayedSide, SideOutcome)]) -> f64 {
+fn usual_odds_factor(games: &[(GameIdAndColor, ActualAndExpectedScore)]) -> f64 {
     let points = 0.5 + games.iter().map(|(_, outcome)| outcome.points).sum::<f64>();
     let predictions = games.iter().map(|(_, outcome)| outcome.predicted).chain([0.5]);
     let expected = |factor| predictions.clone().map(|it| with_odds_times(it, factor)).sum::<f64>();
@@ -139,7 +141,7 @@ fn with_odds_times(chance: f64, factor: f64) -> f64 {
     chance * factor / (chance * factor + 1.0 - chance)
 }
 
-impl SideOutcome {
+impl ActualAndExpectedScore {
     /// Returns one side's outcome, or `None` for a game without a result.
     fn of(game: &ScoredGame, color: Color) -> Option<Self> {
         let points = game.winner?.points(color);
@@ -149,7 +151,7 @@ impl SideOutcome {
     }
 }
 
-impl ScoreSummary {
+impl PlayerScoreSummary {
     /// Returns the points by which these games fell short of the expected score.
     pub fn points_lost(&self) -> f64 {
         (self.expected - self.score) * self.finished as f64

@@ -1,26 +1,28 @@
 //! Groups the lines at each depth by position, for statistics that merge transpositions.
 
 use moveweave_numerics::Histogram;
-use moveweave_rules::{GameMoves, KeyedReplay, PositionKey};
+use moveweave_rules::{CanonicalPositionIter, GameMoves, PositionKey};
 use rayon::prelude::*;
 
 use crate::{LineId, Lines};
 
 /// The lines at one depth, grouped by the position they have reached.
-pub(crate) struct PositionGroups {
+pub(crate) struct OpeningLinesByPosition {
     lines: Vec<LineId>,
     /// Whether each line has the same position as the line before it.
     is_same: Vec<bool>,
 }
 
-impl PositionGroups {
+impl OpeningLinesByPosition {
     /// Returns the groups at each depth from 1 to `depth`.
     pub fn by_depth(lines: &Lines, depth: usize) -> Vec<Self> {
         let keys_by_line: Vec<_> = lines
             .sequences()
             .into_par_iter()
             .map(|moves| GameMoves::from_start(lines.kind(), moves).until(depth))
-            .map(|play| KeyedReplay::new(play, lines.is_folded()).skip(1).map(|at| at.board_key))
+            .map(|play| {
+                CanonicalPositionIter::new(play, lines.is_folded()).skip(1).map(|at| at.board_key)
+            })
             .map(Vec::from_iter)
             .collect();
         (0..depth).into_par_iter().map(|index| Self::after_move(&keys_by_line, index)).collect()

@@ -18,12 +18,12 @@ const SYMMETRY_BITS: u32 = 3;
 /// An index from each position to the lines that reach it, which takes twelve bytes per move.
 pub struct PositionIndex {
     /// The visits of each block of consecutive lines, sorted by key.
-    blocks: Vec<Vec<PackedVisit>>,
+    blocks: Vec<Vec<PackedPositionVisit>>,
 }
 
 /// The ply at which a line first reaches a position.
 #[derive(Debug, Clone, Copy)]
-pub struct PositionVisit {
+pub struct FirstVisitToPosition {
     pub place: LinePly,
     /// The symmetry that maps the line's board to the canonical one of its mirror images.
     pub to_common: BoardSymmetry,
@@ -31,7 +31,7 @@ pub struct PositionVisit {
 
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
-struct PackedVisit {
+struct PackedPositionVisit {
     key_and_symmetry: u64,
     line_in_block: u16,
     ply: u16,
@@ -53,7 +53,7 @@ impl PositionIndex {
     }
 
     /// Returns each line's first visit to the position with this key, in the order of the lines.
-    pub fn arrivals(&self, key: PositionKey) -> impl Iterator<Item = PositionVisit> {
+    pub fn arrivals(&self, key: PositionKey) -> impl Iterator<Item = FirstVisitToPosition> {
         let wanted = key.0 >> SYMMETRY_BITS;
         let starts = (0..).step_by(LINES_A_BLOCK);
         self.blocks.iter().zip(starts).flat_map(move |(block, start)| {
@@ -64,14 +64,14 @@ impl PositionIndex {
     }
 }
 
-fn sorted_block(lines: &Lines, numbers: Range<LineId>) -> Vec<PackedVisit> {
+fn sorted_block(lines: &Lines, numbers: Range<LineId>) -> Vec<PackedPositionVisit> {
     let positions = numbers.clone().map(|line| 1 + lines.as_played(line).moves.len());
     let mut block = Vec::with_capacity(positions.sum());
     for (line_in_block, line) in (0..).zip(numbers) {
         for (position, ply) in lines.replay(line).zip(0..=u16::MAX) {
             let symmetry = u64::from(position.to_common.first().number());
             let key_and_symmetry = position.key.0 >> SYMMETRY_BITS << SYMMETRY_BITS | symmetry;
-            block.push(PackedVisit { key_and_symmetry, line_in_block, ply });
+            block.push(PackedPositionVisit { key_and_symmetry, line_in_block, ply });
         }
     }
 
@@ -81,15 +81,15 @@ fn sorted_block(lines: &Lines, numbers: Range<LineId>) -> Vec<PackedVisit> {
     block
 }
 
-impl PackedVisit {
+impl PackedPositionVisit {
     fn key(self) -> u64 {
         self.key_and_symmetry >> SYMMETRY_BITS
     }
 
-    fn unpack(self, start_of_block: LineId) -> PositionVisit {
+    fn unpack(self, start_of_block: LineId) -> FirstVisitToPosition {
         let line = start_of_block + LineId::from(self.line_in_block);
         let to_common =
             BoardSymmetry::ALL[self.key_and_symmetry as usize % BoardSymmetry::ALL.len()];
-        PositionVisit { place: LinePly { line, ply: self.ply }, to_common }
+        FirstVisitToPosition { place: LinePly { line, ply: self.ply }, to_common }
     }
 }

@@ -27,7 +27,7 @@ pub struct PositionKeySet {
 
 /// A line's first visit to a position of a [`PositionKeySet`].
 #[derive(Clone, Copy)]
-pub struct PositionMatch {
+pub struct SoughtPositionHit {
     pub slot: u32,
     pub ply: u16,
     pub to_common: SymmetrySet,
@@ -84,7 +84,7 @@ impl PositionKeySet {
         &self,
         lines: &Lines,
         progress: &Progress,
-        mut visit: impl FnMut(LineId, &[PositionMatch]),
+        mut visit: impl FnMut(LineId, &[SoughtPositionHit]),
     ) -> Result<(), Cancelled> {
         let all = lines.numbers().end;
         for start in lines.numbers().step_by(LINES_A_BATCH) {
@@ -103,7 +103,7 @@ impl PositionKeySet {
         lines: &Lines,
         line: LineId,
         positions: &mut Vec<(CanonicalPosition, u16)>,
-    ) -> Vec<PositionMatch> {
+    ) -> Vec<SoughtPositionHit> {
         positions.clear();
         for (position, ply) in lines.replay(line).zip(0..=u16::MAX) {
             prefetch(&self.filter[self.filter_word(position.key)]);
@@ -113,11 +113,11 @@ impl PositionKeySet {
         positions.retain(|(at, _)| self.filter[self.filter_word(at.key)] & filter_bit(at.key) != 0);
         positions.iter().for_each(|(at, _)| prefetch(&self.table[self.first_slot(at.key)]));
 
-        let mut matches = Vec::<PositionMatch>::with_capacity(positions.len());
+        let mut matches = Vec::<SoughtPositionHit>::with_capacity(positions.len());
         for &(position, ply) in positions.iter() {
             let Some(slot) = self.slot(position.key) else { continue };
             if matches.iter().all(|earlier| earlier.slot != slot) {
-                matches.push(PositionMatch { slot, ply, to_common: position.to_common });
+                matches.push(SoughtPositionHit { slot, ply, to_common: position.to_common });
             }
         }
         matches

@@ -6,6 +6,6 @@ mod by_depth;
 mod index;
 mod key_set;
 
-pub(crate) use by_depth::PositionGroups;
-pub use index::{PositionIndex, PositionVisit};
+pub(crate) use by_depth::OpeningLinesByPosition;
+pub use index::{FirstVisitToPosition, PositionIndex};
 pub(crate) use key_set::PositionKeySet;

@@ -4,32 +4,32 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use moveweave_numerics::tree::{
-    BranchingStatistics, HALVES, PopularityHistograms, PrefixTree, RandomHalves, SAMPLES,
+    BranchingStatistics, HALVES, PopularityHistograms, PrefixTree, RandomGameHalves, SAMPLES,
 };
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{GameKind, GameMoves, Move, ResultCounts};
-use moveweave_store::scores::{GainSums, ScoredGame, ScoringModel};
+use moveweave_store::scores::{ScoreGainSums, ScoreModelAndPlayerRanks, ScoredGame};
 use serde::{Deserialize, Serialize};
 
 use super::partitioner::TreePartitioner;
-use crate::batch::LineBatch;
+use crate::batch::PackedOpeningLines;
 use crate::statistics::{count_popularity, halves_of, most_played, shared_groups};
-use crate::{LineId, PopularLine, StatisticsPlan, TreeStatistics};
+use crate::{LineId, PopularOpening, TreeStatistics, TreeStatisticsOptions};
 
 /// The statistics of some parts of a tree, whose size does not grow with the number of games.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct PartMeasures {
+pub struct PartialTreeStatistics {
     popularity: PopularityHistograms,
     shape: BranchingStatistics,
-    openings: Vec<PopularLine>,
+    openings: Vec<PopularOpening>,
     /// The counts at the heavy vertices, which the parts share, by the moves that lead to them.
-    heavy_vertices: BTreeMap<Vec<Move>, HeavyVertexCounts>,
+    heavy_vertices: BTreeMap<Vec<Move>, SharedTreeVertexCounts>,
 }
 
-impl PartMeasures {
+impl PartialTreeStatistics {
     pub fn of(
-        part: &TreePart<'_>,
-        plan: &StatisticsPlan,
+        part: &OpeningTreePartition<'_>,
+        plan: &TreeStatisticsOptions,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let tree = &part.tree;
@@ -38,7 +38,7 @@ impl PartMeasures {
         let popularity = count_popularity(tree, &part.halves, plan, progress)?;
         let shape = BranchingStatistics::of(tree, plan.depth_in(tree));
         let openings =
-            most_played(shared_groups(tree, plan), plan.top, |group, depth| PopularLine {
+            most_played(shared_groups(tree, plan), plan.top, |group, depth| PopularOpening {
                 moves: part.path(group, depth),
                 results: part.results(group),
                 gain: part.gain_sums(group, depth).gain(),
@@ -46,7 +46,7 @@ impl PartMeasures {
         Ok(Self { popularity, shape, openings, heavy_vertices })
     }
 
-    pub fn merge(&mut self, other: Self, plan: &StatisticsPlan) {
+    pub fn merge(&mut self, other: Self, plan: &TreeStatisticsOptions) {
         self.popularity.merge(&other.popularity);
         self.shape.merge(&other.shape);
 
@@ -61,20 +61,20 @@ impl PartMeasures {
     /// Returns the statistics of the whole tree, once every part has been merged in.
     pub fn finish(
         mut self,
-        plan: &StatisticsPlan,
+        plan: &TreeStatisticsOptions,
         halves_give_errors: bool,
         progress: &Progress,
     ) -> Result<TreeStatistics, Cancelled> {
         let mut games = 0;
         for (path, vertex) in std::mem::take(&mut self.heavy_vertices) {
-            let HeavyVertexCounts { results, gain, in_samples, children } = vertex;
+            let SharedTreeVertexCounts { results, gain, in_samples, children } = vertex;
             self.shape.add_vertex(results.games, children.into_values());
 
             if path.is_empty() {
                 games = results.games as usize;
             } else {
                 self.popularity.add_vertex(path.len(), &in_samples);
-                self.openings.push(PopularLine { moves: path, results, gain: gain.gain() });
+                self.openings.push(PopularOpening { moves: path, results, gain: gain.gain() });
             }
         }
 
@@ -91,22 +91,22 @@ impl PartMeasures {
 }
 
 /// Returns a key that sorts by depth, then most played first, then by moves, as a whole tree does.
-fn listing_order(opening: &PopularLine) -> (usize, Reverse<u64>, &[Move]) {
+fn listing_order(opening: &PopularOpening) -> (usize, Reverse<u64>, &[Move]) {
     (opening.moves.len(), Reverse(opening.results.games), &opening.moves)
 }
 
 /// The counts of some parts of a tree at a heavy vertex, whose lines are in several parts.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-struct HeavyVertexCounts {
+struct SharedTreeVertexCounts {
     results: ResultCounts,
-    gain: GainSums,
+    gain: ScoreGainSums,
     /// The number of the vertex's lines in each of the samples that give the errors of the fits.
     in_samples: [u64; SAMPLES],
     /// The number of lines that continue with each move.
     children: BTreeMap<Move, u64>,
 }
 
-impl HeavyVertexCounts {
+impl SharedTreeVertexCounts {
     fn merge(&mut self, other: Self) {
         self.results.merge(other.results);
         self.gain.merge(&other.gain);
@@ -120,23 +120,23 @@ impl HeavyVertexCounts {
 }
 
 /// The tree of the lines of one part, which are numbered as in the part's batch.
-pub struct TreePart<'a> {
+pub struct OpeningTreePartition<'a> {
     kind: GameKind,
     moves: Vec<&'a [Move]>,
     /// The number of each line's first moves that lead to heavy vertices.
     heavy_depths: Vec<u32>,
     scored: Vec<ScoredGame>,
-    halves: RandomHalves,
+    halves: RandomGameHalves,
     tree: PrefixTree,
 }
 
-impl<'a> TreePart<'a> {
+impl<'a> OpeningTreePartition<'a> {
     /// Builds the tree of a part. `batch` must have every line that the partitioner gave the part.
     pub fn new(
-        batch: &'a LineBatch,
+        batch: &'a PackedOpeningLines,
         kind: GameKind,
         partitioner: &TreePartitioner,
-        scoring: &ScoringModel,
+        scoring: &ScoreModelAndPlayerRanks,
         seed: u64,
     ) -> Self {
         let moves = batch.sequences();
@@ -150,8 +150,8 @@ impl<'a> TreePart<'a> {
     }
 
     /// Sums the gain of the side that made these lines' move to `depth`.
-    fn gain_sums(&self, lines: &[LineId], depth: usize) -> GainSums {
-        let Some(index) = depth.checked_sub(1) else { return GainSums::default() };
+    fn gain_sums(&self, lines: &[LineId], depth: usize) -> ScoreGainSums {
+        let Some(index) = depth.checked_sub(1) else { return ScoreGainSums::default() };
         let mover = GameMoves::from_start(self.kind, &[]).mover(index);
         lines.iter().map(|&line| (&self.scored[line as usize], mover)).collect()
     }
@@ -168,9 +168,9 @@ impl<'a> TreePart<'a> {
     /// Counts this part's lines at each heavy vertex, by the moves that lead to the vertex.
     fn count_heavy_vertices(
         &self,
-        plan: &StatisticsPlan,
+        plan: &TreeStatisticsOptions,
         progress: &Progress,
-    ) -> Result<BTreeMap<Vec<Move>, HeavyVertexCounts>, Cancelled> {
+    ) -> Result<BTreeMap<Vec<Move>, SharedTreeVertexCounts>, Cancelled> {
         let mut vertices = BTreeMap::new();
         let mut pending = vec![self.tree.root()];
         while let Some(vertex) = pending.pop() {
@@ -189,7 +189,7 @@ impl<'a> TreePart<'a> {
             }
 
             let lines = self.tree.games_of(&vertex);
-            let counts = HeavyVertexCounts {
+            let counts = SharedTreeVertexCounts {
                 results: self.results(lines),
                 gain: self.gain_sums(lines, vertex.depth),
                 in_samples: self.count_in_samples(lines),

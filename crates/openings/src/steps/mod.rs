@@ -14,36 +14,36 @@ use moveweave_progress::Progress;
 use moveweave_rules::GameKind;
 use serde::{Deserialize, Serialize};
 
-use self::measure::{PartMeasures, TreePart};
-use self::novelty_shard::ReplayOptions;
+use self::measure::{OpeningTreePartition, PartialTreeStatistics};
+use self::novelty_shard::NoveltyReplayOptions;
 use self::partitioner::TreePartitioner;
-use self::sort::SortedPart;
-use crate::StatisticsPlan;
-use crate::batch::LineBatch;
+use self::sort::SortedTreePartition;
+use crate::TreeStatisticsOptions;
+use crate::batch::PackedOpeningLines;
 use crate::message::{MessageHandle, WorkerError, WorkerMessage, decode, encode};
 
 /// An operation that a worker runs, which turns input messages into output messages.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub enum WorkerStep {
+pub enum WorkerOperation {
     /// Splits a shard's lines into one batch per part. The common input is the partitioner.
     Split { first_line: u64, parts: usize },
     /// Measures a part, given its lines from each shard. The partitioner and scoring are common.
-    Measure(StatisticsPlan, GameKind),
+    Measure(TreeStatisticsOptions, GameKind),
     /// Sorts a part, given its lines from each shard.
     Sort,
     /// Turns a shard's search states and lines into queries for each bucket, and `PendingQueries`.
-    Ask { replay: ReplayOptions, window: u16, buckets: usize },
+    Ask { replay: NoveltyReplayOptions, window: u16, buckets: usize },
     /// Builds a Bloom filter of a bucket's positions, given its queries from each shard.
     Filter,
     /// Turns a shard's search states and lines into visits for each bucket. All filters are common.
-    Replay { replay: ReplayOptions, buckets: usize },
+    Replay { replay: NoveltyReplayOptions, buckets: usize },
     /// Turns a bucket's queries, and then its visits, from each shard into answers for each shard.
     Answer { shards: usize },
     /// Turns a shard's `PendingQueries` and answers into new states and the number of plies left.
     Settle,
 }
 
-impl WorkerStep {
+impl WorkerOperation {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Split { .. } => "split",
@@ -86,27 +86,34 @@ impl WorkerStep {
     ) -> Result<Vec<WorkerMessage>, WorkerError> {
         Ok(match *self {
             Self::Split { first_line, .. } => {
-                let lines = LineBatch::open(inputs)?;
+                let lines = PackedOpeningLines::open(inputs)?;
                 let parts = decode::<TreePartitioner>(common[0])?.split(&lines, first_line);
                 parts.into_iter().map(|part| part.encode()).collect()
             }
             Self::Measure(plan, kind) => {
-                let lines = LineBatch::open(inputs)?;
+                let lines = PackedOpeningLines::open(inputs)?;
                 let partitioner = decode(common[0])?;
-                let part =
-                    TreePart::new(&lines, kind, &partitioner, &decode(common[1])?, plan.seed);
-                vec![encode(&PartMeasures::of(&part, &plan, progress)?)]
+                let part = OpeningTreePartition::new(
+                    &lines,
+                    kind,
+                    &partitioner,
+                    &decode(common[1])?,
+                    plan.seed,
+                );
+                vec![encode(&PartialTreeStatistics::of(&part, &plan, progress)?)]
             }
-            Self::Sort => vec![encode(&SortedPart::of(&LineBatch::open(inputs)?))],
+            Self::Sort => {
+                vec![encode(&SortedTreePartition::of(&PackedOpeningLines::open(inputs)?))]
+            }
             Self::Ask { replay, window, buckets } => {
                 let states = decode(&inputs[0].open()?)?;
-                let lines = LineBatch::open(&inputs[1..])?;
+                let lines = PackedOpeningLines::open(&inputs[1..])?;
                 novelty_shard::ask(states, &lines, replay, window, buckets)
             }
             Self::Filter => vec![novelty_bucket::filter(inputs)?],
             Self::Replay { replay, .. } => {
                 let states: Vec<_> = decode(&inputs[0].open()?)?;
-                let lines = LineBatch::open(&inputs[1..])?;
+                let lines = PackedOpeningLines::open(&inputs[1..])?;
                 novelty_shard::replay_lines(&states, &lines, replay, common)
             }
             Self::Answer { shards } => {

@@ -4,7 +4,7 @@
 use foldhash::HashMap;
 use moveweave_numerics::prefetch;
 
-use crate::PositionVisits;
+use crate::EarlierAndLaterGameCounts;
 use crate::message::{MessageHandle, WorkerError, WorkerMessage};
 use crate::novelty::UNDATED_RANK;
 
@@ -16,7 +16,7 @@ const BUFFERED_VISITS: usize = 8192;
 
 /// A line's first visit to a position, with the line's time. A query is the asking line's visit.
 #[derive(Clone, Copy)]
-pub struct TimedVisit {
+pub struct DatedPositionVisit {
     /// The position's key, mixed so that its bits are uniform.
     pub position: u64,
     /// The line's rank in time.
@@ -25,7 +25,7 @@ pub struct TimedVisit {
     pub first_minute: u32,
 }
 
-impl TimedVisit {
+impl DatedPositionVisit {
     #[inline]
     pub fn write(self, message: &mut WorkerMessage) {
         let times = u128::from(self.first_minute) << 32 | u128::from(self.rank);
@@ -45,14 +45,14 @@ impl TimedVisit {
 }
 
 /// Decodes a message of answers, which has the visits to each queried position.
-pub fn read_answers(message: &[u8]) -> impl Iterator<Item = PositionVisits> {
+pub fn read_answers(message: &[u8]) -> impl Iterator<Item = EarlierAndLaterGameCounts> {
     message.as_chunks().0.as_chunks().0.iter().map(|words: &[[u8; 4]; 3]| {
         let [earlier, later, first_minute] = words.map(u32::from_le_bytes);
-        PositionVisits { earlier, later, first_minute }
+        EarlierAndLaterGameCounts { earlier, later, first_minute }
     })
 }
 
-fn write_answers(answers: impl Iterator<Item = PositionVisits>) -> WorkerMessage {
+fn write_answers(answers: impl Iterator<Item = EarlierAndLaterGameCounts>) -> WorkerMessage {
     let words = answers.map(|it| [it.earlier, it.later, it.first_minute].map(u32::to_le_bytes));
     Vec::from_iter(words).into_flattened().into_flattened()
 }
@@ -103,7 +103,7 @@ impl<'a> BloomFilters<'a> {
 pub fn filter(queries: &[MessageHandle]) -> Result<WorkerMessage, WorkerError> {
     let mut positions = Vec::new();
     for of_shard in queries {
-        positions.extend(TimedVisit::all(&of_shard.open()?).map(|query| query.position));
+        positions.extend(DatedPositionVisit::all(&of_shard.open()?).map(|query| query.position));
     }
     let mut words = vec![0u64; positions.len() * FILTER_BITS_A_QUERY / 64 + 1];
     let length = words.len();
@@ -123,20 +123,21 @@ pub fn answer(
     let mut counts = Vec::new();
     for of_shard in queries {
         let of_shard = of_shard.open()?;
-        counts.push(TimedVisit::all(&of_shard).len());
-        for (visit, index) in TimedVisit::all(&of_shard).zip(&mut indices) {
-            asked[index_in_bucket(visit.position, GROUPS)].push(NumberedQuery { visit, index });
+        counts.push(DatedPositionVisit::all(&of_shard).len());
+        for (visit, index) in DatedPositionVisit::all(&of_shard).zip(&mut indices) {
+            asked[index_in_bucket(visit.position, GROUPS)]
+                .push(NumberedNoveltyQuery { visit, index });
         }
     }
 
-    let mut groups: Vec<_> = asked.into_iter().map(QueryGroup::new).collect();
+    let mut groups: Vec<_> = asked.into_iter().map(NoveltyQueryCounters::new).collect();
     for of_shard in visits {
-        for visit in TimedVisit::all(&of_shard.open()?) {
+        for visit in DatedPositionVisit::all(&of_shard.open()?) {
             groups[index_in_bucket(visit.position, GROUPS)].add(visit);
         }
     }
 
-    let mut answers = vec![PositionVisits::NONE; counts.iter().sum()];
+    let mut answers = vec![EarlierAndLaterGameCounts::NONE; counts.iter().sum()];
     groups.into_iter().for_each(|group| group.answer(&mut answers));
     let mut answers = answers.into_iter();
     let message = |count| write_answers(answers.by_ref().take(count));
@@ -144,26 +145,26 @@ pub fn answer(
 }
 
 #[derive(Clone, Copy)]
-struct NumberedQuery {
-    visit: TimedVisit,
+struct NumberedNoveltyQuery {
+    visit: DatedPositionVisit,
     /// The query's index among all queries of the bucket.
     index: u32,
 }
 
 /// The queries about some positions, and the counts of the visits to those positions so far.
-struct QueryGroup {
-    positions: HashMap<u64, PositionQueries>,
+struct NoveltyQueryCounters {
+    positions: HashMap<u64, PositionNoveltyQueries>,
     /// The rank in time of each query. The queries are sorted by position and then by rank.
     ranks: Vec<u32>,
     /// The index and the first minute of each query.
     askers: Vec<(u32, u32)>,
     /// The number of visits that are earlier than each query, but not than the query before it.
     gaps: Vec<u32>,
-    uncounted: Vec<TimedVisit>,
+    uncounted: Vec<DatedPositionVisit>,
 }
 
 /// The range of a group's queries about one position, and totals of the position's visits.
-struct PositionQueries {
+struct PositionNoveltyQueries {
     first: u32,
     end: u32,
     /// The rank of the latest query. Most visits are later, and need no search of the queries.
@@ -174,8 +175,8 @@ struct PositionQueries {
     first_minutes: [u32; 2],
 }
 
-impl QueryGroup {
-    fn new(mut queries: Vec<NumberedQuery>) -> Self {
+impl NoveltyQueryCounters {
+    fn new(mut queries: Vec<NumberedNoveltyQuery>) -> Self {
         queries.sort_unstable_by_key(|it| {
             u128::from(it.visit.position) << 32 | u128::from(it.visit.rank)
         });
@@ -183,11 +184,12 @@ impl QueryGroup {
         positions.reserve(queries.len());
         let mut end = 0;
         for about_one in queries.chunk_by(|a, b| a.visit.position == b.visit.position) {
-            let TimedVisit { position, rank: last_rank, .. } = about_one[about_one.len() - 1].visit;
+            let DatedPositionVisit { position, rank: last_rank, .. } =
+                about_one[about_one.len() - 1].visit;
             let first = end;
             end += about_one.len() as u32;
             let first_minutes = [u32::MAX; 2];
-            let asked = PositionQueries { first, end, last_rank, visits: 0, first_minutes };
+            let asked = PositionNoveltyQueries { first, end, last_rank, visits: 0, first_minutes };
             positions.insert(position, asked);
         }
         let (ranks, askers) =
@@ -196,7 +198,7 @@ impl QueryGroup {
     }
 
     #[inline]
-    fn add(&mut self, visit: TimedVisit) {
+    fn add(&mut self, visit: DatedPositionVisit) {
         self.uncounted.push(visit);
         if self.uncounted.len() == BUFFERED_VISITS {
             self.count();
@@ -204,7 +206,7 @@ impl QueryGroup {
     }
 
     fn count(&mut self) {
-        for TimedVisit { position, rank, first_minute } in self.uncounted.drain(..) {
+        for DatedPositionVisit { position, rank, first_minute } in self.uncounted.drain(..) {
             let Some(asked) = self.positions.get_mut(&position) else { continue };
             asked.visits += u32::from(rank != UNDATED_RANK);
             let [least, next] = asked.first_minutes;
@@ -218,17 +220,21 @@ impl QueryGroup {
     }
 
     /// Writes each answer at the index of its query.
-    fn answer(mut self, answers: &mut [PositionVisits]) {
+    fn answer(mut self, answers: &mut [EarlierAndLaterGameCounts]) {
         self.count();
         for asked in self.positions.into_values() {
-            let PositionQueries { first, end, visits, first_minutes: [least, next], .. } = asked;
+            let PositionNoveltyQueries { first, end, visits, first_minutes: [least, next], .. } =
+                asked;
             let mut earlier = 0;
             for query in first as usize..end as usize {
                 earlier += self.gaps[query];
                 let (index, own_minute) = self.askers[query];
                 let first_minute = if own_minute == least { next } else { least };
-                answers[index as usize] =
-                    PositionVisits { earlier, later: visits - earlier - 1, first_minute };
+                answers[index as usize] = EarlierAndLaterGameCounts {
+                    earlier,
+                    later: visits - earlier - 1,
+                    first_minute,
+                };
             }
         }
     }
@@ -246,7 +252,7 @@ mod tests {
         let lines = 0..3 * BUFFERED_VISITS as u32;
         let visits_of = |rank| {
             let first_minute = (mix(u64::from(rank)) % 9000) as u32;
-            [0, 1 + u64::from(rank) % 500].map(|at| TimedVisit {
+            [0, 1 + u64::from(rank) % 500].map(|at| DatedPositionVisit {
                 position: mix(at),
                 rank,
                 first_minute,
@@ -254,7 +260,7 @@ mod tests {
         };
         let visits = Vec::from_iter(lines.rev().flat_map(visits_of));
         let queries = Vec::from_iter(visits.iter().copied().step_by(97));
-        let in_shards = |all: &[TimedVisit]| {
+        let in_shards = |all: &[DatedPositionVisit]| {
             Vec::from_iter(all.chunks(all.len().div_ceil(3)).map(|of_shard| -> MessageHandle {
                 let mut message = WorkerMessage::new();
                 of_shard.iter().for_each(|visit| visit.write(&mut message));
@@ -266,7 +272,7 @@ mod tests {
         let naive = queries.iter().map(|own| {
             let others =
                 visits.iter().filter(|it| it.position == own.position && it.rank != own.rank);
-            PositionVisits {
+            EarlierAndLaterGameCounts {
                 earlier: others.clone().filter(|other| other.rank < own.rank).count() as u32,
                 later: others.clone().filter(|other| other.rank > own.rank).count() as u32,
                 first_minute: others.map(|other| other.first_minute).min().unwrap(),

@@ -1,25 +1,25 @@
 //! The novelty search's steps on a shard, which keeps the state of the search for each line.
 
 use moveweave_numerics::random::mix;
-use moveweave_rules::{GameKind, GameMoves, KeyedReplay, Move};
+use moveweave_rules::{CanonicalPositionIter, GameKind, GameMoves, Move};
 use serde::{Deserialize, Serialize};
 
-use super::novelty_bucket::{BloomFilters, TimedVisit, bucket_of, read_answers};
-use crate::batch::LineBatch;
+use super::novelty_bucket::{BloomFilters, DatedPositionVisit, bucket_of, read_answers};
+use crate::batch::PackedOpeningLines;
 use crate::message::{MessageHandle, WorkerError, WorkerMessage, encode};
-use crate::{DatedNovelty, MinuteRange, PositionVisits, find_novelty};
+use crate::{DatedNovelty, EarlierAndLaterGameCounts, GameTimeBounds, find_novelty};
 
 /// A line's time, and the status of the search for its novelty.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct LineSearchState {
+pub struct GameNoveltySearchState {
     /// The line's rank in time, or `None` for an ignored line.
     pub rank: Option<u32>,
-    pub minutes: MinuteRange,
-    pub status: NoveltyStatus,
+    pub minutes: GameTimeBounds,
+    pub status: NoveltySearchStatus,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum NoveltyStatus {
+pub enum NoveltySearchStatus {
     /// The line's positions up to this ply are known to have been reached before.
     Open(u16),
     /// The positions at ply `known` and the next `plies` are being queried. `left` plies remain.
@@ -34,68 +34,70 @@ pub enum NoveltyStatus {
 
 /// The state that a shard keeps between sending its queries and reading their answers.
 #[derive(Serialize, Deserialize)]
-pub struct PendingQueries {
-    states: Vec<LineSearchState>,
+pub struct PendingNoveltyQueries {
+    states: Vec<GameNoveltySearchState>,
     /// The bucket that each query was sent to.
     routes: Vec<u32>,
 }
 
 /// The options with which the novelty search replays a line.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct ReplayOptions {
+pub struct NoveltyReplayOptions {
     pub(crate) kind: GameKind,
     pub(crate) fold: bool,
     /// The number of plies within which novelties are sought.
     pub(crate) depth: u16,
 }
 
-impl ReplayOptions {
+impl NoveltyReplayOptions {
     /// Returns the hashes of a line's positions, starting with the position before the first move.
     #[inline]
     fn positions(self, moves: &[Move], is_swapped: bool) -> impl Iterator<Item = u64> {
         let usual = GameMoves::from_start(self.kind, moves);
         let first_player = if is_swapped { !usual.first_player } else { usual.first_player };
         // A folded key is the least of eight, so it needs mixing to be uniform.
-        KeyedReplay::new(GameMoves { first_player, ..usual }, self.fold)
+        CanonicalPositionIter::new(GameMoves { first_player, ..usual }, self.fold)
             .map(|position| mix(position.key.0))
     }
 }
 
 /// Returns each bucket's queries for the next `window` plies of the open lines, and then the
-/// shard's [`PendingQueries`].
+/// shard's [`PendingNoveltyQueries`].
 pub fn ask(
-    mut states: Vec<LineSearchState>,
-    lines: &LineBatch,
-    replay: ReplayOptions,
+    mut states: Vec<GameNoveltySearchState>,
+    lines: &PackedOpeningLines,
+    replay: NoveltyReplayOptions,
     window: u16,
     buckets: usize,
 ) -> Vec<WorkerMessage> {
     let mut messages = vec![WorkerMessage::new(); buckets];
     let mut routes = Vec::new();
     for (state, (line, moves)) in states.iter_mut().zip(lines.iter()) {
-        let (Some(rank), NoveltyStatus::Open(known)) = (state.rank, state.status) else { continue };
+        let (Some(rank), NoveltySearchStatus::Open(known)) = (state.rank, state.status) else {
+            continue;
+        };
         let first_minute = state.minutes.first;
         let unknown = (moves.len() as u16).min(replay.depth) - known;
         let plies = unknown.min(window);
-        state.status = NoveltyStatus::Asked { known, plies, left: unknown - plies };
+        state.status = NoveltySearchStatus::Asked { known, plies, left: unknown - plies };
 
         let positions = replay.positions(&moves[..usize::from(known + plies)], line.is_swapped);
         for position in positions.skip(known.into()) {
             let bucket = bucket_of(position, buckets);
-            TimedVisit { position, rank, first_minute }.write(&mut messages[bucket]);
+            DatedPositionVisit { position, rank, first_minute }.write(&mut messages[bucket]);
             routes.push(bucket as u32);
         }
     }
-    messages.push(encode(&PendingQueries { states, routes }));
+    messages.push(encode(&PendingNoveltyQueries { states, routes }));
     messages
 }
 
 /// Replays every line, and returns each bucket's visits to the positions that pass the filters.
 /// Nearly all the time of a history is spent here.
 pub fn replay_lines(
-    states: &[LineSearchState],
-    lines: &LineBatch,
-    replay: ReplayOptions,
+    states: &[GameNoveltySearchState],
+    lines: &PackedOpeningLines,
+    replay: NoveltyReplayOptions,
     filters: &[&[u8]],
 ) -> Vec<WorkerMessage> {
     let buckets = filters.len();
@@ -119,7 +121,8 @@ pub fn replay_lines(
             if marks & mark == 0 || !sent.contains(&position) {
                 marks |= mark;
                 sent.push(position);
-                let visit = TimedVisit { position, rank, first_minute: state.minutes.first };
+                let visit =
+                    DatedPositionVisit { position, rank, first_minute: state.minutes.first };
                 visit.write(&mut messages[bucket_of(position, buckets)]);
             }
         }
@@ -129,28 +132,28 @@ pub fn replay_lines(
 
 /// Applies the answers, and returns the new states and the number of plies left to search.
 pub fn settle(
-    pending: PendingQueries,
+    pending: PendingNoveltyQueries,
     answers: &[MessageHandle],
 ) -> Result<Vec<WorkerMessage>, WorkerError> {
-    let PendingQueries { mut states, routes } = pending;
+    let PendingNoveltyQueries { mut states, routes } = pending;
     let opened = answers.iter().map(|handle| handle.open()).collect::<Result<Vec<_>, _>>()?;
     let mut by_bucket: Vec<_> = opened.iter().map(|message| read_answers(message)).collect();
     let mut answers = routes
         .into_iter()
-        .map(|bucket| by_bucket[bucket as usize].next().unwrap_or(PositionVisits::NONE));
+        .map(|bucket| by_bucket[bucket as usize].next().unwrap_or(EarlierAndLaterGameCounts::NONE));
 
     let mut plies_left = 0;
     let mut own = Vec::new();
     for state in &mut states {
-        let NoveltyStatus::Asked { known, plies, left } = state.status else { continue };
+        let NoveltySearchStatus::Asked { known, plies, left } = state.status else { continue };
         own.extend(answers.by_ref().take(usize::from(plies) + 1));
 
         state.status = match find_novelty(known.into(), own.drain(..), state.minutes) {
-            Some(novelty) => NoveltyStatus::Found(novelty),
-            None if left == 0 => NoveltyStatus::Closed,
+            Some(novelty) => NoveltySearchStatus::Found(novelty),
+            None if left == 0 => NoveltySearchStatus::Closed,
             None => {
                 plies_left += u64::from(left);
-                NoveltyStatus::Open(known + plies)
+                NoveltySearchStatus::Open(known + plies)
             }
         };
     }

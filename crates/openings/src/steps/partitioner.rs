@@ -4,7 +4,7 @@ use moveweave_numerics::tree::PrefixTree;
 use moveweave_rules::Move;
 use serde::{Deserialize, Serialize};
 
-use crate::batch::LineBatch;
+use crate::batch::PackedOpeningLines;
 
 /// The rough minimum number of subtrees in a part, which makes the parts come out even.
 const SUBTREES_A_PART: usize = 16;
@@ -23,7 +23,7 @@ pub struct TreePartitioner {
 
 impl TreePartitioner {
     /// Builds the rule from a sample of the lines to be split, which has each line at most once.
-    pub fn new(sample: &LineBatch, parts: usize) -> Self {
+    pub fn new(sample: &PackedOpeningLines, parts: usize) -> Self {
         let lines = sample.sequences();
         let tree = PrefixTree::new(&lines);
 
@@ -37,8 +37,8 @@ impl TreePartitioner {
 
     /// Splits a batch into one batch per part, and numbers its lines from `first`. The parts are
     /// consecutive ranges of the sorted lines, and no boundary lies within a subtree.
-    pub fn split(&self, batch: &LineBatch, first: u64) -> Vec<LineBatch> {
-        let mut parts = vec![LineBatch::default(); self.parts];
+    pub fn split(&self, batch: &PackedOpeningLines, first: u64) -> Vec<PackedOpeningLines> {
+        let mut parts = vec![PackedOpeningLines::default(); self.parts];
         for (number, (mut line, moves)) in (first..).zip(batch.iter()) {
             line.number = number;
             let part = self.boundaries.partition_point(|boundary| boundary.as_slice() <= moves);

@@ -6,22 +6,22 @@ use serde::{Deserialize, Serialize};
 
 use super::partitioner::common_prefix_length;
 use crate::LineId;
-use crate::batch::LineBatch;
+use crate::batch::PackedOpeningLines;
 
 #[derive(Serialize, Deserialize)]
-pub struct SortedPart {
+pub struct SortedTreePartition {
     /// The tree of the part, whose lines are numbered as in the whole input.
     pub tree: PrefixTree,
     first: Vec<Move>,
     last: Vec<Move>,
 }
 
-impl SortedPart {
+impl SortedTreePartition {
     pub fn with_capacity(lines: usize) -> Self {
         Self { tree: PrefixTree::with_capacity(lines), first: Vec::new(), last: Vec::new() }
     }
 
-    pub fn of(part: &LineBatch) -> Self {
+    pub fn of(part: &PackedOpeningLines) -> Self {
         let lines = part.sequences();
         let mut tree = PrefixTree::new(&lines);
         let moves = |line: Option<&LineId>| {

@@ -1,11 +1,11 @@
 //! Draws chess boards, pieces and arrows as SVG.
 
 use maud::{Markup, html};
-use moveweave_network::ChessMove;
+use moveweave_network::ChessMovePattern;
 use moveweave_rules::chess::{self, Board, Piece, Square};
 use moveweave_rules::{Color, GameKind, Move, line_text};
 
-use super::drawing::{ACCENT, BLACK, Diagram, fill_color};
+use super::drawing::{ACCENT, BLACK, BoardDiagram, fill_color};
 
 /// The side of the board, in pixels.
 pub const SIDE: u32 = 160;
@@ -16,17 +16,17 @@ const SYMBOL_FONT: &str = "DejaVu Sans, Segoe UI Symbol, Apple Symbols, sans-ser
 /// The variation selector that keeps a piece symbol from being drawn as an emoji.
 const AS_TEXT: &str = "\u{fe0e}";
 
-pub struct SquareColors {
+pub struct BoardPalette {
     light: &'static str,
     dark: &'static str,
 }
 
-pub const WOOD: SquareColors = SquareColors { light: "#f2e6cf", dark: "#c4a67c" };
+pub const WOOD: BoardPalette = BoardPalette { light: "#f2e6cf", dark: "#c4a67c" };
 /// The colours of the squares of a small board, on which one move must stand out.
-const PALE: SquareColors = SquareColors { light: "#f8f2e6", dark: "#e6d8bd" };
+const PALE: BoardPalette = BoardPalette { light: "#f8f2e6", dark: "#e6d8bd" };
 
 /// Draws one move, which is a node of a chess network. A ring marks a capture.
-pub fn single_move(mv: ChessMove) -> Diagram {
+pub fn single_move(mv: ChessMovePattern) -> BoardDiagram {
     let (x, y) = centre(mv.to);
     let body = html! {
         (empty_board(&PALE))
@@ -36,11 +36,11 @@ pub fn single_move(mv: ChessMove) -> Diagram {
         (arrow(mv.from, mv.to, ACCENT))
         (piece(mv.from, Color::White, mv.piece, 25.0))
     };
-    Diagram::square(SIDE, body, mv.to_string())
+    BoardDiagram::square(SIDE, body, mv.to_string())
 }
 
 /// Draws `board`, which is the position after `moves`, and marks the last move's squares.
-pub fn position(board: &Board, moves: &[Move], viewer: Color) -> Diagram {
+pub fn position(board: &Board, moves: &[Move], viewer: Color) -> BoardDiagram {
     let body = html! {
         (empty_board(&WOOD))
         @if let Some(&last) = moves.last() {
@@ -53,7 +53,7 @@ pub fn position(board: &Board, moves: &[Move], viewer: Color) -> Diagram {
             }
         }
     };
-    Diagram::square(SIDE, body, line_text(GameKind::Chess, moves))
+    BoardDiagram::square(SIDE, body, line_text(GameKind::Chess, moves))
 }
 
 /// Returns the square on which `square` is drawn when `viewer` sits at the bottom.
@@ -68,7 +68,7 @@ pub fn centre(square: Square) -> (f64, f64) {
 }
 
 /// Draws an empty board. A dashed line along each rank makes the dark squares in a few bytes.
-pub fn empty_board(colors: &SquareColors) -> Markup {
+pub fn empty_board(colors: &BoardPalette) -> Markup {
     const RANKS: &str =
         "M160 10H0M0 30H160M160 50H0M0 70H160M160 90H0M0 110H160M160 130H0M0 150H160";
     html! {

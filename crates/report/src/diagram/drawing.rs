@@ -12,7 +12,7 @@ pub const WHITE: &str = "#fff";
 
 /// An SVG drawing of one board, or of two side by side.
 #[derive(Debug, Clone)]
-pub struct Diagram {
+pub struct BoardDiagram {
     /// The side of one board in pixels, which is also the height of the drawing.
     pub(super) side: u32,
     width: u32,
@@ -21,7 +21,7 @@ pub struct Diagram {
     pub description: String,
 }
 
-impl Diagram {
+impl BoardDiagram {
     /// Returns a drawing of this board, an arrow, and the `next` board.
     #[must_use]
     pub fn then(&self, next: &Self) -> Self {

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use moveweave_engines::predict::MoveProbability;
 use moveweave_rules::{AnyBoard, Color, GameMoves, Move, Position, chess as chess_rules};
 
-use super::drawing::{ACCENT, BLACK, Diagram, WHITE};
+use super::drawing::{ACCENT, BLACK, BoardDiagram, WHITE};
 use super::{chess, go};
 use crate::words::joined;
 
@@ -13,7 +13,7 @@ const PLAYED: &str = "#0062a0";
 /// The least probability that is drawn. A smaller one would round to 0%.
 const LEAST_DRAWN: f32 = 0.005;
 
-impl Diagram {
+impl BoardDiagram {
     /// Draws the position after `play` with `chances`, which must be sorted likeliest first.
     pub(crate) fn of_forecast(
         play: GameMoves<'_>,

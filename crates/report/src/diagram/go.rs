@@ -4,7 +4,7 @@ use maud::{Markup, html};
 use moveweave_rules::go::{self, Board, HandicapConvention, PointState};
 use moveweave_rules::{Color, GameMoves, Move, line_text};
 
-use super::drawing::{ACCENT, BLACK, Diagram, fill_color};
+use super::drawing::{ACCENT, BLACK, BoardDiagram, fill_color};
 
 pub const WOOD: &str = "#efd9a7";
 pub const LINE: &str = "#6b5a36";
@@ -15,7 +15,7 @@ pub const STEP: u32 = 20;
 const MOST_NUMBERED: usize = 40;
 
 /// Draws a whole Go board, with a ring around the last move.
-pub fn position(board: &Board, play: GameMoves<'_>, may_number: bool) -> Diagram {
+pub fn position(board: &Board, play: GameMoves<'_>, may_number: bool) -> BoardDiagram {
     let size = board.size();
     let numbered = if may_number && play.moves.len() <= MOST_NUMBERED { play.moves } else { &[] };
 
@@ -28,7 +28,7 @@ pub fn position(board: &Board, play: GameMoves<'_>, may_number: bool) -> Diagram
             circle cx=(x) cy=(y) r="11" fill="none" stroke=(ACCENT) stroke-width="3" {}
         }
     };
-    Diagram::square(u32::from(size) * STEP, body, line_text(play.kind, play.moves))
+    BoardDiagram::square(u32::from(size) * STEP, body, line_text(play.kind, play.moves))
 }
 
 fn empty_board(size: u8) -> Markup {

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use moveweave_rules::Color;
 
-use super::drawing::{ACCENT, BLACK, Diagram, fill_color};
+use super::drawing::{ACCENT, BLACK, BoardDiagram, fill_color};
 use super::go::{LINE, STEP, WOOD, centre, stone};
 
 const OFF_BOARD: char = '#';
@@ -22,13 +22,13 @@ struct GoPatternPoint {
 
 /// The SVG paths of the piece of board under a pattern.
 #[derive(Default)]
-struct BoardPaths {
+struct GoBoardSvgPaths {
     wood: String,
     inner_lines: String,
     edges: String,
 }
 
-pub fn draw(text: &str) -> Diagram {
+pub fn draw(text: &str) -> BoardDiagram {
     let grid = GoPatternGrid::parse(text);
     let board = grid.board_paths();
 
@@ -42,7 +42,7 @@ pub fn draw(text: &str) -> Diagram {
             (point.draw())
         }
     };
-    Diagram::square(grid.side as u32 * STEP, body, text.into())
+    BoardDiagram::square(grid.side as u32 * STEP, body, text.into())
 }
 
 impl GoPatternGrid {
@@ -59,8 +59,8 @@ impl GoPatternGrid {
         Self { side, points }
     }
 
-    fn board_paths(&self) -> BoardPaths {
-        let mut paths = BoardPaths::default();
+    fn board_paths(&self) -> GoBoardSvgPaths {
+        let mut paths = GoBoardSvgPaths::default();
         for point in self.points.iter().filter(|point| point.symbol != OFF_BOARD) {
             let x = centre(point.column);
             let y = centre(point.row);

@@ -8,18 +8,18 @@ mod go_pattern;
 mod partial_chess;
 mod partial_go;
 
-use moveweave_network::{Catalogue, Node, Pattern};
+use moveweave_network::{Node, Pattern, PatternCatalogue};
 use moveweave_rules::{AnyBoard, Color, GameMoves, Position};
 
-pub use self::drawing::Diagram;
+pub use self::drawing::BoardDiagram;
 pub(crate) use self::partial_chess::PartialChessBoard;
 pub(crate) use self::partial_go::{PartialGoBoard, joseki_notes};
 
-impl Diagram {
+impl BoardDiagram {
     pub fn of_node(pattern: Pattern, node: Node) -> Self {
         match pattern.catalogue() {
-            Catalogue::Go(catalogue) => go_pattern::draw(&catalogue.text(node)),
-            Catalogue::Chess(catalogue) => chess::single_move(catalogue.get(node)),
+            PatternCatalogue::Go(catalogue) => go_pattern::draw(&catalogue.text(node)),
+            PatternCatalogue::Chess(catalogue) => chess::single_move(catalogue.get(node)),
         }
     }
 

@@ -6,7 +6,7 @@ use moveweave_rules::{Color, Move};
 use moveweave_store::search::chess::ColoredPiece;
 
 use super::chess::{SIDE, WOOD, arrow, badge_centre, empty_board, piece, seen_by};
-use super::drawing::{ACCENT, Diagram, WHITE};
+use super::drawing::{ACCENT, BoardDiagram, WHITE};
 
 /// The most arrows on one board. More would hide the position.
 const MOST_ARROWS: usize = 5;
@@ -48,7 +48,7 @@ impl PartialChessBoard {
         self
     }
 
-    pub fn diagram(&self, description: String) -> Diagram {
+    pub fn diagram(&self, description: String) -> BoardDiagram {
         let body = html! {
             (empty_board(&WOOD))
             @for &(square, colored) in &self.pieces {
@@ -66,7 +66,7 @@ impl PartialChessBoard {
                     fill=(WHITE) { (letter) }
             }
         };
-        Diagram::square(SIDE, body, description)
+        BoardDiagram::square(SIDE, body, description)
     }
 
     /// Returns the board as text. White's pieces are capital letters, as in FEN.

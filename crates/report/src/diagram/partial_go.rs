@@ -1,11 +1,11 @@
 //! Draws a rectangle of a Go board with its coordinates, as SVG or as text for a terminal.
 
 use maud::{Markup, html};
-use moveweave_rules::go::{self, BoardRectangle, Corner, PASS, TouchedEdges};
+use moveweave_rules::go::{self, BoardRectangle, Corner, PASS, TouchedBoardEdges};
 use moveweave_rules::{Color, Move};
-use moveweave_store::search::go::{GoShape, ShapePoint};
+use moveweave_store::search::go::{GoShape, GoShapeCell};
 
-use super::drawing::{ACCENT, BLACK, Diagram, fill_color};
+use super::drawing::{ACCENT, BLACK, BoardDiagram, fill_color};
 use super::go::{LINE, STEP, WOOD, centre, star_points, stone};
 use crate::words::joined;
 
@@ -57,7 +57,7 @@ impl PartialGoBoard {
     fn of_stones(size: u8, area: BoardRectangle, stones: &[(Move, Color)]) -> Self {
         let shape = GoShape::of_area(area, size, |x, y| {
             let stone = stones.iter().find(|(point, _)| *point == go::point(x, y));
-            stone.map_or(ShapePoint::Empty, |&(_, color)| ShapePoint::Stone(color))
+            stone.map_or(GoShapeCell::Empty, |&(_, color)| GoShapeCell::Stone(color))
         });
         Self { size, area, shape, labels: Vec::new() }
     }
@@ -67,7 +67,7 @@ impl PartialGoBoard {
         self.labels.push((point, letter.into()));
     }
 
-    pub fn diagram(&self, description: String) -> Diagram {
+    pub fn diagram(&self, description: String) -> BoardDiagram {
         let GoShape { width, height, .. } = self.shape;
         // The drawing is square whatever the shape, with one more line for the coordinates.
         let lines = width.max(height).max(LEAST_LINES);
@@ -75,7 +75,7 @@ impl PartialGoBoard {
         let left = STEP + u32::from(lines - width) * STEP / 2;
         let top = u32::from(lines - height) * STEP / 2;
         let free_cells =
-            self.shape.cells().filter(|&(x, y)| self.shape.mark(x, y) == ShapePoint::Any);
+            self.shape.cells().filter(|&(x, y)| self.shape.mark(x, y) == GoShapeCell::Any);
 
         let body = html! {
             g transform=(format!("translate({left} {top})")) text-anchor="middle" {
@@ -92,7 +92,7 @@ impl PartialGoBoard {
                 }
             }
         };
-        Diagram::square(side, body, description)
+        BoardDiagram::square(side, body, description)
     }
 
     /// Draws the grid lines, which stop at a thick board edge and run on at any other side.
@@ -144,31 +144,31 @@ impl PartialGoBoard {
         let mark = self.shape.mark(column, row);
         html! {
             @match mark {
-                ShapePoint::Stone(color) => (stone(x, y, color)),
-                ShapePoint::StoneOrEmpty(color) => {
+                GoShapeCell::Stone(color) => (stone(x, y, color)),
+                GoShapeCell::StoneOrEmpty(color) => {
                     circle cx=(x) cy=(y) r="5" fill=(fill_color(color)) stroke=(BLACK) {}
                 }
-                ShapePoint::MoveBy(color) => {
+                GoShapeCell::MoveBy(color) => {
                     (stone(x, y, color))
                     circle cx=(x) cy=(y) r="9" fill="none" stroke=(ACCENT) stroke-width="2" {}
                 }
-                ShapePoint::Empty if self.has_star(column, row) => {
+                GoShapeCell::Empty if self.has_star(column, row) => {
                     circle cx=(x) cy=(y) r="2.2" fill=(LINE) {}
                 }
-                ShapePoint::Empty | ShapePoint::Any => {}
+                GoShapeCell::Empty | GoShapeCell::Any => {}
             }
             @match (self.label(column, row), mark) {
-                (Some(label), ShapePoint::Stone(color) | ShapePoint::MoveBy(color)) => {
+                (Some(label), GoShapeCell::Stone(color) | GoShapeCell::MoveBy(color)) => {
                     text x=(x) y=(y + 4) font-size="12" fill=(fill_color(!color)) { (label) }
                 }
-                (Some(label), ShapePoint::StoneOrEmpty(_)) => {
+                (Some(label), GoShapeCell::StoneOrEmpty(_)) => {
                     text x=(x + 6) y=(y - 3) font-size="8" font-weight="bold" fill=(ACCENT) {
                         (label)
                     }
                 }
                 (Some(label), _) => {
                     text x=(x) y=(y + 5) font-size="14" font-weight="bold" fill=(ACCENT)
-                        stroke=(if mark == ShapePoint::Any { FREE } else { WOOD })
+                        stroke=(if mark == GoShapeCell::Any { FREE } else { WOOD })
                         stroke-width="4" paint-order="stroke" { (label) }
                 }
                 (None, _) => {}
@@ -178,7 +178,7 @@ impl PartialGoBoard {
 
     /// Returns whether a star point is drawn. Only a shape tied to a corner has fixed points.
     fn has_star(&self, column: u8, row: u8) -> bool {
-        let TouchedEdges { left, right, top, bottom } = self.shape.edges;
+        let TouchedBoardEdges { left, right, top, bottom } = self.shape.edges;
         (left || right)
             && (top || bottom)
             && star_points(self.size).contains(&self.point(column, row))
@@ -205,7 +205,7 @@ impl PartialGoBoard {
 
     fn symbol(&self, column: u8, row: u8) -> String {
         match (self.shape.mark(column, row), self.label(column, row)) {
-            (ShapePoint::Empty | ShapePoint::Any, Some(label)) => label.into(),
+            (GoShapeCell::Empty | GoShapeCell::Any, Some(label)) => label.into(),
             (mark, _) => mark.symbol().into(),
         }
     }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_store::ReadCounts;
 use moveweave_store::clean::{
-    CleanedFile, CleanedGames, Disagreement, DropReason, DroppedRecord, RecordLocation,
+    CleanedFile, CleaningDecisions, ConflictingHeaders, DroppedRecord, RecordDropReason,
+    RecordLocation,
 };
 use serde::Serialize;
 
@@ -30,7 +31,7 @@ pub struct CleanSummary {
     pub dropped_by_reason: BTreeMap<String, u64>,
 }
 
-pub fn summary(cleaned: &CleanedGames, counts: &ReadCounts) -> CleanSummary {
+pub fn summary(cleaned: &CleaningDecisions, counts: &ReadCounts) -> CleanSummary {
     let dropped = dropped_by_reason(cleaned);
     CleanSummary {
         kept: counts.selected,
@@ -40,20 +41,20 @@ pub fn summary(cleaned: &CleanedGames, counts: &ReadCounts) -> CleanSummary {
     }
 }
 
-fn dropped_by_reason(cleaned: &CleanedGames) -> BTreeMap<DropReason, u64> {
+fn dropped_by_reason(cleaned: &CleaningDecisions) -> BTreeMap<RecordDropReason, u64> {
     let mut records = BTreeMap::new();
     cleaned.dropped().for_each(|dropped| *records.entry(dropped.reason).or_default() += 1);
     records
 }
 
-pub fn present(cleaned: &Arc<CleanedGames>, kept: u64) -> Presentation {
+pub fn present(cleaned: &Arc<CleaningDecisions>, kept: u64) -> Presentation {
     let dropped = dropped_by_reason(cleaned);
     let mut out = Presentation::default();
     let records = count(kept + dropped.values().sum::<u64>(), "record");
     out.say(format!("Kept {} of {records}.", number(kept)));
 
     let reasons = dropped.iter().map(|(reason, &records)| match reason {
-        DropReason::Unreadable(cause) => [format!("not read: {cause}"), number(records)],
+        RecordDropReason::Unreadable(cause) => [format!("not read: {cause}"), number(records)],
         _ => [reason.name().into(), number(records)],
     });
     out.say_table("Dropped", &TextTable::new(&["Reason", "Records"], reasons));
@@ -91,14 +92,14 @@ pub fn present(cleaned: &Arc<CleanedGames>, kept: u64) -> Presentation {
     out
 }
 
-fn conflicts_text_table(cleaned: &CleanedGames) -> TextTable {
-    let mut conflicts = BTreeMap::<Disagreement, u64>::new();
+fn conflicts_text_table(cleaned: &CleaningDecisions) -> TextTable {
+    let mut conflicts = BTreeMap::<ConflictingHeaders, u64>::new();
     cleaned
         .conflicts()
         .for_each(|conflict| *conflicts.entry(conflict.disagreement).or_default() += 1);
     let rows = conflicts.into_iter().map(|(disagreement, conflicts)| {
         let what = match disagreement {
-            Disagreement::Players => "The same moves by other players, which all stay".into(),
+            ConflictingHeaders::Players => "The same moves by other players, which all stay".into(),
             _ => format!("Copies that disagree on the {disagreement}"),
         };
         [what, number(conflicts)]
@@ -106,7 +107,7 @@ fn conflicts_text_table(cleaned: &CleanedGames) -> TextTable {
     TextTable::new(&["Kind", "Sets"], rows)
 }
 
-fn dropped_table(cleaned: Arc<CleanedGames>) -> Table {
+fn dropped_table(cleaned: Arc<CleaningDecisions>) -> Table {
     Table::streamed("dropped", move |sink| {
         send_in_batches(sink, cleaned.dropped(), ROWS_A_BATCH, dropped_columns)
     })
@@ -125,7 +126,7 @@ fn dropped_columns(rows: &[DroppedRecord<'_>]) -> TableColumns {
 }
 
 /// Returns the table `conflicts`, which has a row for each record of each numbered conflict.
-fn conflicts_table(cleaned: Arc<CleanedGames>) -> Table {
+fn conflicts_table(cleaned: Arc<CleaningDecisions>) -> Table {
     Table::lazy("conflicts", move || {
         let mut conflicts = Vec::new();
         let mut records = Vec::new();

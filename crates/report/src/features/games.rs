@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use moveweave_formats::GameRecord;
 use moveweave_formats::corpus::GameColumns;
 use moveweave_formats::table::TableColumns;
-use moveweave_rules::{Color, Date, Game, Move, Rank, Speed, TimeOfDay, Winner};
+use moveweave_rules::{Color, Date, Game, GoRank, Move, Speed, TimeOfDay, Winner};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -35,14 +35,14 @@ pub fn present(selected: u64, written: u64) -> Presentation {
 
 /// The fields of a game, as the `games` command prints them.
 #[derive(Serialize)]
-pub struct GameFields<'a> {
+pub struct GameListingFields<'a> {
     file: &'a str,
     game_index: u64,
     game: &'static str,
     black: Option<&'a str>,
     white: Option<&'a str>,
-    black_rank: Option<Rank>,
-    white_rank: Option<Rank>,
+    black_rank: Option<GoRank>,
+    white_rank: Option<GoRank>,
     black_elo: Option<u16>,
     white_elo: Option<u16>,
     date: Option<Date>,
@@ -61,7 +61,7 @@ pub struct GameFields<'a> {
     tags: Value,
 }
 
-impl<'a> GameFields<'a> {
+impl<'a> GameListingFields<'a> {
     pub fn of(GameRecord { file, game_index, game }: &'a GameRecord) -> Self {
         let facts = &game.facts;
         let [black, white] = game.written_names();
@@ -101,7 +101,7 @@ fn texts(game: &Game, moves: &[Move]) -> Vec<String> {
 
 /// Writes a game as one line of JSON.
 pub fn write_json(out: &mut impl Write, record: &GameRecord) -> io::Result<()> {
-    let line = serde_json::to_string(&GameFields::of(record))?;
+    let line = serde_json::to_string(&GameListingFields::of(record))?;
     // JSON escapes only the ASCII control characters, but terminals obey some others too.
     for part in line.split_inclusive(char::is_control) {
         match part.chars().next_back().filter(|last| last.is_control()) {
@@ -115,9 +115,9 @@ pub fn write_json(out: &mut impl Write, record: &GameRecord) -> io::Result<()> {
     out.write_all(b"\n")
 }
 
-/// Returns the [`GameFields`] as columns, with lists joined by spaces and the tags as JSON.
+/// Returns the [`GameListingFields`] as columns, with lists joined by spaces and the tags as JSON.
 pub fn flat_columns(records: &[GameRecord]) -> TableColumns {
-    let games: Vec<_> = records.iter().map(GameFields::of).collect();
+    let games: Vec<_> = records.iter().map(GameListingFields::of).collect();
     TableColumns::of(&games)
         .field("file", |game| game.file)
         .field("game_index", |game| game.game_index)

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use moveweave_formats::corpus::{FORMAT_VERSION, ImportResult, MissingPart};
+use moveweave_formats::corpus::{FORMAT_VERSION, ImportResult, MissingCorpusPart};
 use serde::Serialize;
 
 use crate::Presentation;
@@ -66,7 +66,7 @@ pub fn present(corpus: &Path, imported: &ImportResult) -> Presentation {
     presentation
 }
 
-pub fn still_missing(corpus: &Path, part: &MissingPart) -> String {
+pub fn still_missing(corpus: &Path, part: &MissingCorpusPart) -> String {
     format!(
         "{}; the corpus cannot be read until one import has them all, so give all its sources \
          together, or import into a new folder",
@@ -78,7 +78,10 @@ fn parenthetical(games: u64, what: &str) -> String {
     if games == 0 { String::new() } else { format!(" ({} {what})", number(games)) }
 }
 
-fn lost_part(corpus: &Path, MissingPart { name, games, found }: &MissingPart) -> String {
+fn lost_part(
+    corpus: &Path,
+    MissingCorpusPart { name, games, found }: &MissingCorpusPart,
+) -> String {
     let share = match games {
         Some(games) => {
             format!("this input matches {} of its {}", number(*found), count(*games, "game"))

@@ -1,6 +1,6 @@
 //! Words and cards for novelties, which the sections on growth and on joseki share.
 
-use moveweave_openings::{GrowthHistory, LineNovelty, Lines};
+use moveweave_openings::{Lines, OpeningNovelty, TreeGrowthHistory};
 use moveweave_rules::GameMoves;
 
 use crate::BoardCard;
@@ -8,18 +8,18 @@ use crate::lines::{card, count_of};
 use crate::words::{game_date, game_players, last_move_text, number};
 
 /// Says which novelties are listed as the most followed.
-pub fn listing_rule(lines: &Lines, history: &GrowthHistory) -> String {
+pub fn listing_rule(lines: &Lines, history: &TreeGrowthHistory) -> String {
     let predecessors = count_of(lines.line_kind(), history.fewest_predecessors);
     format!("in positions that at least {predecessors} had reached before")
 }
 
 /// Returns a novelty's line as the tree has it, ending with the new move.
-pub fn novelty_play<'a>(lines: &'a Lines, innovation: &LineNovelty) -> GameMoves<'a> {
+pub fn novelty_play<'a>(lines: &'a Lines, innovation: &OpeningNovelty) -> GameMoves<'a> {
     let moves = &lines.moves(innovation.line)[..=innovation.novelty.depth as usize];
     GameMoves::from_start(lines.kind(), moves)
 }
 
-pub fn novelty_card(lines: &Lines, innovation: &LineNovelty) -> BoardCard {
+pub fn novelty_card(lines: &Lines, innovation: &OpeningNovelty) -> BoardCard {
     let play = novelty_play(lines, innovation);
     let game = lines.game(innovation.line);
     let followers = number(innovation.novelty.followers);

@@ -9,7 +9,7 @@ const ROWS_PRINTED: usize = 8;
 
 /// The error of one statistic, from its scatter between random halves of the players.
 #[derive(Debug, Clone, PartialEq)]
-pub struct StatisticError {
+pub struct StatisticUncertainty {
     pub figure: String,
     pub value: f64,
     pub error: f64,
@@ -19,7 +19,7 @@ pub struct StatisticError {
     pub halves: usize,
 }
 
-pub fn present(errors: &[StatisticError]) -> Presentation {
+pub fn present(errors: &[StatisticUncertainty]) -> Presentation {
     let rows = errors.iter().take(ROWS_PRINTED).map(|row| {
         [
             row.figure.clone(),

@@ -1,7 +1,9 @@
 //! The summary, text and tables of the `players` command.
 
 use moveweave_formats::table::{Table, TableColumns};
-use moveweave_store::players::{AliasEvidence, AliasSuggestion, PlayerCounter, PlayerStatistics};
+use moveweave_store::players::{
+    AliasEvidence, AliasSuggestion, PlayerStatistics, PlayerStatisticsBuilder,
+};
 use serde::Serialize;
 
 use crate::words::{count, joined, number, percent, shortened};
@@ -25,7 +27,7 @@ pub struct PlayersSummary {
 pub fn summary(
     players: &[PlayerStatistics],
     suggestions: &[AliasSuggestion],
-    counter: &PlayerCounter,
+    counter: &PlayerStatisticsBuilder,
 ) -> PlayersSummary {
     PlayersSummary {
         players: players.len() as u64,

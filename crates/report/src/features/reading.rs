@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use moveweave_formats::SkippedGame;
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_rules::GameKind;
-use moveweave_rules::names::{NameCounts, NameIndex, PlayerLookup};
+use moveweave_rules::names::{GamesPerPlayerName, PlayerLookupResult, PlayerNameIndex};
 use moveweave_store::condition::Condition;
 use moveweave_store::{
-    ConditionRemarks, MissingField, ReadCounts, Selection, StoredGame, lacking_among,
+    ConditionDiagnostics, MissingFieldCount, ReadCounts, Selection, StoredGame, lacking_among,
 };
 use serde::{Deserialize, Serialize};
 
@@ -73,7 +73,7 @@ impl InputSummary {
 
 /// The summary, warnings and headline that a command gives about its input.
 #[derive(Debug, Clone, Default)]
-pub struct InputReport {
+pub struct InputReadingReport {
     pub summary: InputSummary,
     pub warnings: Vec<String>,
     /// A line on the games used, for the top of the printed summary.
@@ -82,7 +82,7 @@ pub struct InputReport {
     pub tallies: Vec<ReadCounts>,
 }
 
-impl InputReport {
+impl InputReadingReport {
     /// Returns the report for a command that uses every selected game.
     pub fn of_all(counts: &ReadCounts) -> Self {
         Self {
@@ -159,14 +159,14 @@ pub fn warnings_on_files(counts: &ReadCounts) -> Vec<String> {
 }
 
 /// Returns the warnings on named players, unknown tags, and games that a condition cannot judge.
-pub fn warnings_on_conditions(remarks: &ConditionRemarks) -> Vec<String> {
+pub fn warnings_on_conditions(remarks: &ConditionDiagnostics) -> Vec<String> {
     let players =
         remarks.sought_players.iter().filter_map(|player| warning_on_player(player, "game"));
     players.chain(remarks.lacking.iter().filter_map(warning_on_lack)).collect()
 }
 
-fn warning_on_lack(lacking: &MissingField) -> Option<String> {
-    let MissingField { condition, field, games, .. } = lacking;
+fn warning_on_lack(lacking: &MissingFieldCount) -> Option<String> {
+    let MissingFieldCount { condition, field, games, .. } = lacking;
     if let Some(tag) = lacking.unknown_tag.as_ref().filter(|_| *games > 0) {
         let hint = nearest_names(lacking.nearest_tags()).map(|hint| format!("; {hint}"));
         return Some(format!("no game has the tag '{tag}'{}", hint.unwrap_or_default()));
@@ -176,7 +176,7 @@ fn warning_on_lack(lacking: &MissingField) -> Option<String> {
 }
 
 /// Warns of a missing player or of other spellings. `games` is the noun for a searched game.
-fn warning_on_player(player: &PlayerLookup, games: &str) -> Option<String> {
+fn warning_on_player(player: &PlayerLookupResult, games: &str) -> Option<String> {
     if !player.is_found {
         return Some(no_such_player(player, games));
     }
@@ -193,7 +193,7 @@ fn warning_on_player(player: &PlayerLookup, games: &str) -> Option<String> {
 }
 
 /// Says that no game has a player. `games` is the singular noun for the games searched.
-pub fn no_such_player(player: &PlayerLookup, games: &str) -> String {
+pub fn no_such_player(player: &PlayerLookupResult, games: &str) -> String {
     let nearest = nearest_names(player.nearest.iter().map(|(name, _)| name.as_str()));
     let hint = nearest.unwrap_or("a * stands for any text".into());
     format!("no {games} has the player '{}'; {hint}", player.name)
@@ -239,8 +239,8 @@ pub fn warnings_on_group(
     warnings
 }
 
-fn names_in(selection: &Selection) -> NameIndex {
-    NameCounts::of(selection.iter().map(StoredGame::players)).into()
+fn names_in(selection: &Selection) -> PlayerNameIndex {
+    GamesPerPlayerName::of(selection.iter().map(StoredGame::players)).into()
 }
 
 /// Returns a warning on the games that an analysis of the `used` kind leaves out, if any.

@@ -1,18 +1,18 @@
 //! Describes the axes of a plot, before the data fix their ranges.
 
 #[derive(Debug, Clone)]
-pub struct Axis {
+pub struct PlotAxis {
     pub(super) label: String,
     pub(super) is_log: bool,
     /// The low end of the axis. An end that is `None` is chosen to fit the data.
     pub(super) low: Option<f64>,
     pub(super) high: Option<f64>,
-    pub(super) ticks: TickRule,
+    pub(super) ticks: AxisTickRule,
 }
 
 /// The rule for which values of a linear axis may have a tick.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) enum TickRule {
+pub(super) enum AxisTickRule {
     Any,
     Whole,
     Years,
@@ -22,9 +22,9 @@ pub(super) enum TickRule {
     Named(Vec<String>),
 }
 
-impl Axis {
+impl PlotAxis {
     pub fn linear(label: impl Into<String>) -> Self {
-        Self { label: label.into(), is_log: false, low: None, high: None, ticks: TickRule::Any }
+        Self { label: label.into(), is_log: false, low: None, high: None, ticks: AxisTickRule::Any }
     }
 
     pub fn log(label: impl Into<String>) -> Self {
@@ -32,22 +32,22 @@ impl Axis {
     }
 
     pub fn whole(label: impl Into<String>) -> Self {
-        Self { ticks: TickRule::Whole, ..Self::linear(label) }
+        Self { ticks: AxisTickRule::Whole, ..Self::linear(label) }
     }
 
     pub fn years() -> Self {
-        Self { ticks: TickRule::Years, ..Self::linear("Year") }
+        Self { ticks: AxisTickRule::Years, ..Self::linear("Year") }
     }
 
     pub fn months() -> Self {
-        Self { ticks: TickRule::Months, ..Self::linear("Date") }
+        Self { ticks: AxisTickRule::Months, ..Self::linear("Date") }
     }
 
     pub fn named(label: impl Into<String>, names: Vec<String>) -> Self {
         Self {
             low: Some(-0.6),
             high: Some(names.len() as f64 - 0.4),
-            ticks: TickRule::Named(names),
+            ticks: AxisTickRule::Named(names),
             ..Self::linear(label)
         }
     }
@@ -63,12 +63,12 @@ impl Axis {
     }
 
     pub(super) fn has_names(&self) -> bool {
-        matches!(self.ticks, TickRule::Named(_))
+        matches!(self.ticks, AxisTickRule::Named(_))
     }
 
     /// Returns the name of the tick nearest to `value`, if the axis has named ticks.
     pub(super) fn name_at(&self, value: f64) -> Option<&str> {
-        let TickRule::Named(names) = &self.ticks else { return None };
+        let AxisTickRule::Named(names) = &self.ticks else { return None };
         names.get(value.round() as usize).map(String::as_str)
     }
 

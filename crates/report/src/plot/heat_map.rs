@@ -5,8 +5,8 @@ use base64::prelude::BASE64_STANDARD;
 use maud::{Markup, html};
 use moveweave_formats::table::TableColumns;
 
-use super::axis::Axis;
-use super::scale::{AxisScale, FRAME_COLOR};
+use super::axis::PlotAxis;
+use super::scale::{AxisPixelMapping, FRAME_COLOR};
 
 /// The colour ramp, white to dark blue. Its lightness falls steadily, to survive grey printing.
 const RAMP: [[f64; 3]; 5] = [
@@ -45,7 +45,7 @@ impl HeatMap {
     }
 
     /// Returns a table of the cells that are not empty, with columns and rows counted from 1.
-    pub(super) fn table(&self, x: &Axis, y: &Axis) -> TableColumns {
+    pub(super) fn table(&self, x: &PlotAxis, y: &PlotAxis) -> TableColumns {
         let mut cells = Vec::new();
         for (i, &value) in self.values.iter().enumerate() {
             if value > 0.0 {
@@ -82,8 +82,8 @@ impl HeatMap {
     /// Draws the bar that maps colours to values, with its top right corner at (`right`, `top`).
     pub(super) fn color_scale(&self, right: f64, top: f64) -> Markup {
         let (low, high) = self.range;
-        let axis = Axis::log("").between(low, high);
-        let scale = AxisScale::around(&axis, std::iter::empty(), SCALE_LENGTH);
+        let axis = PlotAxis::log("").between(low, high);
+        let scale = AxisPixelMapping::around(&axis, std::iter::empty(), SCALE_LENGTH);
         let all_shades: Vec<u8> = (0..=255).collect();
 
         html! {

@@ -8,9 +8,9 @@ mod series;
 use maud::{Markup, html};
 use moveweave_formats::table::TableColumns;
 
-pub use self::axis::Axis;
+pub use self::axis::PlotAxis;
 pub use self::heat_map::HeatMap;
-use self::scale::{AxisScale, AxisTick, FRAME_COLOR};
+use self::scale::{AxisPixelMapping, AxisTick, FRAME_COLOR};
 pub use self::series::PlotSeries;
 use self::series::TEXT_COLOR;
 
@@ -29,8 +29,8 @@ const LEGEND_ROW: f64 = 19.0;
 
 #[derive(Debug, Clone)]
 pub struct Plot {
-    x: Axis,
-    y: Axis,
+    x: PlotAxis,
+    y: PlotAxis,
     series: Vec<PlotSeries>,
     heat_map: Option<HeatMap>,
     /// The width of the frame around the data.
@@ -39,7 +39,7 @@ pub struct Plot {
 }
 
 /// One point of a series, as a row of the plot's data table.
-struct PointRow<'a> {
+struct PlotDataRow<'a> {
     series: &'a str,
     x: f64,
     y: f64,
@@ -55,7 +55,7 @@ struct LegendEntry<'a> {
 }
 
 impl Plot {
-    pub fn new(x: Axis, y: Axis) -> Self {
+    pub fn new(x: PlotAxis, y: PlotAxis) -> Self {
         Self { x, y, series: Vec::new(), heat_map: None, width: 410.0, height: 280.0 }
     }
 
@@ -101,7 +101,7 @@ impl Plot {
         for series in &self.series {
             for (index, &(x, y)) in series.points.iter().enumerate() {
                 let interval = series.intervals.get(index).copied();
-                rows.push(PointRow { series: &series.name, x, y, interval });
+                rows.push(PlotDataRow { series: &series.name, x, y, interval });
             }
         }
 
@@ -121,8 +121,16 @@ impl Plot {
     }
 
     pub fn svg(&self, title: &str) -> Markup {
-        let x = AxisScale::around(&self.x, self.data().flat_map(PlotSeries::x_extents), self.width);
-        let y = AxisScale::around(&self.y, self.data().flat_map(PlotSeries::y_values), self.height);
+        let x = AxisPixelMapping::around(
+            &self.x,
+            self.data().flat_map(PlotSeries::x_extents),
+            self.width,
+        );
+        let y = AxisPixelMapping::around(
+            &self.y,
+            self.data().flat_map(PlotSeries::y_values),
+            self.height,
+        );
 
         let color_scale_height = if self.heat_map.is_some() { 42.0 } else { 0.0 };
         let legend = self.legend();
@@ -159,7 +167,7 @@ impl Plot {
     }
 
     /// Draws the box around the data, with the ticks and the labels of both axes.
-    fn frame(&self, x: &AxisScale<'_>, y: &AxisScale<'_>) -> Markup {
+    fn frame(&self, x: &AxisPixelMapping<'_>, y: &AxisPixelMapping<'_>) -> Markup {
         let upright = format!("translate(-60 {}) rotate(-90)", self.height / 2.0);
         html! {
             @for tick in x.ticks() {

@@ -2,14 +2,14 @@
 
 use maud::{Markup, html};
 
-use super::axis::{Axis, TickRule};
+use super::axis::{AxisTickRule, PlotAxis};
 use crate::words;
 
 /// The colour of a plot's frame and ticks.
 pub(super) const FRAME_COLOR: &str = "#666";
 
-pub(super) struct AxisScale<'a> {
-    axis: &'a Axis,
+pub(super) struct AxisPixelMapping<'a> {
+    axis: &'a PlotAxis,
     /// The low end of the range. On a log axis both ends are exponents of ten.
     low: f64,
     high: f64,
@@ -24,9 +24,9 @@ pub(super) struct AxisTick {
     pub label: Option<Markup>,
 }
 
-impl<'a> AxisScale<'a> {
+impl<'a> AxisPixelMapping<'a> {
     /// Fixes the range of `axis` around `values`, to be drawn `length` pixels long.
-    pub fn around(axis: &'a Axis, values: impl Iterator<Item = f64>, length: f64) -> Self {
+    pub fn around(axis: &'a PlotAxis, values: impl Iterator<Item = f64>, length: f64) -> Self {
         let (least, most) =
             extremes(values.map(|value| axis.transform(value))).unwrap_or((0.0, 1.0));
         let given_low = axis.low.map(|low| axis.transform(low));
@@ -48,9 +48,9 @@ impl<'a> AxisScale<'a> {
     pub fn ticks(&self) -> Vec<AxisTick> {
         let mut ticks = match &self.axis.ticks {
             _ if self.axis.is_log => self.log_ticks(),
-            TickRule::Named(names) => self.named_ticks(names),
-            TickRule::Months => self.month_ticks(),
-            TickRule::Any | TickRule::Whole | TickRule::Years => self.even_ticks(),
+            AxisTickRule::Named(names) => self.named_ticks(names),
+            AxisTickRule::Months => self.month_ticks(),
+            AxisTickRule::Any | AxisTickRule::Whole | AxisTickRule::Years => self.even_ticks(),
         };
         ticks.retain(|tick| (-0.01..=self.length + 0.01).contains(&tick.offset));
         ticks
@@ -119,7 +119,7 @@ impl<'a> AxisScale<'a> {
 
     /// Returns ticks at the multiples of a round step.
     fn even_ticks(&self) -> Vec<AxisTick> {
-        let least_step = if self.axis.ticks == TickRule::Any { 0.0 } else { 1.0 };
+        let least_step = if self.axis.ticks == AxisTickRule::Any { 0.0 } else { 1.0 };
         let step = round_step(((self.high - self.low) / 6.0).max(least_step));
         let first = (self.low / step).ceil() as i64;
         let last = (self.high / step + 1e-9).floor() as i64;
@@ -137,7 +137,7 @@ impl<'a> AxisScale<'a> {
         if step >= 1e6 && value > 0.0 {
             return format!("{} M", value / 1e6);
         }
-        let is_date = matches!(self.axis.ticks, TickRule::Years | TickRule::Months);
+        let is_date = matches!(self.axis.ticks, AxisTickRule::Years | AxisTickRule::Months);
         if step >= 1.0 && value >= 0.0 && !is_date {
             return words::number(value as u64);
         }

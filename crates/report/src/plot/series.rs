@@ -6,7 +6,7 @@ use std::fmt::Write;
 use maud::{Markup, html};
 use moveweave_numerics::{Estimate, Histogram, Slope, log_spaced};
 
-use super::scale::AxisScale;
+use super::scale::AxisPixelMapping;
 use crate::words;
 
 /// Okabe and Ito's colours, which stay apart under every kind of colour blindness.
@@ -24,7 +24,7 @@ const MARKERS: [&str; 5] = [
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-enum SeriesShape {
+enum PlotSeriesStyle {
     Line { dashes: &'static str },
     Points { marker: usize },
     Bars { width: f64 },
@@ -37,7 +37,7 @@ pub struct PlotSeries {
     pub(super) points: Vec<(f64, f64)>,
     /// The low and the high end of each point's interval. Empty for a series without intervals.
     pub(super) intervals: Vec<(f64, f64)>,
-    shape: SeriesShape,
+    shape: PlotSeriesStyle,
     /// Whether the series is a guide, such as a fit, which does not stretch the axes.
     pub(super) is_guide: bool,
     pub(super) in_legend: bool,
@@ -50,7 +50,7 @@ impl PlotSeries {
     fn new(
         name: impl Into<String>,
         style: usize,
-        shape: SeriesShape,
+        shape: PlotSeriesStyle,
         points: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
         Self {
@@ -70,7 +70,7 @@ impl PlotSeries {
         style: usize,
         points: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
-        Self::new(name, style, SeriesShape::Line { dashes: "none" }, points)
+        Self::new(name, style, PlotSeriesStyle::Line { dashes: "none" }, points)
     }
 
     pub fn points(
@@ -78,7 +78,7 @@ impl PlotSeries {
         style: usize,
         points: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
-        Self::new(name, style, SeriesShape::Points { marker: style }, points)
+        Self::new(name, style, PlotSeriesStyle::Points { marker: style }, points)
     }
 
     /// Returns a series of points with error bars.
@@ -98,7 +98,7 @@ impl PlotSeries {
         width: f64,
         points: impl IntoIterator<Item = (f64, f64)>,
     ) -> Self {
-        Self::new(name, style, SeriesShape::Bars { width }, points)
+        Self::new(name, style, PlotSeriesStyle::Bars { width }, points)
     }
 
     /// Returns a guide: a fit or a law that is drawn as a dashed black line.
@@ -128,17 +128,17 @@ impl PlotSeries {
 
     #[must_use]
     pub fn dashed(self) -> Self {
-        Self { shape: SeriesShape::Line { dashes: "6 4" }, ..self }
+        Self { shape: PlotSeriesStyle::Line { dashes: "6 4" }, ..self }
     }
 
     #[must_use]
     pub fn dotted(self) -> Self {
-        Self { shape: SeriesShape::Line { dashes: "1.5 3" }, ..self }
+        Self { shape: PlotSeriesStyle::Line { dashes: "1.5 3" }, ..self }
     }
 
     #[must_use]
     pub fn marker(self, marker: usize) -> Self {
-        Self { shape: SeriesShape::Points { marker }, ..self }
+        Self { shape: PlotSeriesStyle::Points { marker }, ..self }
     }
 
     #[must_use]
@@ -154,8 +154,8 @@ impl PlotSeries {
     /// Returns the values that the x axis must show. A bar reaches to both sides of its point.
     pub(super) fn x_extents(&self) -> impl Iterator<Item = f64> {
         let reach = match self.shape {
-            SeriesShape::Bars { width } => width / 2.0,
-            SeriesShape::Line { .. } | SeriesShape::Points { .. } => 0.0,
+            PlotSeriesStyle::Bars { width } => width / 2.0,
+            PlotSeriesStyle::Line { .. } | PlotSeriesStyle::Points { .. } => 0.0,
         };
         self.points.iter().flat_map(move |&(x, _)| [x - reach, x + reach])
     }
@@ -174,14 +174,19 @@ impl PlotSeries {
     }
 
     /// Draws the series in a frame that is `height` pixels high.
-    pub(super) fn draw(&self, x_scale: &AxisScale, y_scale: &AxisScale, height: f64) -> Markup {
+    pub(super) fn draw(
+        &self,
+        x_scale: &AxisPixelMapping,
+        y_scale: &AxisPixelMapping,
+        height: f64,
+    ) -> Markup {
         let pixels: Vec<_> =
             self.points.iter().map(|&(x, y)| (x_scale.at(x), height - y_scale.at(y))).collect();
 
         let marks = match self.shape {
-            SeriesShape::Line { dashes } => self.draw_line(&pixels, dashes),
-            SeriesShape::Points { marker } => self.draw_points(&pixels, marker),
-            SeriesShape::Bars { width } => {
+            PlotSeriesStyle::Line { dashes } => self.draw_line(&pixels, dashes),
+            PlotSeriesStyle::Points { marker } => self.draw_points(&pixels, marker),
+            PlotSeriesStyle::Bars { width } => {
                 let pixels_per_unit = x_scale.at(2.0) - x_scale.at(1.0);
                 self.draw_bars(&pixels, width * pixels_per_unit, height)
             }
@@ -208,9 +213,11 @@ impl PlotSeries {
     /// Draws the sample of this series for the legend, centred on the origin.
     pub(super) fn legend_key(&self) -> Markup {
         match self.shape {
-            SeriesShape::Line { dashes } => self.draw_line(&[(-11.0, 0.0), (11.0, 0.0)], dashes),
-            SeriesShape::Points { marker } => self.draw_points(&[(0.0, 0.0)], marker),
-            SeriesShape::Bars { .. } => self.draw_bars(&[(0.0, -5.0)], 12.0, 5.0),
+            PlotSeriesStyle::Line { dashes } => {
+                self.draw_line(&[(-11.0, 0.0), (11.0, 0.0)], dashes)
+            }
+            PlotSeriesStyle::Points { marker } => self.draw_points(&[(0.0, 0.0)], marker),
+            PlotSeriesStyle::Bars { .. } => self.draw_bars(&[(0.0, -5.0)], 12.0, 5.0),
         }
     }
 

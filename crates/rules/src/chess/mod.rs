@@ -11,7 +11,7 @@ mod san;
 pub use board::{Board, attacks, reach};
 pub use cozy_chess::{BitBoard, File, Piece, Rank, Square};
 pub use fen_text::fen_fields;
-pub use san::{San, SanError};
+pub use san::{SanMove, SanMoveError};
 
 use crate::Move;
 

@@ -2,7 +2,7 @@ use cozy_chess::{BitBoard, File, Piece, Rank, Square};
 
 /// A chess move as written, before a position resolves it to one legal move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum San {
+pub enum SanMove {
     Step {
         /// The moving piece, or `None` if the text gives the full origin and names no piece.
         piece: Option<Piece>,
@@ -19,7 +19,7 @@ pub enum San {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum SanError {
+pub enum SanMoveError {
     Unreadable,
     Illegal,
     Ambiguous,
@@ -45,9 +45,9 @@ fn rank(digit: u8) -> Option<Rank> {
     Rank::try_index(digit.wrapping_sub(b'1').into())
 }
 
-impl San {
+impl SanMove {
     /// Parses standard, long or UCI notation, and ignores check marks and annotations after it.
-    pub fn parse(text: &[u8]) -> Result<Self, SanError> {
+    pub fn parse(text: &[u8]) -> Result<Self, SanMoveError> {
         if matches!(text, b"--" | b"Z0" | b"0000" | b"@@@@" | b"null" | b"<>") {
             return Ok(Self::Null);
         }
@@ -56,7 +56,9 @@ impl San {
         let text = &text[..end];
         let suffixes: [&[u8]; 6] = [b"e.p", b"ep", b"mate", b"ch", b"!N", b""];
         let text = suffixes.iter().find_map(|suffix| text.strip_suffix(*suffix)).unwrap_or(text);
-        Self::parse_castling(text).or_else(|| Self::parse_step(text)).ok_or(SanError::Unreadable)
+        Self::parse_castling(text)
+            .or_else(|| Self::parse_step(text))
+            .ok_or(SanMoveError::Unreadable)
     }
 
     fn parse_castling(text: &[u8]) -> Option<Self> {

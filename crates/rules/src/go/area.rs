@@ -4,7 +4,7 @@ use super::{BoardSymmetry, Corner};
 
 /// The sides on which an area touches the edge of the board.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct TouchedEdges {
+pub struct TouchedBoardEdges {
     pub left: bool,
     pub right: bool,
     pub top: bool,
@@ -20,7 +20,7 @@ pub struct BoardRectangle {
     pub height: u8,
 }
 
-impl TouchedEdges {
+impl TouchedBoardEdges {
     pub fn turned(self, symmetry: BoardSymmetry) -> Self {
         let touches = |dx, dy| match symmetry.inverse().offset(dx, dy) {
             (-1, _) => self.left,
@@ -50,8 +50,8 @@ impl BoardRectangle {
     }
 
     /// Returns the edges that the area touches on a board of `size` lines.
-    pub fn edges(self, size: u8) -> TouchedEdges {
-        TouchedEdges {
+    pub fn edges(self, size: u8) -> TouchedBoardEdges {
+        TouchedBoardEdges {
             left: self.left == 0,
             right: self.left + self.width == size,
             top: self.top == 0,

@@ -4,7 +4,7 @@ use super::liberties::Liberties;
 use super::{GRID, MARGIN, PASS, STRIDE, coordinates, line};
 use crate::{Color, GameMoves, Move, Tactic, Tactics};
 
-/// The content of a point on a Go board. The values are the two-bit codes of [`Neighbourhood`].
+/// The content of a point on a Go board. The values are the two-bit codes of [`GoPointNeighbourhood`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PointState {
     Empty = 0,
@@ -25,9 +25,9 @@ impl From<Color> for PointState {
 /// The [`PointState`]s around a point, two bits each in reading order from the lowest bits: the eight
 /// neighbours, and then the four points two steps away.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Neighbourhood(pub u32);
+pub struct GoPointNeighbourhood(pub u32);
 
-impl Neighbourhood {
+impl GoPointNeighbourhood {
     /// Returns the neighbourhood with the colours swapped if needed, so that the mover is Black.
     #[inline(always)]
     pub fn seen_by(self, mover: Color) -> Self {
@@ -225,7 +225,7 @@ impl Board {
     }
 
     #[inline(always)]
-    pub fn neighbourhood(&self, mv: Move) -> Neighbourhood {
+    pub fn neighbourhood(&self, mv: Move) -> GoPointNeighbourhood {
         let column = index(mv) % STRIDE;
         let row = index(mv) / STRIDE;
         let shift = 2 * column.saturating_sub(2);
@@ -241,7 +241,7 @@ impl Board {
             | (below >> 2 & 0x3f) << 10;
         let outer =
             (top >> 4 & 3) | (level & 3) << 2 | (level >> 8 & 3) << 4 | (bottom >> 4 & 3) << 6;
-        Neighbourhood((inner | outer << 16) as u32)
+        GoPointNeighbourhood((inner | outer << 16) as u32)
     }
 
     /// Returns a bit for each adjacent point, in reading order, that is set for a stone in atari.

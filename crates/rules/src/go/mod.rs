@@ -11,11 +11,11 @@ mod liberties;
 mod point_set;
 mod symmetry;
 
-pub use area::{BoardRectangle, TouchedEdges};
-pub use board::{Board, IllegalGoMove, Neighbourhood, PointState};
+pub use area::{BoardRectangle, TouchedBoardEdges};
+pub use board::{Board, GoPointNeighbourhood, IllegalGoMove, PointState};
 pub use corner::{Corner, CornerMove};
 pub use handicap::{HandicapConvention, star_points};
-pub use point_set::PointSet;
+pub use point_set::GoPointSet;
 pub use symmetry::BoardSymmetry;
 
 use crate::Move;

@@ -3,20 +3,20 @@ use crate::Move;
 
 /// An unordered set of Go points, with constant-time insertion and removal.
 #[derive(Clone, Copy)]
-pub struct PointSet {
+pub struct GoPointSet {
     list: [Move; GRID],
     count: usize,
     /// The index in `list` of each point that is in the set.
     indices: [u16; GRID],
 }
 
-impl Default for PointSet {
+impl Default for GoPointSet {
     fn default() -> Self {
         Self { list: [PASS; GRID], count: 0, indices: [0; GRID] }
     }
 }
 
-impl PointSet {
+impl GoPointSet {
     #[inline]
     pub fn as_slice(&self) -> &[Move] {
         &self.list[..self.count]

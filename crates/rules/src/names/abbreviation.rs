@@ -7,16 +7,16 @@ const MAX_LONGER_FORMS: usize = 2000;
 
 /// One possible split of a player's name into a surname and given names, all folded.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct ParsedName {
+struct ParsedPlayerName {
     /// The surname, without its spaces.
     surname: String,
     given: Vec<String>,
-    abbreviation: Abbreviation,
+    abbreviation: GivenNameAbbreviation,
 }
 
 /// The extent to which the given names in a player's name may be abbreviated.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Abbreviation {
+enum GivenNameAbbreviation {
     /// The surname cannot be identified, so the name abbreviates no other name.
     Unknown,
     /// Only initials are abbreviations: `Wang, Yu` is a full name, and `Wang, Y` is not.
@@ -25,7 +25,7 @@ enum Abbreviation {
     Any,
 }
 
-impl ParsedName {
+impl ParsedPlayerName {
     fn all_of(name: &str) -> Vec<Self> {
         let is_team = name.contains(['&', '/', '+', ':', ';']) || name.matches(',').count() > 1;
         if is_team {
@@ -34,8 +34,11 @@ impl ParsedName {
         match name.split_once(',') {
             Some((surname, given)) => {
                 let is_compact = !given.starts_with(' ') || given.ends_with('.');
-                let abbreviation =
-                    if is_compact { Abbreviation::Any } else { Abbreviation::Initials };
+                let abbreviation = if is_compact {
+                    GivenNameAbbreviation::Any
+                } else {
+                    GivenNameAbbreviation::Initials
+                };
                 vec![Self::new(&plain_words(surname), &plain_words(given), abbreviation)]
             }
             None => Self::without_comma(&plain_words(name), name.contains('.')),
@@ -51,36 +54,43 @@ impl ParsedName {
             _ if leading == words.len() => Vec::new(),
             // Without a full stop, a leading letter may be a surname, such as `O` or `I`.
             _ if leading > 0 && has_full_stop => {
-                vec![Self::new(&words[leading..], &words[..leading], Abbreviation::Initials)]
+                vec![Self::new(
+                    &words[leading..],
+                    &words[..leading],
+                    GivenNameAbbreviation::Initials,
+                )]
             }
             _ if before_trailing == 1 => {
-                vec![Self::new(&words[..1], &words[1..], Abbreviation::Initials)]
+                vec![Self::new(&words[..1], &words[1..], GivenNameAbbreviation::Initials)]
             }
             _ => {
                 let splits = [words.split_at(1), (&words[last..], &words[..last])];
                 splits
-                    .map(|(surname, given)| Self::new(surname, given, Abbreviation::Unknown))
+                    .map(|(surname, given)| {
+                        Self::new(surname, given, GivenNameAbbreviation::Unknown)
+                    })
                     .into()
             }
         }
     }
 
-    fn new(surname: &[String], given: &[String], abbreviation: Abbreviation) -> Self {
+    fn new(surname: &[String], given: &[String], abbreviation: GivenNameAbbreviation) -> Self {
         Self { surname: surname.concat(), given: given.to_vec(), abbreviation }
     }
 
     /// Returns whether this name is an abbreviation of `longer`.
     fn abbreviates(&self, longer: &Self) -> bool {
         let begins = |(short, long): (&String, &String)| {
-            let may_be_cut = self.abbreviation == Abbreviation::Any || is_initial(short);
+            let may_be_cut = self.abbreviation == GivenNameAbbreviation::Any || is_initial(short);
             short == long || may_be_cut && long.starts_with(short.as_str())
         };
         // A number in a name distinguishes namesakes, so a name without it is no abbreviation.
         let is_numbered = longer.given.iter().any(|word| word.contains(char::is_numeric));
         // `Go` is not short for `Go Seigen`, and a nickname is not short for one with more words.
-        let is_mere_word = self.given.is_empty() && longer.abbreviation == Abbreviation::Unknown;
+        let is_mere_word =
+            self.given.is_empty() && longer.abbreviation == GivenNameAbbreviation::Unknown;
 
-        self.abbreviation != Abbreviation::Unknown
+        self.abbreviation != GivenNameAbbreviation::Unknown
             && !is_numbered
             && !is_mere_word
             && self.surname == longer.surname
@@ -97,9 +107,10 @@ impl ParsedName {
 /// Returns whether two names have the same letters, or one abbreviates the other's given names.
 pub fn agree(one: &str, other: &str) -> bool {
     have_same_letters(one, other) || {
-        let others = ParsedName::all_of(other);
-        let fits = |a: &ParsedName| others.iter().any(|b| a.abbreviates(b) || b.abbreviates(a));
-        ParsedName::all_of(one).iter().any(fits)
+        let others = ParsedPlayerName::all_of(other);
+        let fits =
+            |a: &ParsedPlayerName| others.iter().any(|b| a.abbreviates(b) || b.abbreviates(a));
+        ParsedPlayerName::all_of(one).iter().any(fits)
     }
 }
 
@@ -108,12 +119,12 @@ fn is_initial(word: &str) -> bool {
 }
 
 /// An index of player names, sorted so that the longer forms of an abbreviated name are adjacent.
-pub struct AbbreviationIndex(Vec<(ParsedName, u32)>);
+pub struct AbbreviatedNameIndex(Vec<(ParsedPlayerName, u32)>);
 
-impl AbbreviationIndex {
+impl AbbreviatedNameIndex {
     pub fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
         let parsed_names = (0..).zip(names).flat_map(|(player, name)| {
-            ParsedName::all_of(name).into_iter().map(move |parsed| (parsed, player))
+            ParsedPlayerName::all_of(name).into_iter().map(move |parsed| (parsed, player))
         });
         let mut parsed_names: Vec<_> = parsed_names.collect();
         parsed_names.sort_unstable();
@@ -123,7 +134,7 @@ impl AbbreviationIndex {
     /// Returns the indices of the names that `name` abbreviates, in ascending order.
     pub fn longer_forms(&self, name: &str) -> Vec<u32> {
         let mut longer = Vec::new();
-        for short in ParsedName::all_of(name) {
+        for short in ParsedPlayerName::all_of(name) {
             let sought = (&short.surname, short.first_given());
             let start =
                 self.0.partition_point(|(other, _)| (&other.surname, other.first_given()) < sought);
@@ -146,7 +157,7 @@ impl AbbreviationIndex {
 #[test]
 fn what_is_short_for_what() {
     let is_short_for =
-        |short, long| AbbreviationIndex::new([long].into_iter()).longer_forms(short) == [0];
+        |short, long| AbbreviatedNameIndex::new([long].into_iter()).longer_forms(short) == [0];
     for short in ["Anand,V", "Anand, V.", "Anand V", "V. Anand", "Anand,Vis", "Anand"] {
         assert!(is_short_for(short, "Anand, Viswanathan"), "{short}");
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use strsim::jaro_winkler;
 
 use super::{agree, fold, plain_words};
-use crate::TextPattern;
+use crate::WildcardPattern;
 
 const MAX_SUGGESTIONS: usize = 5;
 /// The lowest similarity, in percent, of a name that is suggested. Unrelated names reach about 70.
@@ -19,7 +19,7 @@ const MAX_LETTERS: usize = 60;
 
 /// The result of looking up a player name that the user gave, in which `*` matches any text.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PlayerLookup {
+pub struct PlayerLookupResult {
     pub name: String,
     pub is_found: bool,
     /// The most similar names with their game counts, best first, if the player was not found.
@@ -28,27 +28,27 @@ pub struct PlayerLookup {
     pub other_spellings: Vec<(String, u64)>,
 }
 
-impl PlayerLookup {
+impl PlayerLookupResult {
     /// Merges in the result of looking up the same player in other games.
     pub fn merge(&mut self, other: Self) {
         let summed = |ours: &[(String, u64)], theirs: Vec<(String, u64)>| {
-            let mut counts = NameCounts(ours.iter().cloned().collect());
-            counts.merge(NameCounts(theirs.into_iter().collect()));
-            NameIndex::from(counts)
+            let mut counts = GamesPerPlayerName(ours.iter().cloned().collect());
+            counts.merge(GamesPerPlayerName(theirs.into_iter().collect()));
+            PlayerNameIndex::from(counts)
         };
         self.is_found |= other.is_found;
         let nearest = summed(&self.nearest, other.nearest);
         self.nearest = if self.is_found { Vec::new() } else { nearest.nearest(&self.name) };
         let spellings = summed(&self.other_spellings, other.other_spellings).0;
-        self.other_spellings = spellings.iter().map(IndexedName::with_games).collect();
+        self.other_spellings = spellings.iter().map(IndexedPlayerName::with_games).collect();
     }
 }
 
 /// The number of games of each player name.
 #[derive(Debug, Default)]
-pub struct NameCounts(HashMap<String, u64>);
+pub struct GamesPerPlayerName(HashMap<String, u64>);
 
-impl NameCounts {
+impl GamesPerPlayerName {
     pub fn of<'a>(games: impl IntoIterator<Item = [Option<&'a str>; 2]>) -> Self {
         let mut counts = Self::default();
         games.into_iter().for_each(|players| counts.add(players));
@@ -71,28 +71,28 @@ impl NameCounts {
 
 /// A searchable list of the player names in some games, with the most games first.
 #[derive(Debug)]
-pub struct NameIndex(Vec<IndexedName>);
+pub struct PlayerNameIndex(Vec<IndexedPlayerName>);
 
 #[derive(Debug)]
-struct IndexedName {
+struct IndexedPlayerName {
     name: String,
     folded: String,
     letters: String,
     games: u64,
 }
 
-impl IndexedName {
+impl IndexedPlayerName {
     fn with_games(&self) -> (String, u64) {
         (self.name.clone(), self.games)
     }
 }
 
-impl From<NameCounts> for NameIndex {
-    fn from(counts: NameCounts) -> Self {
+impl From<GamesPerPlayerName> for PlayerNameIndex {
+    fn from(counts: GamesPerPlayerName) -> Self {
         let entries = counts.0.into_iter().map(|(name, games)| {
             let folded = fold(&name);
             let letters = folded.chars().filter(|c| c.is_alphanumeric()).collect();
-            IndexedName { name, folded, letters, games }
+            IndexedPlayerName { name, folded, letters, games }
         });
         let mut entries: Vec<_> = entries.collect();
         entries.sort_unstable_by(|a, b| b.games.cmp(&a.games).then_with(|| a.name.cmp(&b.name)));
@@ -100,38 +100,38 @@ impl From<NameCounts> for NameIndex {
     }
 }
 
-impl NameIndex {
+impl PlayerNameIndex {
     /// Looks up each name. `A|B` counts as two names, unless a player has exactly that name.
-    pub fn seek(&self, names: &[&str]) -> Vec<PlayerLookup> {
+    pub fn seek(&self, names: &[&str]) -> Vec<PlayerLookupResult> {
         let is_one = |name: &str| !name.contains('|') || self.0.iter().any(|it| it.name == name);
         let parts = names.iter().flat_map(|&name| match is_one(name) {
             true => vec![name],
             false => name.split('|').map(str::trim).collect(),
         });
-        let sought: Vec<_> = parts.map(|name| (name, TextPattern::new(name))).collect();
-        let is_asked_for = |entry: &IndexedName| {
+        let sought: Vec<_> = parts.map(|name| (name, WildcardPattern::new(name))).collect();
+        let is_asked_for = |entry: &IndexedPlayerName| {
             sought.iter().any(|(_, pattern)| pattern.matches_folded(&entry.folded))
         };
 
         let players = sought.iter().map(|(name, pattern)| {
             let is_found = self.0.iter().any(|entry| pattern.matches_folded(&entry.folded));
             let spellings = self.agreeing(name).filter(|entry| !is_asked_for(entry));
-            PlayerLookup {
+            PlayerLookupResult {
                 name: name.to_string(),
                 is_found,
                 nearest: if is_found { Vec::new() } else { self.nearest(name) },
-                other_spellings: spellings.map(IndexedName::with_games).collect(),
+                other_spellings: spellings.map(IndexedPlayerName::with_games).collect(),
             }
         });
         players.collect()
     }
 
-    fn agreeing(&self, name: &str) -> impl Iterator<Item = &IndexedName> {
+    fn agreeing(&self, name: &str) -> impl Iterator<Item = &IndexedPlayerName> {
         // Names that agree share a surname, and testing for a shared word first is much faster.
         let mut words = if name.contains('*') { Vec::new() } else { plain_words(name) };
         words.retain(|word| word.len() > 1);
         let shares_a_word =
-            move |entry: &&IndexedName| words.iter().any(|it| entry.letters.contains(it));
+            move |entry: &&IndexedPlayerName| words.iter().any(|it| entry.letters.contains(it));
         self.0.iter().filter(shares_a_word).filter(move |entry| agree(name, &entry.name))
     }
 
@@ -186,7 +186,7 @@ fn word_similarity(sought: &str, other: &str) -> f64 {
 mod tests {
     use super::*;
 
-    fn seek(sought: &str) -> Vec<PlayerLookup> {
+    fn seek(sought: &str) -> Vec<PlayerLookupResult> {
         let names = [
             "Carlsen,M",
             "Karpov, Anatoly",
@@ -196,7 +196,8 @@ mod tests {
             "Hübner, Robert",
             "Caruana,F",
         ];
-        NameIndex::from(NameCounts::of(names.map(|name| [Some(name), None]))).seek(&[sought])
+        PlayerNameIndex::from(GamesPerPlayerName::of(names.map(|name| [Some(name), None])))
+            .seek(&[sought])
     }
 
     #[test]

@@ -7,9 +7,9 @@ pub(crate) mod pattern;
 
 use std::collections::BTreeSet;
 
-pub use abbreviation::{AbbreviationIndex, agree};
+pub use abbreviation::{AbbreviatedNameIndex, agree};
 pub use aliases::Aliases;
-pub use lookup::{NameCounts, NameIndex, PlayerLookup, nearest_words};
+pub use lookup::{GamesPerPlayerName, PlayerLookupResult, PlayerNameIndex, nearest_words};
 use unicode_normalization::UnicodeNormalization;
 
 /// Folds a text: returns it in lower case, without accents, and in one Unicode normal form.
@@ -73,9 +73,9 @@ pub fn may_be_reordered(one: &str, other: &str) -> bool {
 
 /// The first three letters or digits of a folded player name, packed into one integer.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct NamePrefix(u64);
+pub struct PlayerNamePrefix(u64);
 
-impl NamePrefix {
+impl PlayerNamePrefix {
     const LETTERS: usize = 3;
 
     /// Returns the stem of a name, or `None` if the name has no letter or digit.
@@ -107,5 +107,5 @@ fn accents_go_and_other_scripts_stay() {
     assert_eq!(fold("Løkke Weiß İlker Ｇｏ"), "lokke weiss ilker go");
     assert_eq!(fold("\u{110b}\u{1175}"), "이");
     assert_ne!(plain_words("王一"), plain_words("王毅"));
-    assert_eq!(NamePrefix::of("É. Rable"), NamePrefix::of("Erable"));
+    assert_eq!(PlayerNamePrefix::of("É. Rable"), PlayerNamePrefix::of("Erable"));
 }

@@ -2,12 +2,12 @@ use super::fold;
 
 /// A pattern that matches a whole text, ignoring case and accents, with `*` for any characters.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct TextPattern {
+pub struct WildcardPattern {
     /// The folded pieces of text before, between and after the stars of each alternative.
     alternatives: Vec<Vec<String>>,
 }
 
-impl TextPattern {
+impl WildcardPattern {
     /// Parses a pattern. `A|B` matches `A` or `B`, and also the literal text `A|B`.
     pub fn new(pattern: &str) -> Self {
         let parts = pattern.split('|').filter(|_| pattern.contains('|'));
@@ -46,6 +46,6 @@ fn stars_match_any_run() {
         ("Ash | Birch", "birch", true),
         ("Ash|Birch", "Ash|Birch", true),
     ] {
-        assert_eq!(TextPattern::new(pattern).matches(text), expected, "{pattern} {text}");
+        assert_eq!(WildcardPattern::new(pattern).matches(text), expected, "{pattern} {text}");
     }
 }

@@ -2,12 +2,12 @@
 
 use moveweave_rules::named_enum;
 
-use super::record_log::LoggedGame;
-use crate::copies::DroppedCopy;
+use super::record_log::CleaningGameEntry;
+use crate::copies::DroppedDuplicate;
 
 named_enum! {
     /// The headers on which the records of a conflict disagree.
-    pub enum Disagreement {
+    pub enum ConflictingHeaders {
         Winner = "winner",
         Date = "date",
         WinnerAndDate = "winner and date",
@@ -17,7 +17,10 @@ named_enum! {
 }
 
 /// Returns each conflict with the indices of its games in `entries`, in input order.
-pub fn find(entries: &[LoggedGame], copies: &[DroppedCopy]) -> Vec<(Disagreement, Vec<usize>)> {
+pub fn find(
+    entries: &[CleaningGameEntry],
+    copies: &[DroppedDuplicate],
+) -> Vec<(ConflictingHeaders, Vec<usize>)> {
     let mut conflicts = Vec::new();
     let mut sets = copies.to_vec();
     sets.sort_unstable_by_key(|copy| copy.kept);
@@ -36,7 +39,8 @@ pub fn find(entries: &[LoggedGame], copies: &[DroppedCopy]) -> Vec<(Disagreement
     long_games.sort_unstable();
     for same in long_games.chunk_by(|one, other| one.0 == other.0) {
         if same.iter().any(|&(_, game)| entries[game].players != entries[same[0].1].players) {
-            conflicts.push((Disagreement::Players, same.iter().map(|&(_, game)| game).collect()));
+            conflicts
+                .push((ConflictingHeaders::Players, same.iter().map(|&(_, game)| game).collect()));
         }
     }
 
@@ -45,7 +49,9 @@ pub fn find(entries: &[LoggedGame], copies: &[DroppedCopy]) -> Vec<(Disagreement
     conflicts
 }
 
-fn disagreement<'a>(set: impl Iterator<Item = &'a LoggedGame> + Clone) -> Option<Disagreement> {
+fn disagreement<'a>(
+    set: impl Iterator<Item = &'a CleaningGameEntry> + Clone,
+) -> Option<ConflictingHeaders> {
     let winners = set.clone().filter_map(|entry| entry.winner);
     let on_winner = winners.clone().min() != winners.max();
 
@@ -54,9 +60,9 @@ fn disagreement<'a>(set: impl Iterator<Item = &'a LoggedGame> + Clone) -> Option
     let on_date = latest_start > dates.map(|date| date.last_day()).min();
 
     match (on_winner, on_date) {
-        (true, true) => Some(Disagreement::WinnerAndDate),
-        (true, false) => Some(Disagreement::Winner),
-        (false, true) => Some(Disagreement::Date),
+        (true, true) => Some(ConflictingHeaders::WinnerAndDate),
+        (true, false) => Some(ConflictingHeaders::Winner),
+        (false, true) => Some(ConflictingHeaders::Date),
         (false, false) => None,
     }
 }

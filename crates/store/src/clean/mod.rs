@@ -1,7 +1,7 @@
 //! Writes a database without its duplicates.
 //!
 //! The input is read once, as it may be a pipe. Each record's text goes to a temporary file, and
-//! only a small `RecordLog` stays in memory, to which the reader's list of copies is applied.
+//! only a small `CleaningRecordLog` stays in memory, to which the reader's list of copies is applied.
 
 mod conflicts;
 mod record_log;
@@ -13,20 +13,20 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use moveweave_formats::parse::{NoteCounts, RecordNotation};
+use moveweave_formats::parse::{AnnotationCounts, RecordNotation};
 use moveweave_formats::{ReadError, SkipReason};
 use moveweave_rules::{Date, Winner};
 
-use self::record_log::{ExcludedRecord, LoggedGame, RecordLog};
-use crate::chooser::GameChooser;
-use crate::copies::{CopyKind, DroppedCopy, FoundCopies};
-use crate::{GameSource, ReadCounts, Sample, SelectionPlan};
+use self::record_log::{CleaningGameEntry, CleaningRecordLog, ExcludedRecord};
+use crate::chooser::GameSelector;
+use crate::copies::{DroppedDuplicate, DuplicateKind, FoundDuplicates};
+use crate::{GameSampleSettings, GameSelectionSettings, GameSource, ReadCounts};
 
-pub use self::conflicts::Disagreement;
+pub use self::conflicts::ConflictingHeaders;
 pub use self::record_log::RecordLocation;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum DropReason {
+pub enum RecordDropReason {
     Copy,
     CutShort,
     NearCopy,
@@ -35,7 +35,7 @@ pub enum DropReason {
     Unreadable(SkipReason),
 }
 
-impl DropReason {
+impl RecordDropReason {
     pub fn name(self) -> &'static str {
         match self {
             Self::Copy => "copy",
@@ -51,22 +51,22 @@ impl DropReason {
 #[derive(Debug, Clone, Copy)]
 pub struct DroppedRecord<'a> {
     pub place: &'a RecordLocation,
-    pub reason: DropReason,
+    pub reason: RecordDropReason,
     /// The game that is written in place of this record.
     pub kept: Option<&'a RecordLocation>,
     /// The counts of the notes that are dropped with a duplicate.
-    pub notes: Option<NoteCounts>,
+    pub notes: Option<AnnotationCounts>,
 }
 
 /// A group of records that have the same moves, and headers that cannot all be right.
 #[derive(Debug, Clone)]
-pub struct RecordConflict<'a> {
-    pub disagreement: Disagreement,
+pub struct SameMovesConflict<'a> {
+    pub disagreement: ConflictingHeaders,
     /// The records that disagree, in input order.
     pub records: Vec<ConflictingRecord<'a>>,
 }
 
-/// The location and the headers of one record in a [`RecordConflict`].
+/// The location and the headers of one record in a [`SameMovesConflict`].
 #[derive(Debug, Clone, Copy)]
 pub struct ConflictingRecord<'a> {
     pub place: &'a RecordLocation,
@@ -100,19 +100,19 @@ impl CleanedFile {
 }
 
 /// The records of an input, with the decision on which of them a clean database keeps.
-pub struct CleanedGames {
-    log: RecordLog,
-    copies: Arc<FoundCopies>,
-    conflicts: Vec<(Disagreement, Vec<usize>)>,
+pub struct CleaningDecisions {
+    log: CleaningRecordLog,
+    copies: Arc<FoundDuplicates>,
+    conflicts: Vec<(ConflictingHeaders, Vec<usize>)>,
     /// Whether each game of the log is written.
     is_kept: Vec<bool>,
 }
 
-impl CleanedGames {
+impl CleaningDecisions {
     /// Reads a source, whose plan says whether copies are kept and what sample is drawn.
     pub fn read(source: &GameSource, spool_folder: &Path) -> Result<(Self, ReadCounts), ReadError> {
-        let SelectionPlan { keep_repeats, sample, .. } = source.choice();
-        let mut log = RecordLog::new(spool_folder).map_err(ReadError::Output)?;
+        let GameSelectionSettings { keep_repeats, sample, .. } = source.choice();
+        let mut log = CleaningRecordLog::new(spool_folder).map_err(ReadError::Output)?;
         let mut counts = source.visit_records(&mut log)?;
         log.spool.flush().map_err(ReadError::Output)?;
 
@@ -129,9 +129,10 @@ impl CleanedGames {
         Ok((cleaning, counts))
     }
 
-    fn keep_only(&mut self, sample: Sample) {
-        let choice = SelectionPlan { sample: Some(sample), ..SelectionPlan::default() };
-        let mut chooser = GameChooser::new(choice);
+    fn keep_only(&mut self, sample: GameSampleSettings) {
+        let choice =
+            GameSelectionSettings { sample: Some(sample), ..GameSelectionSettings::default() };
+        let mut chooser = GameSelector::new(choice);
         let mut counts = ReadCounts::default();
         for (game, entry) in self.log.entries.iter().enumerate() {
             if std::mem::take(&mut self.is_kept[game]) {
@@ -141,7 +142,7 @@ impl CleanedGames {
         chooser.finish(&mut counts).into_iter().for_each(|game| self.is_kept[game] = true);
     }
 
-    fn kept(&self) -> impl Iterator<Item = &LoggedGame> {
+    fn kept(&self) -> impl Iterator<Item = &CleaningGameEntry> {
         let entries = self.log.entries.iter().zip(&self.is_kept);
         entries.filter_map(|(entry, is_kept)| is_kept.then_some(entry))
     }
@@ -175,10 +176,10 @@ impl CleanedGames {
         let copy = self.copy_of_kept_game(game);
         let kept = copy.map(|copy| &self.log.entries[copy.kept as usize]);
         let reason = match copy.map(|copy| copy.kind) {
-            Some(CopyKind::Same) => DropReason::Copy,
-            Some(CopyKind::CutShort) => DropReason::CutShort,
-            Some(CopyKind::Near) => DropReason::NearCopy,
-            None => DropReason::NotSelected,
+            Some(DuplicateKind::Same) => RecordDropReason::Copy,
+            Some(DuplicateKind::CutShort) => RecordDropReason::CutShort,
+            Some(DuplicateKind::Near) => RecordDropReason::NearCopy,
+            None => RecordDropReason::NotSelected,
         };
         DroppedRecord {
             place: &entry.place,
@@ -189,13 +190,13 @@ impl CleanedGames {
     }
 
     /// Returns how this game is a copy, if the game that is kept in its place is written.
-    fn copy_of_kept_game(&self, game: usize) -> Option<DroppedCopy> {
+    fn copy_of_kept_game(&self, game: usize) -> Option<DroppedDuplicate> {
         let dropped = &self.copies.dropped;
         let copy = dropped[dropped.binary_search_by_key(&game, |it| it.number as usize).ok()?];
         self.is_kept[copy.kept as usize].then_some(copy)
     }
 
-    fn dropped_with_notes(&self) -> impl Iterator<Item = &LoggedGame> {
+    fn dropped_with_notes(&self) -> impl Iterator<Item = &CleaningGameEntry> {
         let copies = self.copies.dropped.iter().map(|copy| copy.number as usize);
         let dropped =
             copies.filter(|&game| !self.is_kept[game] && self.copy_of_kept_game(game).is_some());
@@ -207,8 +208,8 @@ impl CleanedGames {
         self.dropped_with_notes().count()
     }
 
-    pub fn conflicts(&self) -> impl ExactSizeIterator<Item = RecordConflict<'_>> {
-        self.conflicts.iter().map(|(disagreement, games)| RecordConflict {
+    pub fn conflicts(&self) -> impl ExactSizeIterator<Item = SameMovesConflict<'_>> {
+        self.conflicts.iter().map(|(disagreement, games)| SameMovesConflict {
             disagreement: *disagreement,
             records: games.iter().map(|&game| self.conflicting_record(game)).collect(),
         })
@@ -236,7 +237,7 @@ impl CleanedGames {
     }
 
     fn texts(&self) -> impl Iterator<Item = (CleanedFile, &Range<u64>)> {
-        let notation = |game: &LoggedGame| RecordNotation::of_kind(game.kind);
+        let notation = |game: &CleaningGameEntry| RecordNotation::of_kind(game.kind);
         let games = self.kept().map(move |game| (CleanedFile::Games(notation(game)), &game.text));
         let annotated = self.dropped_with_notes();
         let annotated =
@@ -250,10 +251,11 @@ impl CleanedGames {
 }
 
 fn dropped_excluded(record: &ExcludedRecord) -> DroppedRecord<'_> {
-    let unreadable = record.unreadable.as_ref().map(|each| DropReason::Unreadable(each.reason));
+    let unreadable =
+        record.unreadable.as_ref().map(|each| RecordDropReason::Unreadable(each.reason));
     DroppedRecord {
         place: &record.place,
-        reason: unreadable.unwrap_or(DropReason::NotSelected),
+        reason: unreadable.unwrap_or(RecordDropReason::NotSelected),
         kept: None,
         notes: None,
     }

@@ -5,14 +5,14 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use moveweave_formats::parse::{GameText, NoteCounts, RecordNotation};
+use moveweave_formats::parse::{AnnotationCounts, RecordNotation, StandardPgnOrSgfText};
 use moveweave_formats::{GameRecord, SkipReason};
 use moveweave_rules::{AnnotationLevel, Date, GameKind, Winner};
 
-use super::spool::TextSpool;
+use super::spool::RecordTextTempFile;
 use crate::copies::SHORT_GAME_PLIES;
 use crate::digest::game_digest;
-use crate::player_names::{PlayerNames, PlayersByColor};
+use crate::player_names::{PlayerNameInterner, PlayersByColor};
 use crate::read::RecordVisitor;
 
 /// The blank line that follows each text that is kept byte for byte.
@@ -26,7 +26,7 @@ pub struct RecordLocation {
 }
 
 /// What cleaning remembers of a valid game that meets the conditions.
-pub struct LoggedGame {
+pub struct CleaningGameEntry {
     pub place: RecordLocation,
     /// The game's index among all records, including the excluded ones.
     pub number: u64,
@@ -38,7 +38,7 @@ pub struct LoggedGame {
     pub players: PlayersByColor,
     pub date: Option<Date>,
     pub winner: Option<Winner>,
-    pub notes: NoteCounts,
+    pub notes: AnnotationCounts,
     pub has_notes: bool,
     pub has_own_text: bool,
     /// Whether the game's text has bytes that are invalid in its charset.
@@ -50,34 +50,34 @@ pub struct ExcludedRecord {
     pub place: RecordLocation,
     pub number: u64,
     /// The record's fault and text, or `None` for a valid game that fails a condition.
-    pub unreadable: Option<UnreadableText>,
+    pub unreadable: Option<UnreadableRecordText>,
 }
 
-pub struct UnreadableText {
+pub struct UnreadableRecordText {
     pub reason: SkipReason,
     pub notation: RecordNotation,
     pub text: Range<u64>,
 }
 
-pub struct RecordLog {
-    pub entries: Vec<LoggedGame>,
+pub struct CleaningRecordLog {
+    pub entries: Vec<CleaningGameEntry>,
     pub excluded: Vec<ExcludedRecord>,
     /// The byte ranges in the spool of the texts that stood between the records.
     pub loose_texts: Vec<Range<u64>>,
-    pub names: PlayerNames,
-    pub spool: TextSpool,
+    pub names: PlayerNameInterner,
+    pub spool: RecordTextTempFile,
     /// The notation and the spool offset of the record that is about to be skipped.
     skipped_text: Option<(RecordNotation, u64)>,
 }
 
-impl RecordLog {
+impl CleaningRecordLog {
     pub fn new(spool_folder: &Path) -> io::Result<Self> {
         Ok(Self {
             entries: Vec::new(),
             excluded: Vec::new(),
             loose_texts: Vec::new(),
-            names: PlayerNames::default(),
-            spool: TextSpool::new(spool_folder)?,
+            names: PlayerNameInterner::default(),
+            spool: RecordTextTempFile::new(spool_folder)?,
             skipped_text: None,
         })
     }
@@ -90,21 +90,21 @@ impl RecordLog {
         &mut self,
         file: &Arc<str>,
         game_index: u64,
-        unreadable: Option<UnreadableText>,
+        unreadable: Option<UnreadableRecordText>,
     ) {
         let place = RecordLocation { file: file.clone(), game_index };
         self.excluded.push(ExcludedRecord { place, number: self.next_number(), unreadable });
     }
 }
 
-impl RecordVisitor for RecordLog {
-    fn game(&mut self, record: &GameRecord, text: &GameText) -> io::Result<()> {
+impl RecordVisitor for CleaningRecordLog {
+    fn game(&mut self, record: &GameRecord, text: &StandardPgnOrSgfText) -> io::Result<()> {
         let GameRecord { file, game_index, game } = record;
         let start = self.spool.length;
         self.spool.push(text.text.as_bytes())?;
         let players = self.names.ids_of(game.players());
         let is_long_chess = game.kind == GameKind::Chess && game.moves.len() >= SHORT_GAME_PLIES;
-        self.entries.push(LoggedGame {
+        self.entries.push(CleaningGameEntry {
             place: RecordLocation { file: file.clone(), game_index: *game_index },
             number: self.next_number(),
             text: start..self.spool.length,
@@ -115,7 +115,7 @@ impl RecordVisitor for RecordLog {
             winner: game.facts.winner,
             notes: text.notes,
             has_notes: game.identity.annotation != AnnotationLevel::None
-                || text.notes != NoteCounts::default(),
+                || text.notes != AnnotationCounts::default(),
             has_own_text: text.is_own,
             is_garbled: text.text.contains(char::REPLACEMENT_CHARACTER),
         });
@@ -144,7 +144,7 @@ impl RecordVisitor for RecordLog {
         let (notation, start) = start_of_text.unwrap_or((RecordNotation::Other, self.spool.length));
         self.spool.push(GAP)?;
         let text = start..self.spool.length;
-        self.add_excluded(file, game_index, Some(UnreadableText { reason, notation, text }));
+        self.add_excluded(file, game_index, Some(UnreadableRecordText { reason, notation, text }));
         Ok(())
     }
 }

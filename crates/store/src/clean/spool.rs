@@ -10,13 +10,13 @@ use crate::lock::lock;
 
 const BUFFER_BYTES: usize = 1 << 20;
 
-pub struct TextSpool {
+pub struct RecordTextTempFile {
     file: Mutex<BufWriter<File>>,
     folder: PathBuf,
     pub length: u64,
 }
 
-impl TextSpool {
+impl RecordTextTempFile {
     /// Creates a file without a name, so that nothing is left of it however the program ends.
     pub fn new(folder: &Path) -> io::Result<Self> {
         let file = tempfile::tempfile_in(folder).map_err(in_folder(folder))?;

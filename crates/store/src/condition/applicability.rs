@@ -2,10 +2,10 @@
 
 use moveweave_rules::GameKind;
 
-use crate::condition::key::{ConditionKey, CountKey, PlayerSides, TextKey};
-use crate::condition::{Condition, ValueTest, is_within};
+use crate::condition::key::{ConditionKey, IntegerConditionKey, PlayerSides, TextConditionKey};
+use crate::condition::{Condition, ConditionAlternative, is_within};
 use crate::search::SearchQuery;
-use crate::{GameView, TagCursor};
+use crate::{GameView, HeaderIndexHint};
 
 /// Fails if a condition, or one of its alternatives, can hold in none of these kinds of game.
 pub fn require_suited(conditions: &[Condition], kinds: &[GameKind]) -> Result<(), String> {
@@ -30,14 +30,18 @@ impl Condition {
 
     /// Returns whether the game fails the condition only because it lacks a header.
     #[inline]
-    pub(crate) fn is_undecided_for(&self, game: &impl GameView, cursor: &mut TagCursor) -> bool {
+    pub(crate) fn is_undecided_for(
+        &self,
+        game: &impl GameView,
+        cursor: &mut HeaderIndexHint,
+    ) -> bool {
         let facts = game.facts();
         match &self.key {
             ConditionKey::Date => match facts.date {
                 Some(date) if date.day().is_some() => false,
                 Some(date) => {
                     let mut ranges = self.alternatives.iter().filter_map(|test| match test {
-                        ValueTest::Date(bounds) => Some(bounds),
+                        ConditionAlternative::Date(bounds) => Some(bounds),
                         _ => None,
                     });
                     !ranges.clone().any(|bounds| is_within(date, bounds))
@@ -70,17 +74,21 @@ impl Condition {
             ConditionKey::Elo(_) => "no rating for one player or both".into(),
             ConditionKey::Winner => "no result".into(),
             ConditionKey::Speed => "no known speed".into(),
-            ConditionKey::Text(TextKey::Player([side])) => format!("no name for {side}"),
-            ConditionKey::Text(TextKey::Player(_)) => "no names".into(),
-            ConditionKey::Text(TextKey::Event) => "no event".into(),
-            ConditionKey::Text(TextKey::Tag(name)) => format!("no tag {name}"),
+            ConditionKey::Text(TextConditionKey::Player([side])) => format!("no name for {side}"),
+            ConditionKey::Text(TextConditionKey::Player(_)) => "no names".into(),
+            ConditionKey::Text(TextConditionKey::Event) => "no event".into(),
+            ConditionKey::Text(TextConditionKey::Tag(name)) => format!("no tag {name}"),
             _ => String::new(),
         }
     }
 
     /// Returns the name of the tag that the condition asks about.
     pub(crate) fn tag(&self) -> Option<&str> {
-        if let ConditionKey::Text(TextKey::Tag(name)) = &self.key { Some(name) } else { None }
+        if let ConditionKey::Text(TextConditionKey::Tag(name)) = &self.key {
+            Some(name)
+        } else {
+            None
+        }
     }
 }
 
@@ -89,7 +97,7 @@ fn lacks_any<T>(sides: PlayerSides, values: [Option<T>; 2]) -> bool {
     sides.iter().any(|&side| values[side as usize].is_none())
 }
 
-impl ValueTest {
+impl ConditionAlternative {
     fn require_suited_to(&self, kind: GameKind) -> Result<(), String> {
         let problem = match self {
             Self::Search(sought) => {
@@ -100,8 +108,8 @@ impl ValueTest {
             }
             _ if kind != GameKind::Chess => return Ok(()),
             Self::Rank(..) => "chess games have no ranks; ask for elo",
-            Self::Count(CountKey::Size, _) => "chess games have no board size",
-            Self::Count(CountKey::Handicap, _) => "chess games have no handicap",
+            Self::Count(IntegerConditionKey::Size, _) => "chess games have no board size",
+            Self::Count(IntegerConditionKey::Handicap, _) => "chess games have no handicap",
             _ => return Ok(()),
         };
         Err(problem.into())

@@ -1,8 +1,8 @@
 //! Tests games against conditions: streamed games one at a time, and stored games in batches.
 
 use crate::condition::Condition;
-use crate::condition::batch::GameBatch;
-use crate::condition::text::TextTestCache;
+use crate::condition::batch::GamesWithPassFlags;
+use crate::condition::text::TextConditionCache;
 use crate::{GameId, GameView, StoredGame};
 
 /// A batch is small enough to stay in the fastest CPU cache from one condition to the next.
@@ -18,7 +18,7 @@ pub struct ConditionFilter<'a> {
 struct CachedCondition<'a> {
     condition: &'a Condition,
     /// One cache for each of the condition's alternatives.
-    caches: Vec<TextTestCache>,
+    caches: Vec<TextConditionCache>,
 }
 
 impl<'a> ConditionFilter<'a> {
@@ -68,7 +68,10 @@ impl<'a> ConditionFilter<'a> {
 
 impl<'a> CachedCondition<'a> {
     fn new(condition: &'a Condition) -> Self {
-        Self { condition, caches: vec![TextTestCache::default(); condition.alternatives.len()] }
+        Self {
+            condition,
+            caches: vec![TextConditionCache::default(); condition.alternatives.len()],
+        }
     }
 
     /// Sets each item of `meets` to whether that game meets the condition.
@@ -76,7 +79,11 @@ impl<'a> CachedCondition<'a> {
     fn mark_passing(&mut self, games: &[impl GameView], meets: &mut [bool], uses_prefilter: bool) {
         meets.fill(false);
         for (test, cache) in self.condition.alternatives.iter().zip(&mut self.caches) {
-            test.mark_passing(GameBatch { games, has_passed: meets }, cache, uses_prefilter);
+            test.mark_passing(
+                GamesWithPassFlags { games, has_passed: meets },
+                cache,
+                uses_prefilter,
+            );
         }
         for meets in meets {
             *meets ^= self.condition.is_negated;

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use moveweave_rules::{Color, named_enum};
 
-use crate::{GameView, HeaderText, TagCursor};
+use crate::{GameHeaderText, GameView, HeaderIndexHint};
 
 const KEYS: &str = "game, size, date, rank, elo, black_rank, white_rank, black_elo, white_elo, \
                     player, black, white, winner, handicap, moves, speed, event, opening, \
@@ -26,15 +26,15 @@ pub enum ConditionKey {
     Elo(PlayerSides),
     Winner,
     Speed,
-    Count(CountKey),
-    Text(TextKey),
+    Count(IntegerConditionKey),
+    Text(TextConditionKey),
     Opening { is_folded: bool },
-    Search(SearchKey),
+    Search(BoardConditionKey),
 }
 
 named_enum! {
     /// A key whose value is something to find on the board.
-    pub enum SearchKey {
+    pub enum BoardConditionKey {
         Position = "position",
         Pieces = "pieces",
         Pawns = "pawns",
@@ -48,13 +48,13 @@ named_enum! {
 
 /// A key whose value is a whole number.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum CountKey {
+pub enum IntegerConditionKey {
     Size,
     Handicap,
     Moves,
 }
 
-impl CountKey {
+impl IntegerConditionKey {
     /// Returns a game's value for this key. A chess game has no size and no handicap.
     pub fn of(self, game: &impl GameView) -> Option<u32> {
         let play = game.play();
@@ -68,21 +68,21 @@ impl CountKey {
 
 /// A key whose value is free text.
 #[derive(Debug, Clone, PartialEq)]
-pub enum TextKey {
+pub enum TextConditionKey {
     Player(PlayerSides),
     Event,
     File,
     Tag(String),
 }
 
-impl TextKey {
+impl TextConditionKey {
     /// Returns a game's values for this key: two for `player`, and otherwise one at most.
     #[inline]
     pub fn of<'a>(
         &self,
         game: &'a impl GameView,
-        cursor: &mut TagCursor,
-    ) -> [Option<HeaderText<'a>>; 2] {
+        cursor: &mut HeaderIndexHint,
+    ) -> [Option<GameHeaderText<'a>>; 2] {
         match self {
             Self::Player([side]) => [game.player(*side), None],
             Self::Player(_) => [game.player(Color::Black), game.player(Color::White)],
@@ -109,18 +109,18 @@ impl FromStr for ConditionKey {
             "white_elo" => Self::Elo(WHITE),
             "winner" => Self::Winner,
             "speed" => Self::Speed,
-            "size" => Self::Count(CountKey::Size),
-            "handicap" => Self::Count(CountKey::Handicap),
-            "moves" => Self::Count(CountKey::Moves),
-            "player" => Self::Text(TextKey::Player(BOTH)),
-            "black" => Self::Text(TextKey::Player(BLACK)),
-            "white" => Self::Text(TextKey::Player(WHITE)),
-            "event" => Self::Text(TextKey::Event),
-            "file" => Self::Text(TextKey::File),
+            "size" => Self::Count(IntegerConditionKey::Size),
+            "handicap" => Self::Count(IntegerConditionKey::Handicap),
+            "moves" => Self::Count(IntegerConditionKey::Moves),
+            "player" => Self::Text(TextConditionKey::Player(BOTH)),
+            "black" => Self::Text(TextConditionKey::Player(BLACK)),
+            "white" => Self::Text(TextConditionKey::Player(WHITE)),
+            "event" => Self::Text(TextConditionKey::Event),
+            "file" => Self::Text(TextConditionKey::File),
             "opening" => Self::Opening { is_folded: false },
             "folded_opening" => Self::Opening { is_folded: true },
             lower if lower.len() > TAG.len() && lower.starts_with(TAG) => {
-                Self::Text(TextKey::Tag(key[TAG.len()..].into()))
+                Self::Text(TextConditionKey::Tag(key[TAG.len()..].into()))
             }
             lower if let Ok(key) = lower.parse() => Self::Search(key),
             _ => return Err(format!("'{key}' is not a key; the keys are {KEYS}")),

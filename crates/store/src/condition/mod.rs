@@ -16,13 +16,15 @@ use std::str::FromStr;
 
 use moveweave_formats::NeededFields;
 use moveweave_rules::names::Aliases;
-use moveweave_rules::{Date, GameKind, Rank, Speed, TextPattern, Winner, serde_as_text};
+use moveweave_rules::{Date, GameKind, GoRank, Speed, WildcardPattern, Winner, serde_as_text};
 
-use self::batch::GameBatch;
+use self::batch::GamesWithPassFlags;
 use self::bounds::{ValueRange, numbers};
-use self::key::{ConditionKey, CountKey, PlayerSides, SearchKey, TextKey};
-use self::opening::OpeningTest;
-use self::text::{TextTest, TextTestCache};
+use self::key::{
+    BoardConditionKey, ConditionKey, IntegerConditionKey, PlayerSides, TextConditionKey,
+};
+use self::opening::OpeningMovesCondition;
+use self::text::{TextCondition, TextConditionCache};
 use crate::GameView;
 use crate::search::{QueryAlternative, SearchQuery};
 
@@ -36,26 +38,26 @@ pub struct Condition {
     written: String,
     key: ConditionKey,
     pub(crate) is_negated: bool,
-    alternatives: Vec<ValueTest>,
+    alternatives: Vec<ConditionAlternative>,
 }
 
 /// One alternative of a condition: a test of one field against one value or range.
 #[derive(Debug, Clone, PartialEq)]
-enum ValueTest {
+enum ConditionAlternative {
     Game(Vec<&'static str>),
     Kind(GameKind),
     Date(ValueRange<Date>),
-    Rank(PlayerSides, ValueRange<Rank>),
+    Rank(PlayerSides, ValueRange<GoRank>),
     Elo(PlayerSides, ValueRange<u32>),
     Winner(Vec<Winner>),
     Speed(Vec<Speed>),
-    Count(CountKey, ValueRange<u32>),
-    Text(TextTest),
-    Opening(OpeningTest),
+    Count(IntegerConditionKey, ValueRange<u32>),
+    Text(TextCondition),
+    Opening(OpeningMovesCondition),
     Search(Box<QueryAlternative>),
 }
 
-impl ValueTest {
+impl ConditionAlternative {
     fn parse(key: ConditionKey, value: &str) -> Result<Self, String> {
         Ok(match key {
             ConditionKey::Game => Self::Game(named(value, &["go", "chess"])?),
@@ -67,9 +69,9 @@ impl ValueTest {
             ConditionKey::Winner => Self::Winner(named(value, Winner::ALL)?),
             ConditionKey::Speed => Self::Speed(named(value, Speed::ALL)?),
             ConditionKey::Count(key) => Self::Count(key, numbers(value)?),
-            ConditionKey::Text(key) => Self::Text(TextTest::parse(key, value)?),
+            ConditionKey::Text(key) => Self::Text(TextCondition::parse(key, value)?),
             ConditionKey::Opening { is_folded } => {
-                Self::Opening(OpeningTest::parse(value, is_folded)?)
+                Self::Opening(OpeningMovesCondition::parse(value, is_folded)?)
             }
             ConditionKey::Search(key) => Self::Search(search::parse(key, value)?.into()),
         })
@@ -79,8 +81,8 @@ impl ValueTest {
     #[inline]
     fn mark_passing(
         &self,
-        mut batch: GameBatch<'_, impl GameView>,
-        cache: &mut TextTestCache,
+        mut batch: GamesWithPassFlags<'_, impl GameView>,
+        cache: &mut TextConditionCache,
         uses_prefilter: bool,
     ) {
         match self {
@@ -123,7 +125,7 @@ fn is_among<T: PartialEq>(value: Option<T>, wanted: &[T]) -> bool {
 
 /// Returns the `known` values whose names match `pattern`.
 fn named<T: Copy + fmt::Display>(pattern: &str, known: &[T]) -> Result<Vec<T>, String> {
-    let matcher = TextPattern::new(pattern);
+    let matcher = WildcardPattern::new(pattern);
     let fitting: Vec<T> =
         known.iter().copied().filter(|value| matcher.matches(&value.to_string())).collect();
     if fitting.is_empty() {
@@ -145,7 +147,7 @@ impl Condition {
             written: format!("{key}={value}"),
             key: key.parse()?,
             is_negated: false,
-            alternatives: vec![ValueTest::parse(key.parse()?, value)?],
+            alternatives: vec![ConditionAlternative::parse(key.parse()?, value)?],
         })
     }
 
@@ -158,19 +160,19 @@ impl Condition {
 
     /// Makes the condition that a game is of this kind.
     pub fn of_kind(kind: GameKind) -> Self {
-        let alternatives = vec![ValueTest::Kind(kind)];
+        let alternatives = vec![ConditionAlternative::Kind(kind)];
         Self { written: kind.condition(), key: ConditionKey::Game, is_negated: false, alternatives }
     }
 
     /// Returns whether the condition keeps either all games of a kind or none of them.
     pub fn is_of_kind(&self) -> bool {
-        matches!(self.key, ConditionKey::Game | ConditionKey::Count(CountKey::Size))
+        matches!(self.key, ConditionKey::Game | ConditionKey::Count(IntegerConditionKey::Size))
     }
 
     /// Returns the query that finds where in a game this condition holds.
     pub fn query(&self) -> Result<SearchQuery, String> {
         if !self.is_search() {
-            let keys: Vec<_> = SearchKey::ALL.iter().map(|key| key.name()).collect();
+            let keys: Vec<_> = BoardConditionKey::ALL.iter().map(|key| key.name()).collect();
             return Err(format!(
                 "'{self}' selects games, so give it to `where`; a search is for one of: {}",
                 keys.join(", ")
@@ -180,7 +182,7 @@ impl Condition {
             return Err(format!("what a game lacks has no ply, so give '{self}' to `where`"));
         }
         let sought = self.alternatives.iter().filter_map(|test| match test {
-            ValueTest::Search(sought) => Some(QueryAlternative::clone(sought)),
+            ConditionAlternative::Search(sought) => Some(QueryAlternative::clone(sought)),
             _ => None,
         });
         SearchQuery::any_of(sought.collect())
@@ -188,13 +190,13 @@ impl Condition {
 
     /// Returns whether testing the condition replays the games.
     fn is_search(&self) -> bool {
-        matches!(self.alternatives[..], [ValueTest::Search(_), ..])
+        matches!(self.alternatives[..], [ConditionAlternative::Search(_), ..])
     }
 
     /// Returns the names of the players that the condition asks for.
     pub fn players(&self) -> impl Iterator<Item = &str> {
         self.alternatives.iter().filter_map(|test| match test {
-            ValueTest::Text(text) => text.player(),
+            ConditionAlternative::Text(text) => text.player(),
             _ => None,
         })
     }
@@ -203,7 +205,7 @@ impl Condition {
     #[must_use]
     pub fn following(mut self, aliases: &Aliases) -> Self {
         for test in &mut self.alternatives {
-            if let ValueTest::Text(text) = test {
+            if let ConditionAlternative::Text(text) = test {
                 text.follow(aliases);
             }
         }
@@ -214,7 +216,7 @@ impl Condition {
     pub(crate) fn needs_moves(&self) -> bool {
         matches!(
             self.key,
-            ConditionKey::Count(CountKey::Moves)
+            ConditionKey::Count(IntegerConditionKey::Moves)
                 | ConditionKey::Opening { .. }
                 | ConditionKey::Search(_)
         )
@@ -224,8 +226,8 @@ impl Condition {
     pub fn fields(&self) -> NeededFields {
         NeededFields {
             moves: self.needs_moves(),
-            players: matches!(self.key, ConditionKey::Text(TextKey::Player(_))),
-            event: matches!(self.key, ConditionKey::Text(TextKey::Event)),
+            players: matches!(self.key, ConditionKey::Text(TextConditionKey::Player(_))),
+            event: matches!(self.key, ConditionKey::Text(TextConditionKey::Event)),
             tags: self.tag().is_some(),
             ..NeededFields::default()
         }
@@ -246,7 +248,7 @@ impl FromStr for Condition {
             if value.is_empty() {
                 return Err(not_a_condition(written));
             }
-            alternatives.push(ValueTest::parse(key.parse()?, value)?);
+            alternatives.push(ConditionAlternative::parse(key.parse()?, value)?);
         }
         Ok(Self { written: written.into(), key: key.parse()?, is_negated, alternatives })
     }

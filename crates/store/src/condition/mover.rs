@@ -2,14 +2,14 @@
 
 use moveweave_rules::GameMoves;
 
-use crate::condition::key::{ConditionKey, SearchKey};
-use crate::condition::{Condition, ValueTest};
+use crate::condition::key::{BoardConditionKey, ConditionKey};
+use crate::condition::{Condition, ConditionAlternative};
 
 impl Condition {
     /// Returns whether one side's move completes the condition. A structure or an opening's name is
     /// the work of both sides, and a negated condition that of neither.
     pub fn is_a_move(&self) -> bool {
-        use SearchKey::{Corner, Pieces, Position, Shape};
+        use BoardConditionKey::{Corner, Pieces, Position, Shape};
         let ends_in_a_move = matches!(
             self.key,
             ConditionKey::Opening { .. } | ConditionKey::Search(Position | Pieces | Shape | Corner)
@@ -30,7 +30,7 @@ impl Condition {
     }
 }
 
-impl ValueTest {
+impl ConditionAlternative {
     fn plies_in(&self, play: GameMoves<'_>) -> Vec<usize> {
         match self {
             Self::Search(sought) => sought.plies_in(play),

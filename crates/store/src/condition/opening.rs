@@ -5,14 +5,14 @@ use moveweave_rules::go::{self, BoardSymmetry};
 use moveweave_rules::{GameKind, GameMoves, Move};
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct OpeningTest {
+pub struct OpeningMovesCondition {
     /// The line as each kind of game reads it.
     lines: Vec<(GameKind, Vec<Move>)>,
     is_folded: bool,
     written: String,
 }
 
-impl OpeningTest {
+impl OpeningMovesCondition {
     pub fn parse(text: &str, is_folded: bool) -> Result<Self, String> {
         Ok(Self { lines: line_in_each_kind(text)?, is_folded, written: text.into() })
     }

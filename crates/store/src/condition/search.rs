@@ -3,16 +3,16 @@
 use moveweave_rules::{GameKind, line_words};
 
 use crate::condition::bounds::{ValueRange, numbers};
-use crate::condition::key::SearchKey;
+use crate::condition::key::BoardConditionKey;
 use crate::condition::opening::line_in_each_kind;
-use crate::search::chess::ChessPattern;
-use crate::search::go::{CornerLine, ShapeFinder};
-use crate::search::{GoTarget, PlyRange, QueryAlternative};
+use crate::search::chess::ChessPositionPattern;
+use crate::search::go::{CornerMoveSequence, GoShapeFinder};
+use crate::search::{GoSearchTarget, PlyRange, QueryAlternative};
 
 /// The game results with which pasted moves may end.
 const RESULTS: [&str; 4] = ["1-0", "0-1", "1/2-1/2", "*"];
 
-pub fn parse(key: SearchKey, written: &str) -> Result<QueryAlternative, String> {
+pub fn parse(key: BoardConditionKey, written: &str) -> Result<QueryAlternative, String> {
     let (value, range) = split_plies(written);
     let plies = range.map_or(Ok(PlyRange::ALL), plies)?;
     if value.is_empty() {
@@ -20,21 +20,25 @@ pub fn parse(key: SearchKey, written: &str) -> Result<QueryAlternative, String> 
     }
 
     let (chess, go) = match key {
-        SearchKey::Position if is_fen(value) => (Some(ChessPattern::position(value)?), None),
-        SearchKey::Position => {
+        BoardConditionKey::Position if is_fen(value) => {
+            (Some(ChessPositionPattern::position(value)?), None)
+        }
+        BoardConditionKey::Position => {
             let moves: Vec<_> = line_words(value).filter(|word| !RESULTS.contains(word)).collect();
             let lines = line_in_each_kind(&moves.join(" "))?;
             let in_chess = lines.iter().find(|(kind, _)| *kind == GameKind::Chess);
-            let pattern = in_chess.map(|(_, moves)| ChessPattern::position_after(moves));
-            (pattern, Some(GoTarget::position(&lines)))
+            let pattern = in_chess.map(|(_, moves)| ChessPositionPattern::position_after(moves));
+            (pattern, Some(GoSearchTarget::position(&lines)))
         }
-        SearchKey::Pieces => (Some(ChessPattern::pieces(value)?), None),
-        SearchKey::Pawns => (Some(ChessPattern::pawns(value)?), None),
-        SearchKey::Material => (Some(ChessPattern::material(value)?), None),
-        SearchKey::Eco => (Some(eco(value)?), None),
-        SearchKey::OpeningName => (Some(ChessPattern::opening_name(value)?), None),
-        SearchKey::Shape => (None, Some(GoTarget::Shape(shape(value)?.into()))),
-        SearchKey::Corner => (None, Some(GoTarget::Corner(CornerLine::on_each_board(value)?))),
+        BoardConditionKey::Pieces => (Some(ChessPositionPattern::pieces(value)?), None),
+        BoardConditionKey::Pawns => (Some(ChessPositionPattern::pawns(value)?), None),
+        BoardConditionKey::Material => (Some(ChessPositionPattern::material(value)?), None),
+        BoardConditionKey::Eco => (Some(eco(value)?), None),
+        BoardConditionKey::OpeningName => (Some(ChessPositionPattern::opening_name(value)?), None),
+        BoardConditionKey::Shape => (None, Some(GoSearchTarget::Shape(shape(value)?.into()))),
+        BoardConditionKey::Corner => {
+            (None, Some(GoSearchTarget::Corner(CornerMoveSequence::on_each_board(value)?)))
+        }
     };
     Ok(QueryAlternative { text: format!("{key}={written}"), plies, chess, go: go.map(Into::into) })
 }
@@ -66,12 +70,12 @@ fn plies(range: &str) -> Result<PlyRange, String> {
 }
 
 /// Parses ECO codes, written as `B90`, `B9*` or `B20..B99`.
-fn eco(value: &str) -> Result<ChessPattern, String> {
+fn eco(value: &str) -> Result<ChessPositionPattern, String> {
     let refusal =
         || format!("'{value}' is no ECO code; write B90, B9* or B20..B99, from A00 to E99");
     let pattern = if value.contains('*') {
-        let codes = moveweave_rules::TextPattern::new(value);
-        ChessPattern::opening(|opening| codes.matches(opening.eco))
+        let codes = moveweave_rules::WildcardPattern::new(value);
+        ChessPositionPattern::opening(|opening| codes.matches(opening.eco))
     } else {
         let code = |text: &str| match text.to_ascii_uppercase().as_bytes() {
             &[volume @ b'A'..=b'E', tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => {
@@ -80,16 +84,18 @@ fn eco(value: &str) -> Result<ChessPattern, String> {
             _ => Err(refusal()),
         };
         let codes = ValueRange::parse(value, code)?.ordered(value)?;
-        ChessPattern::opening(|opening| code(opening.eco).is_ok_and(|code| codes.contains(&code)))
+        ChessPositionPattern::opening(|opening| {
+            code(opening.eco).is_ok_and(|code| codes.contains(&code))
+        })
     };
     pattern.ok_or_else(refusal)
 }
 
-fn shape(value: &str) -> Result<ShapeFinder, String> {
+fn shape(value: &str) -> Result<GoShapeFinder, String> {
     if value.starts_with('@') {
         return Err("a shape cannot be read from a file here; write out its rows".into());
     }
-    value.parse().map(ShapeFinder::new).map_err(|problem| {
+    value.parse().map(GoShapeFinder::new).map_err(|problem| {
         let is_file = [".sgf", ".txt"].iter().any(|ending| value.to_lowercase().ends_with(ending));
         if is_file {
             format!("write shape=@{value} to read the shape from that file")

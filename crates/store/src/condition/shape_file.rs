@@ -9,7 +9,7 @@ use moveweave_rules::Color;
 use moveweave_rules::go::{self, PointState};
 
 use crate::condition::search::split_plies;
-use crate::search::go::{GoShape, ShapePoint};
+use crate::search::go::{GoShape, GoShapeCell};
 
 /// Returns the condition with the rows of each shape file in place of the file's name.
 pub fn with_shape_files(condition: &str) -> Result<String, String> {
@@ -41,9 +41,9 @@ fn read(path: &str) -> Result<GoShape, String> {
     match RecordFormat::detect(text.as_bytes()) {
         Some(RecordFormat::Sgf) => marked_area(text.as_bytes()).map(|(board, area)| {
             GoShape::of_area(area, board.size(), |x, y| match board.cell(go::point(x, y)) {
-                PointState::Black => ShapePoint::Stone(Color::Black),
-                PointState::White => ShapePoint::Stone(Color::White),
-                PointState::Empty | PointState::Off => ShapePoint::Empty,
+                PointState::Black => GoShapeCell::Stone(Color::Black),
+                PointState::White => GoShapeCell::Stone(Color::White),
+                PointState::Empty | PointState::Off => GoShapeCell::Empty,
             })
         }),
         _ => text.parse(),

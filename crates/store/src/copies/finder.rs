@@ -6,9 +6,9 @@ use std::sync::Mutex;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::rule::{CopyCandidate, CopyKind};
+use super::rule::{DuplicateCandidate, DuplicateKind};
 use super::sets::kept_indices;
-use super::signature::{CopySignature, SignatureHasher};
+use super::signature::{DuplicateSignature, DuplicateSignatureHasher};
 use crate::GameView;
 use crate::lock::lock;
 
@@ -19,16 +19,16 @@ const BLOCK: usize = 2048;
 
 /// A record that is dropped because another copy of its game is kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct DroppedCopy {
+pub struct DroppedDuplicate {
     pub number: u32,
     /// The number of the record that is kept.
     pub kept: u32,
-    pub kind: CopyKind,
+    pub kind: DuplicateKind,
 }
 
 /// Two copies of a game that name its players differently.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct RenamedCopy {
+pub struct DuplicateNameMismatch {
     /// The players of the dropped record, Black first.
     pub names: [Option<String>; 2],
     pub kept_names: [Option<String>; 2],
@@ -39,21 +39,21 @@ pub struct RenamedCopy {
 
 /// The duplicates that were found among some records.
 #[derive(Debug, Clone, Default)]
-pub struct FoundCopies {
+pub struct FoundDuplicates {
     /// The dropped records, in input order.
-    pub dropped: Vec<DroppedCopy>,
-    pub renamed: Vec<RenamedCopy>,
+    pub dropped: Vec<DroppedDuplicate>,
+    pub renamed: Vec<DuplicateNameMismatch>,
 }
 
-impl FoundCopies {
+impl FoundDuplicates {
     /// Finds the copies among some signatures. `game_at` gives the game at a signature's location.
     pub(crate) fn among<G: GameView>(
-        signatures: impl Iterator<Item = CopySignature>,
+        signatures: impl Iterator<Item = DuplicateSignature>,
         game_at: impl Fn(u64) -> G + Sync,
     ) -> Self {
-        let mut finder = CopyFinder::default();
+        let mut finder = DuplicateFinder::default();
         signatures.for_each(|signature| finder.add(signature));
-        let fetch = |location| Ok::<_, Infallible>(CopyCandidate::of(&game_at(location)));
+        let fetch = |location| Ok::<_, Infallible>(DuplicateCandidate::of(&game_at(location)));
         let Ok(copies) = finder.finish(&fetch);
         copies
     }
@@ -63,9 +63,9 @@ impl FoundCopies {
 pub(crate) fn possible_copies<G: GameView>(
     count: u32,
     game: impl Fn(u32) -> G + Sync,
-) -> Vec<CopySignature> {
+) -> Vec<DuplicateSignature> {
     let numbers = (0..count).into_par_iter().with_min_len(4096);
-    let signed = numbers.map_init(SignatureHasher::default, |hasher, number| {
+    let signed = numbers.map_init(DuplicateSignatureHasher::default, |hasher, number| {
         Some(hasher.signature_of(&game(number))?.with_location(number, number.into()))
     });
     let mut signatures: Vec<_> = signed.flatten_iter().collect();
@@ -79,15 +79,15 @@ pub(crate) fn possible_copies<G: GameView>(
 
 /// Collects the signatures of some records, and then finds their copies.
 #[derive(Default)]
-pub struct CopyFinder {
-    buckets: [Vec<Vec<CopySignature>>; BUCKETS],
+pub struct DuplicateFinder {
+    buckets: [Vec<Vec<DuplicateSignature>>; BUCKETS],
 }
 
-type FetchCandidate<'a, E> = &'a (dyn Fn(u64) -> Result<CopyCandidate, E> + Sync);
+type FetchCandidate<'a, E> = &'a (dyn Fn(u64) -> Result<DuplicateCandidate, E> + Sync);
 
-impl CopyFinder {
+impl DuplicateFinder {
     #[inline]
-    pub fn add(&mut self, signature: CopySignature) {
+    pub fn add(&mut self, signature: DuplicateSignature) {
         let bucket = &mut self.buckets[signature.opening as usize % BUCKETS];
         match bucket.last_mut().filter(|block| block.len() < BLOCK) {
             Some(block) => block.push(signature),
@@ -96,16 +96,21 @@ impl CopyFinder {
     }
 
     /// Finds the copies. `fetch` returns the record at a signature's location.
-    pub(crate) fn finish<E: Send>(self, fetch: FetchCandidate<'_, E>) -> Result<FoundCopies, E> {
+    pub(crate) fn finish<E: Send>(
+        self,
+        fetch: FetchCandidate<'_, E>,
+    ) -> Result<FoundDuplicates, E> {
         // The operating system commits memory only for the part of this list that is filled.
         let records = self.buckets.iter().flatten().map(Vec::len).sum();
-        let all =
-            Mutex::new(FoundCopies { dropped: Vec::with_capacity(records), renamed: Vec::new() });
+        let all = Mutex::new(FoundDuplicates {
+            dropped: Vec::with_capacity(records),
+            renamed: Vec::new(),
+        });
         self.buckets.into_par_iter().try_for_each(|blocks| {
             let mut signatures = blocks.concat();
             drop(blocks);
             signatures.sort_unstable();
-            let mut copies = FoundCopies::default();
+            let mut copies = FoundDuplicates::default();
             for alike in signatures.chunk_by(|one, other| one.opening == other.opening) {
                 if alike.len() > 1 {
                     find_among(alike, fetch, &mut copies)?;
@@ -126,9 +131,9 @@ impl CopyFinder {
 
 /// Adds the copies among `alike`, which must be sorted and have the same opening hash.
 fn find_among<E>(
-    alike: &[CopySignature],
+    alike: &[DuplicateSignature],
     fetch: FetchCandidate<'_, E>,
-    copies: &mut FoundCopies,
+    copies: &mut FoundDuplicates,
 ) -> Result<(), E> {
     let identical = || alike.chunk_by(|a, b| (a.moves, a.headers) == (b.moves, b.headers));
     let distinct: Vec<_> = identical().map(|records| records[0]).collect();
@@ -140,13 +145,13 @@ fn find_among<E>(
 
     for records in identical() {
         let mut kept = records[0].number;
-        let mut kind = CopyKind::Same;
+        let mut kind = DuplicateKind::Same;
         if let Ok(index) = open.binary_search_by_key(&kept, |signature| signature.number) {
             let [candidate, keeper] = [index, kept_indices[index]].map(|index| &candidates[index]);
             kept = open[kept_indices[index]].number;
             kind = candidate.kind_of_copy(keeper);
             if candidate.names != keeper.names {
-                copies.renamed.push(RenamedCopy {
+                copies.renamed.push(DuplicateNameMismatch {
                     names: candidate.names.clone(),
                     kept_names: keeper.names.clone(),
                     may_share_their_day: candidate.may_share_its_day(keeper),
@@ -155,7 +160,7 @@ fn find_among<E>(
             }
         }
         let dropped = records.iter().filter(|record| record.number != kept);
-        copies.dropped.extend(dropped.map(|record| DroppedCopy {
+        copies.dropped.extend(dropped.map(|record| DroppedDuplicate {
             number: record.number,
             kept,
             kind,
@@ -165,7 +170,7 @@ fn find_among<E>(
 }
 
 /// Returns the signatures that share their `moves` or `pairing` hash with another in the list.
-fn with_partners(sorted: &[CopySignature]) -> Vec<CopySignature> {
+fn with_partners(sorted: &[DuplicateSignature]) -> Vec<DuplicateSignature> {
     if sorted.len() < 2 {
         return Vec::new();
     }
@@ -174,7 +179,7 @@ fn with_partners(sorted: &[CopySignature]) -> Vec<CopySignature> {
         *pairings.entry(signature.pairing).or_default() += 1;
     }
     let shares_pairing =
-        |one: &CopySignature| pairings.get(&one.pairing).is_some_and(|&all| all > 1);
+        |one: &DuplicateSignature| pairings.get(&one.pairing).is_some_and(|&all| all > 1);
     let same_moves = sorted.chunk_by(|one, other| one.moves == other.moves);
     let partnered = same_moves.filter(|records| records.len() > 1 || shares_pairing(&records[0]));
     partnered.flatten().copied().collect()

@@ -4,14 +4,14 @@ use moveweave_rules::go::BoardSymmetry;
 use moveweave_rules::{GameKind, GameMoves, Move};
 
 /// A game in its standard orientation. A cut-short copy is turned the same way as the whole game.
-pub struct OrientedGame<'a> {
+pub struct StandardOrientationGame<'a> {
     play: GameMoves<'a>,
     symmetry: BoardSymmetry,
     /// A hash of the board's size, the first player and the setup stones.
     pub start: u64,
 }
 
-impl<'a> OrientedGame<'a> {
+impl<'a> StandardOrientationGame<'a> {
     pub fn of(play: GameMoves<'a>) -> Self {
         let board = u64::from(play.kind.size().unwrap_or(0)) << 1 | play.first_player as u64;
         let GameKind::Go { size } = play.kind else {

@@ -3,10 +3,12 @@
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 
-use moveweave_rules::names::{NamePrefix, agree, contradict, have_same_letters, may_be_reordered};
-use moveweave_rules::{Date, GameKind, Move, RecordIdentity, TimeOfDay, Winner};
+use moveweave_rules::names::{
+    PlayerNamePrefix, agree, contradict, have_same_letters, may_be_reordered,
+};
+use moveweave_rules::{Date, DuplicateTieBreakers, GameKind, Move, TimeOfDay, Winner};
 
-use super::oriented::OrientedGame;
+use super::oriented::StandardOrientationGame;
 use crate::GameView;
 
 /// Different people do play the same moves in a game shorter than this, so headers must agree too.
@@ -18,7 +20,7 @@ const NEAR_TENTHS: usize = 9;
 
 /// How the moves of a dropped copy relate to those of the kept record.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum CopyKind {
+pub enum DuplicateKind {
     /// The copy has the same moves, or goes on after the kept record has ended with a result.
     Same,
     CutShort,
@@ -26,10 +28,11 @@ pub enum CopyKind {
 }
 
 /// The players, server id, date, time and round of a record, in which likely copies are equal.
-pub type OccasionKey = ([Option<NamePrefix>; 2], u32, Option<Date>, Option<TimeOfDay>, [u16; 3]);
+pub type OccasionKey =
+    ([Option<PlayerNamePrefix>; 2], u32, Option<Date>, Option<TimeOfDay>, [u16; 3]);
 
 /// The moves and the headers of one record, in the form in which the rule for copies compares them.
-pub struct CopyCandidate {
+pub struct DuplicateCandidate {
     kind: GameKind,
     start: u64,
     /// The moves in the game's standard orientation.
@@ -38,21 +41,21 @@ pub struct CopyCandidate {
     sorted_moves: OnceCell<Vec<(Move, usize)>>,
     /// The players' names, Black first. A name without a letter or digit counts as missing.
     pub names: [Option<String>; 2],
-    stems: [Option<NamePrefix>; 2],
+    stems: [Option<PlayerNamePrefix>; 2],
     event: String,
     date: Option<Date>,
     time: Option<TimeOfDay>,
     winner: Option<Winner>,
-    identity: RecordIdentity,
+    identity: DuplicateTieBreakers,
 }
 
-impl CopyCandidate {
+impl DuplicateCandidate {
     pub fn of(game: &impl GameView) -> Self {
-        let oriented = OrientedGame::of(game.play());
+        let oriented = StandardOrientationGame::of(game.play());
         let mut moves = Vec::new();
         oriented.copy_moves(&mut moves);
         let names = game.player_names();
-        let stems = names.map(|name| NamePrefix::of(name?));
+        let stems = names.map(|name| PlayerNamePrefix::of(name?));
         let facts = game.facts();
         Self {
             kind: game.play().kind,
@@ -71,7 +74,7 @@ impl CopyCandidate {
 
     /// Returns the record's sort key among its copies. The first record with the least key is kept.
     pub fn preference(&self) -> impl Ord + use<> {
-        let RecordIdentity { annotation, import, .. } = self.identity;
+        let DuplicateTieBreakers { annotation, import, .. } = self.identity;
         Reverse((self.winner.is_some(), self.moves.len(), annotation, import))
     }
 
@@ -97,11 +100,11 @@ impl CopyCandidate {
         is_cut_short && self.headers_agree(other) || short.is_near_copy_of(long)
     }
 
-    pub fn kind_of_copy(&self, kept: &Self) -> CopyKind {
+    pub fn kind_of_copy(&self, kept: &Self) -> DuplicateKind {
         match () {
-            () if self.moves.starts_with(&kept.moves) => CopyKind::Same,
-            () if kept.moves.starts_with(&self.moves) => CopyKind::CutShort,
-            () => CopyKind::Near,
+            () if self.moves.starts_with(&kept.moves) => DuplicateKind::Same,
+            () if kept.moves.starts_with(&self.moves) => DuplicateKind::CutShort,
+            () => DuplicateKind::Near,
         }
     }
 
@@ -142,7 +145,7 @@ impl CopyCandidate {
     fn is_replayed_by(&self, other: &Self) -> bool {
         let named_sides = self.name_pairs(other).count();
         let may_be_one = |&(one, other): &(&str, &str)| {
-            NamePrefix::of(one) == NamePrefix::of(other) || may_be_reordered(one, other)
+            PlayerNamePrefix::of(one) == PlayerNamePrefix::of(other) || may_be_reordered(one, other)
         };
         match self.name_pairs(other).filter(may_be_one).count() {
             0 => named_sides > 0,

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::rule::{CopyCandidate, OccasionKey};
+use super::rule::{DuplicateCandidate, OccasionKey};
 
 /// A record is compared with the latest set of its own occasion, this many other sets, and this
 /// many members of each. Engines can play one opening a million times: too many pairs to compare.
@@ -15,7 +15,7 @@ const MAX_COMPARED: usize = 256;
 type CopySet = Vec<usize>;
 
 /// Returns for each candidate, in input order, the index of the record that is kept for its game.
-pub fn kept_indices(candidates: &[CopyCandidate]) -> Vec<usize> {
+pub fn kept_indices(candidates: &[DuplicateCandidate]) -> Vec<usize> {
     let mut order = Vec::from_iter(0..candidates.len());
     // The longest records come first, so that a cut-short record finds the game that it begins.
     order.sort_by(|&one, &other| {
@@ -25,11 +25,11 @@ pub fn kept_indices(candidates: &[CopyCandidate]) -> Vec<usize> {
             .then_with(|| one.occasion().cmp(&other.occasion()))
     });
 
-    let mut sets = CopySets::of(candidates);
+    let mut sets = DuplicateSets::of(candidates);
     for same_moves in
         order.chunk_by(|&one, &other| candidates[one].has_moves_of(&candidates[other]))
     {
-        let mut of_these_moves = CopySets::of(candidates);
+        let mut of_these_moves = DuplicateSets::of(candidates);
         for &record in same_moves {
             of_these_moves.join(vec![record], |set, _| {
                 members(set, candidates).all(|member| member.is_copy_of(&candidates[record]))
@@ -48,15 +48,15 @@ pub fn kept_indices(candidates: &[CopyCandidate]) -> Vec<usize> {
     kept_indices
 }
 
-struct CopySets<'a> {
-    candidates: &'a [CopyCandidate],
+struct DuplicateSets<'a> {
+    candidates: &'a [DuplicateCandidate],
     all: Vec<CopySet>,
     /// The latest set for each occasion. The map stays empty if every set is compared anyway.
     latest_of_occasion: BTreeMap<OccasionKey, usize>,
 }
 
-impl<'a> CopySets<'a> {
-    fn of(candidates: &'a [CopyCandidate]) -> Self {
+impl<'a> DuplicateSets<'a> {
+    fn of(candidates: &'a [DuplicateCandidate]) -> Self {
         Self { candidates, all: Vec::new(), latest_of_occasion: BTreeMap::new() }
     }
 
@@ -76,7 +76,7 @@ impl<'a> CopySets<'a> {
     }
 }
 
-fn is_one_game(longer: &CopySet, shorter: &CopySet, candidates: &[CopyCandidate]) -> bool {
+fn is_one_game(longer: &CopySet, shorter: &CopySet, candidates: &[DuplicateCandidate]) -> bool {
     let pairs = || {
         members(longer, candidates)
             .flat_map(|one| members(shorter, candidates).map(move |other| (one, other)))
@@ -99,7 +99,7 @@ fn is_one_game(longer: &CopySet, shorter: &CopySet, candidates: &[CopyCandidate]
 
 fn members<'a>(
     set: &'a [usize],
-    candidates: &'a [CopyCandidate],
-) -> impl Iterator<Item = &'a CopyCandidate> {
+    candidates: &'a [DuplicateCandidate],
+) -> impl Iterator<Item = &'a DuplicateCandidate> {
     set.iter().take(MAX_COMPARED).map(|&record| &candidates[record])
 }

@@ -5,17 +5,17 @@
 
 use std::io;
 
-use super::finder::CopyFinder;
-use super::rule::CopyCandidate;
-use super::signature::{CopySignature, SignatureHasher};
+use super::finder::DuplicateFinder;
+use super::rule::DuplicateCandidate;
+use super::signature::{DuplicateSignature, DuplicateSignatureHasher};
 use crate::encoding::RecordDecoder;
 
 /// The bytes that one part of an input sends to each shard: each game's number and encoded record.
-pub(crate) struct ShardBuffers(pub Vec<Vec<u8>>);
+pub(crate) struct EncodedGamesPerShard(pub Vec<Vec<u8>>);
 
-impl ShardBuffers {
-    pub fn add(&mut self, signature: CopySignature, record: &[u8]) {
-        // The low bits are skipped, since they choose the bucket in a `CopyFinder`.
+impl EncodedGamesPerShard {
+    pub fn add(&mut self, signature: DuplicateSignature, record: &[u8]) {
+        // The low bits are skipped, since they choose the bucket in a `DuplicateFinder`.
         let shard = (signature.opening >> 8) as usize % self.0.len();
         self.0[shard].extend(signature.number.to_le_bytes());
         self.0[shard].extend_from_slice(record);
@@ -24,8 +24,8 @@ impl ShardBuffers {
 
 /// Takes what each part sent to one shard, and returns the numbers of each part's dropped copies.
 pub fn find_in_shard(parts: &[&[u8]]) -> io::Result<Vec<Vec<u32>>> {
-    let mut finder = CopyFinder::default();
-    let mut hasher = SignatureHasher::default();
+    let mut finder = DuplicateFinder::default();
+    let mut hasher = DuplicateSignatureHasher::default();
     // Each item holds a game's part, its number within that part, and its bytes.
     let mut games = Vec::new();
     for (part, mut rest) in parts.iter().copied().enumerate() {
@@ -43,7 +43,7 @@ pub fn find_in_shard(parts: &[&[u8]]) -> io::Result<Vec<Vec<u32>>> {
 
     let copies = finder.finish(&|index| {
         let game = RecordDecoder::new(games[index as usize].2).record()?;
-        io::Result::Ok(CopyCandidate::of(&game))
+        io::Result::Ok(DuplicateCandidate::of(&game))
     })?;
     let mut dropped = vec![Vec::new(); parts.len()];
     for copy in copies.dropped {

@@ -1,17 +1,17 @@
 //! The hashes of a record by which its possible copies are found.
 
 use moveweave_rules::Move;
-use moveweave_rules::names::NamePrefix;
+use moveweave_rules::names::PlayerNamePrefix;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::oriented::OrientedGame;
+use super::oriented::StandardOrientationGame;
 use super::rule::{OPENING_PLIES, SHORT_GAME_PLIES};
 use crate::encoding::push_moves;
-use crate::{GameView, HeaderText};
+use crate::{GameHeaderText, GameView};
 
 /// The hashes of one record. Signatures sort so that possible copies are neighbours.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct CopySignature {
+pub struct DuplicateSignature {
     /// A hash of the first moves, which all copies of a game share.
     pub(super) opening: u32,
     /// A hash of all moves, which copies with the same moves share.
@@ -26,7 +26,7 @@ pub struct CopySignature {
     pub(super) location: u64,
 }
 
-impl CopySignature {
+impl DuplicateSignature {
     /// Returns the signature with its record's number and location.
     #[must_use]
     pub fn with_location(self, number: u32, location: u64) -> Self {
@@ -36,26 +36,26 @@ impl CopySignature {
 
 /// Makes signatures, and keeps its buffers from one game to the next.
 #[derive(Default)]
-pub struct SignatureHasher {
+pub struct DuplicateSignatureHasher {
     moves: Vec<Move>,
     bytes: Vec<u8>,
 }
 
-impl SignatureHasher {
+impl DuplicateSignatureHasher {
     /// Returns a signature with number and location 0, or `None` if the record is never a copy.
-    pub fn signature_of(&mut self, game: &impl GameView) -> Option<CopySignature> {
+    pub fn signature_of(&mut self, game: &impl GameView) -> Option<DuplicateSignature> {
         let play = game.play();
         let plies = play.moves.len();
         let names = game.player_names();
-        let stems = match names.map(|name| NamePrefix::of(name?)) {
+        let stems = match names.map(|name| PlayerNamePrefix::of(name?)) {
             [Some(black), Some(white)] => {
-                Some(xxh3_64([black, white].map(NamePrefix::bytes).as_flattened()))
+                Some(xxh3_64([black, white].map(PlayerNamePrefix::bytes).as_flattened()))
             }
             _ if plies < SHORT_GAME_PLIES => return None,
             _ => None,
         };
 
-        let oriented = OrientedGame::of(play);
+        let oriented = StandardOrientationGame::of(play);
         oriented.copy_moves(&mut self.moves);
         self.bytes.clear();
         push_moves(&mut self.bytes, &self.moves);
@@ -67,7 +67,7 @@ impl SignatureHasher {
             .get(..2 * OPENING_PLIES)
             .map(|bytes| xxh3_64_with_seed(bytes, oriented.start));
 
-        Some(CopySignature {
+        Some(DuplicateSignature {
             opening: opening.unwrap_or(moves) as u32,
             moves,
             headers: self.hash_headers(game, names),
@@ -81,7 +81,7 @@ impl SignatureHasher {
         let facts = game.facts();
         let bytes = &mut self.bytes;
         bytes.clear();
-        for text in [black, white, game.event().map(HeaderText::value)] {
+        for text in [black, white, game.event().map(GameHeaderText::value)] {
             bytes.extend_from_slice(text.unwrap_or_default().as_bytes());
             bytes.push(0xff);
         }

@@ -4,8 +4,8 @@ mod notation;
 mod scored;
 mod sums;
 
-pub use scored::ScoredHits;
-pub use sums::{ContinuationCount, GameHit};
+pub use scored::SearchHitsWithGains;
+pub use sums::{ContinuationStatistics, QueryHitWithGameId};
 
 use std::cmp::Reverse;
 use std::hint::black_box;
@@ -14,10 +14,10 @@ use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{GameKind, ResultCounts};
 use rayon::prelude::*;
 
-use crate::hits::sums::HitSums;
-use crate::search::chess::SummaryFilter;
-use crate::search::{BLOCK_GAMES, BlockGameSet, SearchQuery};
-use crate::{GameId, GameView, Selection, YearCounts};
+use crate::hits::sums::SearchHitTotals;
+use crate::search::chess::ChessPrefilterTest;
+use crate::search::{BLOCK_GAMES, GameBlockBitSet, SearchQuery};
+use crate::{GameCountsByYear, GameId, GameView, Selection};
 
 /// The number of games that a thread searches between two checks for cancellation.
 const GAMES_PER_TASK: usize = 2048;
@@ -28,18 +28,18 @@ pub struct Hits {
     pub query: SearchQuery,
     pub selection: Selection,
     /// The hits by game and then by ply. There may be millions, so the tasks' lists are not joined.
-    parts: Vec<Vec<GameHit>>,
+    parts: Vec<Vec<QueryHitWithGameId>>,
     /// The number of games that have a hit.
     pub games: usize,
     pub games_searched: usize,
     /// The results of the games that have a hit.
     pub results: ResultCounts,
     /// The moves that followed the hits, sorted by alternative and then most played first.
-    pub continuations: Vec<ContinuationCount>,
+    pub continuations: Vec<ContinuationStatistics>,
     /// The share of games with a hit, for every year that has a searched game.
     pub years: Vec<YearShare>,
     /// The first hits of the few earliest games. Undated games come last.
-    pub earliest: Vec<GameHit>,
+    pub earliest: Vec<QueryHitWithGameId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,19 +56,22 @@ impl Hits {
     pub fn find(
         query: &SearchQuery,
         selection: &Selection,
-        searched: &YearCounts,
+        searched: &GameCountsByYear,
         uses_prefilter: bool,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         progress.step("searching", 0, None)?;
         let tasks = selection.ids().par_chunks(GAMES_PER_TASK);
         let mut sums = tasks
-            .try_fold(HitSums::default, |mut sums, games| {
+            .try_fold(SearchHitTotals::default, |mut sums, games| {
                 progress.check()?;
                 sums.add(selection, hits_in(query, selection, games, uses_prefilter));
                 Ok(sums)
             })
-            .try_reduce(HitSums::default, |earlier, later| Ok(earlier.followed_by(later)))?;
+            .try_reduce(
+                SearchHitTotals::default,
+                |earlier, later| Ok(earlier.followed_by(later)),
+            )?;
 
         let mut continuations: Vec<_> = sums.continuations.into_values().collect();
         continuations.sort_by_key(|count| {
@@ -101,16 +104,16 @@ impl Hits {
     }
 
     /// Returns all hits, sorted by game and then by ply.
-    pub fn iter(&self) -> impl Iterator<Item = &GameHit> + Clone {
+    pub fn iter(&self) -> impl Iterator<Item = &QueryHitWithGameId> + Clone {
         self.parts.iter().flatten()
     }
 
     /// Returns all hits in order, in batches that never split a game's hits.
-    pub fn batches(&self) -> impl Iterator<Item = &[GameHit]> {
+    pub fn batches(&self) -> impl Iterator<Item = &[QueryHitWithGameId]> {
         self.parts.iter().map(Vec::as_slice)
     }
 
-    pub fn first_of_each_game(&self) -> impl Iterator<Item = &GameHit> {
+    pub fn first_of_each_game(&self) -> impl Iterator<Item = &QueryHitWithGameId> {
         self.batches().flat_map(|hits| hits.chunk_by(|a, b| a.game == b.game)).map(|hits| &hits[0])
     }
 
@@ -125,7 +128,7 @@ fn hits_in(
     selection: &Selection,
     games: &[GameId],
     uses_prefilter: bool,
-) -> Vec<GameHit> {
+) -> Vec<QueryHitWithGameId> {
     let filters =
         query.summary_filters().filter(|_| uses_prefilter && selection.kind() == GameKind::Chess);
     let passing = filters.map(|filters| passing_games(&filters, selection, games));
@@ -144,21 +147,21 @@ fn hits_in(
     for (&game, play) in games.iter().zip(plays) {
         let stored = selection.game(game);
         query.find(play, stored.prefilter().filter(|_| uses_prefilter), &mut of_game);
-        found.extend(of_game.iter().map(|&hit| GameHit { game, hit }));
+        found.extend(of_game.iter().map(|&hit| QueryHitWithGameId { game, hit }));
     }
     found
 }
 
 /// Returns the chess games that any of the filters lets through.
 fn passing_games(
-    filters: &[&SummaryFilter],
+    filters: &[&ChessPrefilterTest],
     selection: &Selection,
     games: &[GameId],
 ) -> Vec<GameId> {
     let mut kept = vec![GameId::default(); games.len()];
     let mut count = 0;
     for block in games.chunk_by(|a, b| a.index() / BLOCK_GAMES == b.index() / BLOCK_GAMES) {
-        let mut possible = BlockGameSet::NONE;
+        let mut possible = GameBlockBitSet::NONE;
         if let Some(prefilter) = selection.game(block[0]).prefilter() {
             let summaries = prefilter.summaries();
             filters.iter().for_each(|filter| possible.unite(&filter.possible_games(summaries)));

@@ -3,24 +3,24 @@
 use moveweave_rules::chess::{self, PIECE_LETTERS, Piece};
 use moveweave_rules::{Color, GameMoves, Move, Position};
 
-use crate::hits::{ContinuationCount, GameHit, Hits};
-use crate::search::{ContinuationMove, GoTarget};
+use crate::hits::{ContinuationStatistics, Hits, QueryHitWithGameId};
+use crate::search::{GoSearchTarget, QueryOrientedNextMove};
 
 impl Hits {
     /// Returns the name of a hit's continuation, as [`Self::name`] gives it.
-    pub fn name_after(&self, found: &GameHit) -> Option<String> {
+    pub fn name_after(&self, found: &QueryHitWithGameId) -> Option<String> {
         Some(self.name_in(found.hit.alternative, found.hit.next?.continuation))
     }
 
     /// Returns a continuation's name for programs: UCI in chess, `Q16` after a Go position, `X C17`
     /// after a shape, and after a corner line the words that extend it, `R14` or `pass R14`.
-    pub fn name(&self, count: &ContinuationCount) -> String {
+    pub fn name(&self, count: &ContinuationStatistics) -> String {
         self.name_in(count.alternative, count.continuation)
     }
 
     /// Returns a continuation for people. Chess has SAN if all hits are one position, or `Ng1-f3`.
-    pub fn text(&self, count: &ContinuationCount) -> String {
-        let ContinuationMove { mv, piece: Some(piece), .. } = count.continuation else {
+    pub fn text(&self, count: &ContinuationStatistics) -> String {
+        let QueryOrientedNextMove { mv, piece: Some(piece), .. } = count.continuation else {
             return self.name(count);
         };
         if !self.query.alternatives()[usize::from(count.alternative)].is_whole_chess_board() {
@@ -30,32 +30,34 @@ impl Hits {
     }
 
     /// Returns the side that plays a continuation, in the words of the query.
-    pub fn side(&self, count: &ContinuationCount) -> &'static str {
+    pub fn side(&self, count: &ContinuationStatistics) -> &'static str {
         let side = count.continuation.side;
         match self.go_target(count.alternative) {
-            Some(GoTarget::Shape(_)) => stone_symbol(side),
-            Some(GoTarget::Corner(_)) if side == Color::Black => "first",
-            Some(GoTarget::Corner(_)) => "second",
+            Some(GoSearchTarget::Shape(_)) => stone_symbol(side),
+            Some(GoSearchTarget::Corner(_)) if side == Color::Black => "first",
+            Some(GoSearchTarget::Corner(_)) => "second",
             _ => side.name(),
         }
     }
 
     /// Returns a game's moves up to one of its hits.
-    pub fn play_until(&self, found: &GameHit) -> GameMoves<'_> {
+    pub fn play_until(&self, found: &QueryHitWithGameId) -> GameMoves<'_> {
         self.selection.play(found.game).until(found.hit.ply.into())
     }
 
-    fn name_in(&self, alternative: u8, continuation: ContinuationMove) -> String {
-        let ContinuationMove { side, mv, .. } = continuation;
+    fn name_in(&self, alternative: u8, continuation: QueryOrientedNextMove) -> String {
+        let QueryOrientedNextMove { side, mv, .. } = continuation;
         let point = self.selection.kind().move_text(mv);
         match self.go_target(alternative) {
-            Some(GoTarget::Shape(_)) => format!("{} {point}", stone_symbol(side)),
-            Some(GoTarget::Corner(lines)) if lines[0].to_move() != side => format!("pass {point}"),
+            Some(GoSearchTarget::Shape(_)) => format!("{} {point}", stone_symbol(side)),
+            Some(GoSearchTarget::Corner(lines)) if lines[0].to_move() != side => {
+                format!("pass {point}")
+            }
             _ => point,
         }
     }
 
-    fn go_target(&self, alternative: u8) -> Option<&GoTarget> {
+    fn go_target(&self, alternative: u8) -> Option<&GoSearchTarget> {
         self.selection.kind().size()?;
         self.query.alternatives()[usize::from(alternative)].go.as_deref()
     }

@@ -5,20 +5,20 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 
-use crate::hits::{ContinuationCount, Hits};
-use crate::scores::{Gain, GainSums, ScoredGames};
-use crate::search::ContinuationMove;
+use crate::hits::{ContinuationStatistics, Hits};
+use crate::scores::{Gain, ScoreGainSums, ScoredGames};
+use crate::search::QueryOrientedNextMove;
 
 /// The hits of a search with their gains, which are computed on first use.
 #[derive(Debug)]
-pub struct ScoredHits {
+pub struct SearchHitsWithGains {
     hits: Hits,
     /// The expected scores of the searched games.
     games: Arc<ScoredGames>,
-    by_continuation: OnceLock<HashMap<(u8, ContinuationMove), Option<Gain>>>,
+    by_continuation: OnceLock<HashMap<(u8, QueryOrientedNextMove), Option<Gain>>>,
 }
 
-impl ScoredHits {
+impl SearchHitsWithGains {
     pub fn new(hits: Hits, games: Arc<ScoredGames>) -> Self {
         Self { hits, games, by_continuation: OnceLock::new() }
     }
@@ -27,13 +27,13 @@ impl ScoredHits {
     pub fn gain_of_first_player(&self) -> Option<Gain> {
         let side = self.selection.kind().first_player();
         let games = self.first_of_each_game().map(|found| (&self.games[found.game], side));
-        GainSums::from_iter(games).gain()
+        ScoreGainSums::from_iter(games).gain()
     }
 
     /// Returns the gain of the side that played a continuation.
-    pub fn gain(&self, count: &ContinuationCount) -> Option<Gain> {
+    pub fn gain(&self, count: &ContinuationStatistics) -> Option<Gain> {
         let gains = self.by_continuation.get_or_init(|| {
-            let mut sums = HashMap::<_, GainSums>::default();
+            let mut sums = HashMap::<_, ScoreGainSums>::default();
             for found in self.iter() {
                 let Some(next) = found.hit.next else { continue };
                 let mover = found.hit.orientation.color(next.continuation.side);
@@ -46,7 +46,7 @@ impl ScoredHits {
     }
 }
 
-impl Deref for ScoredHits {
+impl Deref for SearchHitsWithGains {
     type Target = Hits;
 
     fn deref(&self) -> &Hits {

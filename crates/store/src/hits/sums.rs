@@ -3,24 +3,24 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use moveweave_rules::{Color, ResultCounts, SortableTime, Winner};
+use moveweave_rules::{Color, GameDateTimeSortKey, ResultCounts, Winner};
 
-use crate::search::{ContinuationMove, QueryHit};
+use crate::search::{QueryHit, QueryOrientedNextMove};
 use crate::{GameId, Selection};
 
 const EARLIEST_KEPT: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct GameHit {
+pub struct QueryHitWithGameId {
     pub game: GameId,
     pub hit: QueryHit,
 }
 
 /// The statistics of all hits that were followed by the same move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct ContinuationCount {
+pub struct ContinuationStatistics {
     pub alternative: u8,
-    pub continuation: ContinuationMove,
+    pub continuation: QueryOrientedNextMove,
     /// The results of the games, counted once for each hit, so that `games` is the number of hits.
     pub results: ResultCounts,
     /// The number of wins of the side that played the move, whatever its colour in each game.
@@ -28,10 +28,10 @@ pub struct ContinuationCount {
     /// The number of hits after which the side to move played elsewhere first.
     pub later: u64,
     /// The first hit that this move followed.
-    pub example: GameHit,
+    pub example: QueryHitWithGameId,
 }
 
-impl ContinuationCount {
+impl ContinuationStatistics {
     /// Returns the mover's average points in finished games, where a draw is half a point.
     pub fn score(&self) -> Option<f64> {
         let finished = self.results.finished();
@@ -41,16 +41,16 @@ impl ContinuationCount {
 }
 
 #[derive(Default)]
-pub(crate) struct HitSums {
-    pub parts: Vec<Vec<GameHit>>,
+pub(crate) struct SearchHitTotals {
+    pub parts: Vec<Vec<QueryHitWithGameId>>,
     pub results: ResultCounts,
     pub earliest: EarliestHits,
     pub games_by_year: HashMap<u16, u64>,
-    pub continuations: HashMap<(u8, ContinuationMove), ContinuationCount>,
+    pub continuations: HashMap<(u8, QueryOrientedNextMove), ContinuationStatistics>,
 }
 
-impl HitSums {
-    pub fn add(&mut self, selection: &Selection, found: Vec<GameHit>) {
+impl SearchHitTotals {
+    pub fn add(&mut self, selection: &Selection, found: Vec<QueryHitWithGameId>) {
         for of_game in found.chunk_by(|a, b| a.game == b.game) {
             let game = selection.game(of_game[0].game);
             let facts = game.facts();
@@ -60,7 +60,7 @@ impl HitSums {
                 *self.games_by_year.entry(date.year()).or_default() += 1;
             }
 
-            for &example @ GameHit { hit, .. } in of_game {
+            for &example @ QueryHitWithGameId { hit, .. } in of_game {
                 let Some(next) = hit.next else { continue };
                 let movers_win = match game.play().mover(usize::from(next.ply) - 1) {
                     Color::Black => Winner::Black,
@@ -79,11 +79,11 @@ impl HitSums {
 
     fn count_of(
         &mut self,
-        example: GameHit,
-        continuation: ContinuationMove,
-    ) -> &mut ContinuationCount {
+        example: QueryHitWithGameId,
+        continuation: QueryOrientedNextMove,
+    ) -> &mut ContinuationStatistics {
         let alternative = example.hit.alternative;
-        self.continuations.entry((alternative, continuation)).or_insert(ContinuationCount {
+        self.continuations.entry((alternative, continuation)).or_insert(ContinuationStatistics {
             alternative,
             continuation,
             results: ResultCounts::default(),
@@ -112,11 +112,11 @@ impl HitSums {
 
 /// The first hits of the earliest games, sorted by the time of the game and then by its id.
 #[derive(Default)]
-pub(crate) struct EarliestHits(pub BTreeMap<(SortableTime, GameId), GameHit>);
+pub(crate) struct EarliestHits(pub BTreeMap<(GameDateTimeSortKey, GameId), QueryHitWithGameId>);
 
 impl EarliestHits {
     #[inline]
-    fn offer(&mut self, moment: (SortableTime, GameId), found: GameHit) {
+    fn offer(&mut self, moment: (GameDateTimeSortKey, GameId), found: QueryHitWithGameId) {
         let is_full = self.0.len() == EARLIEST_KEPT;
         if is_full && self.0.last_key_value().is_some_and(|(latest, _)| *latest < moment) {
             return;

@@ -6,11 +6,11 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use moveweave_rules::names::NamePrefix;
-use moveweave_rules::{Color, Date, Game, GameHeaders, Rank, Winner};
+use moveweave_rules::names::PlayerNamePrefix;
+use moveweave_rules::{Color, Date, Game, GameHeaders, GoRank, Winner};
 
-use crate::copies::RenamedCopy;
-use crate::player_names::{PlayerId, PlayerNames, PlayersByColor};
+use crate::copies::DuplicateNameMismatch;
+use crate::player_names::{PlayerId, PlayerNameInterner, PlayersByColor};
 
 pub use self::suggest::{AliasEvidence, AliasSuggestion};
 
@@ -23,7 +23,7 @@ pub struct PlayerStatistics {
     pub losses: u64,
     /// The dates of the player's first and last games.
     pub dates: Option<(Date, Date)>,
-    pub best_rank: Option<Rank>,
+    pub best_rank: Option<GoRank>,
     pub best_elo: Option<u16>,
 }
 
@@ -60,8 +60,8 @@ fn player_pair(one: PlayerId, other: PlayerId) -> PlayerPair {
 
 /// Collects the statistics of each player from games that are added in input order.
 #[derive(Debug, Default)]
-pub struct PlayerCounter {
-    names: PlayerNames,
+pub struct PlayerStatisticsBuilder {
+    names: PlayerNameInterner,
     /// The statistics by [`PlayerId`]. A name that occurs only in duplicates has no games.
     players: Vec<PlayerStatistics>,
     opponents: HashSet<PlayerPair>,
@@ -72,7 +72,7 @@ pub struct PlayerCounter {
     pub unnamed: u64,
 }
 
-impl PlayerCounter {
+impl PlayerStatisticsBuilder {
     pub fn add(&mut self, game: &Game) {
         let ids = self.register(game.players());
         self.games += 1;
@@ -92,13 +92,13 @@ impl PlayerCounter {
     }
 
     /// Notes a copy that has other names than its game, which suggests that they are aliases.
-    pub fn add_renamed(&mut self, copy: &RenamedCopy) {
+    pub fn add_renamed(&mut self, copy: &DuplicateNameMismatch) {
         let [names, kept_names] =
             [&copy.names, &copy.kept_names].map(|names| names.each_ref().map(Option::as_deref));
         let [players, kept_players] = [names, kept_names].map(|names| self.register(names));
         for side in 0..2 {
             let has_same_stem =
-                names[side].map(NamePrefix::of) == kept_names[side].map(NamePrefix::of);
+                names[side].map(PlayerNamePrefix::of) == kept_names[side].map(PlayerNamePrefix::of);
             // Where the day differs too, one of the records has the header of another game.
             if let Some((one, other)) = players[side].zip(kept_players[side])
                 && one != other

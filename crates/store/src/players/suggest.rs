@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use moveweave_rules::names::{AbbreviationIndex, plain_words};
+use moveweave_rules::names::{AbbreviatedNameIndex, plain_words};
 
-use super::{PlayerCounter, PlayerPair, PlayerStatistics, player_pair};
+use super::{PlayerPair, PlayerStatistics, PlayerStatisticsBuilder, player_pair};
 use crate::player_names::PlayerId;
 
 /// A third name does not block an abbreviation if it has this many times fewer games. A large
@@ -50,7 +50,7 @@ fn evidence(
     &mut candidates.entry(player_pair(name, same_as)).or_insert(new).evidence
 }
 
-impl PlayerCounter {
+impl PlayerStatisticsBuilder {
     /// Returns the suggested aliases, with those that would move the most games first. Taken
     /// together, the suggestions never join two names that played each other.
     pub fn suggestions(&self) -> Vec<AliasSuggestion> {
@@ -119,7 +119,7 @@ impl PlayerCounter {
     }
 
     fn add_abbreviations(&self, spellings: &[PlayerId], candidates: &mut AliasCandidates) {
-        let directory = AbbreviationIndex::new(self.players.iter().map(|player| &*player.name));
+        let directory = AbbreviatedNameIndex::new(self.players.iter().map(|player| &*player.name));
         let longer_forms: Vec<_> =
             self.players.iter().map(|player| directory.longer_forms(&player.name)).collect();
         let is_short_for = |short: PlayerId, long| longer_forms[short as usize].contains(&long);
@@ -167,7 +167,7 @@ impl AliasGroups {
         &mut self,
         one: PlayerId,
         other: PlayerId,
-        counter: &PlayerCounter,
+        counter: &PlayerStatisticsBuilder,
     ) -> bool {
         let mut both = [self.group(one), self.group(other)];
         both.sort_by_key(|&group| self.groups[group].len());

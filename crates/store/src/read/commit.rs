@@ -6,43 +6,43 @@ use std::sync::Arc;
 use moveweave_formats::parse::GameOrigin;
 use moveweave_formats::{DamageKind, FileDamage, GameRecord, ParseFailure, ReadError, SkippedGame};
 
-use super::parse::{MatchingGame, ParsedJob, ReadEvent};
+use super::parse::{FilterPassingGame, ParseJobOutput, ReadEvent};
 use super::pipeline::RecordConsumer;
-use super::spool::GameSpool;
+use super::spool::GameSpoolFile;
 use super::visitor::RecordVisitor;
-use crate::chooser::GameChooser;
-use crate::copies::{CopyFinder, ShardBuffers};
+use crate::chooser::GameSelector;
+use crate::copies::{DuplicateFinder, EncodedGamesPerShard};
 use crate::encoding::{record_at, set_game_index};
-use crate::{CopySearch, GameReader, InputFile, ReadCounts};
+use crate::{DuplicateSearchMode, GameReader, InputFileSummary, ReadCounts};
 
 /// Takes the parsed jobs in input order, numbers and counts their games, and chooses among them.
-pub struct JobCommitter<'a> {
+pub struct ParsedGameCollector<'a> {
     reader: &'a GameReader,
     visitor: Option<&'a mut dyn RecordVisitor>,
     counts: ReadCounts,
-    chooser: GameChooser<GameRecord>,
+    chooser: GameSelector<GameRecord>,
     /// The number of games so far that met the conditions.
     matches: u32,
-    finder: CopyFinder,
-    spool: GameSpool,
-    shards: ShardBuffers,
+    finder: DuplicateFinder,
+    spool: GameSpoolFile,
+    shards: EncodedGamesPerShard,
     file: Arc<str>,
     next_game_index: u64,
     lines_read: u64,
 }
 
-impl<'a> JobCommitter<'a> {
+impl<'a> ParsedGameCollector<'a> {
     pub fn new(reader: &'a GameReader, visitor: Option<&'a mut dyn RecordVisitor>) -> Self {
         Self {
             reader,
             visitor,
             counts: ReadCounts::default(),
-            chooser: GameChooser::new(reader.choice),
+            chooser: GameSelector::new(reader.choice),
             matches: 0,
-            finder: CopyFinder::default(),
-            spool: GameSpool::default(),
-            shards: ShardBuffers(match reader.copies {
-                CopySearch::InShards(shards) => vec![Vec::new(); shards],
+            finder: DuplicateFinder::default(),
+            spool: GameSpoolFile::default(),
+            shards: EncodedGamesPerShard(match reader.copies {
+                DuplicateSearchMode::InShards(shards) => vec![Vec::new(); shards],
                 _ => Vec::new(),
             }),
             file: "".into(),
@@ -52,14 +52,14 @@ impl<'a> JobCommitter<'a> {
     }
 
     /// Counts a parsed job, and returns the games to use now. The rest wait for [`Self::finish`].
-    pub fn commit(&mut self, job: ParsedJob) -> Result<Vec<GameRecord>, ReadError> {
-        let ParsedJob { events, mut records, mut spooled } = job;
+    pub fn commit(&mut self, job: ParseJobOutput) -> Result<Vec<GameRecord>, ReadError> {
+        let ParseJobOutput { events, mut records, mut spooled } = job;
         let first_number = self.matches;
         let mut unseen = records.iter_mut();
         for event in events {
             match event {
                 ReadEvent::Input(path) => {
-                    self.counts.inputs.push(InputFile { path, games: 0, digest: 0 })
+                    self.counts.inputs.push(InputFileSummary { path, games: 0, digest: 0 })
                 }
                 ReadEvent::File(file) => {
                     self.file = file;
@@ -99,11 +99,14 @@ impl<'a> JobCommitter<'a> {
                 ReadEvent::Damage(damage) => self.note_damage(damage)?,
             }
         }
-        if self.reader.copies == CopySearch::Own {
+        if self.reader.copies == DuplicateSearchMode::Own {
             self.spool.push(&spooled, first_number..self.matches)?;
         }
-        let known =
-            if let CopySearch::Known(copies) = &self.reader.copies { &copies[..] } else { &[] };
+        let known = if let DuplicateSearchMode::Known(copies) = &self.reader.copies {
+            &copies[..]
+        } else {
+            &[]
+        };
         let is_copy = |index: usize| known.binary_search(&(first_number + index as u32)).is_ok();
         Ok(self.chooser.offer_all(records, is_copy, &mut self.counts))
     }
@@ -116,7 +119,7 @@ impl<'a> JobCommitter<'a> {
     ) -> Result<(Vec<GameRecord>, ReadCounts), ReadError> {
         let Self { reader, mut counts, mut chooser, finder, spool, shards, .. } = self;
         counts.shards = shards.0;
-        if reader.copies == CopySearch::Own {
+        if reader.copies == DuplicateSearchMode::Own {
             reader.progress.step("finding copies", 0, None)?;
             counts.copies = spool.find_copies(finder)?.into();
             counts.repeats = counts.copies.dropped.len() as u64;
@@ -133,7 +136,7 @@ impl<'a> JobCommitter<'a> {
     #[inline]
     fn take_match(
         &mut self,
-        found: MatchingGame,
+        found: FilterPassingGame,
         record: Option<&mut GameRecord>,
         spooled: &mut [u8],
     ) -> Result<(), ReadError> {
@@ -152,7 +155,9 @@ impl<'a> JobCommitter<'a> {
             let location = self.spool.end() + start as u64;
             let signature = signature.with_location(number, location);
             match self.reader.copies {
-                CopySearch::InShards(_) => self.shards.add(signature, record_at(spooled, start)),
+                DuplicateSearchMode::InShards(_) => {
+                    self.shards.add(signature, record_at(spooled, start))
+                }
                 _ => self.finder.add(signature),
             }
         }

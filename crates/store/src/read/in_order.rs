@@ -10,13 +10,13 @@ type ValueReceiver<'a, T> = &'a mut (dyn FnMut(T) -> io::Result<()> + Send);
 
 /// Gives numbered values to a receiver in order, on whichever thread finds the receiver free.
 pub(crate) struct InOrderQueue<'a, T> {
-    queue: Mutex<QueueState<'a, T>>,
+    queue: Mutex<InOrderQueueState<'a, T>>,
     changed: Condvar,
     /// A thread blocks while more than this many values wait to be received.
     max_waiting: usize,
 }
 
-struct QueueState<'a, T> {
+struct InOrderQueueState<'a, T> {
     next: usize,
     waiting: BTreeMap<usize, T>,
     /// The receiver, which is `None` while a thread calls it, and for good after it has failed.
@@ -26,7 +26,7 @@ struct QueueState<'a, T> {
 
 impl<'a, T> InOrderQueue<'a, T> {
     pub fn new(receive: ValueReceiver<'a, T>, max_waiting: usize) -> Self {
-        let queue = QueueState {
+        let queue = InOrderQueueState {
             next: 0,
             waiting: BTreeMap::new(),
             receive: Some(receive),
@@ -37,10 +37,10 @@ impl<'a, T> InOrderQueue<'a, T> {
 
     /// Makes and delivers a value. Calls must start in order of `number`, as a later one may block.
     pub fn make(&self, number: usize, make: impl FnOnce() -> T) -> io::Result<()> {
-        let guard = BreakOnDrop(self);
+        let guard = QueueAbortGuard(self);
         let queue = self.hand_in(number, make())?;
         std::mem::forget(guard);
-        let is_full = |queue: &mut QueueState<'a, T>| {
+        let is_full = |queue: &mut InOrderQueueState<'a, T>| {
             queue.waiting.len() > self.max_waiting && !queue.is_broken
         };
         drop(self.changed.wait_while(queue, is_full));
@@ -48,7 +48,11 @@ impl<'a, T> InOrderQueue<'a, T> {
     }
 
     #[inline(never)]
-    fn hand_in(&self, number: usize, value: T) -> io::Result<MutexGuard<'_, QueueState<'a, T>>> {
+    fn hand_in(
+        &self,
+        number: usize,
+        value: T,
+    ) -> io::Result<MutexGuard<'_, InOrderQueueState<'a, T>>> {
         let mut queue = lock(&self.queue);
         queue.waiting.insert(number, value);
         let Some(receive) = queue.receive.take() else { return Ok(queue) };
@@ -63,16 +67,16 @@ impl<'a, T> InOrderQueue<'a, T> {
     }
 }
 
-impl<T> QueueState<'_, T> {
+impl<T> InOrderQueueState<'_, T> {
     fn take_next(&mut self) -> Option<T> {
         self.waiting.remove(&self.next).inspect(|_| self.next += 1)
     }
 }
 
 /// A guard that wakes all threads after an error or a panic, so that none waits for a lost value.
-struct BreakOnDrop<'o, 'a, T>(&'o InOrderQueue<'a, T>);
+struct QueueAbortGuard<'o, 'a, T>(&'o InOrderQueue<'a, T>);
 
-impl<T> Drop for BreakOnDrop<'_, '_, T> {
+impl<T> Drop for QueueAbortGuard<'_, '_, T> {
     fn drop(&mut self) {
         lock(&self.0.queue).is_broken = true;
         self.0.changed.notify_all();

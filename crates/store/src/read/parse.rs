@@ -8,7 +8,7 @@ use moveweave_formats::corpus::RowGroup;
 use moveweave_formats::limits::MAX_GAME_BYTES;
 use moveweave_formats::parse::table::arrow;
 use moveweave_formats::parse::{
-    GameOrigin, GameText, ParseSettings, RecordFormat, RecordNotation, line_break,
+    GameOrigin, ParseSettings, RecordFormat, RecordNotation, StandardPgnOrSgfText, line_break,
 };
 use moveweave_formats::sources::InputChunk;
 use moveweave_formats::{FileDamage, GameRecord, NeededFields, ParseFailure, SkipReason};
@@ -17,13 +17,13 @@ use moveweave_rules::names::Aliases;
 use serde_json::Value;
 
 use crate::condition::{Condition, ConditionFilter};
-use crate::copies::{CopySignature, SignatureHasher};
+use crate::copies::{DuplicateSignature, DuplicateSignatureHasher};
 use crate::digest::game_digest;
 use crate::encoding::RecordEncoder;
 use crate::lock::lock;
 use crate::read_counts::aliased_opponents;
-use crate::remarks::RemarkCollector;
-use crate::{ConditionRemarks, CopySearch, GameReader};
+use crate::remarks::DiagnosticsCollector;
+use crate::{ConditionDiagnostics, DuplicateSearchMode, GameReader};
 
 /// A job of text usually has fewer games than this.
 const USUAL_GAMES: usize = 512;
@@ -33,7 +33,7 @@ const USUAL_SPOOLED_BYTES: usize = 320;
 pub enum ReadEvent {
     Input(PathBuf),
     File(Arc<str>),
-    Match(MatchingGame),
+    Match(FilterPassingGame),
     /// The next game's players have these two names, which aliases make one player.
     JoinedOpponents([String; 2]),
     /// A valid game that fails a condition.
@@ -62,20 +62,20 @@ pub enum ReadEvent {
 }
 
 /// A valid game that meets the conditions.
-pub struct MatchingGame {
+pub struct FilterPassingGame {
     /// Whether the record has its `game_index` already, from a corpus or a table.
     pub is_numbered: bool,
     pub moves: usize,
     pub header_warning: Option<String>,
     pub digest: u64,
-    pub signature: Option<CopySignature>,
+    pub signature: Option<DuplicateSignature>,
     /// The record's offset in the job's spooled bytes, if it was spooled.
     pub spooled_at: Option<usize>,
-    pub text: Option<Box<GameText>>,
+    pub text: Option<Box<StandardPgnOrSgfText>>,
 }
 
 /// The result of parsing one job, which is a batch of consecutive chunks of input.
-pub struct ParsedJob {
+pub struct ParseJobOutput {
     pub events: Vec<ReadEvent>,
     /// The record of each matching game, unless games are held back in the spool.
     pub records: Vec<GameRecord>,
@@ -83,7 +83,7 @@ pub struct ParsedJob {
 }
 
 /// Parses and filters the jobs of one reading. All threads share one parser.
-pub struct JobParser<'a> {
+pub struct ParseJobRunner<'a> {
     reader: &'a GameReader,
     fields: NeededFields,
     spooled_fields: NeededFields,
@@ -92,11 +92,11 @@ pub struct JobParser<'a> {
     keeps_text: bool,
     /// The names of the players that the user asked for.
     players: Vec<&'a str>,
-    collector: Mutex<RemarkCollector<'a>>,
+    collector: Mutex<DiagnosticsCollector<'a>>,
     no_aliases: Aliases,
 }
 
-impl<'a> JobParser<'a> {
+impl<'a> ParseJobRunner<'a> {
     pub fn new(reader: &'a GameReader, fields: NeededFields, keeps_text: bool) -> Self {
         let conditions = &reader.conditions;
         let named = conditions.iter().flat_map(Condition::players);
@@ -107,18 +107,18 @@ impl<'a> JobParser<'a> {
             spooled_fields: if reader.holds_games_back() { fields } else { NeededFields::PLAY },
             on_headers: conditions.iter().filter(|each| !each.needs_moves()).cloned().collect(),
             keeps_text,
-            collector: RemarkCollector::new(conditions, !players.is_empty()).into(),
+            collector: DiagnosticsCollector::new(conditions, !players.is_empty()).into(),
             players,
             no_aliases: Aliases::default(),
         }
     }
 
-    pub fn parse(&self, job: Vec<InputChunk>) -> ParsedJob {
-        let mut running = RunningJob {
+    pub fn parse(&self, job: Vec<InputChunk>) -> ParseJobOutput {
+        let mut running = RunningParseJob {
             parser: self,
             filter: ConditionFilter::new(&self.reader.conditions),
             collector: self.new_collector(),
-            hasher: SignatureHasher::default(),
+            hasher: DuplicateSignatureHasher::default(),
             encoder: RecordEncoder::default(),
             events: Vec::new(),
             records: Vec::new(),
@@ -126,16 +126,16 @@ impl<'a> JobParser<'a> {
         running.reserve(USUAL_GAMES);
         job.into_iter().for_each(|chunk| running.chunk(chunk));
         lock(&self.collector).merge(running.collector);
-        let RunningJob { events, records, encoder, .. } = running;
-        ParsedJob { events, records, spooled: encoder.bytes }
+        let RunningParseJob { events, records, encoder, .. } = running;
+        ParseJobOutput { events, records, spooled: encoder.bytes }
     }
 
-    pub fn remarks(self) -> ConditionRemarks {
+    pub fn remarks(self) -> ConditionDiagnostics {
         self.collector.into_inner().unwrap_or_else(PoisonError::into_inner).finish(&self.players)
     }
 
-    fn new_collector(&self) -> RemarkCollector<'a> {
-        RemarkCollector::new(&self.reader.conditions, !self.players.is_empty())
+    fn new_collector(&self) -> DiagnosticsCollector<'a> {
+        DiagnosticsCollector::new(&self.reader.conditions, !self.players.is_empty())
     }
 
     /// Returns whether the headers of a row group show that none of its games is of any use.
@@ -169,17 +169,17 @@ fn fields_of(conditions: &[Condition]) -> NeededFields {
 }
 
 /// The state of one thread while it parses one job.
-struct RunningJob<'e, 'a> {
-    parser: &'e JobParser<'a>,
+struct RunningParseJob<'e, 'a> {
+    parser: &'e ParseJobRunner<'a>,
     filter: ConditionFilter<'a>,
-    collector: RemarkCollector<'a>,
-    hasher: SignatureHasher,
+    collector: DiagnosticsCollector<'a>,
+    hasher: DuplicateSignatureHasher,
     encoder: RecordEncoder,
     records: Vec<GameRecord>,
     events: Vec<ReadEvent>,
 }
 
-impl RunningJob<'_, '_> {
+impl RunningParseJob<'_, '_> {
     fn chunk(&mut self, chunk: InputChunk) {
         match chunk {
             InputChunk::Input(path) => self.events.push(ReadEvent::Input(path)),
@@ -230,13 +230,13 @@ impl RunningJob<'_, '_> {
 
     fn numbered(&mut self, GameRecord { file, game_index, game }: GameRecord) {
         let origin = GameOrigin { file: file.clone(), game_index };
-        self.game(&file, Some(origin), game, GameText::exported);
+        self.game(&file, Some(origin), game, StandardPgnOrSgfText::exported);
     }
 
     fn table(&mut self, file: &Arc<str>, rows: &RecordBatch, settings: ParseSettings) {
         arrow::read(rows, &self.parser.reader.column_names(), settings, &mut |parsed, origin| {
             match parsed {
-                Ok(game) => self.game(file, origin, game, GameText::exported),
+                Ok(game) => self.game(file, origin, game, StandardPgnOrSgfText::exported),
                 Err(refusal) => {
                     let row = refusal.offset;
                     let json = || Value::Object(arrow::object(rows, row)).to_string().into_bytes();
@@ -278,7 +278,7 @@ impl RunningJob<'_, '_> {
             }
             match parsed {
                 Ok(game) => self.game(file, place.origin, game, |game| {
-                    GameText::of_record(&text[span], place.notation, game, settings)
+                    StandardPgnOrSgfText::of_record(&text[span], place.notation, game, settings)
                 }),
                 Err(refusal) => {
                     self.refused_text(place.notation, || text[span].to_vec());
@@ -297,7 +297,7 @@ impl RunningJob<'_, '_> {
         file: &Arc<str>,
         origin: Option<GameOrigin>,
         mut game: Game,
-        text_of: impl FnOnce(&Game) -> GameText,
+        text_of: impl FnOnce(&Game) -> StandardPgnOrSgfText,
     ) {
         self.parser.apply_aliases(&mut game);
         self.events.extend(aliased_opponents(&game).map(ReadEvent::JoinedOpponents));
@@ -312,7 +312,8 @@ impl RunningJob<'_, '_> {
         }
 
         let reader = self.parser.reader;
-        let needs_signature = matches!(reader.copies, CopySearch::Own | CopySearch::InShards(_));
+        let needs_signature =
+            matches!(reader.copies, DuplicateSearchMode::Own | DuplicateSearchMode::InShards(_));
         let signature = if needs_signature { self.hasher.signature_of(&record) } else { None };
         let digest = if self.parser.fields.digest { game_digest(&record) } else { 0 };
         let text = self.parser.keeps_text.then(|| text_of(&record.game).into());
@@ -326,7 +327,7 @@ impl RunningJob<'_, '_> {
         if !is_held_back {
             self.records.push(record);
         }
-        self.events.push(ReadEvent::Match(MatchingGame {
+        self.events.push(ReadEvent::Match(FilterPassingGame {
             is_numbered: origin.is_some(),
             moves,
             header_warning,

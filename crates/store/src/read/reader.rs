@@ -6,14 +6,14 @@ use std::sync::{Arc, Mutex};
 
 use moveweave_formats::parse::table::MovesColumnChoice;
 use moveweave_formats::sources::{
-    FileList, FileRun, InputChunk, InputChunker, SavedPipe, visit_bytes,
+    ConsecutiveFiles, FileList, InputChunk, InputChunker, SavedPipeInput, visit_bytes,
 };
 use moveweave_formats::{Charset, ReadError};
 use moveweave_progress::Progress;
 use moveweave_rules::names::Aliases;
 
 use super::pipeline::SubmitJob;
-use crate::SelectionPlan;
+use crate::GameSelectionSettings;
 use crate::condition::Condition;
 use crate::lock::lock;
 
@@ -24,12 +24,12 @@ pub enum FileSource {
     /// The contents of a file, and a name for it.
     Bytes { name: Arc<str>, bytes: Arc<[u8]> },
     /// The saved contents of a pipe.
-    Saved(SavedPipe),
+    Saved(SavedPipeInput),
 }
 
 /// The way in which a reading learns which of its games are copies.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub enum CopySearch {
+pub enum DuplicateSearchMode {
     /// The reading finds the copies itself.
     #[default]
     Own,
@@ -49,7 +49,7 @@ pub struct GameReader {
     pub aliases: Option<Arc<Aliases>>,
     /// A player to look up for `ReadCounts::remarks`, beside those that the conditions name.
     pub sought_player: Option<String>,
-    pub choice: SelectionPlan,
+    pub choice: GameSelectionSettings,
     pub strict: bool,
     /// The charset of all text files, in place of a guess for each record.
     pub charset: Option<Charset>,
@@ -57,7 +57,7 @@ pub struct GameReader {
     pub output: Option<PathBuf>,
     /// The column of a table that has the moves, in place of the usual ones.
     pub moves_column: Option<Arc<str>>,
-    pub copies: CopySearch,
+    pub copies: DuplicateSearchMode,
     /// Whether the intact parts of a corpus may be read while another is missing.
     pub salvages: bool,
     pub progress: Progress,
@@ -70,21 +70,23 @@ impl GameReader {
 
     /// Returns whether the games must wait until the whole input shows which of them are copies.
     pub(crate) fn holds_games_back(&self) -> bool {
-        self.copies == CopySearch::Own && !self.choice.keep_repeats
+        self.copies == DuplicateSearchMode::Own && !self.choice.keep_repeats
     }
 
     /// Divides the sources into parts. `found` has the files of each source that is a path.
-    pub(super) fn parts<'a>(&'a self, found: &'a [FileList]) -> Vec<InputPart<'a>> {
+    pub(super) fn parts<'a>(&'a self, found: &'a [FileList]) -> Vec<InputPartToUnpack<'a>> {
         let mut found = found.iter();
         let mut parts = Vec::new();
         for source in &self.sources {
             match source {
                 FileSource::Path(_) => {
                     let runs = found.next().into_iter().flat_map(FileList::runs);
-                    parts.extend(runs.map(InputPart::Files));
+                    parts.extend(runs.map(InputPartToUnpack::Files));
                 }
-                FileSource::Bytes { name, bytes } => parts.push(InputPart::Bytes { name, bytes }),
-                FileSource::Saved(pipe) => parts.push(InputPart::Saved(pipe)),
+                FileSource::Bytes { name, bytes } => {
+                    parts.push(InputPartToUnpack::Bytes { name, bytes })
+                }
+                FileSource::Saved(pipe) => parts.push(InputPartToUnpack::Saved(pipe)),
             }
         }
         parts
@@ -93,7 +95,7 @@ impl GameReader {
     #[inline(never)]
     pub(super) fn produce(
         &self,
-        part: &InputPart<'_>,
+        part: &InputPartToUnpack<'_>,
         bytes_done: &ByteProgress,
         submit: SubmitJob<'_, Vec<InputChunk>>,
     ) -> Result<(), ReadError> {
@@ -110,12 +112,12 @@ impl GameReader {
 
         let mut chunker = InputChunker::new(&mut submit, self.charset, self.column_names());
         match *part {
-            InputPart::Files(run) => run.visit(&mut chunker, &bytes_read)?,
-            InputPart::Bytes { name, bytes } => {
+            InputPartToUnpack::Files(run) => run.visit(&mut chunker, &bytes_read)?,
+            InputPartToUnpack::Bytes { name, bytes } => {
                 chunker.push(InputChunk::Input(PathBuf::new()))?;
                 visit_bytes(name, bytes.clone(), &mut chunker)?;
             }
-            InputPart::Saved(pipe) => {
+            InputPartToUnpack::Saved(pipe) => {
                 chunker.push(InputChunk::Input(pipe.path().into()))?;
                 pipe.visit(&mut chunker)?;
             }
@@ -125,13 +127,13 @@ impl GameReader {
 }
 
 /// A part of the input that one thread unpacks.
-pub(super) enum InputPart<'a> {
-    Files(FileRun<'a>),
+pub(super) enum InputPartToUnpack<'a> {
+    Files(ConsecutiveFiles<'a>),
     Bytes { name: &'a str, bytes: &'a Arc<[u8]> },
-    Saved(&'a SavedPipe),
+    Saved(&'a SavedPipeInput),
 }
 
-impl InputPart<'_> {
+impl InputPartToUnpack<'_> {
     pub fn can_start_early(&self) -> bool {
         !matches!(self, Self::Files(run) if !run.is_on_disk())
     }

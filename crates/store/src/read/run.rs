@@ -6,11 +6,11 @@ use std::sync::{Mutex, PoisonError};
 use moveweave_formats::sources::FileList;
 use moveweave_formats::{GameRecord, NeededFields, OrderedParallelMap, ReadError};
 
-use super::commit::JobCommitter;
+use super::commit::ParsedGameCollector;
 use super::in_order::InOrderQueue;
-use super::parse::JobParser;
-use super::pipeline::{self, PipelineStages, PipelineTask, RecordConsumer, WorkerThread};
-use super::reader::{ByteProgress, CopySearch, FileSource, GameReader, InputPart};
+use super::parse::ParseJobRunner;
+use super::pipeline::{self, PipelineTask, ReadPipelineStages, RecordConsumer, WorkerThread};
+use super::reader::{ByteProgress, DuplicateSearchMode, FileSource, GameReader, InputPartToUnpack};
 use super::visitor::RecordVisitor;
 use crate::ReadCounts;
 use crate::condition::require_suited;
@@ -93,10 +93,10 @@ impl GameReader {
         let bytes_done =
             ByteProgress { done: Mutex::new(0), total: found.iter().map(|all| all.bytes).sum() };
 
-        let parser = JobParser::new(self, fields, visitor.is_some());
-        let mut committer = JobCommitter::new(self, visitor);
-        let stages = PipelineStages {
-            can_start_early: &Vec::from_iter(parts.iter().map(InputPart::can_start_early)),
+        let parser = ParseJobRunner::new(self, fields, visitor.is_some());
+        let mut committer = ParsedGameCollector::new(self, visitor);
+        let stages = ReadPipelineStages {
+            can_start_early: &Vec::from_iter(parts.iter().map(InputPartToUnpack::can_start_early)),
             produce: &|number, submit| self.produce(&parts[number], &bytes_done, submit),
             parse: &|job| parser.parse(job),
             commit: &mut |job| take(committer.commit(job)?).map_err(ReadError::Output),
@@ -105,7 +105,7 @@ impl GameReader {
 
         let remarks = parser.remarks();
         // One cluster worker's part may lack a kind of game that the whole input has.
-        if matches!(self.copies, CopySearch::Own | CopySearch::Later) {
+        if matches!(self.copies, DuplicateSearchMode::Own | DuplicateSearchMode::Later) {
             let kinds = Vec::from_iter(remarks.kinds.iter().copied());
             require_suited(&self.conditions, &kinds).map_err(ReadError::Unsuited)?;
         }

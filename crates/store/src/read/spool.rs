@@ -11,8 +11,8 @@ use moveweave_formats::{GameRecord, ReadError};
 use moveweave_progress::Progress;
 use tempfile::SpooledTempFile;
 
-use super::pipeline::{self, PipelineStages, RecordConsumer};
-use crate::copies::{CopyCandidate, CopyFinder, FoundCopies};
+use super::pipeline::{self, ReadPipelineStages, RecordConsumer};
+use crate::copies::{DuplicateCandidate, DuplicateFinder, FoundDuplicates};
 use crate::encoding::{self, RecordDecoder};
 use crate::lock::lock;
 
@@ -22,25 +22,25 @@ const BYTES_IN_MEMORY: usize = 4 << 20;
 const BYTES_PER_WRITE: usize = 2 << 20;
 
 /// Consecutive games that one thread encoded, and that one thread decodes.
-struct SpoolBlock {
+struct TempFileGameBlock {
     bytes: Range<u64>,
     /// The numbers of the block's games.
     numbers: Range<u32>,
 }
 
-pub struct GameSpool {
+pub struct GameSpoolFile {
     file: Mutex<BufWriter<SpooledTempFile>>,
-    blocks: Vec<SpoolBlock>,
+    blocks: Vec<TempFileGameBlock>,
 }
 
-impl Default for GameSpool {
+impl Default for GameSpoolFile {
     fn default() -> Self {
         let file = BufWriter::with_capacity(BYTES_PER_WRITE, SpooledTempFile::new(BYTES_IN_MEMORY));
         Self { file: file.into(), blocks: Vec::new() }
     }
 }
 
-impl GameSpool {
+impl GameSpoolFile {
     /// Returns the offset at which the next block will start.
     pub fn end(&self) -> u64 {
         self.blocks.last().map_or(0, |block| block.bytes.end)
@@ -51,24 +51,25 @@ impl GameSpool {
         if !bytes.is_empty() {
             lock(&self.file).write_all(bytes).map_err(spool_error)?;
             let start = self.end();
-            self.blocks.push(SpoolBlock { bytes: start..start + bytes.len() as u64, numbers });
+            self.blocks
+                .push(TempFileGameBlock { bytes: start..start + bytes.len() as u64, numbers });
         }
         Ok(())
     }
 
     /// Finds the copies among the signatures in `finder`, whose locations are offsets in the spool.
-    pub fn find_copies(&self, finder: CopyFinder) -> Result<FoundCopies, ReadError> {
-        finder.finish(&|start| Ok(CopyCandidate::of(&self.record(start)?)))
+    pub fn find_copies(&self, finder: DuplicateFinder) -> Result<FoundDuplicates, ReadError> {
+        finder.finish(&|start| Ok(DuplicateCandidate::of(&self.record(start)?)))
     }
 
     /// Decodes the games on all threads, and gives `take` all but the copies, in input order.
     pub fn replay(
         &self,
-        copies: &FoundCopies,
+        copies: &FoundDuplicates,
         progress: &Progress,
         take: RecordConsumer<'_, '_>,
     ) -> Result<(), ReadError> {
-        let stages = PipelineStages {
+        let stages = ReadPipelineStages {
             can_start_early: &[true],
             produce: &|_, submit| {
                 self.blocks.iter().try_for_each(|block| {
@@ -76,7 +77,7 @@ impl GameSpool {
                     submit(block, (block.bytes.end - block.bytes.start) as usize)
                 })
             },
-            parse: &|block: &SpoolBlock| self.games_of(block, copies),
+            parse: &|block: &TempFileGameBlock| self.games_of(block, copies),
             commit: &mut |records| take(records?).map_err(ReadError::Output),
         };
         pipeline::run(rayon::current_num_threads(), stages)
@@ -84,8 +85,8 @@ impl GameSpool {
 
     fn games_of(
         &self,
-        block: &SpoolBlock,
-        copies: &FoundCopies,
+        block: &TempFileGameBlock,
+        copies: &FoundDuplicates,
     ) -> Result<Vec<GameRecord>, ReadError> {
         let bytes = self.read(block.bytes.clone())?;
         let mut decoder = RecordDecoder::new(&bytes);

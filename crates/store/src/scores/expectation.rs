@@ -1,11 +1,11 @@
 //! Predicts the score of a game from its players' ratings and colours.
 
 use foldhash::HashMap;
-use moveweave_numerics::fit::LogOdds;
+use moveweave_numerics::fit::LogOddsModel;
 use moveweave_rules::{Color, GameKind};
 use serde::{Deserialize, Serialize};
 
-use super::pairing::{LOG_ODDS_PER_POINT, ScoringInput};
+use super::pairing::{GamePairingAndWinner, LOG_ODDS_PER_POINT};
 
 /// The usual worth of the first move in chess, in Elo points.
 const WHITES_ADVANTAGE: f64 = 35.0;
@@ -14,16 +14,16 @@ const MIN_GAMES_TO_FIT: u64 = 1000;
 
 /// A logistic curve that gives Black's expected score from Black's lead in rating.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct ExpectedScoreModel(LogOdds);
+pub(crate) struct ExpectedScoreModel(LogOddsModel);
 
 /// The numbers of rated, finished games and of Black's half points, by Black's lead in Elo points.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(crate) struct ResultsByLead(HashMap<i32, [u64; 2]>);
+pub(crate) struct ResultsByEloLead(HashMap<i32, [u64; 2]>);
 
-impl ResultsByLead {
+impl ResultsByEloLead {
     /// Adds a game's result. The pairing must not have its colours swapped.
     #[inline]
-    pub fn add(&mut self, pairing: &ScoringInput) {
+    pub fn add(&mut self, pairing: &GamePairingAndWinner) {
         let Some((lead, winner)) = pairing.black_lead.zip(pairing.winner) else { return };
         self.add_row(lead.round() as i32, [1, (2.0 * winner.points(Color::Black)) as u64]);
     }
@@ -41,9 +41,9 @@ impl ResultsByLead {
 
 impl ExpectedScoreModel {
     /// Fits a curve if there are enough results. In Go, komi and handicap are part of the lead.
-    pub fn new(kind: GameKind, results: &ResultsByLead) -> Self {
+    pub fn new(kind: GameKind, results: &ResultsByEloLead) -> Self {
         let advantage = if kind == GameKind::Chess { WHITES_ADVANTAGE } else { 0.0 };
-        let usual = LogOdds { intercept: -advantage * LOG_ODDS_PER_POINT, slope: 1.0 };
+        let usual = LogOddsModel { intercept: -advantage * LOG_ODDS_PER_POINT, slope: 1.0 };
         if results.0.values().map(|[games, _]| games).sum::<u64>() < MIN_GAMES_TO_FIT {
             return Self(usual);
         }
@@ -57,7 +57,7 @@ impl ExpectedScoreModel {
     }
 
     #[inline]
-    pub fn of_black(&self, pairing: &ScoringInput) -> Option<f64> {
+    pub fn of_black(&self, pairing: &GamePairingAndWinner) -> Option<f64> {
         let blacks = self.0.at(f64::from(pairing.black_lead?) * LOG_ODDS_PER_POINT);
         Some(if pairing.is_swapped { 1.0 - blacks } else { blacks })
     }

@@ -31,12 +31,12 @@ pub struct Gain {
 
 /// The running sums from which a [`Gain`] is computed. The sums of parts add up exactly.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct GainSums {
+pub struct ScoreGainSums {
     excess: ClusteredMean,
     half_points: u64,
 }
 
-impl GainSums {
+impl ScoreGainSums {
     /// Adds a game in which `side` made the move.
     #[inline]
     pub fn add(&mut self, game: &ScoredGame, side: Color) {
@@ -63,7 +63,7 @@ impl GainSums {
     }
 }
 
-impl<'a> FromIterator<(&'a ScoredGame, Color)> for GainSums {
+impl<'a> FromIterator<(&'a ScoredGame, Color)> for ScoreGainSums {
     fn from_iter<I: IntoIterator<Item = (&'a ScoredGame, Color)>>(games: I) -> Self {
         let mut sums = Self::default();
         games.into_iter().for_each(|(game, side)| sums.add(game, side));

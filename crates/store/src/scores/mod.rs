@@ -1,6 +1,6 @@
 //! Compares results with what ratings and colour predict, with errors clustered by player.
 //!
-//! Each game gives a [`ScoringInput`]. The [`ScoringCounts`] of all selected games give a [`ScoringModel`],
+//! Each game gives a [`GamePairingAndWinner`]. The [`ScoreModelFitCounts`] of all selected games give a [`ScoreModelAndPlayerRanks`],
 //! which turns a pairing into a [`ScoredGame`]. A scored game has its expected score, for a
 //! [`Gain`], and the clusters and random halves of its players, for any interval or error.
 
@@ -10,6 +10,8 @@ mod pairing;
 mod players;
 mod scoring;
 
-pub use gain::{Gain, GainSums};
-pub use pairing::ScoringInput;
-pub use scoring::{ScoredGame, ScoredGames, ScoringCounts, ScoringModel, half_of_players};
+pub use gain::{Gain, ScoreGainSums};
+pub use pairing::GamePairingAndWinner;
+pub use scoring::{
+    ScoreModelAndPlayerRanks, ScoreModelFitCounts, ScoredGame, ScoredGames, half_of_players,
+};

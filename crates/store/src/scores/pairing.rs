@@ -2,7 +2,7 @@
 
 use std::f64::consts::LN_10;
 
-use moveweave_rules::{GameHeaders, Rank, Winner};
+use moveweave_rules::{GameHeaders, GoRank, Winner};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -22,7 +22,7 @@ pub(crate) type PlayerKey = u32;
 
 /// The players of a game, who was favoured, and who won.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct ScoringInput {
+pub struct GamePairingAndWinner {
     /// The hashes of the players' names, Black first.
     pub(crate) players: [Option<PlayerKey>; 2],
     /// The lead in Elo points of the player who had Black in the game, if both players are rated.
@@ -34,7 +34,7 @@ pub struct ScoringInput {
     pub lot: u32,
 }
 
-impl ScoringInput {
+impl GamePairingAndWinner {
     #[inline]
     pub fn of(game: &impl GameView) -> Self {
         let (play, facts) = (game.play(), game.facts());
@@ -83,7 +83,7 @@ fn lead_in_elo(facts: &GameHeaders) -> Option<f64> {
 }
 
 fn lead_in_ranks(facts: &GameHeaders) -> Option<f64> {
-    let first_professional = Rank::professional(1)?;
+    let first_professional = GoRank::professional(1)?;
     let [black, white] = facts.ranks.map(|rank| rank.filter(|&rank| rank < first_professional));
     Some(POINTS_PER_STONE * (f64::from(black?.steps()) - f64::from(white?.steps())))
 }
@@ -101,11 +101,12 @@ fn a_handicap_that_fits_the_ranks_makes_the_game_even() {
     let rated = GameHeaders { elos: [Some(2000), Some(1600)], ..GameHeaders::default() };
     assert_eq!(black_lead(&rated), Some(400.0));
 
-    let ranks = [Rank::kyu(2), Rank::dan(2)];
+    let ranks = [GoRank::kyu(2), GoRank::dan(2)];
     let fitting = GameHeaders { ranks, handicap: 3, komi: Some(-6.5), ..GameHeaders::default() };
     assert_eq!(black_lead(&fitting), Some(0.0));
     assert!(black_lead(&GameHeaders { ranks, ..GameHeaders::default() }) < Some(-200.0));
 
-    let professionals = GameHeaders { ranks: [Rank::professional(1); 2], ..GameHeaders::default() };
+    let professionals =
+        GameHeaders { ranks: [GoRank::professional(1); 2], ..GameHeaders::default() };
     assert_eq!(black_lead(&professionals), None);
 }

@@ -3,25 +3,25 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use moveweave_numerics::ClusterId;
+use moveweave_numerics::ObservationClusterId;
 use moveweave_numerics::random::mix;
 use serde::{Deserialize, Serialize};
 
-use super::pairing::{PlayerKey, ScoringInput};
+use super::pairing::{GamePairingAndWinner, PlayerKey};
 
 /// The number of the busiest players that are ranked. The rest are too rare to unbalance a half.
 const MAX_RANKED_PLAYERS: usize = 4096;
 
 /// The number of games in all, and for each player.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(crate) struct GamesByPlayer {
+pub(crate) struct GameCountsByPlayer {
     games: u64,
     by_player: HashMap<PlayerKey, u64>,
 }
 
 /// The players of a selection, ranked by their number of games.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct PlayerRanking {
+pub(crate) struct PlayersByGameCount {
     /// The rank of each of the busiest players, where 0 has the most games.
     ranks: HashMap<PlayerKey, u32>,
     /// The number of players who are each in more than half of the games. The statistics are then
@@ -34,11 +34,11 @@ pub(crate) struct PlayerRanking {
 /// The player, or else the single game, that decides which random halves a game is in. Two keys
 /// that differ only in the last bit are never in the same half.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct HalfSplitKey(u32);
+pub(crate) struct RandomHalfSplitKey(u32);
 
-impl GamesByPlayer {
+impl GameCountsByPlayer {
     #[inline]
-    pub fn add(&mut self, pairing: &ScoringInput) {
+    pub fn add(&mut self, pairing: &GamePairingAndWinner) {
         let [black, white] = pairing.players;
         self.games += 1;
         for player in black.into_iter().chain(white.filter(|_| white != black)) {
@@ -54,8 +54,8 @@ impl GamesByPlayer {
     }
 }
 
-impl PlayerRanking {
-    pub fn new(counts: &GamesByPlayer) -> Self {
+impl PlayersByGameCount {
+    pub fn new(counts: &GameCountsByPlayer) -> Self {
         let mut busiest = Vec::from_iter(counts.by_player.iter().map(|(&key, &all)| (key, all)));
         busiest.sort_unstable_by_key(|&(key, games)| (Reverse(games), key));
         let subjects = busiest.partition_point(|&(_, games)| 2 * games > counts.games);
@@ -78,7 +78,10 @@ impl PlayerRanking {
 
     /// Returns the cluster of each side, and the owner: the busier of the two players.
     #[inline]
-    pub fn clusters_and_owner(&self, pairing: &ScoringInput) -> ([ClusterId; 2], HalfSplitKey) {
+    pub fn clusters_and_owner(
+        &self,
+        pairing: &GamePairingAndWinner,
+    ) -> ([ObservationClusterId; 2], RandomHalfSplitKey) {
         let ranked = pairing.players.map(|player| {
             player.map(|key| (self.ranks.get(&key).copied().unwrap_or(u32::MAX), key))
         });
@@ -89,27 +92,28 @@ impl PlayerRanking {
             None => cluster_of_game(pairing.lot),
         });
         let owner = match unless_subject(ranked.into_iter().flatten().min()) {
-            Some((u32::MAX, key)) => HalfSplitKey::unranked(key),
-            Some((rank, _)) => HalfSplitKey(rank),
-            None => HalfSplitKey::unranked(pairing.lot),
+            Some((u32::MAX, key)) => RandomHalfSplitKey::unranked(key),
+            Some((rank, _)) => RandomHalfSplitKey(rank),
+            None => RandomHalfSplitKey::unranked(pairing.lot),
         };
         (clusters, owner)
     }
 
     /// Returns a player's cluster. The 1,024 busiest have one each, so chance never joins two.
     #[inline]
-    fn cluster(rank: u32, key: PlayerKey) -> ClusterId {
-        ClusterId::numbered(rank).unwrap_or_else(|| ClusterId::of_hash(mix(key.into())))
+    fn cluster(rank: u32, key: PlayerKey) -> ObservationClusterId {
+        ObservationClusterId::numbered(rank)
+            .unwrap_or_else(|| ObservationClusterId::of_hash(mix(key.into())))
     }
 }
 
 /// Returns the cluster of a side that has nothing in common with other games.
 #[inline]
-pub(crate) fn cluster_of_game(lot: u32) -> ClusterId {
-    ClusterId::of_hash(mix(lot.into()))
+pub(crate) fn cluster_of_game(lot: u32) -> ObservationClusterId {
+    ObservationClusterId::of_hash(mix(lot.into()))
 }
 
-impl HalfSplitKey {
+impl RandomHalfSplitKey {
     #[inline]
     pub fn unranked(hash: u32) -> Self {
         Self(hash | 1 << 31)

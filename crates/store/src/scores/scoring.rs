@@ -2,32 +2,32 @@
 
 use std::ops::Index;
 
-use moveweave_numerics::ClusterId;
+use moveweave_numerics::ObservationClusterId;
 use moveweave_rules::{Color, GameKind, Winner};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::ScoringInput;
-use super::expectation::{ExpectedScoreModel, ResultsByLead};
-use super::players::{GamesByPlayer, HalfSplitKey, PlayerRanking, cluster_of_game};
+use super::GamePairingAndWinner;
+use super::expectation::{ExpectedScoreModel, ResultsByEloLead};
+use super::players::{GameCountsByPlayer, PlayersByGameCount, RandomHalfSplitKey, cluster_of_game};
 use crate::selection::MIN_GAMES_PER_THREAD;
-use crate::{GameId, PerGame, Selection, SelectionPlan};
+use crate::{GameId, GameSelectionSettings, PerGame, Selection};
 
 /// With fewer effective players than this, random halves give no reliable error.
 const MIN_EFFECTIVE_PLAYERS: f64 = 10.0;
 
-/// The results and players from which a [`ScoringModel`] is fitted. The counts of parts add up exactly.
+/// The results and players from which a [`ScoreModelAndPlayerRanks`] is fitted. The counts of parts add up exactly.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct ScoringCounts {
-    results: ResultsByLead,
-    players: GamesByPlayer,
+pub struct ScoreModelFitCounts {
+    results: ResultsByEloLead,
+    players: GameCountsByPlayer,
 }
 
 /// The model of expected scores and the ranking of players, both fitted to one selection.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct ScoringModel {
+pub struct ScoreModelAndPlayerRanks {
     expectation: ExpectedScoreModel,
-    players: PlayerRanking,
+    players: PlayersByGameCount,
 }
 
 /// A game's winner, its expected score, and the clusters of its players.
@@ -35,23 +35,23 @@ pub struct ScoringModel {
 pub struct ScoredGame {
     pub winner: Option<Winner>,
     /// The cluster of each side's player, in the order of [`Color`].
-    pub clusters: [ClusterId; 2],
+    pub clusters: [ObservationClusterId; 2],
     /// Black's expected score, which is NaN unless both players are rated.
     black_expected: f32,
-    owner: HalfSplitKey,
+    owner: RandomHalfSplitKey,
     pub lot: u32,
 }
 
 /// The [`ScoredGame`] of each game in a selection, indexed by [`GameId`].
 #[derive(Debug, Clone)]
 pub struct ScoredGames {
-    pub scoring: ScoringModel,
+    pub scoring: ScoreModelAndPlayerRanks,
     games: PerGame<ScoredGame>,
 }
 
-impl ScoringCounts {
+impl ScoreModelFitCounts {
     #[inline]
-    pub fn add(&mut self, pairing: &ScoringInput) {
+    pub fn add(&mut self, pairing: &GamePairingAndWinner) {
         self.results.add(pairing);
         self.players.add(pairing);
     }
@@ -61,17 +61,17 @@ impl ScoringCounts {
         self.players.merge(&other.players);
     }
 
-    pub fn finish(&self, kind: GameKind) -> ScoringModel {
-        ScoringModel {
+    pub fn finish(&self, kind: GameKind) -> ScoreModelAndPlayerRanks {
+        ScoreModelAndPlayerRanks {
             expectation: ExpectedScoreModel::new(kind, &self.results),
-            players: PlayerRanking::new(&self.players),
+            players: PlayersByGameCount::new(&self.players),
         }
     }
 }
 
-impl ScoringModel {
+impl ScoreModelAndPlayerRanks {
     #[inline]
-    pub fn score(&self, pairing: &ScoringInput) -> ScoredGame {
+    pub fn score(&self, pairing: &GamePairingAndWinner) -> ScoredGame {
         let (clusters, owner) = self.players.clusters_and_owner(pairing);
         let black_expected = self.expectation.of_black(pairing).unwrap_or(f64::NAN) as f32;
         ScoredGame { winner: pairing.winner, clusters, black_expected, owner, lot: pairing.lot }
@@ -86,8 +86,11 @@ impl ScoringModel {
     /// are split in place of players, which shows whether a fit is stable but gives no error.
     #[inline]
     pub fn halves(&self, game: &ScoredGame, seed: u64) -> u64 {
-        let owner =
-            if self.has_enough_players() { game.owner } else { HalfSplitKey::unranked(game.lot) };
+        let owner = if self.has_enough_players() {
+            game.owner
+        } else {
+            RandomHalfSplitKey::unranked(game.lot)
+        };
         owner.halves(seed)
     }
 }
@@ -117,25 +120,25 @@ impl ScoredGames {
     /// Scores the games of a selection with a model that is fitted to that selection.
     pub fn of(selection: &Selection) -> Self {
         let pairings = Self::pairings(selection);
-        let mut counts = ScoringCounts::default();
+        let mut counts = ScoreModelFitCounts::default();
         pairings.iter().for_each(|pairing| counts.add(pairing));
         Self::of_pairings(selection, &pairings, counts.finish(selection.kind()))
     }
 
     /// Scores the games of a selection with a model that was fitted to a larger selection.
-    pub fn by(selection: &Selection, scoring: ScoringModel) -> Self {
+    pub fn by(selection: &Selection, scoring: ScoreModelAndPlayerRanks) -> Self {
         Self::of_pairings(selection, &Self::pairings(selection), scoring)
     }
 
-    fn pairings(selection: &Selection) -> Vec<ScoringInput> {
+    fn pairings(selection: &Selection) -> Vec<GamePairingAndWinner> {
         let games = selection.ids().par_iter().with_min_len(MIN_GAMES_PER_THREAD);
-        games.map(|&game| ScoringInput::of(&selection.game(game))).collect()
+        games.map(|&game| GamePairingAndWinner::of(&selection.game(game))).collect()
     }
 
     fn of_pairings(
         selection: &Selection,
-        pairings: &[ScoringInput],
-        scoring: ScoringModel,
+        pairings: &[GamePairingAndWinner],
+        scoring: ScoreModelAndPlayerRanks,
     ) -> Self {
         let pairings = pairings.par_iter().with_min_len(MIN_GAMES_PER_THREAD);
         let games = pairings.map(|pairing| scoring.score(pairing)).collect();
@@ -145,7 +148,8 @@ impl ScoredGames {
 
 /// Returns the games of a random half of the players, without the copies unless they are kept.
 pub fn half_of_players(selection: &Selection, seed: u64, keep_repeats: bool) -> Selection {
-    let (chosen, _) = selection.choose(SelectionPlan { keep_repeats, ..SelectionPlan::default() });
+    let (chosen, _) = selection
+        .choose(GameSelectionSettings { keep_repeats, ..GameSelectionSettings::default() });
     let scored = ScoredGames::of(&chosen);
     chosen.retain(|game| scored[game.id()].is_in_half(seed))
 }

@@ -7,9 +7,9 @@ pub(crate) const BLOCK_GAMES: usize = 1024;
 const WORD: usize = u64::BITS as usize;
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct BlockGameSet([u64; BLOCK_GAMES / WORD]);
+pub(crate) struct GameBlockBitSet([u64; BLOCK_GAMES / WORD]);
 
-impl BlockGameSet {
+impl GameBlockBitSet {
     pub const NONE: Self = Self([0; BLOCK_GAMES / WORD]);
 
     pub fn first(count: usize) -> Self {

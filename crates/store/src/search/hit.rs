@@ -15,7 +15,7 @@ pub struct QueryHit {
     pub alternative: u8,
     pub orientation: QueryOrientation,
     /// The next move, or `None` if the game ends or never returns to the shape or the corner.
-    pub next: Option<NextMove>,
+    pub next: Option<MoveAfterHit>,
 }
 
 /// The symmetry and the exchange of colours that make a query lie as it does in a game.
@@ -27,15 +27,15 @@ pub struct QueryOrientation {
 
 /// The move that follows a hit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct NextMove {
+pub struct MoveAfterHit {
     /// The number of the move in the game, counted from 1.
     pub ply: u16,
-    pub continuation: ContinuationMove,
+    pub continuation: QueryOrientedNextMove,
 }
 
 /// A move that follows a hit, in the orientation and the colours of the query.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ContinuationMove {
+pub struct QueryOrientedNextMove {
     pub side: Color,
     pub mv: Move,
     /// The piece that moves, in chess only.
@@ -49,7 +49,11 @@ impl<F: FnMut(QueryHit) -> ControlFlow<()>> HitReceiver for F {}
 
 impl QueryHit {
     /// Makes a hit. The ply fits in 16 bits, since readers refuse longer games.
-    pub(crate) fn new(ply: usize, orientation: QueryOrientation, next: Option<NextMove>) -> Self {
+    pub(crate) fn new(
+        ply: usize,
+        orientation: QueryOrientation,
+        next: Option<MoveAfterHit>,
+    ) -> Self {
         Self { ply: ply as u16, alternative: 0, orientation, next }
     }
 
@@ -66,14 +70,14 @@ impl QueryOrientation {
     }
 }
 
-impl NextMove {
+impl MoveAfterHit {
     /// Makes the next move from its `index` in the game, counted from 0.
-    pub(crate) fn new(index: usize, continuation: ContinuationMove) -> Self {
+    pub(crate) fn new(index: usize, continuation: QueryOrientedNextMove) -> Self {
         Self { ply: index as u16 + 1, continuation }
     }
 }
 
-impl ContinuationMove {
+impl QueryOrientedNextMove {
     pub(crate) fn stone(side: Color, mv: Move) -> Self {
         Self { side, mv, piece: None }
     }

@@ -12,8 +12,8 @@ mod lists;
 mod prefilter;
 mod query;
 
-pub(crate) use game_set::{BLOCK_GAMES, BlockGameSet};
-pub use hit::{ContinuationMove, NextMove, QueryHit, QueryOrientation};
+pub(crate) use game_set::{BLOCK_GAMES, GameBlockBitSet};
+pub use hit::{MoveAfterHit, QueryHit, QueryOrientation, QueryOrientedNextMove};
 pub use prefilter::Prefilter;
 pub(crate) use prefilter::PrefilterBlock;
-pub use query::{GoTarget, PlyRange, QueryAlternative, SearchQuery};
+pub use query::{GoSearchTarget, PlyRange, QueryAlternative, SearchQuery};

@@ -4,32 +4,36 @@ use std::sync::OnceLock;
 
 use moveweave_rules::GameMoves;
 
-use super::chess::{ChessSummaries, ChessSummary, OpeningPly, last_named};
+use super::chess::{ChessPrefilterColumns, ChessPrefilterRow, NamedOpeningPly, last_named};
 use super::game_set::BLOCK_GAMES;
 use super::go::{CapturedStone, list_captures};
 use super::lists::PerGameLists;
-use crate::move_columns::MoveColumns;
+use crate::move_columns::SegmentReplayData;
 
 /// The prefilter data of one block of games. Each column is built on first use.
 #[derive(Default)]
 pub(crate) struct PrefilterBlock {
     captures: OnceLock<PerGameLists<CapturedStone>>,
-    summaries: OnceLock<ChessSummaries>,
-    openings: OnceLock<Vec<Option<OpeningPly>>>,
+    summaries: OnceLock<ChessPrefilterColumns>,
+    openings: OnceLock<Vec<Option<NamedOpeningPly>>>,
 }
 
 /// The cached facts of one stored game: captures in Go, and a summary and an opening in chess.
 #[derive(Clone, Copy)]
 pub struct Prefilter<'a> {
     block: &'a PrefilterBlock,
-    moves: &'a MoveColumns,
+    moves: &'a SegmentReplayData,
     row: usize,
 }
 
 impl<'a> Prefilter<'a> {
     /// Returns the prefilter of the game in `row` of the segment that has these blocks and moves.
     #[inline]
-    pub(crate) fn new(blocks: &'a [PrefilterBlock], moves: &'a MoveColumns, row: usize) -> Self {
+    pub(crate) fn new(
+        blocks: &'a [PrefilterBlock],
+        moves: &'a SegmentReplayData,
+        row: usize,
+    ) -> Self {
         Self { block: &blocks[row / BLOCK_GAMES], moves, row }
     }
 
@@ -39,16 +43,16 @@ impl<'a> Prefilter<'a> {
         lists.get(self.row % BLOCK_GAMES)
     }
 
-    pub(crate) fn summary(self) -> ChessSummary<'a> {
-        ChessSummary { all: self.summaries(), game: self.row % BLOCK_GAMES }
+    pub(crate) fn summary(self) -> ChessPrefilterRow<'a> {
+        ChessPrefilterRow { all: self.summaries(), game: self.row % BLOCK_GAMES }
     }
 
     /// Returns the summaries of all games in this game's block.
-    pub(crate) fn summaries(self) -> &'a ChessSummaries {
-        self.block.summaries.get_or_init(|| ChessSummaries::of(self.plays()))
+    pub(crate) fn summaries(self) -> &'a ChessPrefilterColumns {
+        self.block.summaries.get_or_init(|| ChessPrefilterColumns::of(self.plays()))
     }
 
-    pub(crate) fn opening(self) -> Option<OpeningPly> {
+    pub(crate) fn opening(self) -> Option<NamedOpeningPly> {
         let openings = self.block.openings.get_or_init(|| self.plays().map(last_named).collect());
         openings[self.row % BLOCK_GAMES]
     }

@@ -25,8 +25,8 @@ pub struct QueryAlternative {
     /// The alternative as it is written in a condition.
     pub text: String,
     pub plies: PlyRange,
-    pub chess: Option<chess::ChessPattern>,
-    pub go: Option<Arc<GoTarget>>,
+    pub chess: Option<chess::ChessPositionPattern>,
+    pub go: Option<Arc<GoSearchTarget>>,
 }
 
 /// The plies whose hits count, both ends included.
@@ -37,12 +37,12 @@ pub struct PlyRange {
 }
 
 #[derive(Debug)]
-pub enum GoTarget {
-    Shape(Box<go::ShapeFinder>),
+pub enum GoSearchTarget {
+    Shape(Box<go::GoShapeFinder>),
     /// A whole position, for each board size on which its moves can be played.
     Position(Vec<go::WholeBoardPattern>),
     /// A corner line, for each board size that has its moves in one corner.
-    Corner(Vec<go::CornerLine>),
+    Corner(Vec<go::CornerMoveSequence>),
 }
 
 impl SearchQuery {
@@ -83,7 +83,7 @@ impl SearchQuery {
         if self.alternatives.iter().any(|alternative| alternative.suits(kind)) {
             return Ok(());
         }
-        if let (Some(GoTarget::Corner(lines)), GameKind::Go { size }) =
+        if let (Some(GoSearchTarget::Corner(lines)), GameKind::Go { size }) =
             (self.alternatives[0].go.as_deref(), kind)
             && let Err(problem) = lines[0].on_board(size)
         {
@@ -102,9 +102,9 @@ impl SearchQuery {
     }
 
     /// Returns filters of which every chess game with a hit passes one, or `None` if none can help.
-    pub(crate) fn summary_filters(&self) -> Option<Vec<&chess::SummaryFilter>> {
+    pub(crate) fn summary_filters(&self) -> Option<Vec<&chess::ChessPrefilterTest>> {
         let patterns = self.alternatives.iter().filter_map(|each| each.chess.as_ref());
-        patterns.map(chess::ChessPattern::summary_filter).collect()
+        patterns.map(chess::ChessPositionPattern::summary_filter).collect()
     }
 
     /// Replaces the contents of `hits` with a game's hits, sorted by ply.
@@ -181,7 +181,7 @@ impl QueryAlternative {
 
     /// Returns whether all hits in chess have the same pieces on the same squares.
     pub fn is_whole_chess_board(&self) -> bool {
-        self.chess.as_ref().is_some_and(chess::ChessPattern::is_whole_board)
+        self.chess.as_ref().is_some_and(chess::ChessPositionPattern::is_whole_board)
     }
 
     fn and(&self, other: &Self) -> Option<Self> {
@@ -207,7 +207,7 @@ impl PlyRange {
     pub const ALL: Self = Self { first: 0, last: u16::MAX as usize };
 }
 
-impl GoTarget {
+impl GoSearchTarget {
     /// Makes the target for the position after a line, given as each kind of game reads it.
     pub fn position(lines: &[(GameKind, Vec<Move>)]) -> Self {
         let boards = lines

@@ -2,20 +2,21 @@
 
 use moveweave_formats::NeededFields;
 use moveweave_formats::corpus::CorpusImporter;
-use moveweave_store::clean::{CleanedGames, DropReason};
+use moveweave_store::clean::{CleaningDecisions, RecordDropReason};
 use moveweave_store::{
-    FileSource, GameReader, GameSource, KeepTags, ReadCounts, Sample, SelectionPlan,
+    FileSource, GameReader, GameSampleSettings, GameSelectionSettings, GameSource, KeepTags,
+    ReadCounts,
 };
 use moveweave_test_support::reading::{load, text_file};
 use moveweave_test_support::{chess_sample, club_game, sgf_of};
 
 /// Returns the moves of a sample game that has at least 70 plies.
 fn long_game() -> Vec<String> {
-    let sample = Some(Sample { size: 1, seed: 0 });
+    let sample = Some(GameSampleSettings { size: 1, seed: 0 });
     let games = load(GameReader {
         sources: vec![FileSource::Path(chess_sample().into())],
         conditions: vec!["moves=70..".parse().unwrap()],
-        choice: SelectionPlan { keep_repeats: true, sample, one_kind: false },
+        choice: GameSelectionSettings { keep_repeats: true, sample, one_kind: false },
         ..GameReader::default()
     });
     let play = games.play(games.ids()[0]);
@@ -23,7 +24,7 @@ fn long_game() -> Vec<String> {
 }
 
 fn files(source: FileSource, keep_repeats: bool) -> GameSource {
-    let choice = SelectionPlan { keep_repeats, ..SelectionPlan::default() };
+    let choice = GameSelectionSettings { keep_repeats, ..GameSelectionSettings::default() };
     GameSource::Files(GameReader { sources: vec![source], choice, ..GameReader::default() })
 }
 
@@ -38,8 +39,8 @@ fn streamed(source: FileSource) -> Vec<u64> {
     indices
 }
 
-fn cleaned(source: FileSource) -> (CleanedGames, ReadCounts) {
-    CleanedGames::read(&files(source, false), &std::env::temp_dir()).unwrap()
+fn cleaned(source: FileSource) -> (CleaningDecisions, ReadCounts) {
+    CleaningDecisions::read(&files(source, false), &std::env::temp_dir()).unwrap()
 }
 
 /// Returns the indices of the records that count, having checked that every way to ask agrees.
@@ -52,7 +53,7 @@ fn counted(records: &str) -> Vec<u64> {
     let listed = streamed(file());
 
     let (all, _) = files(file(), true).load(KeepTags::Yes).unwrap();
-    let (chosen, _) = all.choose(SelectionPlan::default());
+    let (chosen, _) = all.choose(GameSelectionSettings::default());
     assert_eq!(Vec::from_iter(chosen.iter().map(|game| game.game_index())), listed, "a store");
     assert_eq!(cleaned(file()).1.selected, listed.len() as u64, "clean");
 
@@ -183,7 +184,7 @@ fn two_records_of_one_go_game_may_differ_in_a_tenth_of_their_moves() {
     let (cleaned, _) = cleaned(text_file(&records));
     assert_eq!(
         Vec::from_iter(cleaned.dropped().map(|record| record.reason)),
-        [DropReason::NearCopy]
+        [RecordDropReason::NearCopy]
     );
 }
 

@@ -1,7 +1,8 @@
 //! Checks that stored games and a file together give what two files give.
 
 use moveweave_store::{
-    FileSource, GameReader, GameSource, GameView, InputItem, KeepTags, Sample, SelectionPlan,
+    FileOrStoredGames, FileSource, GameReader, GameSampleSettings, GameSelectionSettings,
+    GameSource, GameView, KeepTags,
 };
 use moveweave_test_support::club_game;
 use moveweave_test_support::reading::load;
@@ -25,16 +26,17 @@ fn a_selection_and_a_file_give_the_games_copies_and_counts_of_two_files() {
         std::fs::write(&path, &texts[index]).unwrap();
         FileSource::Path(path)
     });
-    let usual = SelectionPlan::default();
-    let every_game = SelectionPlan { keep_repeats: true, ..usual };
-    let sampled = SelectionPlan { sample: Some(Sample { size: 25, seed: 1 }), ..usual };
+    let usual = GameSelectionSettings::default();
+    let every_game = GameSelectionSettings { keep_repeats: true, ..usual };
+    let sampled =
+        GameSelectionSettings { sample: Some(GameSampleSettings { size: 25, seed: 1 }), ..usual };
     let item = |index: usize, is_stored: bool| {
         let source = files[index].clone();
         if !is_stored {
-            return InputItem::File(source);
+            return FileOrStoredGames::File(source);
         }
         let reader = GameReader { sources: vec![source], choice: every_game, ..Default::default() };
-        InputItem::Stored(load(reader))
+        FileOrStoredGames::Stored(load(reader))
     };
 
     for (choice, condition, selected, repeats) in [

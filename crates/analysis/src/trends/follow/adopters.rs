@@ -6,7 +6,7 @@ use moveweave_rules::{Color, Date};
 use moveweave_store::{GameId, PerGame, Selection, StrengthLevel, TextId};
 
 use super::career::{CareerGame, PlayerCareer};
-use super::condition::TrendUse;
+use super::condition::TrendUseInGame;
 use crate::trends::{BeforeAfter, GamesByPeriod};
 
 /// A player who has used a trend.
@@ -16,7 +16,7 @@ pub struct Adopter {
     pub first_game: GameId,
     pub last_date: Date,
     /// The time at which the player's share became clearly higher than before, if it ever did.
-    pub habit: Option<AdoptionInterval>,
+    pub habit: Option<AdoptionDateInterval>,
     /// Whether the habit lasted into the main rise of the trend.
     pub(super) is_in_the_rise: bool,
     /// The player's level at the start of the habit, or else at their first use.
@@ -27,13 +27,13 @@ pub struct Adopter {
 
 /// The 95% interval of the date at which a habit began.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct AdoptionInterval {
+pub struct AdoptionDateInterval {
     pub earliest: Date,
     /// The date of the game by which the player's share was clearly higher.
     pub latest: Date,
 }
 
-impl AdoptionInterval {
+impl AdoptionDateInterval {
     /// Returns whether this habit certainly began before the other.
     pub fn precedes(self, other: Self) -> bool {
         self.latest.last_day() < other.earliest.first_day()
@@ -46,7 +46,7 @@ impl Adopter {
     pub(super) fn all(
         selection: &Selection,
         years: &GamesByPeriod,
-        uses: &PerGame<TrendUse>,
+        uses: &PerGame<TrendUseInGame>,
         rose_since: Option<u16>,
     ) -> Vec<Self> {
         let mut careers = HashMap::<TextId, Vec<CareerGame>>::default();
@@ -86,7 +86,7 @@ impl Adopter {
             player,
             first_game: career.game_of_use(0).game,
             last_date: career.game_of_use(career.uses() - 1).date,
-            habit: habit.map(|start| AdoptionInterval {
+            habit: habit.map(|start| AdoptionDateInterval {
                 earliest: start.earliest,
                 latest: career.game_of_use(first_use).date,
             }),

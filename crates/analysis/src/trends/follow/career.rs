@@ -34,7 +34,7 @@ pub struct CareerGame {
 
 /// The range in which a habit can have begun.
 #[derive(Clone, Copy)]
-pub struct HabitStart {
+pub struct TrendAdoptionBounds {
     /// The date of the last game that was certainly before the habit, or else of the first game.
     pub earliest: Date,
     pub latest_use: usize,
@@ -73,7 +73,7 @@ impl<'a> PlayerCareer<'a> {
     }
 
     /// Returns a habit that shows in `year` or later, or an older one if that never lapsed.
-    pub fn habit_lasting_into(&self, year: u16) -> Option<HabitStart> {
+    pub fn habit_lasting_into(&self, year: u16) -> Option<TrendAdoptionBounds> {
         let habit = self.habit_since(year)?;
         let older = self.habit_since(0).filter(|older| older.latest_use < habit.latest_use);
         let older = older.filter(|older| {
@@ -85,7 +85,7 @@ impl<'a> PlayerCareer<'a> {
     }
 
     /// Returns the first habit that begins in `year` or later.
-    pub fn habit_since(&self, year: u16) -> Option<HabitStart> {
+    pub fn habit_since(&self, year: u16) -> Option<TrendAdoptionBounds> {
         let mut habit = self.clearest_rise(year, LEAST_EVIDENCE)?;
         while let Some(earlier) =
             self.before(habit.latest_use).clearest_rise(year, LEAST_EVIDENCE_EARLIER)
@@ -101,7 +101,7 @@ impl<'a> PlayerCareer<'a> {
 
     /// Returns the starts that are about as likely as the best. Leaders are ranked by the latest,
     /// or else the first of many players would be one with a chance use shortly before the habit.
-    fn clearest_rise(&self, year: u16, least_evidence: f64) -> Option<HabitStart> {
+    fn clearest_rise(&self, year: u16, least_evidence: f64) -> Option<TrendAdoptionBounds> {
         let starts = (0..self.uses().saturating_sub(FOLLOWING_USES)).filter(|&number| {
             let date = self.game_of_use(number).date;
             date.year() >= year
@@ -115,7 +115,7 @@ impl<'a> PlayerCareer<'a> {
         let &(latest_use, _) = latest.filter(|_| best >= least_evidence)?;
         let first = (0..=self.uses[latest_use])
             .find(|&at| self.evidence_at(at) >= best - DEVIANCE_MARGIN)?;
-        Some(HabitStart { earliest: self.games[first.saturating_sub(1)].date, latest_use })
+        Some(TrendAdoptionBounds { earliest: self.games[first.saturating_sub(1)].date, latest_use })
     }
 
     /// Returns the evidence that the share is higher from the game at this index on.

@@ -10,7 +10,7 @@ const GAMES_A_TASK: usize = 2048;
 
 /// Whether one game meets the followed condition, and which sides get the credit.
 #[derive(Clone, Copy)]
-pub struct TrendUse {
+pub struct TrendUseInGame {
     pub is_met: bool,
     /// Whether each side gets the credit, indexed by colour.
     pub by: [bool; 2],
@@ -21,16 +21,16 @@ pub fn find_uses(
     condition: &Condition,
     selection: &Selection,
     progress: &Progress,
-) -> Result<PerGame<TrendUse>, Cancelled> {
+) -> Result<PerGame<TrendUseInGame>, Cancelled> {
     let is_a_move = condition.is_a_move();
     let tasks = selection.ids().par_chunks(GAMES_A_TASK).map(|games| {
         progress.check()?;
         let mut filter = ConditionFilter::new(std::slice::from_ref(condition));
         let uses = games.iter().map(|&game| match filter.matches(&selection.game(game)) {
             true if is_a_move => {
-                TrendUse { is_met: true, by: condition.completed_by(selection.play(game)) }
+                TrendUseInGame { is_met: true, by: condition.completed_by(selection.play(game)) }
             }
-            is_met => TrendUse { is_met, by: [is_met; 2] },
+            is_met => TrendUseInGame { is_met, by: [is_met; 2] },
         });
         Ok(uses.collect::<Vec<_>>())
     });

@@ -1,6 +1,6 @@
 //! The share of a trend in each period, and its logistic fit.
 
-use moveweave_numerics::fit::{ClusteredTrial, LogisticFit, LogisticFitError};
+use moveweave_numerics::fit::{ClusteredBernoulliTrial, LogisticFit, LogisticFitError};
 use moveweave_numerics::{ClusteredMean, Estimate, Proportion};
 
 use crate::trends::GamesByPeriod;
@@ -16,7 +16,7 @@ pub struct PopularityCurve {
 }
 
 impl PopularityCurve {
-    pub(super) fn new(calendar: &GamesByPeriod, trials: &[Vec<ClusteredTrial>]) -> Self {
+    pub(super) fn new(calendar: &GamesByPeriod, trials: &[Vec<ClusteredBernoulliTrial>]) -> Self {
         let times = Vec::from_iter(calendar.periods.iter().map(|period| period.middle()));
         Self {
             shares: trials.iter().map(|of_period| share(of_period)).collect(),
@@ -30,11 +30,11 @@ impl PopularityCurve {
     }
 }
 
-pub(super) fn share(trials: &[ClusteredTrial]) -> Proportion {
+pub(super) fn share(trials: &[ClusteredBernoulliTrial]) -> Proportion {
     trials.iter().map(|trial| Proportion::one(trial.is_success)).sum()
 }
 
-pub(super) fn estimate(trials: &[ClusteredTrial]) -> Option<Estimate> {
+pub(super) fn estimate(trials: &[ClusteredBernoulliTrial]) -> Option<Estimate> {
     let mut mean = ClusteredMean::default();
     trials.iter().for_each(|trial| mean.add_sum(trial.is_success.into(), 1, trial.clusters));
     mean.share()

@@ -9,7 +9,7 @@ mod score;
 
 use std::collections::BTreeMap;
 
-use moveweave_numerics::fit::ClusteredTrial;
+use moveweave_numerics::fit::ClusteredBernoulliTrial;
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::condition::Condition;
 use moveweave_store::scores::ScoredGames;
@@ -17,17 +17,17 @@ use moveweave_store::search::SearchQuery;
 use moveweave_store::{GameId, PerGame, Selection, StrengthLevel};
 use rayon::prelude::*;
 
-use self::condition::{TrendUse, find_uses};
+use self::condition::{TrendUseInGame, find_uses};
 use self::rise::TrendDirection;
 use crate::trends::{GamesByPeriod, PeriodLength};
 
-pub use self::adopters::{Adopter, AdoptionInterval};
+pub use self::adopters::{Adopter, AdoptionDateInterval};
 pub use self::curve::PopularityCurve;
-pub use self::rise::FirstUse;
-pub use self::score::TrendScore;
+pub use self::rise::PlayerFirstTrendUse;
+pub use self::score::TrendWinningScore;
 
 #[derive(Debug, Clone)]
-pub struct FollowedTrend {
+pub struct ConditionTrendHistory {
     pub condition: String,
     /// The search that the condition makes on the board, if it makes one.
     pub query: Option<SearchQuery>,
@@ -36,8 +36,8 @@ pub struct FollowedTrend {
     /// The share of the games that meet the condition.
     pub curve: PopularityCurve,
     /// The condition's score in each period, and in all periods together.
-    pub scores: Vec<TrendScore>,
-    pub score: TrendScore,
+    pub scores: Vec<TrendWinningScore>,
+    pub score: TrendWinningScore,
     /// The curve of each strength level, weakest first. A game counts once for each player.
     pub levels: Vec<(StrengthLevel, PopularityCurve)>,
     /// The players who used the trend, in order of first use.
@@ -46,11 +46,11 @@ pub struct FollowedTrend {
     /// that year does not make a leader.
     pub rose_since: Option<u16>,
     /// The first players of the main rise, if the trend was rare before it.
-    pub first_uses: Vec<FirstUse>,
+    pub first_uses: Vec<PlayerFirstTrendUse>,
     only_fell: bool,
 }
 
-impl FollowedTrend {
+impl ConditionTrendHistory {
     /// Follows a condition. Only shares and scores use `calendar`; leaders use all dated games.
     pub(crate) fn new(
         selection: &Selection,
@@ -61,11 +61,11 @@ impl FollowedTrend {
     ) -> Result<Self, Cancelled> {
         let uses = &find_uses(condition, selection, progress)?;
         let is_a_move = condition.is_a_move();
-        let trial = |&game: &GameId| ClusteredTrial {
+        let trial = |&game: &GameId| ClusteredBernoulliTrial {
             is_success: uses[game].is_met,
             clusters: scored[game].clusters,
         };
-        let trials = |periods: &GamesByPeriod| -> Vec<Vec<ClusteredTrial>> {
+        let trials = |periods: &GamesByPeriod| -> Vec<Vec<ClusteredBernoulliTrial>> {
             periods.games.iter().map(|games| games.iter().map(trial).collect()).collect()
         };
 
@@ -77,7 +77,7 @@ impl FollowedTrend {
             rise.filter(|_| is_a_move).map(|it| it.first_uses(selection, &years, uses));
 
         let (scores, score) =
-            TrendScore::of_each_period(selection, scored, calendar, uses, is_a_move);
+            TrendWinningScore::of_each_period(selection, scored, calendar, uses, is_a_move);
         let levels = trials_by_level(selection, scored, calendar, uses).into_par_iter();
         Ok(Self {
             curve: PopularityCurve::new(calendar, &trials(calendar)),
@@ -98,7 +98,7 @@ impl FollowedTrend {
 
     /// Returns the players who had the habit during the main rise, ordered by the date by which
     /// they certainly had it. A trend that only fell has no leaders.
-    pub fn leaders(&self) -> Vec<(&Adopter, AdoptionInterval)> {
+    pub fn leaders(&self) -> Vec<(&Adopter, AdoptionDateInterval)> {
         let adopters = self.adopters.iter().filter(|it| it.is_in_the_rise && !self.only_fell);
         let mut leaders = Vec::from_iter(adopters.filter_map(|it| Some((it, it.habit?))));
         // A game of an unknown day is no evidence of being first in its year.
@@ -112,8 +112,8 @@ fn trials_by_level(
     selection: &Selection,
     scored: &ScoredGames,
     calendar: &GamesByPeriod,
-    uses: &PerGame<TrendUse>,
-) -> BTreeMap<StrengthLevel, Vec<Vec<ClusteredTrial>>> {
+    uses: &PerGame<TrendUseInGame>,
+) -> BTreeMap<StrengthLevel, Vec<Vec<ClusteredBernoulliTrial>>> {
     let mut by_level = BTreeMap::new();
     for (period, games) in calendar.games.iter().enumerate() {
         for &game in games {
@@ -123,7 +123,7 @@ fn trials_by_level(
                 let periods =
                     by_level.entry(level).or_insert_with(|| vec![Vec::new(); calendar.games.len()]);
                 let is_success = uses[game].by[side];
-                periods[period].push(ClusteredTrial {
+                periods[period].push(ClusteredBernoulliTrial {
                     is_success,
                     clusters: [scored[game].clusters[side]; 2],
                 });

@@ -2,11 +2,11 @@
 //! games, so its result does not depend on the length of a period.
 
 use moveweave_numerics::Proportion;
-use moveweave_numerics::fit::ClusteredTrial;
+use moveweave_numerics::fit::ClusteredBernoulliTrial;
 use moveweave_store::{GameId, PerGame, Selection, TextId};
 
 use super::adopters::in_order;
-use super::condition::TrendUse;
+use super::condition::TrendUseInGame;
 use super::curve::{estimate, share};
 use crate::trends::GamesByPeriod;
 
@@ -27,7 +27,7 @@ const PLAYERS_NAMED: usize = 10;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum TrendDirection {
     /// The highest year is clearly above an earlier one.
-    Rose(MainRise),
+    Rose(MainPopularityRise),
     /// The highest year is clearly above only later ones.
     Fell,
     Unclear,
@@ -35,7 +35,7 @@ pub(super) enum TrendDirection {
 
 /// The main rise of a trend. Years are given as indices into the calendar.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct MainRise {
+pub(super) struct MainPopularityRise {
     /// The last year before the share began to rise.
     start: usize,
     peak: usize,
@@ -45,14 +45,14 @@ pub(super) struct MainRise {
 
 /// A player's first game with a trend during its main rise.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct FirstUse {
+pub struct PlayerFirstTrendUse {
     pub player: TextId,
     pub game: GameId,
 }
 
 impl TrendDirection {
     /// Finds the direction of a trend from the trials of each year.
-    pub fn of(trials: &[Vec<ClusteredTrial>]) -> Self {
+    pub fn of(trials: &[Vec<ClusteredBernoulliTrial>]) -> Self {
         let years = trials.iter().enumerate().filter(|(_, games)| games.len() >= FEWEST_GAMES);
         let years = years.filter_map(|(year, games)| Some((year, estimate(games)?)));
         let years = Vec::from_iter(years.filter(|(_, share)| share.has_interval()));
@@ -70,12 +70,12 @@ impl TrendDirection {
         last_low_year.map_or(Self::Unclear, |&(start, _)| {
             let before = trials[..=start].iter().rev().take(YEARS_BEFORE);
             let before = before.map(|games| share(games)).sum();
-            Self::Rose(MainRise { start, peak, before, at_the_peak: top.value })
+            Self::Rose(MainPopularityRise { start, peak, before, at_the_peak: top.value })
         })
     }
 }
 
-impl MainRise {
+impl MainPopularityRise {
     /// Returns the year in which the rise starts, unless that is the first year with games.
     pub fn year_after_earlier_games(self, years: &GamesByPeriod) -> Option<u16> {
         (self.start > 0).then(|| years.periods[self.start].middle() as u16)
@@ -87,8 +87,8 @@ impl MainRise {
         self,
         selection: &Selection,
         years: &GamesByPeriod,
-        uses: &PerGame<TrendUse>,
-    ) -> Vec<FirstUse> {
+        uses: &PerGame<TrendUseInGame>,
+    ) -> Vec<PlayerFirstTrendUse> {
         if self.at_the_peak < LEAST_GROWTH * self.before.value() {
             return Vec::new();
         }
@@ -109,14 +109,14 @@ impl MainRise {
             return Vec::new();
         }
 
-        let mut first_uses = Vec::<FirstUse>::new();
+        let mut first_uses = Vec::<PlayerFirstTrendUse>::new();
         for &(_, game) in &games[first..] {
             let sides = selection.game(game).player_ids().into_iter().zip(uses[game].by);
             for player in sides.filter_map(|(player, has_played)| player.filter(|_| has_played)) {
                 if first_uses.len() < PLAYERS_NAMED
                     && first_uses.iter().all(|it| it.player != player)
                 {
-                    first_uses.push(FirstUse { player, game });
+                    first_uses.push(PlayerFirstTrendUse { player, game });
                 }
             }
         }

@@ -2,16 +2,16 @@
 
 use moveweave_numerics::{ClusteredMean, Estimate};
 use moveweave_rules::{Color, ResultCounts};
-use moveweave_store::scores::{Gain, GainSums, ScoredGames};
+use moveweave_store::scores::{Gain, ScoreGainSums, ScoredGames};
 use moveweave_store::{PerGame, Selection};
 
-use super::condition::TrendUse;
+use super::condition::TrendUseInGame;
 use crate::trends::GamesByPeriod;
 
 /// The results of the side that played a trend, or of the side that opens if the trend is not a
 /// move. A game in which both sides played the move is left out.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct TrendScore {
+pub struct TrendWinningScore {
     /// The number of finished games.
     pub games: u64,
     /// The mean points per finished game.
@@ -22,34 +22,36 @@ pub struct TrendScore {
 }
 
 #[derive(Default)]
-struct ScoreSums {
+struct TrendWinningScoreSums {
     points: ClusteredMean,
-    gain: GainSums,
+    gain: ScoreGainSums,
     usual_points: f64,
     /// The number of games whose period also has finished games without the trend.
     compared: u64,
 }
 
-impl TrendScore {
+impl TrendWinningScore {
     /// Returns the score of each period, and that of all together.
     pub(super) fn of_each_period(
         selection: &Selection,
         scored: &ScoredGames,
         calendar: &GamesByPeriod,
-        uses: &PerGame<TrendUse>,
+        uses: &PerGame<TrendUseInGame>,
         is_a_move: bool,
     ) -> (Vec<Self>, Self) {
-        let mut total = ScoreSums::default();
+        let mut total = TrendWinningScoreSums::default();
         let periods = calendar.games.iter().map(|games| {
             let others = games.iter().filter(|&&game| !uses[game].is_met);
             let others = ResultCounts::of(others.map(|&game| selection.game(game).facts().winner));
 
-            let mut sums = ScoreSums::default();
+            let mut sums = TrendWinningScoreSums::default();
             for &game in games {
                 let side = match uses[game] {
-                    TrendUse { is_met: true, .. } if !is_a_move => selection.kind().first_player(),
-                    TrendUse { by: [true, false], .. } => Color::Black,
-                    TrendUse { by: [false, true], .. } => Color::White,
+                    TrendUseInGame { is_met: true, .. } if !is_a_move => {
+                        selection.kind().first_player()
+                    }
+                    TrendUseInGame { by: [true, false], .. } => Color::Black,
+                    TrendUseInGame { by: [false, true], .. } => Color::White,
                     _ => continue,
                 };
                 let game = &scored[game];
@@ -68,7 +70,7 @@ impl TrendScore {
     }
 }
 
-impl ScoreSums {
+impl TrendWinningScoreSums {
     fn merge(&mut self, other: &Self) {
         self.points.merge(&other.points);
         self.gain.merge(&other.gain);
@@ -76,8 +78,8 @@ impl ScoreSums {
         self.compared += other.compared;
     }
 
-    fn score(&self) -> TrendScore {
-        TrendScore {
+    fn score(&self) -> TrendWinningScore {
+        TrendWinningScore {
             games: self.points.count(),
             points: self.points.share(),
             usual: (self.compared > 0).then(|| self.usual_points / self.compared as f64),

@@ -1,12 +1,12 @@
 //! Measures how soon the lines of a period leave the positions of earlier games (the reference).
 
 use foldhash::{HashMap, HashMapExt};
-use moveweave_numerics::{ClusterId, ClusteredMean, Estimate};
+use moveweave_numerics::{ClusteredMean, Estimate, ObservationClusterId};
 use moveweave_openings::plies_in_reference;
 use moveweave_rules::GameKind;
-use moveweave_store::scores::ScoringModel;
+use moveweave_store::scores::ScoreModelAndPlayerRanks;
 
-use super::sample::PeriodSample;
+use super::sample::PeriodGameSample;
 use crate::trends::paths::PathKey;
 
 /// A line that is still in the reference after this many plies counts as leaving with the next.
@@ -25,7 +25,7 @@ const SPLITS: usize = HalfMask::BITS as usize / 2;
 /// The positions of a sample of one period's games.
 pub struct PeriodPositions {
     /// The lines of each game, and the clusters of its players.
-    games: Vec<(Vec<Vec<PathKey>>, [ClusterId; 2])>,
+    games: Vec<(Vec<Vec<PathKey>>, [ObservationClusterId; 2])>,
     plies: usize,
     /// The positions that this period adds to a reference, with the halves that have each.
     known: HashMap<PathKey, HalfMask>,
@@ -33,8 +33,8 @@ pub struct PeriodPositions {
 
 impl PeriodPositions {
     pub fn new(
-        sample: &PeriodSample,
-        scoring: &ScoringModel,
+        sample: &PeriodGameSample,
+        scoring: &ScoreModelAndPlayerRanks,
         sample_size: usize,
         seed: u64,
     ) -> Self {
@@ -58,9 +58,9 @@ impl PeriodPositions {
 }
 
 /// The samples of the earlier periods that make up a reference.
-pub struct ReferencePeriods<'a>(pub Vec<&'a PeriodPositions>);
+pub struct EarlierPeriodPositions<'a>(pub Vec<&'a PeriodPositions>);
 
-impl ReferencePeriods<'_> {
+impl EarlierPeriodPositions<'_> {
     /// Returns the mean first ply outside the reference, or `None` if under two lines leave it.
     pub fn departure_depth(&self, period: &PeriodPositions) -> Option<Estimate> {
         let mut by_half = [0; 2 * SPLITS];

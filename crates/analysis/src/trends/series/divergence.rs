@@ -5,25 +5,25 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use moveweave_numerics::random::RandomGenerator;
-use moveweave_numerics::{ClusterId, ClusteredMean, Estimate, mean_and_deviation};
+use moveweave_numerics::{ClusteredMean, Estimate, ObservationClusterId, mean_and_deviation};
 use rand::RngExt;
 
-use super::sample::PeriodSample;
+use super::sample::PeriodGameSample;
 use crate::trends::paths::{PathKey, START, common_keys};
 
 /// A position is common if a sample of the standard size would have it this many times.
 const LEAST_IN_A_SAMPLE: usize = 2;
 
 /// A game of one of the two compared periods.
-pub struct ComparedGame<'a> {
+pub struct DivergenceSampleGame<'a> {
     pub paths: &'a [Vec<PathKey>],
     /// Games are shuffled only with those of the same stratum.
     pub stratum: usize,
-    clusters: [ClusterId; 2],
+    clusters: [ObservationClusterId; 2],
 }
 
-impl<'a> ComparedGame<'a> {
-    pub fn new(sample: &'a PeriodSample, game: &Range<u32>, stratum: usize) -> Self {
+impl<'a> DivergenceSampleGame<'a> {
+    pub fn new(sample: &'a PeriodGameSample, game: &Range<u32>, stratum: usize) -> Self {
         let paths = &sample.paths[game.start as usize..game.end as usize];
         Self { paths, stratum, clusters: sample.scored(game).clusters }
     }
@@ -49,8 +49,8 @@ impl PeriodDivergence {
     /// Each line counts as its last common position. Otherwise rare lines would seem new in any two
     /// samples, and the excess would grow with the number of games.
     pub fn between(
-        earlier: &[ComparedGame<'_>],
-        later: &[ComparedGame<'_>],
+        earlier: &[DivergenceSampleGame<'_>],
+        later: &[DivergenceSampleGame<'_>],
         sample_size: usize,
         shuffles: usize,
         rng: &mut RandomGenerator,
@@ -59,7 +59,7 @@ impl PeriodDivergence {
         let entries: Vec<_> = earlier[..size].iter().chain(&later[..size]).collect();
         let least = LEAST_IN_A_SAMPLE * entries.len().max(2 * sample_size) / sample_size;
 
-        let mut counter = DivergenceCounter::new(&entries, least);
+        let mut counter = PeriodDivergenceCounter::new(&entries, least);
         let observed = counter.divergence();
         let of_lines = counter.variance_of_lines();
         let of_players = counter.divergence_by_players();
@@ -97,35 +97,35 @@ fn standardised(value: f64, (mean, deviation): (f64, f64)) -> f64 {
 
 /// The number of the last common position in each line of a game.
 #[derive(Debug, Clone, Copy, Default)]
-struct LastPositions {
+struct LastCommonPositionIds {
     numbers: [u32; 4],
     lines: u8,
 }
 
-impl LastPositions {
+impl LastCommonPositionIds {
     fn iter(&self) -> impl Iterator<Item = usize> {
         self.numbers[..self.lines.into()].iter().map(|&number| number as usize)
     }
 }
 
 /// Counts the positions of two periods' games, as they were played and when they are shuffled.
-struct DivergenceCounter<'a> {
+struct PeriodDivergenceCounter<'a> {
     /// The games of the earlier period, followed by equally many of the later one.
-    entries: &'a [&'a ComparedGame<'a>],
-    games: Vec<LastPositions>,
+    entries: &'a [&'a DivergenceSampleGame<'a>],
+    games: Vec<LastCommonPositionIds>,
     /// The value of `n log2 n` for every count `n` that can occur.
     terms: Vec<f64>,
     earlier: Vec<u32>,
     both: Vec<u32>,
 }
 
-impl<'a> DivergenceCounter<'a> {
+impl<'a> PeriodDivergenceCounter<'a> {
     /// Counts each line at the last of its positions that occurs at least `least` times.
-    fn new(entries: &'a [&'a ComparedGame<'a>], least: usize) -> Self {
+    fn new(entries: &'a [&'a DivergenceSampleGame<'a>], least: usize) -> Self {
         let common = common_keys(entries.iter().flat_map(|entry| entry.paths), least);
 
         let mut numbers = HashMap::default();
-        let mut games = vec![LastPositions::default(); entries.len()];
+        let mut games = vec![LastCommonPositionIds::default(); entries.len()];
         for (game, entry) in games.iter_mut().zip(entries) {
             for (number, path) in game.numbers.iter_mut().zip(entry.paths) {
                 let key = path.iter().rfind(|key| common.contains(key)).unwrap_or(&START);
@@ -168,9 +168,9 @@ impl<'a> DivergenceCounter<'a> {
     fn divergence_by_players(&self) -> f64 {
         let lines = f64::from(self.both.iter().sum::<u32>());
         // The statistic is Pearson's chi-square of some lines, each with the sign of its period.
-        let statistic = |signed: &mut [(ClusterId, usize, i32)]| {
+        let statistic = |signed: &mut [(ObservationClusterId, usize, i32)]| {
             signed.sort_unstable();
-            let sum = |some: &[(ClusterId, usize, i32)]| {
+            let sum = |some: &[(ObservationClusterId, usize, i32)]| {
                 f64::from(some.iter().map(|it| it.2).sum::<i32>())
             };
             let of_clusters = signed.chunk_by(|a, b| a.0 == b.0).map(|of_cluster| {
@@ -235,6 +235,6 @@ impl<'a> DivergenceCounter<'a> {
     }
 }
 
-fn count(games: &[LastPositions], counts: &mut [u32]) {
-    games.iter().flat_map(LastPositions::iter).for_each(|position| counts[position] += 1);
+fn count(games: &[LastCommonPositionIds], counts: &mut [u32]) {
+    games.iter().flat_map(LastCommonPositionIds::iter).for_each(|position| counts[position] += 1);
 }

@@ -7,19 +7,21 @@ mod steady;
 
 use moveweave_numerics::Estimate;
 use moveweave_numerics::random::{RandomGenerator, generator, mix};
-use moveweave_openings::{FEWEST_GAMES, LineKind, LinePlan, Lines, PeriodOpenings, PeriodSampling};
+use moveweave_openings::{
+    DiversitySampleSizes, FEWEST_GAMES, Lines, OpeningLineKind, OpeningLinePlan, PeriodOpenings,
+};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::Selection;
 use moveweave_store::scores::ScoredGames;
 use rayon::prelude::*;
 
-use self::departure::{PeriodPositions, ReferencePeriods};
-use self::divergence::{ComparedGame, PeriodDivergence};
-use self::sample::{CORNER_PLIES, PeriodSample};
+use self::departure::{EarlierPeriodPositions, PeriodPositions};
+use self::divergence::{DivergenceSampleGame, PeriodDivergence};
+use self::sample::{CORNER_PLIES, PeriodGameSample};
 use crate::trends::composition::GamesPerPlayer;
-use crate::trends::{GamesByPeriod, TrendsPlan};
+use crate::trends::{GamesByPeriod, TrendAnalysisSettings};
 
-pub use self::steady::SteadyPlayersChange;
+pub use self::steady::SamePlayersOpeningChange;
 
 /// The number of times that the games of two periods are shuffled to see what chance gives.
 pub const SHUFFLES: usize = 199;
@@ -28,8 +30,8 @@ const REFERENCE_PERIODS: usize = 3;
 
 /// The measures of each period, for either the openings or the corner lines.
 #[derive(Debug, Clone)]
-pub struct PeriodSeries {
-    pub kind: LineKind,
+pub struct OpeningMeasureSeries {
+    pub kind: OpeningLineKind,
     /// The number of games with such lines that a period needs to be measured.
     pub fewest_games: usize,
     /// The number of games in a standard sample.
@@ -39,57 +41,57 @@ pub struct PeriodSeries {
     /// The number of earlier periods that each contribute a sample to the reference.
     pub reference_periods: usize,
     /// The measures of the periods that have enough games, in order of time.
-    pub measures: Vec<PeriodMeasures>,
+    pub measures: Vec<PeriodOpeningMeasures>,
 }
 
 #[derive(Debug, Clone)]
-pub struct PeriodMeasures {
+pub struct PeriodOpeningMeasures {
     /// The index of the period in the calendar.
     pub period: usize,
     pub diversity: Estimate,
     /// The mean first ply whose position is not in the reference.
     pub departure_depth: Option<Estimate>,
-    pub change: Option<PeriodChange>,
+    pub change: Option<PeriodOpeningChange>,
 }
 
 /// The change from one measured period to the next.
 #[derive(Debug, Clone)]
-pub struct PeriodChange {
+pub struct PeriodOpeningChange {
     /// The index of the earlier period in the calendar.
     pub since: usize,
     pub divergence: PeriodDivergence,
-    pub steady: Option<SteadyPlayersChange>,
+    pub steady: Option<SamePlayersOpeningChange>,
 }
 
 /// A use of random numbers. Each use in each period has a generator of its own.
 #[derive(Clone, Copy)]
-enum RandomStream {
+enum RandomNumberPurpose {
     Sample,
     Measure,
 }
 
 /// A period that has enough games, with its sample.
-struct SampledPeriod<'a> {
+struct PeriodWithGameSample<'a> {
     period: usize,
     /// The players of all games of the period, sampled or not.
     players: &'a GamesPerPlayer,
-    sample: PeriodSample,
+    sample: PeriodGameSample,
     positions: PeriodPositions,
     diversity: Estimate,
 }
 
-impl PeriodSeries {
+impl OpeningMeasureSeries {
     pub(crate) fn of(
         selection: &Selection,
         scored: &ScoredGames,
         calendar: &GamesByPeriod,
         players: &[GamesPerPlayer],
-        lines: LinePlan,
-        plan: &TrendsPlan,
+        lines: OpeningLinePlan,
+        plan: &TrendAnalysisSettings,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let are_corners = lines.corner.is_some();
-        let rng = |purpose: RandomStream, period: usize| {
+        let rng = |purpose: RandomNumberPurpose, period: usize| {
             let stream = 2 * purpose as u64 + u64::from(are_corners);
             generator(mix(plan.seed) ^ stream, period as u64)
         };
@@ -103,22 +105,29 @@ impl PeriodSeries {
             Ok((period, openings_of(games, scored, lines, diversity_depth)))
         });
         let openings = openings.collect::<Result<Vec<_>, Cancelled>>()?;
-        let sampling = PeriodSampling::of(openings.iter().map(|(_, openings)| openings.games()));
-        let PeriodSampling { fewest_games, sample_size } = sampling;
+        let sampling =
+            DiversitySampleSizes::of(openings.iter().map(|(_, openings)| openings.games()));
+        let DiversitySampleSizes { fewest_games, sample_size } = sampling;
 
         let measured = openings.into_par_iter();
         let measured = measured.filter_map(|(period, it)| Some((period, it.diversity(sampling)?)));
         let sampled = measured.map(|(period, diversity)| {
             progress.check()?;
             let games = &calendar.games[period];
-            let rng = &mut rng(RandomStream::Sample, period);
-            let sample = PeriodSample::new(selection, scored, games, lines, rng);
+            let rng = &mut rng(RandomNumberPurpose::Sample, period);
+            let sample = PeriodGameSample::new(selection, scored, games, lines, rng);
             let positions = PeriodPositions::new(&sample, &scored.scoring, sample_size, plan.seed);
-            Ok(SampledPeriod { period, players: &players[period], sample, positions, diversity })
+            Ok(PeriodWithGameSample {
+                period,
+                players: &players[period],
+                sample,
+                positions,
+                diversity,
+            })
         });
         let sampled = sampled.collect::<Result<Vec<_>, Cancelled>>()?;
         let mut series = Self {
-            kind: LineKind { game: selection.kind(), corner: lines.corner },
+            kind: OpeningLineKind { game: selection.kind(), corner: lines.corner },
             fewest_games,
             sample_size,
             diversity_depth,
@@ -129,7 +138,7 @@ impl PeriodSeries {
 
         let measures = sampled.par_iter().enumerate().map(|(index, this)| {
             progress.check()?;
-            let rng = &mut rng(RandomStream::Measure, this.period);
+            let rng = &mut rng(RandomNumberPurpose::Measure, this.period);
             Ok(series.measure(this, &sampled[..index], rng))
         });
         series.measures = measures.collect::<Result<_, Cancelled>>()?;
@@ -138,30 +147,37 @@ impl PeriodSeries {
 
     fn measure(
         &self,
-        this: &SampledPeriod<'_>,
-        earlier: &[SampledPeriod<'_>],
+        this: &PeriodWithGameSample<'_>,
+        earlier: &[PeriodWithGameSample<'_>],
         rng: &mut RandomGenerator,
-    ) -> PeriodMeasures {
+    ) -> PeriodOpeningMeasures {
         let size = self.sample_size;
         let departure_depth = earlier.len().checked_sub(self.reference_periods).and_then(|first| {
             let reference = earlier[first..].iter().map(|period| &period.positions);
-            ReferencePeriods(reference.collect()).departure_depth(&this.positions)
+            EarlierPeriodPositions(reference.collect()).departure_depth(&this.positions)
         });
         let change = earlier.last().map(|last| {
             let samples = [&last.sample, &this.sample];
             let [before, after] = samples.map(|sample| {
-                Vec::from_iter(sample.games.iter().map(|game| ComparedGame::new(sample, game, 0)))
+                Vec::from_iter(
+                    sample.games.iter().map(|game| DivergenceSampleGame::new(sample, game, 0)),
+                )
             });
             let divergence = PeriodDivergence::between(&before, &after, size, SHUFFLES, rng);
             let players = [last.players, this.players];
-            let steady = SteadyPlayersChange::between(samples, players, size, rng);
-            PeriodChange { since: last.period, divergence, steady }
+            let steady = SamePlayersOpeningChange::between(samples, players, size, rng);
+            PeriodOpeningChange { since: last.period, divergence, steady }
         });
-        PeriodMeasures { period: this.period, diversity: this.diversity, departure_depth, change }
+        PeriodOpeningMeasures {
+            period: this.period,
+            diversity: this.diversity,
+            departure_depth,
+            change,
+        }
     }
 
     /// Returns the measures of a period, or `None` if it has too few games.
-    pub fn in_period(&self, period: usize) -> Option<&PeriodMeasures> {
+    pub fn in_period(&self, period: usize) -> Option<&PeriodOpeningMeasures> {
         let index = self.measures.binary_search_by_key(&period, |measures| measures.period);
         Some(&self.measures[index.ok()?])
     }
@@ -175,7 +191,7 @@ impl PeriodSeries {
 fn openings_of(
     games: Selection,
     scored: &ScoredGames,
-    plan: LinePlan,
+    plan: OpeningLinePlan,
     plies: usize,
 ) -> PeriodOpenings {
     let lines = Lines::to_depth(games, plan, plies);

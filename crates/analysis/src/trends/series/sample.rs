@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use moveweave_numerics::random::RandomGenerator;
-use moveweave_openings::{LinePlan, Lines};
+use moveweave_openings::{Lines, OpeningLinePlan};
 use moveweave_store::scores::{ScoredGame, ScoredGames};
 use moveweave_store::{GameId, PerGame, Selection};
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use crate::trends::paths::{LineMatching, PathKey};
+use crate::trends::paths::{PathKey, TranspositionRule};
 
 /// The largest sample of a period. More games would hardly narrow an interval.
 const MOST_GAMES: usize = 10_000;
@@ -17,7 +17,7 @@ const OPENING_PLIES: usize = 16;
 /// The number of plies of a corner line that are measured, which is enough to identify a joseki.
 pub const CORNER_PLIES: usize = 3;
 
-pub struct PeriodSample {
+pub struct PeriodGameSample {
     pub lines: Lines,
     /// The line numbers of each game that has lines. The games are in random order, so every prefix
     /// is a random sample too.
@@ -27,12 +27,12 @@ pub struct PeriodSample {
     scored: PerGame<ScoredGame>,
 }
 
-impl PeriodSample {
+impl PeriodGameSample {
     pub fn new(
         selection: &Selection,
         scored: &ScoredGames,
         games: &[GameId],
-        plan: LinePlan,
+        plan: OpeningLinePlan,
         rng: &mut RandomGenerator,
     ) -> Self {
         // A game with a handicap has no opening, and must not take the place of one that has.
@@ -52,7 +52,7 @@ impl PeriodSample {
         games.shuffle(rng);
         let scored = Vec::from_iter(lines.selection.ids().iter().map(|&game| scored[game]));
         let scored = lines.selection.per_game(scored);
-        Self { paths: LineMatching::of(plan).paths(&lines, plies), scored, lines, games }
+        Self { paths: TranspositionRule::of(plan).paths(&lines, plies), scored, lines, games }
     }
 
     pub fn scored(&self, game: &Range<u32>) -> &ScoredGame {
@@ -62,6 +62,6 @@ impl PeriodSample {
     /// Returns the positions in the first `plies` plies of each line of a sampled game.
     pub fn positions_of(&self, game: &Range<u32>, plies: usize) -> Vec<Vec<PathKey>> {
         let alone = self.lines.selection.subset(vec![self.lines.game(game.start)]);
-        LineMatching::Position.paths(&Lines::to_depth(alone, self.lines.plan(), plies), plies)
+        TranspositionRule::Position.paths(&Lines::to_depth(alone, self.lines.plan(), plies), plies)
     }
 }

@@ -5,10 +5,10 @@ use moveweave_numerics::Estimate;
 use moveweave_numerics::random::RandomGenerator;
 use moveweave_openings::FEWEST_GAMES;
 use moveweave_rules::Color;
-use moveweave_store::GameOwners;
+use moveweave_store::MoreActivePlayerLookup;
 
-use super::divergence::{ComparedGame, PeriodDivergence};
-use super::sample::PeriodSample;
+use super::divergence::{DivergenceSampleGame, PeriodDivergence};
+use super::sample::PeriodGameSample;
 use crate::trends::composition::GamesPerPlayer;
 
 const SIGNIFICANCE_LEVEL: f64 = 0.05;
@@ -20,23 +20,23 @@ const LEAST_PART: f64 = 0.5;
 /// The change in the games between steady players, who are those present in both periods. Each has
 /// equally many games in both, so a player who became busier causes no change.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct SteadyPlayersChange {
+pub struct SamePlayersOpeningChange {
     /// The number of games that are compared from each period.
     pub games: usize,
     pub change: Estimate,
     pub p_value: f64,
 }
 
-impl SteadyPlayersChange {
+impl SamePlayersOpeningChange {
     /// Measures the change, or returns `None` if the steady players have too few games.
     pub(super) fn between(
-        samples: [&PeriodSample; 2],
+        samples: [&PeriodGameSample; 2],
         players: [&GamesPerPlayer; 2],
         sample_size: usize,
         rng: &mut RandomGenerator,
     ) -> Option<Self> {
         let all_games = || samples.iter().flat_map(|sample| sample.lines.selection.iter());
-        let owners = GameOwners::new(all_games(), all_games());
+        let owners = MoreActivePlayerLookup::new(all_games(), all_games());
         let is_steady = |player| players.iter().all(|period| period.has(player));
 
         let [earlier, later] = balanced(samples.map(|sample| {
@@ -48,7 +48,7 @@ impl SteadyPlayersChange {
                 // Each owner has one stratum for each colour.
                 let (owner, side) = owners.with_side(game)?;
                 let stratum = 2 * owner + usize::from(side == Color::White);
-                Some(ComparedGame::new(sample, lines, stratum))
+                Some(DivergenceSampleGame::new(sample, lines, stratum))
             });
             entries.collect()
         }));
@@ -74,7 +74,7 @@ impl SteadyPlayersChange {
 
 /// Keeps equally many games of each stratum in both periods. Games that have no counterpart could
 /// not be shuffled, and their change would pass for chance.
-fn balanced(mut periods: [Vec<ComparedGame<'_>>; 2]) -> [Vec<ComparedGame<'_>>; 2] {
+fn balanced(mut periods: [Vec<DivergenceSampleGame<'_>>; 2]) -> [Vec<DivergenceSampleGame<'_>>; 2] {
     let mut counts = HashMap::<usize, [usize; 2]>::default();
     for (side, entries) in periods.iter().enumerate() {
         entries.iter().for_each(|entry| counts.entry(entry.stratum).or_default()[side] += 1);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use moveweave_openings::{LineKind, LinePlan, Lines};
+use moveweave_openings::{Lines, OpeningLineKind, OpeningLinePlan};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::go::PASS;
 use moveweave_rules::{Color, GameKind, Move};
@@ -11,14 +11,14 @@ use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
 use crate::contrast::{MOST_PLIES, least_line_count};
-use crate::trends::paths::{LineMatching, PathKey, START, common_keys};
-use crate::trends::{BeforeAfter, DateSpan};
+use crate::trends::paths::{PathKey, START, TranspositionRule, common_keys};
+use crate::trends::{BeforeAfter, GamesInDateRange};
 
 /// The number of games that a thread handles between two checks for cancellation.
 const GAMES_A_TASK: usize = 2048;
 
 /// The lines of some games of one span.
-struct LineBatch {
+struct OpeningLineBatch {
     is_after: bool,
     lines: Lines,
     paths: Vec<Vec<PathKey>>,
@@ -26,7 +26,7 @@ struct LineBatch {
 
 /// The move that one line makes in a common position.
 #[derive(Debug, Clone, Copy)]
-pub struct MoveChoice {
+pub struct MoveAtBranchPoint {
     from: PathKey,
     to: PathKey,
     batch: u32,
@@ -38,21 +38,21 @@ pub struct MoveChoice {
     pub mover: Color,
 }
 
-pub struct BranchPoints {
-    pub kind: LineKind,
+pub struct OpeningBranchPoints {
+    pub kind: OpeningLineKind,
     pub lines: BeforeAfter<u64>,
     /// The number of times that a move must occur to be tested.
     least: usize,
-    batches: Vec<LineBatch>,
+    batches: Vec<OpeningLineBatch>,
     /// All choices, sorted by the position before the move and then by the position after it.
-    choices: Vec<MoveChoice>,
+    choices: Vec<MoveAtBranchPoint>,
 }
 
-impl BranchPoints {
+impl OpeningBranchPoints {
     pub fn new(
         selection: &Selection,
-        spans: &BeforeAfter<DateSpan>,
-        plan: LinePlan,
+        spans: &BeforeAfter<GamesInDateRange>,
+        plan: OpeningLinePlan,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let before = spans.before.games.par_chunks(GAMES_A_TASK).map(|games| (games, false));
@@ -60,8 +60,8 @@ impl BranchPoints {
         let batches = before.chain(after).map(|(games, is_after)| {
             progress.check()?;
             let lines = Lines::to_depth(selection.subset(games.to_vec()), plan, MOST_PLIES);
-            let paths = LineMatching::of(plan).paths(&lines, MOST_PLIES);
-            Ok(LineBatch { is_after, lines, paths })
+            let paths = TranspositionRule::of(plan).paths(&lines, MOST_PLIES);
+            Ok(OpeningLineBatch { is_after, lines, paths })
         });
         let batches = batches.collect::<Result<Vec<_>, Cancelled>>()?;
 
@@ -80,20 +80,20 @@ impl BranchPoints {
         let mut choices: Vec<_> = choices.collect();
         choices.par_sort_unstable_by_key(|choice| (choice.from, choice.to));
 
-        let kind = LineKind { game: selection.kind(), corner: plan.corner };
+        let kind = OpeningLineKind { game: selection.kind(), corner: plan.corner };
         Ok(Self { kind, lines, least, batches, choices })
     }
 
     /// Returns the choices, grouped by the position in which they were made.
-    pub fn positions(&self) -> impl ParallelIterator<Item = &[MoveChoice]> {
+    pub fn positions(&self) -> impl ParallelIterator<Item = &[MoveAtBranchPoint]> {
         self.choices.par_chunk_by(|a, b| a.from == b.from)
     }
 
     /// Groups one position's choices by move, and returns the moves that are worth testing.
     pub fn common_moves<'a>(
         &'a self,
-        position: &'a [MoveChoice],
-    ) -> impl Iterator<Item = &'a [MoveChoice]> {
+        position: &'a [MoveAtBranchPoint],
+    ) -> impl Iterator<Item = &'a [MoveAtBranchPoint]> {
         // In a corner, a pass only says that the other side came back first.
         let is_move =
             |choice| self.kind.game == GameKind::Chess || self.line(choice).last() != Some(&PASS);
@@ -102,29 +102,29 @@ impl BranchPoints {
     }
 
     /// Returns the order of moves by which most of these choices came about.
-    pub fn commonest_line(&self, choices: &[MoveChoice]) -> Vec<Move> {
+    pub fn commonest_line(&self, choices: &[MoveAtBranchPoint]) -> Vec<Move> {
         let mut counts = HashMap::<&[Move], usize>::default();
         choices.iter().for_each(|choice| *counts.entry(self.line(choice)).or_default() += 1);
         let commonest = counts.into_iter().min_by_key(|&(moves, count)| (Reverse(count), moves));
         commonest.map(|(moves, _)| moves.to_vec()).unwrap_or_default()
     }
 
-    fn line(&self, choice: &MoveChoice) -> &[Move] {
+    fn line(&self, choice: &MoveAtBranchPoint) -> &[Move] {
         &self.batches[choice.batch as usize].lines.moves(choice.line)[..=choice.depth.into()]
     }
 }
 
-impl LineBatch {
+impl OpeningLineBatch {
     /// Returns the moves in common positions. A line that repeats a position counts there once.
-    fn choices(&self, number: u32, is_common: impl Fn(PathKey) -> bool) -> Vec<MoveChoice> {
-        let mut choices = Vec::<MoveChoice>::new();
+    fn choices(&self, number: u32, is_common: impl Fn(PathKey) -> bool) -> Vec<MoveAtBranchPoint> {
+        let mut choices = Vec::<MoveAtBranchPoint>::new();
         for (line, path) in (0..).zip(&self.paths) {
             let of_line = choices.len();
             let positions = [START].into_iter().chain(path.iter().copied());
             for (depth, (from, &to)) in (0..).zip(positions.zip(path)) {
                 let is_new = || choices[of_line..].iter().all(|earlier| earlier.from != from);
                 if is_common(from) && is_new() && !self.lines.is_setup_stone(line, depth.into()) {
-                    choices.push(MoveChoice {
+                    choices.push(MoveAtBranchPoint {
                         from,
                         to,
                         batch: number,

@@ -7,40 +7,40 @@ mod branches;
 mod votes;
 
 use moveweave_numerics::{FALSE_DISCOVERY_RATE, q_values};
-use moveweave_openings::LinePlan;
+use moveweave_openings::OpeningLinePlan;
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::Selection;
 use rayon::prelude::*;
 
-use self::branches::BranchPoints;
-use self::votes::SpanVoters;
-use crate::contrast::VotingUnit;
-use crate::trends::{BeforeAfter, DateSpan};
+use self::branches::OpeningBranchPoints;
+use self::votes::ObservationUnitIds;
+use crate::contrast::ObservationUnit;
+use crate::trends::{BeforeAfter, GamesInDateRange};
 
-pub use self::votes::LineShift;
+pub use self::votes::LinePopularityChange;
 
 #[derive(Debug, Clone)]
-pub struct LineShifts {
+pub struct RisingAndFallingLines {
     pub names: BeforeAfter<String>,
     pub games: BeforeAfter<usize>,
-    pub unit: VotingUnit,
+    pub unit: ObservationUnit,
     pub tested: usize,
     /// The lines whose share rose, the clearest first.
-    pub risers: Vec<LineShift>,
-    pub fallers: Vec<LineShift>,
+    pub risers: Vec<LinePopularityChange>,
+    pub fallers: Vec<LinePopularityChange>,
 }
 
-impl LineShifts {
+impl RisingAndFallingLines {
     pub fn between(
         selection: &Selection,
-        spans: &BeforeAfter<DateSpan>,
+        spans: &BeforeAfter<GamesInDateRange>,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         progress.step("finding what changed", 0, None)?;
-        let voters = SpanVoters::new(selection, spans);
-        let plans: Vec<_> = LinePlan::every_kind(selection.kind()).collect();
+        let voters = ObservationUnitIds::new(selection, spans);
+        let plans: Vec<_> = OpeningLinePlan::every_kind(selection.kind()).collect();
         let by_kind = plans.into_par_iter().map(|plan| {
-            let branches = BranchPoints::new(selection, spans, plan, progress)?;
+            let branches = OpeningBranchPoints::new(selection, spans, plan, progress)?;
             Ok(voters.test_each(&branches))
         });
         let mut tested = by_kind.collect::<Result<Vec<_>, Cancelled>>()?.concat();
@@ -51,7 +51,7 @@ impl LineShifts {
         let mut shifts = Vec::new();
         for (test, q_value) in tested.iter().zip(q_values) {
             if q_value <= FALSE_DISCOVERY_RATE && test.do_games_agree {
-                shifts.push(LineShift { q_value, ..test.shift.clone() });
+                shifts.push(LinePopularityChange { q_value, ..test.shift.clone() });
             }
         }
 

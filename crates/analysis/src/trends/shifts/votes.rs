@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use moveweave_network::compare::FEWEST_PLAYERS;
 use moveweave_numerics::Proportion;
-use moveweave_openings::LineKind;
+use moveweave_openings::OpeningLineKind;
 use moveweave_rules::{Color, Move, line_text};
 use moveweave_store::{GameId, Selection, TextId};
 use rayon::prelude::*;
 
-use super::branches::{BranchPoints, MoveChoice};
-use crate::contrast::{LEAST_MOVES, ShareSums, VotingUnit, test_shares};
-use crate::trends::{BeforeAfter, DateSpan};
+use super::branches::{MoveAtBranchPoint, OpeningBranchPoints};
+use crate::contrast::{LEAST_MOVES, ObservationUnit, PlayRateMoments, test_shares};
+use crate::trends::{BeforeAfter, GamesInDateRange};
 
 /// The number of a player in order of first appearance, or the index of a game.
 type VoterId = u32;
@@ -21,8 +21,8 @@ type CountsByVoter = BTreeMap<VoterId, u64>;
 
 /// The change in the popularity of one line between two spans of time.
 #[derive(Debug, Clone, PartialEq)]
-pub struct LineShift {
-    pub kind: LineKind,
+pub struct LinePopularityChange {
+    pub kind: OpeningLineKind,
     /// The moves of the line, in their commonest order.
     pub moves: Vec<Move>,
     /// The share of the last move among the lines that reached the position before it.
@@ -33,12 +33,12 @@ pub struct LineShift {
     pub steady_shares: Option<BeforeAfter<f64>>,
     /// The z score of the change in `shares`, which is positive for a rise.
     pub z: f64,
-    /// The p-value of the test that gives each [`VotingUnit`] one vote.
+    /// The p-value of the test that gives each [`ObservationUnit`] one vote.
     pub p_value: f64,
     pub q_value: f64,
 }
 
-impl LineShift {
+impl LinePopularityChange {
     /// Returns the condition that selects the games with this line.
     pub fn condition(&self) -> String {
         let key = if self.kind.corner.is_some() { "corner" } else { "position" };
@@ -46,21 +46,21 @@ impl LineShift {
     }
 }
 
-pub struct SpanVoters<'a> {
+pub struct ObservationUnitIds<'a> {
     selection: &'a Selection,
-    pub unit: VotingUnit,
+    pub unit: ObservationUnit,
     players: HashMap<TextId, VoterId>,
 }
 
 #[derive(Clone)]
-pub struct TestedShift {
-    pub shift: LineShift,
+pub struct TestedPopularityChange {
+    pub shift: LinePopularityChange,
     /// Whether the share of the games moved in the same direction as the voters' mean share.
     pub do_games_agree: bool,
 }
 
-impl<'a> SpanVoters<'a> {
-    pub fn new(selection: &'a Selection, spans: &BeforeAfter<DateSpan>) -> Self {
+impl<'a> ObservationUnitIds<'a> {
+    pub fn new(selection: &'a Selection, spans: &BeforeAfter<GamesInDateRange>) -> Self {
         let mut players = HashMap::default();
         let games = spans.before.games.iter().chain(&spans.after.games);
         for name in games.flat_map(|&game| selection.game(game).player_ids()).flatten() {
@@ -69,11 +69,16 @@ impl<'a> SpanVoters<'a> {
         }
 
         let voters = spans.map(|span| players_with_enough_moves(selection, &span.games));
-        Self { selection, unit: VotingUnit::for_voters([voters.before, voters.after]), players }
+        Self {
+            selection,
+            unit: ObservationUnit::for_voters([voters.before, voters.after]),
+            players,
+        }
     }
 
-    pub fn test_each(&self, branches: &BranchPoints) -> Vec<TestedShift> {
-        let has_moves = |position: &&[MoveChoice]| branches.common_moves(position).next().is_some();
+    pub fn test_each(&self, branches: &OpeningBranchPoints) -> Vec<TestedPopularityChange> {
+        let has_moves =
+            |position: &&[MoveAtBranchPoint]| branches.common_moves(position).next().is_some();
         let tests = branches.positions().filter(has_moves).flat_map_iter(|position| {
             let mut chances = self.counts(position);
             chances.before.retain(|_, &mut count| self.unit.has_vote_on_a_choice(count));
@@ -87,11 +92,11 @@ impl<'a> SpanVoters<'a> {
 
     fn test(
         &self,
-        branches: &BranchPoints,
-        position: &[MoveChoice],
-        chosen: &[MoveChoice],
+        branches: &OpeningBranchPoints,
+        position: &[MoveAtBranchPoint],
+        chosen: &[MoveAtBranchPoint],
         chances: &BeforeAfter<CountsByVoter>,
-    ) -> Option<TestedShift> {
+    ) -> Option<TestedPopularityChange> {
         let counts = by_span(chosen);
         let wholes = by_span(position);
         let before = Proportion { count: counts.before, of: wholes.before };
@@ -103,14 +108,14 @@ impl<'a> SpanVoters<'a> {
             after: own_shares(&uses.after, &chances.after),
         };
         let sums = votes.map(|votes| {
-            let mut sums = ShareSums::default();
+            let mut sums = PlayRateMoments::default();
             votes.values().for_each(|&share| sums.add(share));
             sums
         });
         let test = test_shares(&[sums.after, sums.before], [after.of, before.of])?;
 
         let z = after.z_above(before);
-        let shift = LineShift {
+        let shift = LinePopularityChange {
             kind: branches.kind,
             moves: branches.commonest_line(chosen),
             shares: BeforeAfter { before, after },
@@ -120,18 +125,18 @@ impl<'a> SpanVoters<'a> {
             p_value: test.p_value,
             q_value: 1.0,
         };
-        Some(TestedShift { shift, do_games_agree: z * test.t > 0.0 })
+        Some(TestedPopularityChange { shift, do_games_agree: z * test.t > 0.0 })
     }
 
-    fn counts(&self, choices: &[MoveChoice]) -> BeforeAfter<CountsByVoter> {
+    fn counts(&self, choices: &[MoveAtBranchPoint]) -> BeforeAfter<CountsByVoter> {
         let mut counts = BeforeAfter::<HashMap<VoterId, u64>>::default();
         for choice in choices {
             let voter = match self.unit {
-                VotingUnit::Players => {
+                ObservationUnit::Players => {
                     let name = self.selection.game(choice.game).player_ids()[choice.mover as usize];
                     name.map(|name| self.players[&name])
                 }
-                VotingUnit::Games => {
+                ObservationUnit::Games => {
                     self.selection.index_of(choice.game).map(|index| index as VoterId)
                 }
             };
@@ -157,7 +162,7 @@ fn players_with_enough_moves(selection: &Selection, games: &[GameId]) -> usize {
     moves.values().filter(|&&moves| moves >= LEAST_MOVES).count()
 }
 
-fn by_span(choices: &[MoveChoice]) -> BeforeAfter<u64> {
+fn by_span(choices: &[MoveAtBranchPoint]) -> BeforeAfter<u64> {
     let after = choices.iter().filter(|choice| choice.is_after).count() as u64;
     BeforeAfter { before: choices.len() as u64 - after, after }
 }
@@ -168,12 +173,12 @@ fn own_shares(uses: &CountsByVoter, chances: &CountsByVoter) -> BTreeMap<VoterId
 }
 
 fn steady_shares(votes: &BeforeAfter<BTreeMap<VoterId, f64>>) -> Option<BeforeAfter<f64>> {
-    let mut sums = BeforeAfter::<ShareSums>::default();
+    let mut sums = BeforeAfter::<PlayRateMoments>::default();
     for (voter, &before) in &votes.before {
         if let Some(&after) = votes.after.get(voter) {
             sums.before.add(before);
             sums.after.add(after);
         }
     }
-    (sums.before.voters >= FEWEST_PLAYERS).then(|| sums.map(ShareSums::mean))
+    (sums.before.voters >= FEWEST_PLAYERS).then(|| sums.map(PlayRateMoments::mean))
 }

@@ -2,14 +2,14 @@
 
 mod attacks;
 
-use moveweave_network::{Catalogue, ChessCatalogue, Node, Pattern};
+use moveweave_network::{ChessPatternCatalogue, Node, Pattern, PatternCatalogue};
 use moveweave_rules::chess::{self, BitBoard, Board, Piece, Square};
 use moveweave_rules::{Color, Move, Position, PositionKey};
 
 use self::attacks::{AttackMap, exchange, victim};
 use crate::predict::features::{
-    FeatureClass, FeatureSink, PositionView, SCREEN_FEATURES, ScreenResult, class, flag, log_bin,
-    nested, up_to,
+    FeatureClass, FirstStageProbability, MoveFeatureExtractor, MoveFeatureSink, SCREEN_FEATURES,
+    class, flag, log_bin, nested, up_to,
 };
 
 /// An upper bound on the nodes in the catalogue of chess moves. The last node stands for no move.
@@ -19,7 +19,7 @@ const PIECES: u32 = 7;
 
 /// A chess move that was played recently, as the features of later moves need it.
 #[derive(Clone, Copy)]
-struct RecentMove {
+struct RecentChessMove {
     node: Node,
     to: Option<Square>,
     captured: Option<Piece>,
@@ -27,19 +27,19 @@ struct RecentMove {
 
 /// The last three moves of a chess game, the latest first.
 #[derive(Clone, Copy)]
-pub struct ChessMoveHistory([RecentMove; 3]);
+pub struct LastThreeChessMoves([RecentChessMove; 3]);
 
-impl Default for ChessMoveHistory {
+impl Default for LastThreeChessMoves {
     fn default() -> Self {
-        Self([RecentMove { node: NODES - 1, to: None, captured: None }; 3])
+        Self([RecentChessMove { node: NODES - 1, to: None, captured: None }; 3])
     }
 }
 
-impl ChessMoveHistory {
+impl LastThreeChessMoves {
     /// Plays a legal move in `position`, which these moves must have led to, and records it.
     pub fn play(&mut self, position: &mut Position, mv: Move) {
         let board = position.chess_board();
-        let played = RecentMove {
+        let played = RecentChessMove {
             node: catalogue().node_on(board, position.to_move(), mv),
             to: Some(chess::destination(mv)),
             captured: victim(board, mv),
@@ -50,10 +50,10 @@ impl ChessMoveHistory {
 }
 
 /// A chess position as the side to move sees it.
-pub struct ChessView<'a> {
+pub struct ChessFeatureExtractor<'a> {
     board: &'a Board,
-    recent: &'a [RecentMove; 3],
-    catalogue: &'static ChessCatalogue,
+    recent: &'a [RecentChessMove; 3],
+    catalogue: &'static ChessPatternCatalogue,
     mover: Color,
     ours: AttackMap,
     theirs: AttackMap,
@@ -63,8 +63,8 @@ pub struct ChessView<'a> {
     key: u64,
 }
 
-impl<'a> ChessView<'a> {
-    pub fn new(position: &'a Position, recent: &'a ChessMoveHistory) -> Self {
+impl<'a> ChessFeatureExtractor<'a> {
+    pub fn new(position: &'a Position, recent: &'a LastThreeChessMoves) -> Self {
         let board = position.chess_board();
         let mover = position.to_move();
         let pawns = [mover, !mover].map(|side| board.squares_of(side, Piece::Pawn));
@@ -123,7 +123,7 @@ impl<'a> ChessView<'a> {
     }
 }
 
-impl PositionView for ChessView<'_> {
+impl MoveFeatureExtractor for ChessFeatureExtractor<'_> {
     fn screen_features(&self, mut visit: impl FnMut(Move, [FeatureClass; SCREEN_FEATURES])) {
         for mv in self.board.legal_moves() {
             let [from, to] = [chess::origin(mv), chess::destination(mv)];
@@ -144,7 +144,12 @@ impl PositionView for ChessView<'_> {
         }
     }
 
-    fn ranker_features(&self, mv: Move, screened: ScreenResult, out: &mut impl FeatureSink) {
+    fn ranker_features(
+        &self,
+        mv: Move,
+        screened: FirstStageProbability,
+        out: &mut impl MoveFeatureSink,
+    ) {
         let Self { board, mover, .. } = *self;
         let [from, to] = [chess::origin(mv), chess::destination(mv)];
         let moving = board.moving_piece(mv);
@@ -212,7 +217,7 @@ impl PositionView for ChessView<'_> {
         out.describe(classes, [nested(1, structure), nested(2, surroundings)]);
     }
 
-    fn network_features(&self, mv: Move, communities: &[u8], out: &mut impl FeatureSink) {
+    fn network_features(&self, mv: Move, communities: &[u8], out: &mut impl MoveFeatureSink) {
         let node = self.node(mv);
         let [last, own, third] = self.recent.map(|played| played.node);
         let community =
@@ -259,9 +264,9 @@ fn king_steps(a: Square, b: Square) -> u32 {
     files.max((a.rank() as u32).abs_diff(b.rank() as u32))
 }
 
-fn catalogue() -> &'static ChessCatalogue {
+fn catalogue() -> &'static ChessPatternCatalogue {
     match Pattern::Move.catalogue() {
-        Catalogue::Chess(catalogue) => catalogue,
-        Catalogue::Go(_) => unreachable!("`move` is the pattern of chess"),
+        PatternCatalogue::Chess(catalogue) => catalogue,
+        PatternCatalogue::Go(_) => unreachable!("`move` is the pattern of chess"),
     }
 }

@@ -1,13 +1,13 @@
 //! The Go features that are updated move by move, so that no position is analysed from scratch.
 
-use moveweave_network::{GoCatalogue, Node, Pattern};
-use moveweave_rules::go::{self, Board, GRID, PASS, PointSet, PointState};
+use moveweave_network::{GoPatternCatalogue, Node, Pattern};
+use moveweave_rules::go::{self, Board, GRID, GoPointSet, PASS, PointState};
 use moveweave_rules::{Color, Move, Position};
 
 use super::chains::ChainTable;
 use super::geometry::{self, PointBitSet, at, step};
 use super::rings::{ContentGrid, PointContent};
-use super::surroundings::NeighbourhoodMaps;
+use super::surroundings::InfluenceAndRecencyMaps;
 use crate::predict::features::{FeatureClass, up_to};
 
 /// The tactics code of a point where a stone would be suicide.
@@ -35,7 +35,7 @@ pub struct PointPatterns {
 
 /// An earlier move, with the patterns that it had, from which a link of the network can start.
 #[derive(Clone, Copy)]
-pub struct LinkSource {
+pub struct LinkSourceMove {
     pub point: Move,
     pub number: u16,
     pub diamond: Node,
@@ -74,7 +74,7 @@ pub struct GoFeatureCache {
     /// A feature for the number of stones that the last move captured, and for its liberties.
     pub last_effect: FeatureClass,
     pub chains: ChainTable,
-    pub surroundings: NeighbourhoodMaps,
+    pub surroundings: InfluenceAndRecencyMaps,
     /// The patterns of each empty point for each side, indexed by [`Color`].
     pub patterns: [[PointPatterns; GRID]; 2],
     pub contents: [ContentGrid; 2],
@@ -82,10 +82,10 @@ pub struct GoFeatureCache {
     /// The number of the move that last captured a stone at each point.
     pub emptied: [u16; GRID],
     /// The last move that was played at each point.
-    sources: [LinkSource; GRID],
-    pub empty: PointSet,
-    diamonds: &'static GoCatalogue,
-    squares: &'static GoCatalogue,
+    sources: [LinkSourceMove; GRID],
+    pub empty: GoPointSet,
+    diamonds: &'static GoPatternCatalogue,
+    squares: &'static GoPatternCatalogue,
 }
 
 impl GoFeatureCache {
@@ -95,13 +95,14 @@ impl GoFeatureCache {
             recent: [PASS; 4],
             last_effect: effect(0, 0),
             chains: ChainTable::new(LONG_AGO),
-            surroundings: NeighbourhoodMaps::new(LONG_AGO),
+            surroundings: InfluenceAndRecencyMaps::new(LONG_AGO),
             patterns: [[PointPatterns::default(); GRID]; 2],
             contents: [ContentGrid::filled(PointContent::OFF); 2],
             places: [0; GRID],
             emptied: [LONG_AGO; GRID],
-            sources: [LinkSource { point: PASS, number: LONG_AGO, diamond: 0, square: 0 }; GRID],
-            empty: PointSet::default(),
+            sources: [LinkSourceMove { point: PASS, number: LONG_AGO, diamond: 0, square: 0 };
+                GRID],
+            empty: GoPointSet::default(),
             diamonds: Pattern::Diamond.catalogue().go(),
             squares: Pattern::Atari.catalogue().go(),
         });
@@ -126,8 +127,8 @@ impl GoFeatureCache {
 
     /// Returns the last two moves within the network's link distance of a point, the latest first.
     #[inline(always)]
-    pub fn links_to(&self, point: Move) -> [&LinkSource; 2] {
-        let NeighbourhoodMaps { latest, earlier, .. } = &self.surroundings;
+    pub fn links_to(&self, point: Move) -> [&LinkSourceMove; 2] {
+        let InfluenceAndRecencyMaps { latest, earlier, .. } = &self.surroundings;
         [&self.sources[at(latest[point])], &self.sources[at(earlier[point])]]
     }
 
@@ -143,7 +144,7 @@ impl GoFeatureCache {
 
         let mover = position.to_move();
         let PointPatterns { diamond, square, .. } = self.patterns[mover as usize][at(mv)];
-        self.sources[at(mv)] = LinkSource { point: mv, number: self.moves, diamond, square };
+        self.sources[at(mv)] = LinkSourceMove { point: mv, number: self.moves, diamond, square };
         self.surroundings.record_move(mv, self.moves);
         self.surroundings.add_stone(mover, mv);
         self.empty.remove(mv);

@@ -18,7 +18,7 @@ pub struct ChainInfo {
     pub liberties: u16,
     /// The number of the move that last changed the chain or its liberties.
     pub changed: u16,
-    pub strength: ChainStrength,
+    pub strength: ChainLibertiesAndSize,
 }
 
 /// Returns a point's bit in a set of liberties. Points share a bit only if they are a multiple of
@@ -30,9 +30,9 @@ pub fn liberty_bit(point: Move) -> u64 {
 
 /// A chain's liberties, capped at five, and then its size class. A weaker chain compares as less.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ChainStrength(u8);
+pub struct ChainLibertiesAndSize(u8);
 
-impl ChainStrength {
+impl ChainLibertiesAndSize {
     const SIZES: u8 = 5;
     /// The value for a missing chain, which compares as stronger than any chain.
     pub const NO_CHAIN: Self = Self(5 * Self::SIZES);
@@ -55,7 +55,7 @@ impl ChainStrength {
     #[inline(always)]
     fn rough(self) -> u16 {
         const ROUGH: [u8; 256] = table!(|strength| {
-            let sizes = ChainStrength::SIZES as usize;
+            let sizes = ChainLibertiesAndSize::SIZES as usize;
             if strength < 5 * sizes {
                 3 * (strength / sizes) as u8 + [0, 1, 1, 2, 2][strength % sizes]
             } else {
@@ -83,7 +83,7 @@ impl ChainTable {
             few_liberties: [PASS; 4],
             liberties: 0,
             changed: long_ago,
-            strength: ChainStrength::NO_CHAIN,
+            strength: ChainLibertiesAndSize::NO_CHAIN,
         };
         Self([none; GRID])
     }
@@ -111,7 +111,7 @@ impl ChainTable {
         }
         chain.liberties = liberties as u16;
         chain.changed = number;
-        chain.strength = ChainStrength::new(chain.liberties, stones);
+        chain.strength = ChainLibertiesAndSize::new(chain.liberties, stones);
         chain
     }
 
@@ -119,7 +119,7 @@ impl ChainTable {
     /// The code packs both sides' weakest adjacent chains and about how many liberties it gets.
     #[inline(always)]
     pub fn tactics(&self, board: &Board, point: Move) -> [(u16, bool); 2] {
-        let mut weakest = [ChainStrength::NO_CHAIN; 4];
+        let mut weakest = [ChainLibertiesAndSize::NO_CHAIN; 4];
         let mut room = [0; 4];
         let mut ataris = [0; 4];
         let mut ids = [0; 4];
@@ -143,9 +143,9 @@ impl ChainTable {
     }
 
     /// Returns the strength of the weakest enemy chain that touches the chain of `stone`.
-    pub fn weakest_enemy(&self, board: &Board, stone: Move) -> ChainStrength {
+    pub fn weakest_enemy(&self, board: &Board, stone: Move) -> ChainLibertiesAndSize {
         let own = board.cell(stone);
-        let mut weakest = ChainStrength::NO_CHAIN;
+        let mut weakest = ChainLibertiesAndSize::NO_CHAIN;
         for near in board.stones_of_chain(stone).flat_map(Board::neighbours) {
             let strength = self.of(board, near).strength;
             weakest = weakest.min(if board.cell(near) == own { weakest } else { strength });

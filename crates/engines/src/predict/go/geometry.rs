@@ -44,7 +44,7 @@ const fn unordered_pair(a: u8, b: u8) -> u8 {
 
 /// A lookup of each point's offset class from one move: exact when near, and by distance when far.
 #[derive(Clone, Copy)]
-pub struct OffsetClasses {
+pub struct PointOffsetClassLookup {
     start: usize,
 }
 
@@ -66,7 +66,7 @@ static OFFSETS: [u8; 2 * WIDE * WIDE] = {
     classes
 };
 
-impl From<Move> for OffsetClasses {
+impl From<Move> for PointOffsetClassLookup {
     #[inline(always)]
     fn from(mv: Move) -> Self {
         let centre = STRIDE * WIDE + STRIDE;
@@ -74,7 +74,7 @@ impl From<Move> for OffsetClasses {
     }
 }
 
-impl OffsetClasses {
+impl PointOffsetClassLookup {
     #[inline(always)]
     pub fn to(self, point: Move) -> u8 {
         OFFSETS[(self.start + widened(point)) % OFFSETS.len()]

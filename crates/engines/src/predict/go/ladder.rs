@@ -35,7 +35,7 @@ impl LadderReader<'_> {
     pub fn catches_stone(&self, side: Color, point: Move) -> bool {
         let chains = &self.cache.chains;
         let mut joined = [0; 4];
-        let mut exits = EscapePoints::default();
+        let mut exits = LadderEscapePoints::default();
         for (i, near) in Board::neighbours(point).into_iter().enumerate() {
             let chain = chains.of(self.board, near);
             if self.board.cell(near) == PointState::Empty {
@@ -60,12 +60,12 @@ impl LadderReader<'_> {
 
 /// The liberties of a chain that is chased in a ladder. Only the first three are kept.
 #[derive(Default, Clone, Copy)]
-struct EscapePoints {
+struct LadderEscapePoints {
     points: [Move; 3],
     count: usize,
 }
 
-impl EscapePoints {
+impl LadderEscapePoints {
     fn add(&mut self, point: Move) {
         if self.count < 3 && !self.points[..self.count].contains(&point) {
             self.points[self.count] = point;
@@ -90,7 +90,7 @@ impl<'a> LadderChase<'a> {
     }
 
     /// Returns whether the chased chain is lost when the attacker may fill either of two liberties.
-    fn is_lost_with(&mut self, exits: EscapePoints, steps: u32) -> bool {
+    fn is_lost_with(&mut self, exits: LadderEscapePoints, steps: u32) -> bool {
         let [first, second, _] = exits.points;
         // If both ataris keep the ladder going, each gets half the steps, which bounds the work.
         let forks = self.room(first) < 3 && self.room(second) < 3;
@@ -117,8 +117,8 @@ impl<'a> LadderChase<'a> {
     }
 
     /// Returns the chased chain's liberties after it runs to `head`, or `None` if it has escaped.
-    fn exits_from(&self, head: Move) -> Option<EscapePoints> {
-        let mut exits = EscapePoints::default();
+    fn exits_from(&self, head: Move) -> Option<LadderEscapePoints> {
+        let mut exits = LadderEscapePoints::default();
         let mut threatens = false;
         for near in Board::neighbours(head) {
             let id = self.board.chain(near).0;

@@ -29,14 +29,14 @@ mod tests;
 use moveweave_rules::go::{Board, PASS};
 use moveweave_rules::{Color, Move, Position};
 
-use self::cache::{ILLEGAL, LinkSource, PointPatterns};
-use self::geometry::{OFFSET_CLASSES, OffsetClasses, at, closeness};
-use self::rings::RingPatterns;
-use self::sectors::PointSectors;
+use self::cache::{ILLEGAL, LinkSourceMove, PointPatterns};
+use self::geometry::{OFFSET_CLASSES, PointOffsetClassLookup, at, closeness};
+use self::rings::RingPatternHashes;
+use self::sectors::SectorsAroundPoint;
 use self::tactics::StoneTactics;
 use crate::predict::features::{
-    FeatureClass, FeatureSink, PositionView, SCREEN_FEATURES, ScreenResult, class, flag, log_bin,
-    nested, up_to,
+    FeatureClass, FirstStageProbability, MoveFeatureExtractor, MoveFeatureSink, SCREEN_FEATURES,
+    class, flag, log_bin, nested, up_to,
 };
 
 pub use self::cache::GoFeatureCache;
@@ -49,16 +49,16 @@ const PRESENCE: [u8; 256] =
     table!(|influence| if influence < 96 { influence as u8 / 8 } else { 11 });
 
 /// A Go position as the side to move sees it.
-pub struct GoView<'a> {
+pub struct GoFeatureExtractor<'a> {
     board: &'a Board,
     cache: &'a GoFeatureCache,
     mover: Color,
     /// The offset classes from each of the last four moves, the latest first.
-    offsets: [OffsetClasses; 4],
+    offsets: [PointOffsetClassLookup; 4],
     stage: FeatureClass,
 }
 
-impl<'a> GoView<'a> {
+impl<'a> GoFeatureExtractor<'a> {
     #[inline(always)]
     pub fn new(position: &'a Position, cache: &'a GoFeatureCache) -> Self {
         let board = position.go_board();
@@ -68,7 +68,7 @@ impl<'a> GoView<'a> {
             board,
             cache,
             mover: position.to_move(),
-            offsets: cache.recent.map(OffsetClasses::from),
+            offsets: cache.recent.map(PointOffsetClassLookup::from),
             stage: up_to(on_full_board.isqrt() as u32, 18),
         }
     }
@@ -103,13 +103,13 @@ impl<'a> GoView<'a> {
 
     /// Returns a feature for an earlier move's offset and side, and whether it is in the last two.
     #[inline(always)]
-    fn relation(&self, source: &LinkSource, point: Move) -> FeatureClass {
-        let offset = class(OffsetClasses::from(source.point).to(point), OFFSET_CLASSES);
+    fn relation(&self, source: &LinkSourceMove, point: Move) -> FeatureClass {
+        let offset = class(PointOffsetClassLookup::from(source.point).to(point), OFFSET_CLASSES);
         offset.and(self.age(source.number, 2))
     }
 }
 
-impl PositionView for GoView<'_> {
+impl MoveFeatureExtractor for GoFeatureExtractor<'_> {
     #[inline(always)]
     fn screen_features(&self, mut visit: impl FnMut(Move, [FeatureClass; SCREEN_FEATURES])) {
         let ko = self.board.ko().unwrap_or(PASS);
@@ -140,15 +140,20 @@ impl PositionView for GoView<'_> {
     }
 
     #[inline(always)]
-    fn ranker_features(&self, point: Move, screened: ScreenResult, out: &mut impl FeatureSink) {
+    fn ranker_features(
+        &self,
+        point: Move,
+        screened: FirstStageProbability,
+        out: &mut impl MoveFeatureSink,
+    ) {
         let Self { board, cache, mover, .. } = *self;
         let patterns = self.patterns(point);
         let ours = StoneTactics::at(point, mover, board, cache);
         let theirs = StoneTactics::at(point, !mover, board, cache);
-        let rings = RingPatterns::around(point, &cache.contents[mover as usize], cache.recent);
+        let rings = RingPatternHashes::around(point, &cache.contents[mover as usize], cache.recent);
         let our_influence = self.influence(mover, point);
         let their_influence = self.influence(!mover, point);
-        let sectors = PointSectors::around(point, mover, cache);
+        let sectors = SectorsAroundPoint::around(point, mover, cache);
         let horizons = sectors.horizons();
 
         let classes = [
@@ -195,7 +200,7 @@ impl PositionView for GoView<'_> {
     }
 
     #[inline(always)]
-    fn network_features(&self, point: Move, communities: &[u8], out: &mut impl FeatureSink) {
+    fn network_features(&self, point: Move, communities: &[u8], out: &mut impl MoveFeatureSink) {
         let patterns = self.patterns(point);
         let [latest, earlier] = self.cache.links_to(point);
         let to_latest = self.relation(latest, point);
@@ -212,7 +217,7 @@ impl PositionView for GoView<'_> {
             community(patterns.diamond),
             community(latest.diamond),
         ];
-        let link = |source: &LinkSource, relation: FeatureClass| {
+        let link = |source: &LinkSourceMove, relation: FeatureClass| {
             u64::from(relation.case()) << 32
                 | u64::from(source.square) << 16
                 | u64::from(patterns.square)

@@ -21,8 +21,8 @@ impl<T: Copy> PaddedGrid<T> {
     }
 
     #[inline(always)]
-    pub fn around(&self, point: Move) -> GridWindow<'_, T> {
-        GridWindow(&self.0[at(point)..][..=2 * PAD])
+    pub fn around(&self, point: Move) -> GridAroundPoint<'_, T> {
+        GridAroundPoint(&self.0[at(point)..][..=2 * PAD])
     }
 
     /// Returns `length` values along a row, starting at the offset (`dx`, `dy`) from `point`.
@@ -50,9 +50,9 @@ impl<T> IndexMut<Move> for PaddedGrid<T> {
 
 /// A view of the values around one point of a padded grid.
 #[derive(Clone, Copy)]
-pub struct GridWindow<'a, T>(&'a [T]);
+pub struct GridAroundPoint<'a, T>(&'a [T]);
 
-impl<T: Copy> GridWindow<'_, T> {
+impl<T: Copy> GridAroundPoint<'_, T> {
     #[inline(always)]
     pub fn at(self, dx: i16, dy: i16) -> T {
         self.0[place(dx, dy)]

@@ -7,7 +7,7 @@ use moveweave_rules::Move;
 use moveweave_rules::go::BoardSymmetry;
 
 use super::geometry::offset_within;
-use super::padded_grid::{GridWindow, PaddedGrid};
+use super::padded_grid::{GridAroundPoint, PaddedGrid};
 use crate::predict::features::{FeatureClass, ShapeHashes, class};
 
 /// The content of a point as one side sees it, in the low two bits. For a stone, the higher bits
@@ -114,7 +114,7 @@ impl SymmetryHashes {
     }
 }
 
-struct HashTerms {
+struct RingPatternHashParts {
     /// The hashes of a point, indexed by its offset and by its content without liberties.
     stones: [[SymmetryHashes; 4]; POINTS],
     /// The hashes of a stone's liberties, indexed by its offset and by their number.
@@ -123,7 +123,7 @@ struct HashTerms {
     recent: [[SymmetryHashes; REPLY_SIDE * REPLY_SIDE + 1]; 2],
 }
 
-static TERMS: LazyLock<HashTerms> = LazyLock::new(|| {
+static TERMS: LazyLock<RingPatternHashParts> = LazyLock::new(|| {
     let four = |first: usize, offset: usize| {
         let (dx, dy) = OFFSETS[offset];
         std::array::from_fn(|thing| SymmetryHashes::of(first + thing, dx, dy))
@@ -137,7 +137,7 @@ static TERMS: LazyLock<HashTerms> = LazyLock::new(|| {
             SymmetryHashes::default()
         }
     };
-    HashTerms {
+    RingPatternHashParts {
         stones: std::array::from_fn(|offset| four(0, offset)),
         liberties: std::array::from_fn(|offset| four(4, offset)),
         recent: [8, 9].map(|thing| std::array::from_fn(|index| recent(thing, index))),
@@ -145,14 +145,14 @@ static TERMS: LazyLock<HashTerms> = LazyLock::new(|| {
 });
 
 /// The two large patterns around a point, each hashed at five sizes.
-pub struct RingPatterns {
+pub struct RingPatternHashes {
     /// The pattern of stones and edges alone.
     pub stones: ShapeHashes,
     /// The pattern of stones and edges with the nearest liberties and the last two moves.
     pub replies: ShapeHashes,
 }
 
-impl RingPatterns {
+impl RingPatternHashes {
     #[inline(always)]
     pub fn around(point: Move, contents: &ContentGrid, recent: [Move; 4]) -> Self {
         let terms = &*TERMS;
@@ -186,11 +186,11 @@ impl RingPatterns {
 }
 
 /// Each method adds one ring to a sum. Constant bounds make every offset a constant too.
-impl HashTerms {
+impl RingPatternHashParts {
     #[inline(always)]
     fn stones<const FIRST: usize, const END: usize>(
         &self,
-        contents: GridWindow<'_, PointContent>,
+        contents: GridAroundPoint<'_, PointContent>,
         mut sum: SymmetryHashes,
     ) -> SymmetryHashes {
         for (terms, &(dx, dy)) in self.stones[FIRST..END].iter().zip(&OFFSETS[FIRST..END]) {
@@ -202,7 +202,7 @@ impl HashTerms {
     #[inline(always)]
     fn liberties<const FIRST: usize, const END: usize>(
         &self,
-        contents: GridWindow<'_, PointContent>,
+        contents: GridAroundPoint<'_, PointContent>,
         mut sum: SymmetryHashes,
     ) -> SymmetryHashes {
         for (terms, &(dx, dy)) in self.liberties[FIRST..END].iter().zip(&OFFSETS[FIRST..END]) {
@@ -212,7 +212,7 @@ impl HashTerms {
     }
 }
 
-/// Returns the index in [`HashTerms::recent`] of a recent move, as seen from `point`.
+/// Returns the index in [`RingPatternHashParts::recent`] of a recent move, as seen from `point`.
 #[inline(always)]
 fn place_from(point: Move, recent: Move) -> usize {
     let reach = REPLY_REACH as i16;

@@ -5,7 +5,7 @@ use moveweave_rules::{Color, Move};
 
 use super::cache::GoFeatureCache;
 use super::geometry::offset_within;
-use super::padded_grid::GridWindow;
+use super::padded_grid::GridAroundPoint;
 use super::rings::PointContent;
 use crate::predict::features::{FeatureClass, class, flag};
 
@@ -13,15 +13,15 @@ use crate::predict::features::{FeatureClass, class, flag};
 const TOWARDS_REACH: i16 = 3;
 
 /// The stones and influence around a point, as one side sees them.
-pub struct PointSectors<'a> {
-    contents: GridWindow<'a, PointContent>,
-    our_influence: GridWindow<'a, u8>,
-    their_influence: GridWindow<'a, u8>,
+pub struct SectorsAroundPoint<'a> {
+    contents: GridAroundPoint<'a, PointContent>,
+    our_influence: GridAroundPoint<'a, u8>,
+    their_influence: GridAroundPoint<'a, u8>,
     /// The offset of the last move from the point, if that move is near.
     last: Option<(i16, i16)>,
 }
 
-impl<'a> PointSectors<'a> {
+impl<'a> SectorsAroundPoint<'a> {
     #[inline(always)]
     pub fn around(point: Move, side: Color, cache: &'a GoFeatureCache) -> Self {
         let influence = &cache.surroundings.influence;

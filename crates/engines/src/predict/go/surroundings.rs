@@ -27,7 +27,7 @@ const INFLUENCE: [[u8; 16]; SIDE] = {
 };
 
 #[derive(Clone, Copy)]
-pub struct NeighbourhoodMaps {
+pub struct InfluenceAndRecencyMaps {
     /// Each side's influence on each point, indexed by [`Color`].
     pub influence: [PaddedGrid<u8>; 2],
     /// The number of the last move that disturbed each point.
@@ -37,7 +37,7 @@ pub struct NeighbourhoodMaps {
     pub earlier: PaddedGrid<Move>,
 }
 
-impl NeighbourhoodMaps {
+impl InfluenceAndRecencyMaps {
     pub fn new(long_ago: u16) -> Self {
         Self {
             influence: [PaddedGrid::filled(0); 2],

@@ -4,17 +4,17 @@ use moveweave_rules::go::{Board, PointState};
 use moveweave_rules::{Color, Move};
 
 use super::cache::GoFeatureCache;
-use super::chains::{ChainStrength, liberty_bit, size_class};
+use super::chains::{ChainLibertiesAndSize, liberty_bit, size_class};
 use super::ladder::LadderReader;
 use super::rings::PointContent;
 use crate::predict::features::{FeatureClass, class, flag, up_to};
 
 pub struct StoneTactics {
     /// The strength of the weakest chain of the stone's side that touches the point.
-    pub weakest: ChainStrength,
-    pub next_weakest: ChainStrength,
+    pub weakest: ChainLibertiesAndSize,
+    pub next_weakest: ChainLibertiesAndSize,
     /// The strength of the weakest enemy chain beside `weakest`, if that has up to three liberties.
-    pub weakest_enemy: ChainStrength,
+    pub weakest_enemy: ChainLibertiesAndSize,
     /// The number of the move that last changed one of the side's adjacent chains.
     pub changed: u16,
     /// The fewest liberties among the side's stones on the point's diagonals.
@@ -32,8 +32,8 @@ impl StoneTactics {
     pub fn at(point: Move, side: Color, board: &Board, cache: &GoFeatureCache) -> Self {
         let own = PointState::from(side);
         let other = PointState::from(!side);
-        let mut weakest = ChainStrength::NO_CHAIN;
-        let mut next_weakest = ChainStrength::NO_CHAIN;
+        let mut weakest = ChainLibertiesAndSize::NO_CHAIN;
+        let mut next_weakest = ChainLibertiesAndSize::NO_CHAIN;
         let mut youngest = u16::MAX / 2;
         let mut liberty_bits = 0;
         let mut stones = 1;
@@ -50,7 +50,7 @@ impl StoneTactics {
             ids[i] = id;
 
             let joins = (cell == own) & is_new;
-            let strength = if joins { chain.strength } else { ChainStrength::NO_CHAIN };
+            let strength = if joins { chain.strength } else { ChainLibertiesAndSize::NO_CHAIN };
             next_weakest = next_weakest.min(weakest.max(strength));
             weakest = weakest.min(strength);
             let age = cache.moves.wrapping_sub(chain.changed);
@@ -101,11 +101,11 @@ impl StoneTactics {
 fn weakest_enemy(
     point: Move,
     own: PointState,
-    weakest: ChainStrength,
+    weakest: ChainLibertiesAndSize,
     board: &Board,
     cache: &GoFeatureCache,
-) -> ChainStrength {
-    let mut enemy = ChainStrength::NO_CHAIN;
+) -> ChainLibertiesAndSize {
+    let mut enemy = ChainLibertiesAndSize::NO_CHAIN;
     if weakest.liberties() <= 3 {
         for near in Board::neighbours(point) {
             if (board.cell(near) == own) & (cache.chains.of(board, near).strength == weakest) {

@@ -5,12 +5,12 @@ use std::ops::Range;
 use moveweave_rules::Move;
 use moveweave_store::GameId;
 
-use crate::predict::features::{MoveFeatures, PositionView, ViewTask};
-use crate::predict::model::{MoveScreen, MoveShortlist, SimdTask};
+use crate::predict::features::{FeatureExtractorTask, MoveFeatureExtractor, MoveFeatures};
+use crate::predict::model::{FirstStagePredictor, MoveShortlist, SimdTask};
 use crate::predict::positions::TrainingPositions;
 
 /// One position as a training example for the rankers.
-pub struct RankerExample {
+pub struct RankerTrainingExample {
     /// The indices of the position's candidates among all candidates of its game.
     pub candidates: Range<usize>,
     /// The index of the move that was played, or `None` if that move was not a candidate.
@@ -20,46 +20,47 @@ pub struct RankerExample {
 }
 
 #[derive(Default)]
-pub struct GameExamples {
-    pub examples: Vec<RankerExample>,
+pub struct GameTrainingExamples {
+    pub examples: Vec<RankerTrainingExample>,
     /// The screen's odds of every candidate in the game. The next two fields hold their features.
     pub odds: Vec<f32>,
     pub patterns: MoveFeatures,
     pub network: MoveFeatures,
 }
 
-impl GameExamples {
+impl GameTrainingExamples {
     pub fn of(
         positions: &TrainingPositions<'_>,
         game: GameId,
-        screen: &MoveScreen,
+        screen: &FirstStagePredictor,
         communities: &[u8],
     ) -> Self {
         let mut examples = Self::default();
         let mut shortlist = MoveShortlist::new();
         positions.visit_states(game, |state, played| {
             let shortlist = &mut shortlist;
-            let add = AddExample { to: &mut examples, screen, communities, shortlist, played };
+            let add =
+                AddRankerExampleTask { to: &mut examples, screen, communities, shortlist, played };
             pulp::Arch::new().dispatch(SimdTask(state, add));
         });
         examples
     }
 }
 
-struct AddExample<'a> {
-    to: &'a mut GameExamples,
-    screen: &'a MoveScreen,
+struct AddRankerExampleTask<'a> {
+    to: &'a mut GameTrainingExamples,
+    screen: &'a FirstStagePredictor,
     communities: &'a [u8],
     shortlist: &'a mut MoveShortlist,
     played: Move,
 }
 
-impl ViewTask for AddExample<'_> {
+impl FeatureExtractorTask for AddRankerExampleTask<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn with_view(self, view: &impl PositionView) {
-        let GameExamples { examples, odds, patterns, network } = self.to;
+    fn with_view(self, view: &impl MoveFeatureExtractor) {
+        let GameTrainingExamples { examples, odds, patterns, network } = self.to;
         self.screen.fill(view, self.shortlist);
 
         let first = odds.len();
@@ -75,6 +76,6 @@ impl ViewTask for AddExample<'_> {
             view.network_features(mv, self.communities, network);
         }
         let candidates = first..odds.len();
-        examples.push(RankerExample { candidates, played, rest: f32::max(rest, 0.0) });
+        examples.push(RankerTrainingExample { candidates, played, rest: f32::max(rest, 0.0) });
     }
 }

@@ -17,9 +17,9 @@ use moveweave_store::GameId;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use self::examples::GameExamples;
-use self::ranker::RankerLearner;
-use crate::predict::model::{ModelLayouts, PredictorModel};
+use self::examples::GameTrainingExamples;
+use self::ranker::MoveRankerTrainer;
+use crate::predict::model::{PredictorFeatureLayouts, PredictorModel};
 use crate::predict::positions::TrainingPositions;
 
 /// Trains a model. `communities` holds each node's community number, which is below 64.
@@ -29,23 +29,24 @@ pub fn train(
     progress: &Progress,
 ) -> Result<PredictorModel, Cancelled> {
     let kind = positions.selection.kind();
-    let layouts = ModelLayouts::of(kind);
+    let layouts = PredictorFeatureLayouts::of(kind);
     let mut games = positions.games.to_vec();
     games.shuffle(&mut generator(positions.seed, 0));
 
     let screen = screen::train(positions, &games, &layouts.screen, progress)?;
     put_roughly_in_order(&mut games, positions);
-    let mut patterns = RankerLearner::new(layouts.patterns, positions);
-    let mut network = RankerLearner::new(layouts.network, positions);
+    let mut patterns = MoveRankerTrainer::new(layouts.patterns, positions);
+    let mut network = MoveRankerTrainer::new(layouts.network, positions);
 
     // Learning lags one round behind describing, so that the two can run side by side.
-    let mut examples: Vec<GameExamples> = Vec::new();
+    let mut examples: Vec<GameTrainingExamples> = Vec::new();
     let mut done = 0;
     for round in positions.rounds(&games) {
         progress.step("training", done, Some(games.len() as u64))?;
         let learn_patterns = || patterns.learn(&examples, |game| &game.patterns);
         let learn_network = || network.learn(&examples, |game| &game.network);
-        let describe = |&game: &GameId| GameExamples::of(positions, game, &screen, &communities);
+        let describe =
+            |&game: &GameId| GameTrainingExamples::of(positions, game, &screen, &communities);
         let describe_next = || round.par_iter().with_max_len(1).map(describe).collect();
         examples = rayon::join(learn_network, || rayon::join(learn_patterns, describe_next).1).1;
         done += round.len() as u64;

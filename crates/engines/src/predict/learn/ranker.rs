@@ -3,12 +3,13 @@
 use moveweave_numerics::random::generator;
 use rand::RngExt;
 
-use super::examples::{GameExamples, RankerExample};
-use super::shapes::ShapeLearner;
-use super::thinning::GradientThinning;
-use crate::predict::features::{FeatureLayout, MoveFeatures};
+use super::examples::{GameTrainingExamples, RankerTrainingExample};
+use super::shapes::ShapeWeightTrainer;
+use super::thinning::SmallGradientAccumulator;
+use crate::predict::features::{MoveFeatureLayout, MoveFeatures};
 use crate::predict::model::{
-    CandidateFeatures, FactorRow, MoveRanker, MoveShortlist, QuantizedRow, ShapeMatches,
+    CandidateMoveFeatures, FeatureWeightRow, MoveRanker, MoveShortlist, QuantizedWeightRow,
+    ShapeWeightLookups,
 };
 use crate::predict::positions::TrainingPositions;
 
@@ -24,66 +25,70 @@ const LEAST_GRADIENT: f32 = 0.02;
 /// The positions per table slot, for each shape of a move. More slots gained nothing on KGS.
 const POSITIONS_A_SLOT: usize = 2;
 
-pub struct RankerLearner {
-    layout: FeatureLayout,
-    rows: Vec<FactorRow>,
+pub struct MoveRankerTrainer {
+    layout: MoveFeatureLayout,
+    rows: Vec<FeatureWeightRow>,
     squared_gradients: Vec<f32>,
-    thinning: GradientThinning,
-    shapes: ShapeLearner,
+    thinning: SmallGradientAccumulator,
+    shapes: ShapeWeightTrainer,
     positions: u64,
     positions_done: u64,
-    matches: ShapeMatches,
+    matches: ShapeWeightLookups,
     /// The sum of the rows and the odds of each candidate in the current position.
-    scored: Vec<(FactorRow, f32)>,
+    scored: Vec<(FeatureWeightRow, f32)>,
     /// The index and gradient of each candidate in the current game that has a gradient to apply.
     gradients: Vec<(usize, f32)>,
 }
 
-impl RankerLearner {
-    pub fn new(layout: FeatureLayout, positions: &TrainingPositions<'_>) -> Self {
+impl MoveRankerTrainer {
+    pub fn new(layout: MoveFeatureLayout, positions: &TrainingPositions<'_>) -> Self {
         let mut rng = generator(positions.seed, 1);
         let mut random = |_| rng.random_range(-INITIAL_SPREAD..INITIAL_SPREAD);
         let mut rows = Vec::new();
         for &cases in &layout.own_rows {
             let end = rows.len() + cases as usize;
             if cases <= FEW_CASES {
-                rows.resize_with(end, || FactorRow(std::array::from_fn(&mut random)));
+                rows.resize_with(end, || FeatureWeightRow(std::array::from_fn(&mut random)));
             }
-            rows.resize(end, FactorRow::default());
+            rows.resize(end, FeatureWeightRow::default());
         }
-        rows.resize(MoveRanker::rows_for(&layout), FactorRow::default());
+        rows.resize(MoveRanker::rows_for(&layout), FeatureWeightRow::default());
 
         let slots = positions.expected() as usize / POSITIONS_A_SLOT * layout.shapes;
         Self {
             layout,
             squared_gradients: vec![INITIAL_SQUARES; rows.len()],
             rows,
-            thinning: GradientThinning::new(LEAST_GRADIENT),
-            shapes: ShapeLearner::new(slots),
+            thinning: SmallGradientAccumulator::new(LEAST_GRADIENT),
+            shapes: ShapeWeightTrainer::new(slots),
             positions: positions.expected(),
             positions_done: 0,
-            matches: ShapeMatches::default(),
+            matches: ShapeWeightLookups::default(),
             scored: Vec::new(),
             gradients: Vec::new(),
         }
     }
 
     /// Learns from some games. `part` picks the features that this ranker sees.
-    pub fn learn(&mut self, games: &[GameExamples], part: fn(&GameExamples) -> &MoveFeatures) {
+    pub fn learn(
+        &mut self,
+        games: &[GameTrainingExamples],
+        part: fn(&GameTrainingExamples) -> &MoveFeatures,
+    ) {
         for game in games {
-            pulp::Arch::new().dispatch(LearnGame { learner: self, game, moves: part(game) });
+            pulp::Arch::new().dispatch(TrainOnGameTask { learner: self, game, moves: part(game) });
         }
     }
 
     pub fn finish(self) -> MoveRanker {
-        let rows = self.rows.iter().map(QuantizedRow::nearest).collect();
+        let rows = self.rows.iter().map(QuantizedWeightRow::nearest).collect();
         MoveRanker { layout: self.layout, rows, shapes: self.shapes.table }
     }
 
     /// Learns from one game. Shape weights change only after the game. Otherwise a point's shape
     /// would reveal that it was passed over a move ago, which no saved model can know.
     #[inline(always)]
-    fn learn_game(&mut self, game: &GameExamples, moves: &MoveFeatures) {
+    fn learn_game(&mut self, game: &GameTrainingExamples, moves: &MoveFeatures) {
         let remaining = 1.0 - self.positions_done as f32 / self.positions as f32;
         let rate = LEARNING_RATE * (remaining / DECAY_SHARE).clamp(0.02, 1.0);
         self.positions_done += game.examples.len() as u64;
@@ -107,7 +112,7 @@ impl RankerLearner {
     fn learn_rows(
         &mut self,
         moves: &MoveFeatures,
-        example: &RankerExample,
+        example: &RankerTrainingExample,
         rate: f32,
         screen_odds: &[f32],
     ) {
@@ -116,8 +121,8 @@ impl RankerLearner {
         let mut total = example.rest;
         scored.clear();
         for index in example.candidates.clone() {
-            let candidate = CandidateFeatures::new(layout, moves, matches, index);
-            let mut sum = FactorRow::START;
+            let candidate = CandidateMoveFeatures::new(layout, moves, matches, index);
+            let mut sum = FeatureWeightRow::START;
             candidate.for_each_row(
                 #[inline(always)]
                 |row| sum.add_scaled(1.0, &rows[row]),
@@ -133,7 +138,7 @@ impl RankerLearner {
             let Some(gradient) = thinning.apply(gradient) else { continue };
             gradients.push((index, gradient));
             let slopes = sum.slopes();
-            CandidateFeatures::new(layout, moves, matches, index).for_each_row(
+            CandidateMoveFeatures::new(layout, moves, matches, index).for_each_row(
                 #[inline(always)]
                 |row| {
                     squared_gradients[row] += gradient * gradient;
@@ -144,14 +149,14 @@ impl RankerLearner {
     }
 }
 
-/// A call of [`RankerLearner::learn_game`], compiled for each set of vector instructions.
-struct LearnGame<'a> {
-    learner: &'a mut RankerLearner,
+/// A call of [`MoveRankerTrainer::learn_game`], compiled for each set of vector instructions.
+struct TrainOnGameTask<'a> {
+    learner: &'a mut MoveRankerTrainer,
     moves: &'a MoveFeatures,
-    game: &'a GameExamples,
+    game: &'a GameTrainingExamples,
 }
 
-impl pulp::WithSimd for LearnGame<'_> {
+impl pulp::WithSimd for TrainOnGameTask<'_> {
     type Output = ();
 
     #[inline(always)]

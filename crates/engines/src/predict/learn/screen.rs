@@ -5,9 +5,11 @@ use moveweave_rules::Move;
 use moveweave_store::GameId;
 use rayon::prelude::*;
 
-use super::thinning::GradientThinning;
-use crate::predict::features::{FeatureLayout, PositionView, SCREEN_FEATURES, ViewTask, rows};
-use crate::predict::model::MoveScreen;
+use super::thinning::SmallGradientAccumulator;
+use crate::predict::features::{
+    FeatureExtractorTask, MoveFeatureExtractor, MoveFeatureLayout, SCREEN_FEATURES, rows,
+};
+use crate::predict::model::FirstStagePredictor;
 use crate::predict::positions::TrainingPositions;
 
 /// The most positions that the screen learns from. It has few weights, so more would gain little.
@@ -22,15 +24,15 @@ const LEAST_GRADIENT: f32 = 0.01;
 pub fn train(
     positions: &TrainingPositions<'_>,
     games: &[GameId],
-    layout: &FeatureLayout,
+    layout: &MoveFeatureLayout,
     progress: &Progress,
-) -> Result<MoveScreen, Cancelled> {
+) -> Result<FirstStagePredictor, Cancelled> {
     let enough = MOST_POSITIONS * games.len() as u64 / positions.expected();
     let games = &games[..games.len().div_ceil(2).min(enough as usize + 1)];
-    let mut learner = ScreenLearner {
-        screen: MoveScreen::new(Vec::new()),
+    let mut learner = FirstStageTrainer {
+        screen: FirstStagePredictor::new(Vec::new()),
         squared_gradients: vec![INITIAL_SQUARES; layout.rows],
-        thinning: GradientThinning::new(LEAST_GRADIENT),
+        thinning: SmallGradientAccumulator::new(LEAST_GRADIENT),
         odds: Vec::new(),
     };
 
@@ -49,26 +51,28 @@ pub fn train(
 }
 
 /// A training example for the screen: a position's legal moves, and which one was played.
-struct ScreenExample {
+struct FirstStageExample {
     moves: Vec<[u32; SCREEN_FEATURES]>,
     played: Option<usize>,
 }
 
-fn examples_of(positions: &TrainingPositions<'_>, game: GameId) -> Vec<ScreenExample> {
+fn examples_of(positions: &TrainingPositions<'_>, game: GameId) -> Vec<FirstStageExample> {
     let mut examples = Vec::new();
-    positions.visit_states(game, |state, played| examples.push(state.view(MakeExample { played })));
+    positions.visit_states(game, |state, played| {
+        examples.push(state.view(FirstStageExampleTask { played }))
+    });
     examples
 }
 
-struct MakeExample {
+struct FirstStageExampleTask {
     played: Move,
 }
 
-impl ViewTask for MakeExample {
-    type Output = ScreenExample;
+impl FeatureExtractorTask for FirstStageExampleTask {
+    type Output = FirstStageExample;
 
-    fn with_view(self, view: &impl PositionView) -> ScreenExample {
-        let mut example = ScreenExample { moves: Vec::with_capacity(361), played: None };
+    fn with_view(self, view: &impl MoveFeatureExtractor) -> FirstStageExample {
+        let mut example = FirstStageExample { moves: Vec::with_capacity(361), played: None };
         view.screen_features(|mv, classes| {
             if mv == self.played {
                 example.played = Some(example.moves.len());
@@ -79,15 +83,15 @@ impl ViewTask for MakeExample {
     }
 }
 
-struct ScreenLearner {
-    screen: MoveScreen,
+struct FirstStageTrainer {
+    screen: FirstStagePredictor,
     squared_gradients: Vec<f32>,
-    thinning: GradientThinning,
+    thinning: SmallGradientAccumulator,
     odds: Vec<f32>,
 }
 
-impl ScreenLearner {
-    fn learn(&mut self, example: &ScreenExample) {
+impl FirstStageTrainer {
+    fn learn(&mut self, example: &FirstStageExample) {
         let Self { screen, squared_gradients, thinning, odds } = self;
         odds.clear();
         odds.extend(example.moves.iter().map(|&rows| screen.odds(rows)));
@@ -103,7 +107,10 @@ impl ScreenLearner {
                 // A step is small, so three terms of the series are enough for e to its power.
                 let factor = &mut screen.factors[row as usize];
                 let changed = *factor * (1.0 + step + 0.5 * step * step);
-                *factor = changed.clamp(*MoveScreen::FACTORS.start(), *MoveScreen::FACTORS.end());
+                *factor = changed.clamp(
+                    *FirstStagePredictor::FACTORS.start(),
+                    *FirstStagePredictor::FACTORS.end(),
+                );
             }
         }
     }

@@ -1,21 +1,21 @@
 //! Training of the shape table: which shapes to keep, and their weights.
 
 use crate::predict::features::ShapeHashes;
-use crate::predict::model::ShapeTable;
+use crate::predict::model::ShapeWeightTable;
 
 const LEARNING_RATE: f32 = 0.1;
 /// The term added to a weight's squared gradients, so a shape seen once moves it only a little.
 const INITIAL_SQUARES: f32 = 0.5;
 
-pub struct ShapeLearner {
-    pub table: ShapeTable,
+pub struct ShapeWeightTrainer {
+    pub table: ShapeWeightTable,
     /// The sum of the squared gradients of each slot in the table.
     evidence: Vec<f32>,
 }
 
-impl ShapeLearner {
+impl ShapeWeightTrainer {
     pub fn new(slots: usize) -> Self {
-        let table = ShapeTable::with_slots(slots);
+        let table = ShapeWeightTable::with_slots(slots);
         Self { evidence: vec![0.0; table.slots.len()], table }
     }
 

@@ -3,12 +3,12 @@
 /// An accumulator of small negative gradients. Most moves are unlikely and were not played, and
 /// dropping their gradients would make them all too likely. So the gradients are added up, and the
 /// move at which the sum reaches a threshold gets the whole update.
-pub struct GradientThinning {
+pub struct SmallGradientAccumulator {
     least: f32,
     owed: f32,
 }
 
-impl GradientThinning {
+impl SmallGradientAccumulator {
     pub fn new(least: f32) -> Self {
         Self { least, owed: 0.0 }
     }

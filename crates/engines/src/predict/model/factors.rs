@@ -11,9 +11,9 @@ const UNIT: f32 = 1.0 / 1024.0;
 /// The weights of one case of a feature during training, or a sum of such rows.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub struct FactorRow(pub [f32; WIDTH]);
+pub struct FeatureWeightRow(pub [f32; WIDTH]);
 
-impl FactorRow {
+impl FeatureWeightRow {
     /// The sum of no rows. The 1 in its second half makes each row's first number a linear weight.
     pub const START: Self = {
         let mut row = [0.0; WIDTH];
@@ -54,10 +54,10 @@ impl FactorRow {
 /// A row of weights as it is saved. It fills one cache line, and sums do not depend on their order.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub struct QuantizedRow(pub [i16; WIDTH]);
+pub struct QuantizedWeightRow(pub [i16; WIDTH]);
 
-impl QuantizedRow {
-    pub fn nearest(row: &FactorRow) -> Self {
+impl QuantizedWeightRow {
+    pub fn nearest(row: &FeatureWeightRow) -> Self {
         Self(row.0.map(|number| (number / UNIT).round() as i16))
     }
 
@@ -68,11 +68,11 @@ impl QuantizedRow {
         }
     }
 
-    /// Returns the same score as [`FactorRow::score`], computed in integers.
+    /// Returns the same score as [`FeatureWeightRow::score`], computed in integers.
     #[inline(always)]
     pub fn score(&self) -> f32 {
         let (first, second) = self.0.split_at(HALF);
-        // This term is the product with the 1 of `FactorRow::START`.
+        // This term is the product with the 1 of `FeatureWeightRow::START`.
         let mut units = i32::from(first[0]) * UNIT.recip() as i32;
         for (&first, &second) in first.iter().zip(second) {
             units = units.wrapping_add(i32::from(first) * i32::from(second));

@@ -5,10 +5,10 @@ use std::io::{self, BufRead, Read, Write};
 use moveweave_rules::GameKind;
 
 use super::{
-    ModelLayouts, MoveRanker, MoveScreen, PredictorModel, QuantizedRow, ShapeTable, TrainingGames,
-    WIDTH, is_supported, nodes,
+    FirstStagePredictor, MoveRanker, PredictorFeatureLayouts, PredictorModel, QuantizedWeightRow,
+    ShapeWeightTable, TrainingGameHashes, WIDTH, is_supported, nodes,
 };
-use crate::predict::features::FeatureLayout;
+use crate::predict::features::MoveFeatureLayout;
 
 /// The current version of the model file. Weights are only valid for the features that they were
 /// learnt with, so any change to a feature makes a new format, and the old features must stay.
@@ -51,14 +51,14 @@ impl PredictorModel {
         body.include_checksum(true)?;
         write_words(&mut body, [self.kind.size().map_or(CHESS, u32::from)])?;
         write_words(&mut body, self.communities.iter().map(|&community| community.into()))?;
-        let factors = &self.screen.factors[..ModelLayouts::of(self.kind).screen.rows];
+        let factors = &self.screen.factors[..PredictorFeatureLayouts::of(self.kind).screen.rows];
         write_words(&mut body, factors.iter().map(|factor| factor.to_bits()))?;
         for ranker in [&self.patterns, &self.network] {
             let pairs = ranker.rows.iter().flat_map(|row| row.0.as_chunks().0);
             write_words(&mut body, pairs.map(|&pair| pack(pair)))?;
             write_words(&mut body, ranker.shapes.slots.iter().copied())?;
         }
-        if let Some(TrainingGames(fingerprints)) = &self.training_games {
+        if let Some(TrainingGameHashes(fingerprints)) = &self.training_games {
             let halves = fingerprints.iter().flat_map(|&it| [it as u32, (it >> 32) as u32]);
             write_words(&mut body, halves)?;
         }
@@ -96,19 +96,22 @@ impl PredictorModel {
                 .filter(|&kind| is_supported(kind))
                 .ok_or_else(|| damaged("an impossible board"))?,
         };
-        let layouts = ModelLayouts::of(kind);
+        let layouts = PredictorFeatureLayouts::of(kind);
 
         let communities = read_words(body, |count| count == nodes(kind))?;
         require(communities.iter().all(|&community| community < 64), "an impossible community")?;
 
         let factors = read_words(body, |count| count == layouts.screen.rows)?;
         let factors: Vec<_> = factors.into_iter().map(f32::from_bits).collect();
-        require(factors.iter().all(|odds| MoveScreen::FACTORS.contains(odds)), "impossible odds")?;
+        require(
+            factors.iter().all(|odds| FirstStagePredictor::FACTORS.contains(odds)),
+            "impossible odds",
+        )?;
 
         Ok(Self {
             kind,
             communities: communities.into_iter().map(|community| community as u8).collect(),
-            screen: MoveScreen::new(factors),
+            screen: FirstStagePredictor::new(factors),
             patterns: read_ranker(body, layouts.patterns)?,
             network: read_ranker(body, layouts.network)?,
             training_games: None,
@@ -116,23 +119,27 @@ impl PredictorModel {
     }
 }
 
-fn read_ranker(body: &mut impl Read, layout: FeatureLayout) -> Result<MoveRanker, ModelFileError> {
+fn read_ranker(
+    body: &mut impl Read,
+    layout: MoveFeatureLayout,
+) -> Result<MoveRanker, ModelFileError> {
     let pairs = read_words(body, |count| count == WIDTH / 2 * MoveRanker::rows_for(&layout))?;
     let numbers: Vec<_> = pairs.into_iter().flat_map(unpack).collect();
-    let rows = numbers.as_chunks().0.iter().copied().map(QuantizedRow).collect();
+    let rows = numbers.as_chunks().0.iter().copied().map(QuantizedWeightRow).collect();
 
-    let is_size = |count: usize| count.is_power_of_two() && ShapeTable::SLOTS.contains(&count);
+    let is_size =
+        |count: usize| count.is_power_of_two() && ShapeWeightTable::SLOTS.contains(&count);
     let slots = read_words(body, is_size)?;
-    Ok(MoveRanker { layout, rows, shapes: ShapeTable { slots } })
+    Ok(MoveRanker { layout, rows, shapes: ShapeWeightTable { slots } })
 }
 
-fn read_training_games(body: &mut impl Read) -> Result<TrainingGames, ModelFileError> {
+fn read_training_games(body: &mut impl Read) -> Result<TrainingGameHashes, ModelFileError> {
     let words = read_words(body, |count| count % 2 == 0 && count / 2 <= MOST_TRAINING_GAMES)?;
     let pairs = words.as_chunks().0.iter();
     let fingerprints =
         Vec::from_iter(pairs.map(|&[low, high]| u64::from(high) << 32 | u64::from(low)));
     require(fingerprints.is_sorted(), "its games are out of order")?;
-    Ok(TrainingGames(fingerprints))
+    Ok(TrainingGameHashes(fingerprints))
 }
 
 fn pack([low, high]: [i16; 2]) -> u32 {

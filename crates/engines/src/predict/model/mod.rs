@@ -14,16 +14,17 @@ use moveweave_rules::{GameKind, GameMoves, named_enum};
 
 use crate::predict::FeatureState;
 use crate::predict::features::{
-    FeatureLayout, FeatureSink, MoveFeatures, PositionView, ScreenResult, ViewTask,
+    FeatureExtractorTask, FirstStageProbability, MoveFeatureExtractor, MoveFeatureLayout,
+    MoveFeatureSink, MoveFeatures,
 };
 
-pub(crate) use self::factors::{FactorRow, QuantizedRow, WIDTH};
+pub(crate) use self::factors::{FeatureWeightRow, QuantizedWeightRow, WIDTH};
 pub use self::file::{MODEL_FORMAT, ModelFileError};
-pub(crate) use self::ranker::{CandidateFeatures, MoveRanker};
+pub(crate) use self::ranker::{CandidateMoveFeatures, MoveRanker};
 pub use self::screen::MoveProbability;
-pub(crate) use self::screen::{MoveScreen, MoveShortlist};
-pub(crate) use self::shapes::{ShapeMatch, ShapeMatches, ShapeTable};
-pub(crate) use self::training_games::TrainingGames;
+pub(crate) use self::screen::{FirstStagePredictor, MoveShortlist};
+pub(crate) use self::shapes::{ShapeWeightLookup, ShapeWeightLookups, ShapeWeightTable};
+pub(crate) use self::training_games::TrainingGameHashes;
 
 named_enum! {
     /// The set of a model's features that a prediction uses.
@@ -41,20 +42,20 @@ named_enum! {
 /// A trained move predictor for one kind of game.
 pub struct PredictorModel {
     pub(crate) kind: GameKind,
-    pub(crate) screen: MoveScreen,
+    pub(crate) screen: FirstStagePredictor,
     pub(crate) patterns: MoveRanker,
     pub(crate) network: MoveRanker,
     /// The community number of each node of the network, which is below 64.
     pub(crate) communities: Vec<u8>,
     /// The games that the model learnt from. A model file of format 1 does not list them.
-    pub(crate) training_games: Option<TrainingGames>,
+    pub(crate) training_games: Option<TrainingGameHashes>,
 }
 
 /// The reusable buffers of a prediction, so that predicting allocates nothing.
 pub struct PredictionBuffers {
     shortlist: MoveShortlist,
     descriptions: MoveFeatures,
-    matches: ShapeMatches,
+    matches: ShapeWeightLookups,
     chances: Vec<MoveProbability>,
 }
 
@@ -74,7 +75,7 @@ impl PredictorModel {
         PredictionBuffers {
             shortlist: MoveShortlist::new(),
             descriptions: MoveFeatures::with_capacity(most, layout),
-            matches: ShapeMatches::with_capacity(most * layout.shapes),
+            matches: ShapeWeightLookups::with_capacity(most * layout.shapes),
             chances: Vec::with_capacity(screen::MOST_MOVES),
         }
     }
@@ -87,7 +88,7 @@ impl PredictorModel {
         knowledge: Knowledge,
         buffers: &'a mut PredictionBuffers,
     ) -> &'a [MoveProbability] {
-        let prediction = PredictMoves { model: self, knowledge, buffers };
+        let prediction = MovePredictionTask { model: self, knowledge, buffers };
         pulp::Arch::new().dispatch(SimdTask(state, prediction));
         buffers.chances.clear();
         buffers.chances.extend(buffers.shortlist.chances());
@@ -106,7 +107,7 @@ impl PredictorModel {
 /// A task on a feature state, compiled for each set of vector instructions. All sets round alike.
 pub(crate) struct SimdTask<'a, W>(pub &'a FeatureState, pub W);
 
-impl<W: ViewTask> pulp::WithSimd for SimdTask<'_, W> {
+impl<W: FeatureExtractorTask> pulp::WithSimd for SimdTask<'_, W> {
     type Output = W::Output;
 
     #[inline(always)]
@@ -115,17 +116,17 @@ impl<W: ViewTask> pulp::WithSimd for SimdTask<'_, W> {
     }
 }
 
-struct PredictMoves<'a> {
+struct MovePredictionTask<'a> {
     model: &'a PredictorModel,
     knowledge: Knowledge,
     buffers: &'a mut PredictionBuffers,
 }
 
-impl ViewTask for PredictMoves<'_> {
+impl FeatureExtractorTask for MovePredictionTask<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn with_view(self, view: &impl PositionView) {
+    fn with_view(self, view: &impl MoveFeatureExtractor) {
         let Self { model, knowledge, buffers } = self;
         let PredictionBuffers { shortlist, descriptions, matches, .. } = buffers;
         let ranker = match knowledge {
@@ -154,16 +155,16 @@ impl ViewTask for PredictMoves<'_> {
 }
 
 /// The feature layouts of the screen and the two rankers for one kind of game.
-pub(crate) struct ModelLayouts {
-    pub screen: FeatureLayout,
-    pub patterns: FeatureLayout,
-    pub network: FeatureLayout,
+pub(crate) struct PredictorFeatureLayouts {
+    pub screen: MoveFeatureLayout,
+    pub patterns: MoveFeatureLayout,
+    pub network: MoveFeatureLayout,
 }
 
-impl ModelLayouts {
+impl PredictorFeatureLayouts {
     pub fn of(kind: GameKind) -> Self {
         let start = FeatureState::before(GameMoves::from_start(kind, &[]));
-        start.view(MeasureLayouts { communities: vec![0; nodes(kind)] })
+        start.view(MeasureFeatureLayoutsTask { communities: vec![0; nodes(kind)] })
     }
 }
 
@@ -177,24 +178,28 @@ pub(crate) fn nodes(kind: GameKind) -> usize {
     NetworkDefinition::usual(kind).pattern.catalogue().size()
 }
 
-struct MeasureLayouts {
+struct MeasureFeatureLayoutsTask {
     communities: Vec<u8>,
 }
 
-impl ViewTask for MeasureLayouts {
-    type Output = ModelLayouts;
+impl FeatureExtractorTask for MeasureFeatureLayoutsTask {
+    type Output = PredictorFeatureLayouts;
 
-    fn with_view(self, view: &impl PositionView) -> ModelLayouts {
+    fn with_view(self, view: &impl MoveFeatureExtractor) -> PredictorFeatureLayouts {
         let mut any_move = None;
         view.screen_features(|mv, classes| any_move = Some((mv, classes)));
         let (mv, classes) = any_move.expect("a game has a first move");
 
-        let mut screen = FeatureLayout::default();
+        let mut screen = MoveFeatureLayout::default();
         screen.describe(classes, []);
-        let mut patterns = FeatureLayout::default();
-        view.ranker_features(mv, ScreenResult { probability: 1.0, best: 1.0 }, &mut patterns);
+        let mut patterns = MoveFeatureLayout::default();
+        view.ranker_features(
+            mv,
+            FirstStageProbability { probability: 1.0, best: 1.0 },
+            &mut patterns,
+        );
         let mut network = patterns.clone();
         view.network_features(mv, &self.communities, &mut network);
-        ModelLayouts { screen, patterns, network }
+        PredictorFeatureLayouts { screen, patterns, network }
     }
 }

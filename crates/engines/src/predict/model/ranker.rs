@@ -1,25 +1,25 @@
 //! The model's second stage, which scores each candidate move from its classes and its shapes.
 
-use super::{QuantizedRow, ShapeMatch, ShapeMatches, ShapeTable};
-use crate::predict::features::{FeatureLayout, LEVELS, MoveFeatures};
+use super::{QuantizedWeightRow, ShapeWeightLookup, ShapeWeightLookups, ShapeWeightTable};
+use crate::predict::features::{LEVELS, MoveFeatureLayout, MoveFeatures};
 
 pub struct MoveRanker {
-    pub layout: FeatureLayout,
+    pub layout: MoveFeatureLayout,
     /// The rows of the layout's features, followed by one row for each depth of each shape.
-    pub rows: Vec<QuantizedRow>,
-    pub shapes: ShapeTable,
+    pub rows: Vec<QuantizedWeightRow>,
+    pub shapes: ShapeWeightTable,
 }
 
 impl MoveRanker {
-    pub fn rows_for(layout: &FeatureLayout) -> usize {
+    pub fn rows_for(layout: &MoveFeatureLayout) -> usize {
         layout.rows + layout.shapes * (LEVELS + 1)
     }
 
     /// Returns the score of the move at `index`, whose shapes must have been looked up.
     #[inline(always)]
-    pub fn score(&self, moves: &MoveFeatures, matches: &ShapeMatches, index: usize) -> f32 {
-        let candidate = CandidateFeatures::new(&self.layout, moves, matches, index);
-        let mut sum = QuantizedRow::default();
+    pub fn score(&self, moves: &MoveFeatures, matches: &ShapeWeightLookups, index: usize) -> f32 {
+        let candidate = CandidateMoveFeatures::new(&self.layout, moves, matches, index);
+        let mut sum = QuantizedWeightRow::default();
         candidate.for_each_row(
             #[inline(always)]
             |row| sum.add(&self.rows[row]),
@@ -35,18 +35,18 @@ impl MoveRanker {
 }
 
 /// The feature rows of one candidate move, with the matches of its shapes.
-pub struct CandidateFeatures<'a> {
-    layout: &'a FeatureLayout,
+pub struct CandidateMoveFeatures<'a> {
+    layout: &'a MoveFeatureLayout,
     rows: &'a [u32],
-    matches: &'a [ShapeMatch],
+    matches: &'a [ShapeWeightLookup],
 }
 
-impl<'a> CandidateFeatures<'a> {
+impl<'a> CandidateMoveFeatures<'a> {
     #[inline(always)]
     pub fn new(
-        layout: &'a FeatureLayout,
+        layout: &'a MoveFeatureLayout,
         moves: &'a MoveFeatures,
-        matches: &'a ShapeMatches,
+        matches: &'a ShapeWeightLookups,
         index: usize,
     ) -> Self {
         let classes = layout.own_rows.len();

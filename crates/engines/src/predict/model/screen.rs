@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 
 use moveweave_rules::{Move, go};
 
-use crate::predict::features::{PositionView, SCREEN_FEATURES, ScreenResult, rows};
+use crate::predict::features::{
+    FirstStageProbability, MoveFeatureExtractor, SCREEN_FEATURES, rows,
+};
 
 /// A move is a candidate if the screen gives it more than one chance in this many.
 pub const MOST_CANDIDATES: usize = 100;
@@ -32,11 +34,11 @@ impl MoveProbability {
 }
 
 /// The model's first stage, in which a move's odds are the product of one factor per feature.
-pub struct MoveScreen {
+pub struct FirstStagePredictor {
     pub factors: Box<[f32; MOST_ROWS]>,
 }
 
-impl MoveScreen {
+impl FirstStagePredictor {
     /// The range of a factor, within which a move's product and any sum of odds is a normal `f32`.
     pub const FACTORS: RangeInclusive<f32> = 1e-4..=1e4;
 
@@ -56,8 +58,8 @@ impl MoveScreen {
     }
 
     #[inline(always)]
-    pub fn fill(&self, view: &impl PositionView, list: &mut MoveShortlist) {
-        let MoveArrays { moves, odds, .. } = &mut *list.all;
+    pub fn fill(&self, view: &impl MoveFeatureExtractor, list: &mut MoveShortlist) {
+        let MoveShortlistArrays { moves, odds, .. } = &mut *list.all;
         let mut count = 0;
         view.screen_features(
             #[inline(always)]
@@ -75,13 +77,13 @@ impl MoveScreen {
 
 /// The legal moves of a position with their probabilities, and which of them are candidates.
 pub struct MoveShortlist {
-    all: Box<MoveArrays>,
+    all: Box<MoveShortlistArrays>,
     count: usize,
     candidate_count: usize,
     best: f32,
 }
 
-struct MoveArrays {
+struct MoveShortlistArrays {
     moves: [Move; MOST_MOVES],
     odds: [f32; MOST_MOVES],
     /// The indices of the candidates in `moves` and `odds`.
@@ -90,11 +92,11 @@ struct MoveArrays {
 
 impl MoveShortlist {
     pub fn new() -> Self {
-        let all = MoveArrays { moves: [Move(0); _], odds: [0.0; _], candidates: [0; _] };
+        let all = MoveShortlistArrays { moves: [Move(0); _], odds: [0.0; _], candidates: [0; _] };
         Self { all: Box::new(all), count: 0, candidate_count: 0, best: 0.0 }
     }
 
-    pub fn fill_evenly(&mut self, view: &impl PositionView) {
+    pub fn fill_evenly(&mut self, view: &impl MoveFeatureExtractor) {
         self.count = 0;
         view.screen_features(|mv, _| {
             self.all.moves[self.count] = mv;
@@ -105,11 +107,11 @@ impl MoveShortlist {
     }
 
     #[inline(always)]
-    pub fn candidates(&self) -> impl ExactSizeIterator<Item = (Move, ScreenResult)> {
+    pub fn candidates(&self) -> impl ExactSizeIterator<Item = (Move, FirstStageProbability)> {
         self.all.candidates[..self.candidate_count].iter().map(|&place| {
             let place = usize::from(place) % MOST_MOVES;
             let probability = self.all.odds[place];
-            (self.all.moves[place], ScreenResult { probability, best: self.best })
+            (self.all.moves[place], FirstStageProbability { probability, best: self.best })
         })
     }
 
@@ -152,7 +154,7 @@ impl MoveShortlist {
     /// Picks candidates by a probability threshold, which needs no sort and treats ties alike.
     #[inline(always)]
     fn choose_candidates(&mut self) {
-        let MoveArrays { odds, candidates, .. } = &mut *self.all;
+        let MoveShortlistArrays { odds, candidates, .. } = &mut *self.all;
         let mut chosen = 0;
         for (place, &chance) in odds[..self.count].iter().enumerate() {
             candidates[chosen % MOST_MOVES] = place as u16;

@@ -10,14 +10,14 @@ const WAYS: usize = 4;
 
 /// A hash table from shapes to weights, which stores only a tag of each key. A slot has the tag in
 /// its high half (0 if it is free) and the weight in its low half. A bucket has four slots.
-pub struct ShapeTable {
+pub struct ShapeWeightTable {
     /// The slots of the table, whose number is a power of two.
     pub slots: Vec<u32>,
 }
 
 /// The result of looking up one shape in the shape table.
 #[derive(Clone, Copy, Default)]
-pub struct ShapeMatch {
+pub struct ShapeWeightLookup {
     /// The number of levels that were found, from the smallest up to the first unknown one.
     pub depth: u32,
     /// The sum of the weights of the levels that were found.
@@ -26,14 +26,14 @@ pub struct ShapeMatch {
 
 /// The results of looking up a list of shapes, with the buffers that the lookup needs.
 #[derive(Default)]
-pub struct ShapeMatches {
-    pub each: Vec<ShapeMatch>,
+pub struct ShapeWeightLookups {
+    pub each: Vec<ShapeWeightLookup>,
     /// The indices of the shapes whose levels have all been found so far.
     open: Vec<u32>,
     buckets: Vec<[u32; WAYS]>,
 }
 
-impl ShapeMatches {
+impl ShapeWeightLookups {
     pub fn with_capacity(shapes: usize) -> Self {
         Self {
             each: Vec::with_capacity(shapes),
@@ -43,7 +43,7 @@ impl ShapeMatches {
     }
 }
 
-impl ShapeTable {
+impl ShapeWeightTable {
     pub const SLOTS: std::ops::RangeInclusive<usize> = 1 << 8..=1 << 26;
 
     pub fn with_slots(slots: usize) -> Self {
@@ -53,11 +53,11 @@ impl ShapeTable {
 
     /// Looks up shapes one level at a time and without branches, so that cache misses overlap.
     #[inline(always)]
-    pub fn find(&self, shapes: &[ShapeHashes], matches: &mut ShapeMatches) {
-        let ShapeMatches { each, open, buckets } = matches;
+    pub fn find(&self, shapes: &[ShapeHashes], matches: &mut ShapeWeightLookups) {
+        let ShapeWeightLookups { each, open, buckets } = matches;
         let (table, _) = self.slots.as_chunks::<WAYS>();
         each.clear();
-        each.resize(shapes.len(), ShapeMatch::default());
+        each.resize(shapes.len(), ShapeWeightLookup::default());
         open.clear();
         open.extend(0..shapes.len() as u32);
 

@@ -6,9 +6,9 @@ use moveweave_store::{GameId, Selection};
 
 /// The sorted fingerprints of a model's training games. The hash is part of the file format.
 #[derive(Debug, Clone)]
-pub struct TrainingGames(pub(super) Vec<u64>);
+pub struct TrainingGameHashes(pub(super) Vec<u64>);
 
-impl TrainingGames {
+impl TrainingGameHashes {
     pub fn of(selection: &Selection, games: &[GameId]) -> Self {
         let mut fingerprints =
             Vec::from_iter(games.iter().map(|&it| fingerprint(selection.play(it))));

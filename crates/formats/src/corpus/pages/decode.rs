@@ -11,7 +11,7 @@ use parquet::file::serialized_reader::SerializedPageReader;
 use parquet::schema::types::ColumnDescriptor;
 
 use super::hybrid::{unpack, width_of};
-use crate::disk::SharedFile;
+use crate::disk::SharedFileHandle;
 
 /// One column of a row group, as each row's indices into a list of values (the entries).
 #[derive(Default)]
@@ -26,7 +26,7 @@ pub struct ColumnChunk {
 
 impl ColumnChunk {
     pub fn read(
-        file: &SharedFile,
+        file: &SharedFileHandle,
         metadata: &ColumnChunkMetaData,
         rows: usize,
     ) -> Result<Self, ParquetError> {

@@ -15,7 +15,7 @@ use parquet::file::statistics::Statistics;
 use parquet::file::writer::{SerializedPageWriter, TrackedWrite};
 use parquet::schema::types::ColumnDescPtr;
 
-use super::hybrid::{LevelRuns, pack, width_of};
+use super::hybrid::{ParquetLevelEncoder, pack, width_of};
 
 /// The compression level. Level 3 takes three times as long, and packed moves gain little from it.
 const ZSTD_LEVEL: i32 = 1;
@@ -23,13 +23,13 @@ const ZSTD_LEVEL: i32 = 1;
 const LONGEST_BOUND: usize = 64;
 
 /// One encoded column of a row group, ready to be appended to a Parquet file.
-pub struct EncodedChunk {
+pub struct EncodedColumnChunk {
     pub bytes: Bytes,
     pub description: ColumnCloseResult,
 }
 
 /// An encoder of one column. It takes each row's values in plain encoding, and then the row's end.
-pub struct ChunkEncoder {
+pub struct ColumnChunkEncoder {
     column: ColumnDescPtr,
     is_list: bool,
     level_of_value: u8,
@@ -37,8 +37,8 @@ pub struct ChunkEncoder {
     values: usize,
     /// The number of rows without a value.
     nulls: usize,
-    repetition: LevelRuns,
-    definition: LevelRuns,
+    repetition: ParquetLevelEncoder,
+    definition: ParquetLevelEncoder,
     /// The dictionary's entries in plain encoding or, in a column without a dictionary, the values.
     plain: Vec<u8>,
     /// The range of each dictionary entry in `plain`.
@@ -49,7 +49,7 @@ pub struct ChunkEncoder {
     indices: Vec<u32>,
 }
 
-impl ChunkEncoder {
+impl ColumnChunkEncoder {
     pub fn new(column: ColumnDescPtr) -> Self {
         Self {
             is_list: column.max_rep_level() > 0,
@@ -58,8 +58,8 @@ impl ChunkEncoder {
             rows: 0,
             values: 0,
             nulls: 0,
-            repetition: LevelRuns::default(),
-            definition: LevelRuns::default(),
+            repetition: ParquetLevelEncoder::default(),
+            definition: ParquetLevelEncoder::default(),
             plain: Vec::new(),
             entries: Vec::new(),
             dictionary: HashTable::new(),
@@ -126,7 +126,7 @@ impl ChunkEncoder {
         self.end_row(1);
     }
 
-    pub fn finish(self) -> Result<EncodedChunk, ParquetError> {
+    pub fn finish(self) -> Result<EncodedColumnChunk, ParquetError> {
         let statistics = self.statistics();
         let levels = self.values + self.nulls;
         let entries = self.dictionary.len() as u32;
@@ -137,7 +137,7 @@ impl ChunkEncoder {
         }
         self.definition.write(&mut data);
 
-        let mut pages = PageBuffer::new()?;
+        let mut pages = ParquetPageBuffer::new()?;
         let mut encodings = vec![Encoding::RLE, Encoding::PLAIN];
         if entries == 0 {
             data.extend(self.plain);
@@ -181,7 +181,7 @@ impl ChunkEncoder {
             column_index: None,
             offset_index: None,
         };
-        Ok(EncodedChunk { bytes, description })
+        Ok(EncodedColumnChunk { bytes, description })
     }
 
     /// Returns the statistics. Other programs skip row groups by the bounds, and the null count
@@ -208,13 +208,13 @@ impl ChunkEncoder {
     }
 }
 
-struct PageBuffer {
+struct ParquetPageBuffer {
     out: TrackedWrite<Vec<u8>>,
     compressor: zstd::bulk::Compressor<'static>,
     uncompressed_bytes: usize,
 }
 
-impl PageBuffer {
+impl ParquetPageBuffer {
     fn new() -> Result<Self, ParquetError> {
         let compressor = zstd::bulk::Compressor::new(ZSTD_LEVEL)?;
         Ok(Self { out: TrackedWrite::new(Vec::new()), compressor, uncompressed_bytes: 0 })

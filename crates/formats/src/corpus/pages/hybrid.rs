@@ -2,13 +2,13 @@
 
 /// An encoder of repetition or definition levels, which writes only runs.
 #[derive(Default)]
-pub struct LevelRuns {
+pub struct ParquetLevelEncoder {
     bytes: Vec<u8>,
     level: u8,
     length: usize,
 }
 
-impl LevelRuns {
+impl ParquetLevelEncoder {
     #[inline]
     pub fn push(&mut self, level: u8, times: usize) {
         if level != self.level && times > 0 {

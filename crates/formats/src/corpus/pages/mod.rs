@@ -8,4 +8,4 @@ mod encode;
 mod hybrid;
 
 pub use decode::ColumnChunk;
-pub use encode::{ChunkEncoder, EncodedChunk};
+pub use encode::{ColumnChunkEncoder, EncodedColumnChunk};

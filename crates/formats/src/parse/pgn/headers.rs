@@ -6,16 +6,16 @@ use std::ops::Range;
 use moveweave_rules::chess::fen_fields;
 use moveweave_rules::{Date, Game, Tags};
 
-use super::tag::TagSpan;
+use super::tag::PgnTagSpan;
 use crate::charset::TextDecoder;
-use crate::header::{self, DateOrders, IdentityHeader, Venue};
+use crate::header::{self, ComputerOrBoardVenue, DayMonthYearOrders, GameIdentifyingHeader};
 use crate::parse::types::ParseSettings;
 use crate::skip::quoted;
 use crate::{ParseFailure, SkipReason};
 
 /// A PGN tag that is read into a game's fields.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum KnownTag {
+pub enum KnownPgnTag {
     Event,
     Site,
     Date,
@@ -36,7 +36,7 @@ pub enum KnownTag {
     Speed,
 }
 
-impl KnownTag {
+impl KnownPgnTag {
     #[inline]
     pub fn named(name: &[u8]) -> Option<Self> {
         let mut buffer = [0; 12];
@@ -72,9 +72,9 @@ const USUAL_VARIANTS: [&str; 9] =
 /// The tags of the game being read.
 #[derive(Default)]
 pub struct PgnHeaders {
-    tags: Vec<TagSpan>,
-    /// The index in `tags` of the first occurrence of each [`KnownTag`].
-    indexes: [Option<u16>; KnownTag::Speed as usize + 1],
+    tags: Vec<PgnTagSpan>,
+    /// The index in `tags` of the first occurrence of each [`KnownPgnTag`].
+    indexes: [Option<u16>; KnownPgnTag::Speed as usize + 1],
 }
 
 impl PgnHeaders {
@@ -87,7 +87,7 @@ impl PgnHeaders {
         self.tags.len()
     }
 
-    pub fn has(&self, known: KnownTag) -> bool {
+    pub fn has(&self, known: KnownPgnTag) -> bool {
         self.indexes[known as usize].is_some()
     }
 
@@ -96,18 +96,18 @@ impl PgnHeaders {
         self.tags.last().is_some_and(|tag| tag.end == end)
     }
 
-    pub fn push(&mut self, tag: TagSpan, known: Option<KnownTag>) {
+    pub fn push(&mut self, tag: PgnTagSpan, known: Option<KnownPgnTag>) {
         if let Some(known) = known {
             self.indexes[known as usize].get_or_insert(self.tags.len() as u16);
         }
         self.tags.push(tag);
     }
 
-    fn tag(&self, known: KnownTag) -> Option<&TagSpan> {
+    fn tag(&self, known: KnownPgnTag) -> Option<&PgnTagSpan> {
         self.indexes[known as usize].map(|place| &self.tags[usize::from(place)])
     }
 
-    pub fn raw<'a>(&self, text: &'a [u8], known: KnownTag) -> &'a [u8] {
+    pub fn raw<'a>(&self, text: &'a [u8], known: KnownPgnTag) -> &'a [u8] {
         self.tag(known).map_or(&[], |tag| text[tag.value.clone()].trim_ascii())
     }
 
@@ -145,11 +145,11 @@ impl PgnHeaders {
             header::identify_by_tags(game);
         } else {
             let identifying = self.tags.iter().filter_map(|tag| {
-                Some((IdentityHeader::named(&text[tag.name.clone()])?, decode(&tag.value)))
+                Some((GameIdentifyingHeader::named(&text[tag.name.clone()])?, decode(&tag.value)))
             });
             header::read_identity(&mut game.identity, identifying);
         }
-        read_fields(game, DateOrders::default(), |known| {
+        read_fields(game, DayMonthYearOrders::default(), |known| {
             self.tag(known).map(|tag| decode(&tag.value))
         });
     }
@@ -157,16 +157,16 @@ impl PgnHeaders {
 
 /// Refuses a game that is not ordinary chess from the usual start, and names the tag that says so.
 pub fn check_rules<'a>(
-    value: impl Fn(KnownTag) -> &'a [u8],
-) -> Result<(), (KnownTag, ParseFailure)> {
-    let variant = value(KnownTag::Variant);
+    value: impl Fn(KnownPgnTag) -> &'a [u8],
+) -> Result<(), (KnownPgnTag, ParseFailure)> {
+    let variant = value(KnownPgnTag::Variant);
     if !USUAL_VARIANTS.iter().any(|usual| variant.eq_ignore_ascii_case(usual.as_bytes())) {
         let detail = format!("the variant is {}", quoted(variant));
-        return Err((KnownTag::Variant, ParseFailure::new(SkipReason::Variant, 0, detail)));
+        return Err((KnownPgnTag::Variant, ParseFailure::new(SkipReason::Variant, 0, detail)));
     }
-    if !is_usual_start(value(KnownTag::Fen)) {
+    if !is_usual_start(value(KnownPgnTag::Fen)) {
         let detail = "the game starts from another position";
-        return Err((KnownTag::Fen, ParseFailure::new(SkipReason::NonStandardFen, 0, detail)));
+        return Err((KnownPgnTag::Fen, ParseFailure::new(SkipReason::NonStandardFen, 0, detail)));
     }
     Ok(())
 }
@@ -185,28 +185,30 @@ fn is_usual_start(fen: &[u8]) -> bool {
 /// Sets the fields of `game` from PGN tags. If the tags name no winner, the game keeps its own.
 pub fn read_fields<'a>(
     game: &mut Game,
-    orders: DateOrders,
-    value: impl Fn(KnownTag) -> Option<Cow<'a, str>>,
+    orders: DayMonthYearOrders,
+    value: impl Fn(KnownPgnTag) -> Option<Cow<'a, str>>,
 ) {
-    [game.black, game.white, game.event] = [KnownTag::Black, KnownTag::White, KnownTag::Event]
-        .map(|known| header::text(&value(known)?));
+    [game.black, game.white, game.event] =
+        [KnownPgnTag::Black, KnownPgnTag::White, KnownPgnTag::Event]
+            .map(|known| header::text(&value(known)?));
     let facts = &mut game.facts;
-    facts.elos = [KnownTag::BlackElo, KnownTag::WhiteElo].map(|known| header::elo(&value(known)?));
+    facts.elos =
+        [KnownPgnTag::BlackElo, KnownPgnTag::WhiteElo].map(|known| header::elo(&value(known)?));
     facts.winner =
-        value(KnownTag::Result).and_then(|text| header::chess_winner(&text)).or(facts.winner);
+        value(KnownPgnTag::Result).and_then(|text| header::chess_winner(&text)).or(facts.winner);
 
-    let site = || value(KnownTag::Site).unwrap_or_default();
-    let venue = || match value(KnownTag::GameDuration) {
-        Some(_) => Venue::Computer,
-        None => Venue::of(&site(), game.event.as_deref().unwrap_or_default()),
+    let site = || value(KnownPgnTag::Site).unwrap_or_default();
+    let venue = || match value(KnownPgnTag::GameDuration) {
+        Some(_) => ComputerOrBoardVenue::Computer,
+        None => ComputerOrBoardVenue::of(&site(), game.event.as_deref().unwrap_or_default()),
     };
-    facts.speed = (value(KnownTag::Speed).and_then(|name| header::speed_named(&name)))
-        .or_else(|| header::speed(&value(KnownTag::TimeControl)?, venue))
+    facts.speed = (value(KnownPgnTag::Speed).and_then(|name| header::speed_named(&name)))
+        .or_else(|| header::speed(&value(KnownPgnTag::TimeControl)?, venue))
         .or_else(|| header::speed_of_event(game.event.as_deref()?));
 
-    let written = value(KnownTag::Date);
+    let written = value(KnownPgnTag::Date);
     let local = written.as_deref().and_then(|date| header::date_in(date, orders));
-    let written_utc = value(KnownTag::UtcDate);
+    let written_utc = value(KnownPgnTag::UtcDate);
     let utc = written_utc.as_deref().and_then(|date| header::date_in(date, orders));
     // In a Lichess study, `UTCDate` is only the day on which the chapter was made.
     let completes = |utc: &Date| {
@@ -220,9 +222,9 @@ pub fn read_fields<'a>(
         written.or(written_utc).and_then(|text| header::date_doubt(&text, facts.date));
 
     let time = |known| header::time(&value(known)?);
-    facts.time = time(KnownTag::UtcTime)
+    facts.time = time(KnownPgnTag::UtcTime)
         .filter(|_| utc.is_none() || utc == facts.date)
-        .or_else(|| time(KnownTag::Time));
+        .or_else(|| time(KnownPgnTag::Time));
 }
 
 /// Removes the escapes `\"` and `\\` from a tag value. Any other backslash is kept.

@@ -10,12 +10,12 @@ mod tag;
 mod untagged;
 mod word;
 
-use moveweave_rules::chess::{Board, San};
+use moveweave_rules::chess::{Board, SanMove};
 use moveweave_rules::{AnnotationLevel, Game, GameKind};
 
 use self::headers::PgnHeaders;
 use self::movetext::{MovetextEnd, MovetextReader};
-use self::untagged::{UntaggedGames, UntaggedLayout};
+use self::untagged::{UntaggedPgnGames, UntaggedPgnLayout};
 use super::game_start::opens_sgf_with_header;
 use super::scan::{has_blank_line, is_blank, leading_digits, line_end, skip_blanks, starts_line};
 use super::types::{ParseSettings, ParsedGame};
@@ -23,7 +23,7 @@ use crate::limits::MAX_TAGS;
 use crate::{ParseFailure, header};
 
 pub use self::boundary::{closing_brace_ahead, end_of_trailing_comments, last_clear_game_start};
-pub use self::headers::{KnownTag, check_rules, read_fields};
+pub use self::headers::{KnownPgnTag, check_rules, read_fields};
 pub use self::source_text::source_text;
 pub use self::tag::opens as opens_tag;
 pub use self::untagged::{game_from_moves, game_from_movetext};
@@ -31,7 +31,7 @@ pub use self::untagged::{game_from_moves, game_from_movetext};
 pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
     if text.starts_with(b"[") {
         let Some(tag) = tag::read(text, 0) else { return false };
-        let is_known = KnownTag::named(&text[tag.name.clone()]).is_some();
+        let is_known = KnownPgnTag::named(&text[tag.name.clone()]).is_some();
         let is_quoted = tag::opens(text, 0);
         return is_quoted
             && (is_known || is_first_line && text[tag.name.start].is_ascii_uppercase())
@@ -65,7 +65,7 @@ fn looks_like_moves(text: &[u8]) -> bool {
         rest = &rest[space..];
     }
     let first_word = if rest.is_empty() { rest } else { &rest[..word::length(rest)] };
-    let is_legal = |san: San| { Board::START }.play(san).is_ok();
+    let is_legal = |san: SanMove| { Board::START }.play(san).is_ok();
     match word::read(first_word, true) {
         Ok(Some(san)) => number > 0 || is_legal(san),
         // `1. Sf3` is a game to be refused, and `1. Download` is not one.
@@ -98,7 +98,7 @@ pub struct PgnReader<'a> {
     /// Whether the current game has a comment among or directly after its tags.
     has_tag_comment: bool,
     /// The text ahead, if it has been found to hold one untagged game per line or paragraph.
-    untagged: Option<UntaggedGames>,
+    untagged: Option<UntaggedPgnGames>,
 }
 
 impl<'a> PgnReader<'a> {
@@ -120,12 +120,12 @@ impl<'a> PgnReader<'a> {
 
         if self.headers.len() == 0 {
             match untagged::detect_layout(self.text, start..self.at, movetext.failure.is_none()) {
-                UntaggedLayout::OneGame => {}
-                UntaggedLayout::Several(lines) => {
+                UntaggedPgnLayout::OneGame => {}
+                UntaggedPgnLayout::Several(lines) => {
                     (self.at, self.untagged) = (start, Some(lines));
                     return self.read_untagged_game(lines);
                 }
-                UntaggedLayout::Ambiguous(failure) => return Err(failure),
+                UntaggedPgnLayout::Ambiguous(failure) => return Err(failure),
             }
         }
         if ending == MovetextEnd::EndOfText
@@ -155,11 +155,11 @@ impl<'a> PgnReader<'a> {
     fn movetext(&self, failure: Option<ParseFailure>) -> MovetextReader<'a> {
         let mut movetext = MovetextReader::new(self.text, self.at, self.headers.len() > 0, failure);
         movetext.is_double_forfeit =
-            header::is_double_forfeit(self.headers.raw(self.text, KnownTag::Result));
+            header::is_double_forfeit(self.headers.raw(self.text, KnownPgnTag::Result));
         movetext
     }
 
-    fn read_untagged_game(&mut self, lines: UntaggedGames) -> ParsedGame {
+    fn read_untagged_game(&mut self, lines: UntaggedPgnGames) -> ParsedGame {
         let start = self.at;
         self.at = lines.end_of_game(self.text, start);
         if self.is_cut_off && self.at == self.text.len() {
@@ -176,9 +176,14 @@ impl<'a> PgnReader<'a> {
         let in_mid_line = !matches!(self.text.last(), Some(b'\n' | b'\r'));
         let in_tags = self.text.trim_ascii_end().last() != Some(&b']')
             && self.headers.ends_at(self.text.len());
-        let exported =
-            [KnownTag::Event, KnownTag::Site, KnownTag::Date, KnownTag::White, KnownTag::Black];
-        let result = header::chess_result(self.headers.raw(self.text, KnownTag::Result));
+        let exported = [
+            KnownPgnTag::Event,
+            KnownPgnTag::Site,
+            KnownPgnTag::Date,
+            KnownPgnTag::White,
+            KnownPgnTag::Black,
+        ];
+        let result = header::chess_result(self.headers.raw(self.text, KnownPgnTag::Result));
         let is_exported = exported.into_iter().all(|known| self.headers.has(known))
             && matches!(result, Some((_, Some(_))))
             && !matches!(self.text.trim_ascii_end().last(), Some(b'#' | b']'));
@@ -212,7 +217,7 @@ impl<'a> PgnReader<'a> {
     fn is_damaged_tag(&self) -> bool {
         starts_line(self.text, self.at)
             && tag::read(self.text, self.at)
-                .is_some_and(|tag| KnownTag::named(&self.text[tag.name]).is_some())
+                .is_some_and(|tag| KnownPgnTag::named(&self.text[tag.name]).is_some())
     }
 
     /// Returns the end of the current line of prose, or the first tag, comment or game on it.
@@ -237,7 +242,7 @@ impl<'a> PgnReader<'a> {
             self.at = skip_blanks(text, self.at);
             self.at = match text.get(self.at) {
                 Some(b'[') if let Some(tag) = tag::read(text, self.at) => {
-                    let (known, end) = (KnownTag::named(&text[tag.name.clone()]), tag.end);
+                    let (known, end) = (KnownPgnTag::named(&text[tag.name.clone()]), tag.end);
                     let gap = &text[after_last..self.at];
                     if known.is_some_and(|known| self.opens_another_game(known, gap)) {
                         return (failure, false);
@@ -266,9 +271,9 @@ impl<'a> PgnReader<'a> {
     }
 
     /// Returns whether a repeated tag starts a new game: it is `Event`, or follows a blank line.
-    fn opens_another_game(&self, known: KnownTag, gap: &[u8]) -> bool {
+    fn opens_another_game(&self, known: KnownPgnTag, gap: &[u8]) -> bool {
         self.headers.has(known)
-            && known != KnownTag::Time
-            && (known == KnownTag::Event && self.headers.len() > 1 || has_blank_line(gap))
+            && known != KnownPgnTag::Time
+            && (known == KnownPgnTag::Event && self.headers.len() > 1 || has_blank_line(gap))
     }
 }

@@ -1,6 +1,6 @@
 //! Reads and validates the moves of one PGN game.
 
-use moveweave_rules::chess::{Board, San, SanError};
+use moveweave_rules::chess::{Board, SanMove, SanMoveError};
 use moveweave_rules::{AnnotationLevel, Move, Winner};
 
 use super::fast_scan::{CLOCK, is_clock, number_length, word_lengths};
@@ -67,7 +67,7 @@ impl<'a> MovetextReader<'a> {
         let start = self.at;
         loop {
             if self.failure.is_none() {
-                pulp::Arch::new().dispatch(FastPath(self));
+                pulp::Arch::new().dispatch(MovetextFastPath(self));
             }
             if let Some(ending) = self.step(start) {
                 return ending;
@@ -163,10 +163,10 @@ impl<'a> MovetextReader<'a> {
                 return self.refuse(ParseFailure::too_many(offset, MAX_MOVES, "moves"));
             }
             Ok(mv) => return self.moves.extend(mv),
-            Err(SanError::Null) => (SkipReason::NullMove, "is a null move"),
-            Err(SanError::Illegal) => (SkipReason::IllegalSan, "is not legal here"),
-            Err(SanError::Ambiguous) => (SkipReason::IllegalSan, "could be more than one move"),
-            Err(SanError::Unreadable) => {
+            Err(SanMoveError::Null) => (SkipReason::NullMove, "is a null move"),
+            Err(SanMoveError::Illegal) => (SkipReason::IllegalSan, "is not legal here"),
+            Err(SanMoveError::Ambiguous) => (SkipReason::IllegalSan, "could be more than one move"),
+            Err(SanMoveError::Unreadable) => {
                 (SkipReason::IllegalSan, "is not a move in English algebraic notation")
             }
         };
@@ -298,9 +298,9 @@ fn move_number_length(text: &[u8]) -> Option<usize> {
 
 /// The fast path for move numbers, common moves and comments, which stops at anything else. It is
 /// compiled for each instruction set, to use the CPU's bit instructions.
-struct FastPath<'a, 'b>(&'a mut MovetextReader<'b>);
+struct MovetextFastPath<'a, 'b>(&'a mut MovetextReader<'b>);
 
-impl pulp::WithSimd for FastPath<'_, '_> {
+impl pulp::WithSimd for MovetextFastPath<'_, '_> {
     type Output = ();
 
     #[inline(always)]
@@ -313,7 +313,7 @@ impl pulp::WithSimd for FastPath<'_, '_> {
                 let (length, with_blanks) = word_lengths(bytes);
                 let played = position.play_common(window, length).or_else(|| {
                     let castles = length == 3 && window.starts_with(b"O-O");
-                    castles.then(|| position.play(San::Castle { king_side: true }).ok())?
+                    castles.then(|| position.play(SanMove::Castle { king_side: true }).ok())?
                 });
                 let Some(mv) = played else { break };
                 moves.push(mv);

@@ -4,17 +4,17 @@ use memchr::memchr;
 
 use crate::export::is_standard_start;
 use crate::parse::scan::leading_digits;
-use crate::parse::types::NoteCounts;
+use crate::parse::types::AnnotationCounts;
 
 /// Whether the text of a PGN game is standard, and how many annotations it has.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct StandardCheck {
+pub struct PgnConformance {
     pub is_standard: bool,
-    pub notes: NoteCounts,
+    pub notes: AnnotationCounts,
 }
 
 /// Checks `text`, which must be a valid game with LF line ends and no blanks around it.
-pub fn check_standard(text: &str) -> StandardCheck {
+pub fn check_standard(text: &str) -> PgnConformance {
     let mut rest = text;
     let mut has_standard_tags = true;
     while rest.starts_with('[') {
@@ -25,7 +25,7 @@ pub fn check_standard(text: &str) -> StandardCheck {
         rest = after;
     }
     let moves = check_movetext(rest.as_bytes());
-    StandardCheck { is_standard: has_standard_tags && moves.is_standard, ..moves }
+    PgnConformance { is_standard: has_standard_tags && moves.is_standard, ..moves }
 }
 
 fn is_tag(line: &[u8]) -> bool {
@@ -44,8 +44,8 @@ fn is_tag(line: &[u8]) -> bool {
     }
 }
 
-fn check_movetext(text: &[u8]) -> StandardCheck {
-    let mut check = StandardCheck { is_standard: true, ..StandardCheck::default() };
+fn check_movetext(text: &[u8]) -> PgnConformance {
+    let mut check = PgnConformance { is_standard: true, ..PgnConformance::default() };
     let mut has_result = false;
     let mut is_line_empty = false;
     let mut depth = 0;

@@ -8,7 +8,7 @@ use crate::parse::scan::{line_end, skip_blanks};
 
 /// The byte ranges of a PGN tag's name and value, and the offset at which the tag ends.
 #[derive(Debug, Clone)]
-pub struct TagSpan {
+pub struct PgnTagSpan {
     pub name: Range<usize>,
     pub value: Range<usize>,
     pub end: usize,
@@ -53,7 +53,7 @@ pub fn opens(text: &[u8], at: usize) -> bool {
 
 /// Reads the tag whose `[` is at `at`. A value may hold bare quotes, or lack its quotes.
 #[inline]
-pub fn read(text: &[u8], at: usize) -> Option<TagSpan> {
+pub fn read(text: &[u8], at: usize) -> Option<PgnTagSpan> {
     let name = name(text, at)?;
     let open = skip_gap(text, name.end);
     if text.get(open) == Some(&b'"') {
@@ -64,7 +64,7 @@ pub fn read(text: &[u8], at: usize) -> Option<TagSpan> {
         {
             let bracket = skip_gap(text, quote + 1);
             if text.get(bracket) == Some(&b']') && closes_tag(text, open + 1..quote, bracket + 1) {
-                return Some(TagSpan { name, value: open + 1..quote, end: bracket + 1 });
+                return Some(PgnTagSpan { name, value: open + 1..quote, end: bracket + 1 });
             }
             from = quote + 1;
         }
@@ -89,7 +89,7 @@ fn closes_tag(text: &[u8], value: Range<usize>, after: usize) -> bool {
 
 /// Reads a damaged tag, whose value is the rest of the line and any next line that it wraps onto.
 #[cold]
-fn read_damaged(text: &[u8], name: Range<usize>, mut start: usize) -> TagSpan {
+fn read_damaged(text: &[u8], name: Range<usize>, mut start: usize) -> PgnTagSpan {
     let mut end = line_end(text, start);
     let next_line = skip_blanks(text, end);
     let wrapped = text[next_line..line_end(text, next_line)].trim_ascii_end();
@@ -103,5 +103,5 @@ fn read_damaged(text: &[u8], name: Range<usize>, mut start: usize) -> TagSpan {
     let value = text[start..end].trim_ascii_end();
     let value = value.strip_suffix(b"]").unwrap_or(value).trim_ascii_end();
     let value = quotes.iter().find_map(|quote| value.strip_suffix(*quote)).unwrap_or(value);
-    TagSpan { name, value: start..start + value.len(), end }
+    PgnTagSpan { name, value: start..start + value.len(), end }
 }

@@ -18,18 +18,18 @@ const SCORE_SHEET_PLIES: usize = 2;
 
 /// A stretch of text that has one untagged game per line, or per paragraph.
 #[derive(Clone, Copy)]
-pub struct UntaggedGames {
+pub struct UntaggedPgnGames {
     pub end: usize,
     by_paragraph: bool,
 }
 
-pub enum UntaggedLayout {
+pub enum UntaggedPgnLayout {
     OneGame,
-    Several(UntaggedGames),
+    Several(UntaggedPgnGames),
     Ambiguous(ParseFailure),
 }
 
-impl UntaggedGames {
+impl UntaggedPgnGames {
     pub fn end_of_game(self, text: &[u8], start: usize) -> usize {
         let text = &text[..self.end];
         let mut end = line_end(text, start);
@@ -58,12 +58,12 @@ impl UntaggedGames {
 }
 
 /// Decides whether `span` holds one untagged game or several. `is_legal` says if it parses as one.
-pub fn detect_layout(text: &[u8], span: Range<usize>, is_legal: bool) -> UntaggedLayout {
+pub fn detect_layout(text: &[u8], span: Range<usize>, is_legal: bool) -> UntaggedPgnLayout {
     if text[span.start..].first().is_none_or(|first| !first.is_ascii_alphabetic()) {
-        return UntaggedLayout::OneGame;
+        return UntaggedPgnLayout::OneGame;
     }
     for by_paragraph in [false, true] {
-        let lines = UntaggedGames { end: span.end, by_paragraph };
+        let lines = UntaggedPgnGames { end: span.end, by_paragraph };
         let lengths = lines.sample(text, span.start);
         let legal = lengths.iter().flatten().count();
         let are_all_long = lengths.iter().all(|&plies| plies > Some(SCORE_SHEET_PLIES));
@@ -71,15 +71,15 @@ pub fn detect_layout(text: &[u8], span: Range<usize>, is_legal: bool) -> Untagge
             break;
         }
         if are_all_long || !is_legal && 2 * legal > lengths.len() {
-            return UntaggedLayout::Several(lines);
+            return UntaggedPgnLayout::Several(lines);
         }
         if legal == lengths.len() {
             let problem = "these lines may be one game or a game each; number the moves, or end \
                            each game with its result or *";
-            return UntaggedLayout::Ambiguous(ParseFailure::malformed(span.start, problem));
+            return UntaggedPgnLayout::Ambiguous(ParseFailure::malformed(span.start, problem));
         }
     }
-    UntaggedLayout::OneGame
+    UntaggedPgnLayout::OneGame
 }
 
 /// Parses all of `text` as the movetext of one game. `result` is the game's `Result` header.

@@ -1,6 +1,6 @@
 //! Parses one word of PGN movetext, in any of the ways that people type moves.
 
-use moveweave_rules::chess::{San, SanError};
+use moveweave_rules::chess::{SanMove, SanMoveError};
 
 use crate::header;
 use crate::parse::scan::is_blank;
@@ -58,7 +58,7 @@ pub fn length(text: &[u8]) -> usize {
 }
 
 /// Returns the move that `word` names, or `None` for a remark or an evaluation.
-pub fn read(word: &[u8], follows_number: bool) -> Result<Option<San>, SanError> {
+pub fn read(word: &[u8], follows_number: bool) -> Result<Option<SanMove>, SanMoveError> {
     let translated;
     let word = if word.is_ascii() {
         word
@@ -66,13 +66,13 @@ pub fn read(word: &[u8], follows_number: bool) -> Result<Option<San>, SanError> 
         let text = decode_word(word);
         // `♘ f3` must not become a pawn's move.
         if text.chars().all(|c| figurine(c).is_some()) {
-            return Err(SanError::Unreadable);
+            return Err(SanMoveError::Unreadable);
         }
         translated = text.chars().filter_map(ascii_notation).collect::<String>();
         translated.as_bytes()
     };
     let word = &word[word.iter().take_while(|&&byte| byte == b'.').count()..];
-    match San::parse(word) {
+    match SanMove::parse(word) {
         Ok(san) => Ok(Some(san)),
         Err(error) => {
             let letters =

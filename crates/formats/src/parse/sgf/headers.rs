@@ -6,23 +6,23 @@ use moveweave_rules::{Color, Game, Tags};
 use super::value;
 use crate::Charset;
 use crate::charset::TextDecoder;
-use crate::header::{self, IdentityHeader};
+use crate::header::{self, GameIdentifyingHeader};
 use crate::limits::MAX_TAGS;
-use crate::parse::game_start::PropertyName;
+use crate::parse::game_start::SgfPropertyName;
 use crate::parse::scan::{leading_digits, parse_number};
 use crate::parse::types::ParseSettings;
 
 /// The lowest number in a rank property that is read as a rating. CGOS writes ratings there.
 const MIN_RATING: u16 = 100;
 
-pub struct SgfHeaders<'a>(Vec<(PropertyName, &'a [u8])>);
+pub struct SgfHeaders<'a>(Vec<(SgfPropertyName, &'a [u8])>);
 
-pub struct SgfDecoders<'r> {
+pub struct SgfTextDecoders<'r> {
     pub headers: TextDecoder<'r>,
     pub notes: TextDecoder<'r>,
 }
 
-fn is_comment(name: PropertyName) -> bool {
+fn is_comment(name: SgfPropertyName) -> bool {
     matches!(name.as_bytes(), b"C" | b"GC")
 }
 
@@ -33,7 +33,7 @@ impl<'a> SgfHeaders<'a> {
 
     /// Adds a header value, or returns `false` at the limit. A list that passes the limit is only
     /// shortened, and returns `true`.
-    pub fn push(&mut self, name: PropertyName, value: &'a [u8]) -> bool {
+    pub fn push(&mut self, name: SgfPropertyName, value: &'a [u8]) -> bool {
         if self.0.len() == MAX_TAGS {
             return self.0.last().is_some_and(|(last, _)| *last == name);
         }
@@ -43,7 +43,7 @@ impl<'a> SgfHeaders<'a> {
 
     #[inline]
     pub fn raw(&self, name: &[u8]) -> Option<&'a [u8]> {
-        let name = PropertyName::read(name);
+        let name = SgfPropertyName::read(name);
         let mut values = self.0.iter().filter(|(known, _)| *known == name);
         values.find_map(|(_, value)| Some(value.trim_ascii()).filter(|value| !value.is_empty()))
     }
@@ -87,7 +87,7 @@ impl<'a> SgfHeaders<'a> {
     }
 
     /// Returns the decoders for headers and comments. `record` is the whole text of the game.
-    pub fn decoders<'r>(&self, record: &'r [u8], settings: ParseSettings) -> SgfDecoders<'r> {
+    pub fn decoders<'r>(&self, record: &'r [u8], settings: ParseSettings) -> SgfTextDecoders<'r> {
         // Fox writes UTF-8, and damages many names, which would mislead a guess. Another `CA`
         // shows that an editor has saved the record since.
         let label = self.raw(b"CA");
@@ -96,14 +96,14 @@ impl<'a> SgfHeaders<'a> {
         let known = settings.charset.or(is_utf8.then_some(Charset::UTF8));
         let declared = label.filter(|_| !record.is_ascii()).and_then(Charset::declared_as);
         let values = self.0.iter().filter(|(name, _)| !is_comment(*name)).map(|(_, value)| *value);
-        SgfDecoders {
+        SgfTextDecoders {
             headers: TextDecoder::of_texts(values, known).declaring(declared),
             notes: TextDecoder::new(record, known).declaring(declared),
         }
     }
 
     /// Returns whether `name` is one of these headers, and is not a comment.
-    pub fn is_header(&self, name: PropertyName) -> bool {
+    pub fn is_header(&self, name: SgfPropertyName) -> bool {
         !is_comment(name) && self.0.iter().any(|(known, _)| *known == name)
     }
 
@@ -117,7 +117,7 @@ impl<'a> SgfHeaders<'a> {
             header::identify_by_tags(game);
         } else {
             let identifying = self.0.iter().filter_map(|(name, raw)| {
-                let header = IdentityHeader::named(name.as_bytes())?;
+                let header = GameIdentifyingHeader::named(name.as_bytes())?;
                 Some((header, value::unescape(decoder.decode(raw))))
             });
             header::read_identity(&mut game.identity, identifying);
@@ -150,7 +150,7 @@ impl<'a> SgfHeaders<'a> {
         facts.winner = text(&[b"RE"]).and_then(|result| header::go_winner(&result));
     }
 
-    fn tags(&self, decoders: &SgfDecoders<'_>) -> Tags {
+    fn tags(&self, decoders: &SgfTextDecoders<'_>) -> Tags {
         let bytes = self.0.iter().map(|(_, value)| value.len() + 2).sum();
         let mut tags = Tags::with_capacity(self.0.len(), bytes);
         for (name, raw) in &self.0 {

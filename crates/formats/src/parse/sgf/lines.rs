@@ -2,7 +2,7 @@
 
 use super::{SgfGameReader, tree};
 use crate::ParseFailure;
-use crate::parse::game_start::PropertyName;
+use crate::parse::game_start::SgfPropertyName;
 use crate::parse::scan::{line_end, lines};
 use crate::parse::types::{ParseSettings, RecordReceiver, RecordSpan};
 use crate::skip::quoted;
@@ -23,7 +23,7 @@ pub fn parse(text: &[u8], is_cut_off: bool, settings: ParseSettings, receive: Re
         };
         let mut reader = SgfGameReader::new(offset, line.len());
         let id = line[..first].trim_ascii_end();
-        reader.headers.push(PropertyName::read(b"GN"), id.strip_suffix(b",").unwrap_or(id));
+        reader.headers.push(SgfPropertyName::read(b"GN"), id.strip_suffix(b",").unwrap_or(id));
         let walked = tree::walk(&text[..end], offset + first, &mut reader);
         let is_whole = walked.end == end && line.ends_with(b"]");
         if !is_whole || is_cut_off && end == text.len() {

@@ -14,8 +14,8 @@ use moveweave_rules::{AnnotationLevel, Color};
 
 use self::headers::SgfHeaders;
 use self::tree::MainLineVisitor;
-use super::game_start::{PropertyName, opens_bare_sgf_game, opens_sgf_game, opens_sgf_root};
-use super::go_record::{GoRecord, RecordedMove, color_of_letter};
+use super::game_start::{SgfPropertyName, opens_bare_sgf_game, opens_sgf_game, opens_sgf_root};
+use super::go_record::{UnvalidatedGoGame, UnvalidatedGoMove, color_of_letter};
 use super::scan::{is_blank, line_end, parse_number};
 use super::setup::RecordedPoint;
 use super::types::{ParseSettings, ParsedGame};
@@ -45,7 +45,7 @@ pub fn read_game(text: &[u8], start: usize, settings: ParseSettings) -> (ParsedG
 }
 
 /// Plays SGF nodes such as `;B[pd];W[dp]` from the start that `record` describes, without headers.
-pub fn game_from_nodes(nodes: &str, record: GoRecord) -> ParsedGame {
+pub fn game_from_nodes(nodes: &str, record: UnvalidatedGoGame) -> ParsedGame {
     let text = format!("(;{nodes})");
     let mut reader = SgfGameReader { record, ..SgfGameReader::new(0, 0) };
     if !tree::walk(text.as_bytes(), 0, &mut reader).main_line_is_whole {
@@ -61,7 +61,7 @@ pub fn skip_game(text: &[u8], start: usize) -> usize {
 
 /// A visitor that collects the setup, moves and headers of one SGF game from its main line.
 struct SgfGameReader<'a> {
-    record: GoRecord,
+    record: UnvalidatedGoGame,
     headers: SgfHeaders<'a>,
     /// The ply, colour and offset of each value that ends like a move, and so may lack its `]`.
     move_like_values: Vec<(usize, Color, usize)>,
@@ -81,7 +81,7 @@ impl<'a> MainLineVisitor<'a> for SgfGameReader<'a> {
         self.annotation = AnnotationLevel::Written;
     }
 
-    fn value(&mut self, name: PropertyName, value: &'a [u8], offset: usize) {
+    fn value(&mut self, name: SgfPropertyName, value: &'a [u8], offset: usize) {
         self.annotation =
             self.annotation.max(annotation_of(name, value, !self.record.moves.is_empty()));
         if let [.., b';', color @ (b'B' | b'W'), b'[', _, _] = value {
@@ -124,7 +124,7 @@ impl<'a> MainLineVisitor<'a> for SgfGameReader<'a> {
 
 impl<'a> SgfGameReader<'a> {
     fn new(offset: usize, likely_bytes: usize) -> Self {
-        let mut record = GoRecord::new(offset, HandicapConvention::Japanese);
+        let mut record = UnvalidatedGoGame::new(offset, HandicapConvention::Japanese);
         record.moves.reserve(likely_bytes / 6);
         Self {
             record,
@@ -146,7 +146,7 @@ impl<'a> SgfGameReader<'a> {
         self.has_tt_move |= point == Some((19, 19));
         // Just enough moves are kept for validation to find that the game is too long.
         if self.record.moves.len() <= 2 * MAX_MOVES {
-            self.record.moves.push(RecordedMove { color, point, offset });
+            self.record.moves.push(UnvalidatedGoMove { color, point, offset });
         }
     }
 
@@ -246,8 +246,11 @@ impl<'a> SgfGameReader<'a> {
             && white_follows
         {
             record.setup.fill(stone, stone, None);
-            let first =
-                RecordedMove { color: Color::Black, point: Some(stone), offset: record.offset };
+            let first = UnvalidatedGoMove {
+                color: Color::Black,
+                point: Some(stone),
+                offset: record.offset,
+            };
             record.moves.insert(0, first);
         }
     }
@@ -258,7 +261,7 @@ fn not_a_point(value: &[u8], offset: usize) -> ParseFailure {
 }
 
 /// Returns the level of annotation that a property of the main line amounts to.
-fn annotation_of(name: PropertyName, value: &[u8], follows_a_move: bool) -> AnnotationLevel {
+fn annotation_of(name: SgfPropertyName, value: &[u8], follows_a_move: bool) -> AnnotationLevel {
     match name.as_bytes() {
         b"B" | b"W" | b"" => AnnotationLevel::None,
         b"C" | b"GC" | b"N" if value.trim_ascii().is_empty() => AnnotationLevel::None,

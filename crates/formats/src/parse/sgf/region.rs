@@ -5,7 +5,7 @@ use moveweave_rules::{Color, Position};
 
 use super::tree::{self, MainLineVisitor};
 use super::{opens_sgf_game, point, read_game, without_blanks};
-use crate::parse::game_start::PropertyName;
+use crate::parse::game_start::SgfPropertyName;
 use crate::parse::setup::RecordedPoint;
 use crate::parse::types::ParseSettings;
 use crate::skip::quoted;
@@ -20,27 +20,27 @@ pub fn marked_area(text: &[u8]) -> Result<(go::Board, BoardRectangle), String> {
     let position = Position::after(game.play());
     let board = position.go_board();
 
-    let mut region = RegionMarks::default();
+    let mut region = SgfViewAndMarksVisitor::default();
     tree::walk(text, start, &mut region);
     Ok((board.clone(), region.area(board.size())?))
 }
 
 /// A visitor that collects the latest view and the latest marks on the main line.
 #[derive(Default)]
-struct RegionMarks<'a> {
+struct SgfViewAndMarksVisitor<'a> {
     nodes: usize,
-    view: LastNodeValues<'a>,
-    marks: LastNodeValues<'a>,
+    view: LatestSgfPropertyValues<'a>,
+    marks: LatestSgfPropertyValues<'a>,
 }
 
 /// The values of some properties in the last node that had any of them.
 #[derive(Default)]
-struct LastNodeValues<'a> {
+struct LatestSgfPropertyValues<'a> {
     node: usize,
     values: Vec<&'a [u8]>,
 }
 
-impl<'a> LastNodeValues<'a> {
+impl<'a> LatestSgfPropertyValues<'a> {
     fn add(&mut self, node: usize, value: &'a [u8]) {
         if std::mem::replace(&mut self.node, node) != node {
             self.values.clear();
@@ -49,7 +49,7 @@ impl<'a> LastNodeValues<'a> {
     }
 }
 
-impl<'a> MainLineVisitor<'a> for RegionMarks<'a> {
+impl<'a> MainLineVisitor<'a> for SgfViewAndMarksVisitor<'a> {
     fn plain_move(&mut self, _: Color, _: u8, _: u8, _: usize) {
         self.node();
     }
@@ -58,7 +58,7 @@ impl<'a> MainLineVisitor<'a> for RegionMarks<'a> {
         self.nodes += 1;
     }
 
-    fn value(&mut self, name: PropertyName, value: &'a [u8], _: usize) {
+    fn value(&mut self, name: SgfPropertyName, value: &'a [u8], _: usize) {
         match name.as_bytes() {
             b"VW" => self.view.add(self.nodes, value),
             b"SQ" | b"MA" | b"TR" | b"CR" | b"SL" => self.marks.add(self.nodes, value),
@@ -67,7 +67,7 @@ impl<'a> MainLineVisitor<'a> for RegionMarks<'a> {
     }
 }
 
-impl RegionMarks<'_> {
+impl SgfViewAndMarksVisitor<'_> {
     fn area(&self, size: u8) -> Result<BoardRectangle, String> {
         let mut points = points_of(&self.view.values, size)?;
         if points.is_empty() {

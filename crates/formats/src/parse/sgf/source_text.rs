@@ -7,18 +7,18 @@ use moveweave_rules::Game;
 use super::tree::{self, places_stones, value_end};
 use super::{SgfGameReader, SgfHeaders, without_blanks};
 use crate::charset::TextDecoder;
-use crate::parse::game_start::PropertyName;
+use crate::parse::game_start::SgfPropertyName;
 use crate::parse::scan::{leading_letters, with_line_feeds};
-use crate::parse::types::{GameText, NoteCounts, ParseSettings};
+use crate::parse::types::{AnnotationCounts, ParseSettings, StandardPgnOrSgfText};
 
 /// Returns the standard form of `record`, the whole SGF text from which `game` was parsed.
-pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> GameText {
+pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> StandardPgnOrSgfText {
     let headers = headers_of(record);
     let decoders = headers.decoders(record, settings);
     let mut writer = SgfWriter::default();
     writer.open_tree(false);
 
-    let mut name = PropertyName::default();
+    let mut name = SgfPropertyName::default();
     let mut is_name_written = false;
     let mut at = usize::from(record.starts_with(b"("));
     while let Some(&byte) = record.get(at).filter(|_| !writer.open.is_empty()) {
@@ -27,7 +27,7 @@ pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> GameT
             b')' => writer.close_tree(),
             b';' => {
                 writer.node();
-                name = PropertyName::default();
+                name = SgfPropertyName::default();
             }
             b'[' => {
                 let end = value_end(record, at, name).unwrap_or(record.len());
@@ -56,9 +56,9 @@ pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> GameT
 }
 
 /// Parses a property name. A lower-case word is capitalised, since its value is worth keeping.
-fn property_name(word: &[u8]) -> PropertyName {
-    match PropertyName::read(word) {
-        name if name.as_bytes().is_empty() => PropertyName::read(&word.to_ascii_uppercase()),
+fn property_name(word: &[u8]) -> SgfPropertyName {
+    match SgfPropertyName::read(word) {
+        name if name.as_bytes().is_empty() => SgfPropertyName::read(&word.to_ascii_uppercase()),
         name => name,
     }
 }
@@ -73,7 +73,7 @@ fn headers_of(record: &[u8]) -> SgfHeaders<'_> {
 }
 
 fn standard_value<'a>(
-    name: PropertyName,
+    name: SgfPropertyName,
     written: &'a [u8],
     game: &Game,
     decoder: &TextDecoder<'_>,
@@ -94,16 +94,16 @@ fn standard_value<'a>(
 #[derive(Default)]
 struct SgfWriter {
     text: String,
-    open: Vec<OpenTree>,
+    open: Vec<UnclosedSgfTree>,
     /// The offset in `text` at which the properties of the root node end.
     end_of_root: usize,
     names_charset: bool,
     nodes: u64,
-    notes: NoteCounts,
+    notes: AnnotationCounts,
 }
 
 #[derive(Default)]
-struct OpenTree {
+struct UnclosedSgfTree {
     has_node: bool,
     has_branches: bool,
     /// Whether the tree was added to hold nodes that follow a variation. It closes with its parent.
@@ -120,7 +120,7 @@ impl SgfWriter {
         if let Some(parent) = self.open.last_mut() {
             self.notes.variations += u32::from(std::mem::replace(&mut parent.has_branches, true));
         }
-        self.open.push(OpenTree { is_implied, ..OpenTree::default() });
+        self.open.push(UnclosedSgfTree { is_implied, ..UnclosedSgfTree::default() });
         self.text.push('(');
     }
 
@@ -152,7 +152,7 @@ impl SgfWriter {
         self.note_end_of_root();
     }
 
-    fn property(&mut self, name: PropertyName) {
+    fn property(&mut self, name: SgfPropertyName) {
         if !self.is_in_node() {
             self.node();
         }
@@ -182,7 +182,7 @@ impl SgfWriter {
         }
     }
 
-    fn finish(mut self) -> GameText {
+    fn finish(mut self) -> StandardPgnOrSgfText {
         while !self.open.is_empty() {
             self.close_tree();
         }
@@ -190,6 +190,10 @@ impl SgfWriter {
         if !self.names_charset && !self.text.is_ascii() {
             self.text.insert_str(self.end_of_root, "CA[UTF-8]");
         }
-        GameText { text: with_line_feeds(&self.text) + "\n", notes: self.notes, is_own: true }
+        StandardPgnOrSgfText {
+            text: with_line_feeds(&self.text) + "\n",
+            notes: self.notes,
+            is_own: true,
+        }
     }
 }

@@ -4,7 +4,7 @@ use memchr::memchr;
 use moveweave_rules::Color;
 
 use super::value;
-use crate::parse::game_start::{PropertyName, opens_sgf_root};
+use crate::parse::game_start::{SgfPropertyName, opens_sgf_root};
 use crate::parse::go_record::color_of_letter;
 use crate::parse::scan::{leading_letters, skip_blanks};
 
@@ -18,7 +18,7 @@ pub trait MainLineVisitor<'a> {
     /// Notes the start of a variation beside the main line.
     #[inline]
     fn variation(&mut self) {}
-    fn value(&mut self, _name: PropertyName, _value: &'a [u8], _offset: usize) {}
+    fn value(&mut self, _name: SgfPropertyName, _value: &'a [u8], _offset: usize) {}
     /// Receives text outside any property, or a `)` that ends the main line though moves follow.
     fn stray_text(&mut self, _text: &'a [u8], _offset: usize) {}
 }
@@ -27,22 +27,22 @@ pub trait MainLineVisitor<'a> {
 impl MainLineVisitor<'_> for () {}
 
 /// The end of an SGF game tree, and whether its main line was complete.
-pub struct TreeEnd {
+pub struct SgfTreeEnd {
     /// The offset at which to look for the next game tree.
     pub end: usize,
     pub main_line_is_whole: bool,
 }
 
 /// Walks the tree that opens at `start`. The main line ends at the first `)`.
-pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLineVisitor<'a>) -> TreeEnd {
+pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLineVisitor<'a>) -> SgfTreeEnd {
     let mut at = start + usize::from(text[start] == b'(');
     let mut depth = 1usize;
     let mut in_main_line = true;
     let mut has_moves = false;
-    let mut name = PropertyName::default();
+    let mut name = SgfPropertyName::default();
     // If the current node opens a variation, its `(` may turn out to start the next game instead.
     let mut variation = None;
-    let stop = |end, in_main_line: bool| TreeEnd { end, main_line_is_whole: !in_main_line };
+    let stop = |end, in_main_line: bool| SgfTreeEnd { end, main_line_is_whole: !in_main_line };
     loop {
         while let Some(
             &[b';', color @ (b'B' | b'W'), b'[', x @ b'a'..=b'z', y @ b'a'..=b'z', b']'],
@@ -51,7 +51,7 @@ pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLineVisitor<'a
             if in_main_line {
                 line.plain_move(color_of_letter(color), x - b'a', y - b'a', at);
             }
-            (has_moves, variation, name) = (true, None, PropertyName::default());
+            (has_moves, variation, name) = (true, None, SgfPropertyName::default());
             at += 6;
         }
         let Some(&byte) = text.get(at) else { break };
@@ -94,11 +94,11 @@ pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLineVisitor<'a
                 if in_main_line {
                     line.node();
                 }
-                name = PropertyName::default();
+                name = SgfPropertyName::default();
             }
             letter if letter.is_ascii_alphabetic() => {
                 let length = leading_letters(&text[at..]);
-                name = PropertyName::read(&text[at..at + length]);
+                name = SgfPropertyName::read(&text[at..at + length]);
                 if in_main_line && text.get(skip_blanks(text, at + length)) != Some(&b'[') {
                     line.stray_text(&text[at..at + length], at);
                 }
@@ -111,13 +111,13 @@ pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLineVisitor<'a
     stop(text.len(), in_main_line)
 }
 
-pub fn places_stones(name: PropertyName) -> bool {
+pub fn places_stones(name: SgfPropertyName) -> bool {
     matches!(name.as_bytes(), b"B" | b"W" | b"AB" | b"AW" | b"AE")
 }
 
 /// Returns the offset of the `]` that closes the value of `name` whose `[` is at `open`.
 #[inline]
-pub fn value_end(text: &[u8], open: usize, name: PropertyName) -> Option<usize> {
+pub fn value_end(text: &[u8], open: usize, name: SgfPropertyName) -> Option<usize> {
     if places_stones(name) {
         return memchr(b']', &text[open..]).map(|n| open + n);
     }

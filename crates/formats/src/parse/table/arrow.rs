@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::column::{ColumnRole, MovesColumnChoice};
 use super::json;
-use crate::header::DateOrders;
+use crate::header::DayMonthYearOrders;
 use crate::parse::types::{ParseSettings, RowReceiver};
 
 pub fn has_moves(schema: &Schema, names: &MovesColumnChoice) -> bool {
@@ -33,7 +33,7 @@ pub fn read(
     }
 }
 
-pub fn learn_dates(batch: &RecordBatch, orders: &mut DateOrders) {
+pub fn learn_dates(batch: &RecordBatch, orders: &mut DayMonthYearOrders) {
     let columns = batch.schema_ref().fields().iter().zip(batch.columns());
     for (_, column) in columns.filter(|(field, _)| ColumnRole::named(field.name()).is_date()) {
         let cells = column.as_string_opt::<i32>().into_iter().flatten();

@@ -5,17 +5,17 @@ use std::sync::Arc;
 use moveweave_rules::Color;
 
 use crate::header;
-use crate::parse::pgn::KnownTag;
+use crate::parse::pgn::KnownPgnTag;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ColumnRole {
-    Moves(MovesColumn),
+    Moves(MovesColumnNameKind),
     /// A column that has the name of a PGN tag, as some columns of the `games` table do.
-    Header(KnownTag),
+    Header(KnownPgnTag),
     /// A PGN tag under another site's name for it, which is used if the usual column is empty.
-    Alias(KnownTag),
+    Alias(KnownPgnTag),
     /// A player's account, which is used as the name only if the row has no name.
-    Account(KnownTag),
+    Account(KnownPgnTag),
     File,
     GameIndex,
     Game,
@@ -41,7 +41,7 @@ pub enum ColumnRole {
 
 /// The kind of name that a column of moves has. The most trusted kind comes first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum MovesColumn {
+pub enum MovesColumnNameKind {
     Movetext,
     Moves,
     /// A name with a notation, such as `moves_san` or `moves_uci`.
@@ -50,7 +50,7 @@ pub enum MovesColumn {
     Other,
 }
 
-impl MovesColumn {
+impl MovesColumnNameKind {
     /// Returns whether `cell`, in a column with this name, holds moves and not, say, their count.
     pub fn holds_moves(self, cell: &str) -> bool {
         match self {
@@ -70,7 +70,7 @@ impl MovesColumnChoice {
     pub fn column(&self, name: &str) -> ColumnRole {
         match (&self.moves, ColumnRole::named(name)) {
             (Some(moves), _) if normalized(moves) == normalized(name) => {
-                ColumnRole::Moves(MovesColumn::Moves)
+                ColumnRole::Moves(MovesColumnNameKind::Moves)
             }
             (Some(_), ColumnRole::Moves(_)) => ColumnRole::Other,
             (_, column) => column,
@@ -92,12 +92,12 @@ impl ColumnRole {
     }
 
     pub fn is_date(&self) -> bool {
-        matches!(self.header(), Some(KnownTag::Date | KnownTag::UtcDate))
+        matches!(self.header(), Some(KnownPgnTag::Date | KnownPgnTag::UtcDate))
             || *self == Self::CreatedAt
     }
 
     /// Returns the PGN tag that the column stands for, under any of its names.
-    pub fn header(&self) -> Option<KnownTag> {
+    pub fn header(&self) -> Option<KnownPgnTag> {
         match *self {
             Self::Header(known) | Self::Alias(known) | Self::Account(known) => Some(known),
             _ => None,
@@ -107,10 +107,12 @@ impl ColumnRole {
     /// Returns what a column of this name usually holds.
     pub fn named(name: &str) -> Self {
         match normalized(name).as_str() {
-            "movetext" => Self::Moves(MovesColumn::Movetext),
-            "moves" => Self::Moves(MovesColumn::Moves),
-            "movessan" | "movesuci" | "sanmoves" | "ucimoves" => Self::Moves(MovesColumn::Notation),
-            "pgn" | "an" => Self::Moves(MovesColumn::Other),
+            "movetext" => Self::Moves(MovesColumnNameKind::Movetext),
+            "moves" => Self::Moves(MovesColumnNameKind::Moves),
+            "movessan" | "movesuci" | "sanmoves" | "ucimoves" => {
+                Self::Moves(MovesColumnNameKind::Notation)
+            }
+            "pgn" | "an" => Self::Moves(MovesColumnNameKind::Other),
             "file" => Self::File,
             "gameindex" => Self::GameIndex,
             "game" => Self::Game,
@@ -130,21 +132,21 @@ impl ColumnRole {
             "createdat" => Self::CreatedAt,
             "status" | "victorystatus" => Self::Status,
             "pb" | "blackname" | "blackplayer" | "blackusername" | "playersblackusername" => {
-                Self::Alias(KnownTag::Black)
+                Self::Alias(KnownPgnTag::Black)
             }
             "pw" | "whitename" | "whiteplayer" | "whiteusername" | "playerswhiteusername" => {
-                Self::Alias(KnownTag::White)
+                Self::Alias(KnownPgnTag::White)
             }
-            "blackid" | "playersblackuserid" => Self::Account(KnownTag::Black),
-            "whiteid" | "playerswhiteuserid" => Self::Account(KnownTag::White),
-            "blackrating" | "playersblackrating" => Self::Alias(KnownTag::BlackElo),
-            "whiterating" | "playerswhiterating" => Self::Alias(KnownTag::WhiteElo),
-            "initialfen" | "initialsetup" => Self::Alias(KnownTag::Fen),
-            "re" => Self::Alias(KnownTag::Result),
-            "dt" => Self::Alias(KnownTag::Date),
-            "ev" => Self::Alias(KnownTag::Event),
-            "rules" => Self::Alias(KnownTag::Variant),
-            other => KnownTag::named(other.as_bytes()).map_or(Self::Other, Self::Header),
+            "blackid" | "playersblackuserid" => Self::Account(KnownPgnTag::Black),
+            "whiteid" | "playerswhiteuserid" => Self::Account(KnownPgnTag::White),
+            "blackrating" | "playersblackrating" => Self::Alias(KnownPgnTag::BlackElo),
+            "whiterating" | "playerswhiterating" => Self::Alias(KnownPgnTag::WhiteElo),
+            "initialfen" | "initialsetup" => Self::Alias(KnownPgnTag::Fen),
+            "re" => Self::Alias(KnownPgnTag::Result),
+            "dt" => Self::Alias(KnownPgnTag::Date),
+            "ev" => Self::Alias(KnownPgnTag::Event),
+            "rules" => Self::Alias(KnownPgnTag::Variant),
+            other => KnownPgnTag::named(other.as_bytes()).map_or(Self::Other, Self::Header),
         }
     }
 }

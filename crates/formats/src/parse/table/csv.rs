@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::column::{ColumnRole, MovesColumn, MovesColumnChoice};
-use super::csv_rows::{CsvRow, CsvRows, QuoteError, SEPARATORS, without_formula_guard};
-use super::row::{NamedCell, read_row};
+use super::column::{ColumnRole, MovesColumnChoice, MovesColumnNameKind};
+use super::csv_rows::{CsvQuoteError, CsvRow, CsvRows, SEPARATORS, without_formula_guard};
+use super::row::{CellWithColumnName, read_row};
 use crate::ParseFailure;
 use crate::charset::TextDecoder;
-use crate::header::DateOrders;
+use crate::header::DayMonthYearOrders;
 use crate::parse::scan::gap_end;
 use crate::parse::types::{ParseSettings, RecordReceiver, RecordSpan};
 
@@ -78,7 +78,7 @@ impl CsvLayout {
         if let [column] = self.columns[..] {
             // Under the heading `Moves`, one game may also be typed over several lines.
             let goes_on = |cell: &[u8]| matches!(cell, [b'[' | b'(' | b'2'..=b'9', ..]);
-            let is_named = column != ColumnRole::Moves(MovesColumn::Other);
+            let is_named = column != ColumnRole::Moves(MovesColumnNameKind::Other);
             return is_named && !sample.is_empty() && rows.all(|cells| !goes_on(&cells[0]));
         }
         let mut has_game = false;
@@ -98,7 +98,7 @@ impl CsvLayout {
         }
         // The first row may be longer than the text that is examined.
         let shows_nothing =
-            matches!(sample, [] | [CsvRow { cells: Err(QuoteError::NeverClosed), .. }, ..]);
+            matches!(sample, [] | [CsvRow { cells: Err(CsvQuoteError::NeverClosed), .. }, ..]);
         has_game || has_empty && !has_other || shows_nothing
     }
 
@@ -136,7 +136,7 @@ impl CsvLayout {
                 }
             };
             let named = names.iter().zip(&self.columns).zip(cells);
-            let cells = named.map(|((name, &column), cell)| NamedCell {
+            let cells = named.map(|((name, &column), cell)| CellWithColumnName {
                 name: Cow::Borrowed(name),
                 column,
                 text: decoder(column).decode(without_formula_guard(cell)),
@@ -150,7 +150,7 @@ impl CsvLayout {
         self.columns.iter().any(|column| !column.is_moves() && *column != ColumnRole::Other)
     }
 
-    pub fn learn_dates(&self, text: &[u8], orders: &mut DateOrders) {
+    pub fn learn_dates(&self, text: &[u8], orders: &mut DayMonthYearOrders) {
         let has_dates = self.columns.iter().any(ColumnRole::is_date);
         for cells in self.rows(text).take_while(|_| has_dates).filter_map(|row| row.cells.ok()) {
             for (_, cell) in self.columns.iter().zip(cells).filter(|(column, _)| column.is_date()) {
@@ -167,7 +167,7 @@ impl CsvLayout {
             last_start = row.offset;
             last_end = rows.at;
             // The closing quote may be in what has not been read yet.
-            if row.cells == Err(QuoteError::NeverClosed) {
+            if row.cells == Err(CsvQuoteError::NeverClosed) {
                 return Some(last_start).filter(|&start| start > 0);
             }
         }

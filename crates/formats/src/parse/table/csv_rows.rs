@@ -29,14 +29,14 @@ pub fn without_formula_guard(cell: &[u8]) -> &[u8] {
 pub struct CsvRow<'a> {
     pub offset: usize,
     pub end: usize,
-    pub cells: Result<Vec<Cow<'a, [u8]>>, QuoteError>,
+    pub cells: Result<Vec<Cow<'a, [u8]>>, CsvQuoteError>,
     /// Whether a line break follows the row.
     pub is_ended: bool,
 }
 
 /// A quoting error in a CSV row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum QuoteError {
+pub enum CsvQuoteError {
     /// The text ends inside the quotes, so more text might still close them.
     NeverClosed,
     ClosedInsideCell,
@@ -74,7 +74,7 @@ impl<'a> Iterator for CsvRows<'a> {
 
 impl<'a> CsvRows<'a> {
     /// Reads the cells of one row, up to its line break.
-    fn cells(&mut self) -> Result<Vec<Cow<'a, [u8]>>, QuoteError> {
+    fn cells(&mut self) -> Result<Vec<Cow<'a, [u8]>>, CsvQuoteError> {
         let mut cells = Vec::new();
         loop {
             self.skip_spaces();
@@ -87,7 +87,7 @@ impl<'a> CsvRows<'a> {
             match self.text.get(self.at) {
                 Some(&byte) if byte == self.separator => self.at += 1,
                 None | Some(b'\n' | b'\r') => return Ok(cells),
-                Some(_) => return Err(QuoteError::ClosedInsideCell),
+                Some(_) => return Err(CsvQuoteError::ClosedInsideCell),
             }
         }
     }
@@ -103,7 +103,7 @@ impl<'a> CsvRows<'a> {
         rest[..length].trim_ascii_end()
     }
 
-    fn quoted_cell(&mut self) -> Result<Cow<'a, [u8]>, QuoteError> {
+    fn quoted_cell(&mut self) -> Result<Cow<'a, [u8]>, CsvQuoteError> {
         let start = self.at;
         let mut first_line_end = None;
         let mut cell = Cow::Borrowed(&[][..]);
@@ -114,9 +114,9 @@ impl<'a> CsvRows<'a> {
             if reach > start + MAX_MULTILINE_CELL_BYTES
                 && *first_line_end.get_or_insert_with(|| line_end(self.text, start)) < reach
             {
-                return Err(QuoteError::ClosedTooLate);
+                return Err(CsvQuoteError::ClosedTooLate);
             }
-            let length = quote.ok_or(QuoteError::NeverClosed)?;
+            let length = quote.ok_or(CsvQuoteError::NeverClosed)?;
             self.at += length + 2;
             let is_doubled = self.text.get(self.at) == Some(&b'"');
             let part = &rest[..length + usize::from(is_doubled)];

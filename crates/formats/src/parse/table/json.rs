@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::column::{ColumnRole, MovesColumnChoice};
-use super::json_items::{JsonItems, JsonObject, string_end, value_after};
+use super::json_items::{JsonGameRanges, JsonObject, string_end, value_after};
 use super::ogs;
-use super::row::{NamedCell, read_row};
-use crate::header::DateOrders;
+use super::row::{CellWithColumnName, read_row};
+use crate::header::DayMonthYearOrders;
 use crate::parse::scan::line_end;
 use crate::parse::types::{ParseSettings, RecordReceiver, RecordSpan, RowReceiver};
 use crate::{ParseFailure, SkipReason};
@@ -32,7 +32,7 @@ pub fn starts_file(text: &[u8], is_first_line: bool, names: &MovesColumnChoice) 
     }
     // Chess.com's archive of a month without games is an empty list under `games`.
     start == b"{\"games\":[]}"
-        || JsonItems::new(text, names).take(OBJECTS_TRIED).any(|span| {
+        || JsonGameRanges::new(text, names).take(OBJECTS_TRIED).any(|span| {
             match serde_json::from_slice(&text[span.clone()]) {
                 Ok(object) => has_moves(&object, names) || ogs::game_in(&object).is_some(),
                 // The object may be damaged, or longer than what is looked at.
@@ -65,7 +65,7 @@ fn pairs(text: &[u8]) -> impl Iterator<Item = (Cow<'_, str>, &[u8])> {
     })
 }
 
-pub fn learn_dates(text: &[u8], orders: &mut DateOrders) {
+pub fn learn_dates(text: &[u8], orders: &mut DayMonthYearOrders) {
     // A date with an ambiguous order of parts has a separator after its first digit or two.
     let is_in_doubt = |value: &[u8]| match value {
         [b'"', b'0'..=b'9', second, third, ..] => {
@@ -83,7 +83,7 @@ pub fn learn_dates(text: &[u8], orders: &mut DateOrders) {
 
 /// Returns the start of the last item up to `limit`, unless that is the start of the text.
 pub fn cut(text: &[u8], limit: usize, names: &MovesColumnChoice) -> Option<usize> {
-    let starts = JsonItems::new(text, names).map(|span| span.start);
+    let starts = JsonGameRanges::new(text, names).map(|span| span.start);
     starts.take_while(|&start| start <= limit).last().filter(|&start| start > 0)
 }
 
@@ -93,7 +93,7 @@ pub fn read(
     settings: ParseSettings,
     receive: RecordReceiver<'_>,
 ) {
-    for span in JsonItems::new(text, names) {
+    for span in JsonGameRanges::new(text, names) {
         let receive = &mut |parsed, origin| receive(parsed, RecordSpan::row(span.clone(), origin));
         match parse(&text[span.clone()], span.start) {
             Ok(object) => read_object(&object, span.start, names, settings, receive),
@@ -154,7 +154,7 @@ fn add_cells<'a>(
     name: Cow<'a, str>,
     value: &'a Value,
     names: &MovesColumnChoice,
-    cells: &mut Vec<NamedCell<'a>>,
+    cells: &mut Vec<CellWithColumnName<'a>>,
 ) {
     let column = names.column(&name);
     let text = match (value, column) {
@@ -176,5 +176,5 @@ fn add_cells<'a>(
         }
         (other, _) => other.to_string().into(),
     };
-    cells.push(NamedCell { name, column, text });
+    cells.push(CellWithColumnName { name, column, text });
 }

@@ -18,13 +18,13 @@ pub type JsonObject = Map<String, Value>;
 const LIST_KEYS: [&[u8]; 4] = [b"games", b"results", b"data", b"records"];
 
 /// An iterator over the byte ranges of the game objects in JSON, and of any lines outside them.
-pub struct JsonItems<'a> {
+pub struct JsonGameRanges<'a> {
     text: &'a [u8],
     names: &'a MovesColumnChoice,
     at: usize,
 }
 
-impl<'a> JsonItems<'a> {
+impl<'a> JsonGameRanges<'a> {
     pub fn new(text: &'a [u8], names: &'a MovesColumnChoice) -> Self {
         Self { text, names, at: 0 }
     }
@@ -47,7 +47,7 @@ impl<'a> JsonItems<'a> {
     }
 }
 
-impl Iterator for JsonItems<'_> {
+impl Iterator for JsonGameRanges<'_> {
     type Item = Range<usize>;
 
     fn next(&mut self) -> Option<Range<usize>> {
@@ -58,12 +58,12 @@ impl Iterator for JsonItems<'_> {
                 _ if self.text[start..].starts_with(BOM) => start + BOM.len(),
                 b'"' if let Some(next) = self.after_pair() => next,
                 b'{' => match scan_value(self.text, start) {
-                    ScannedValue { list: Some(list), keys, .. }
+                    JsonValueOutline { list: Some(list), keys, .. }
                         if !keys.iter().any(|key| self.names_moves(key.clone())) =>
                     {
                         list
                     }
-                    ScannedValue { end, .. } => {
+                    JsonValueOutline { end, .. } => {
                         self.at = end;
                         return Some(start..start + self.text[start..end].trim_ascii_end().len());
                     }
@@ -78,7 +78,7 @@ impl Iterator for JsonItems<'_> {
 }
 
 /// The extent and the keys of a JSON object or list.
-struct ScannedValue {
+struct JsonValueOutline {
     /// The offset at which the value ends, or at which reading can resume if it is damaged.
     end: usize,
     /// The byte ranges of the object's top-level keys.
@@ -87,8 +87,8 @@ struct ScannedValue {
     list: Option<usize>,
 }
 
-fn scan_value(text: &[u8], start: usize) -> ScannedValue {
-    let mut scanned = ScannedValue { end: text.len(), keys: Vec::new(), list: None };
+fn scan_value(text: &[u8], start: usize) -> JsonValueOutline {
+    let mut scanned = JsonValueOutline { end: text.len(), keys: Vec::new(), list: None };
     // An unindented brace opens the next game, except where no line is indented.
     let is_unindented = matches!(text[start + 1..], [b'\n', b'"', ..] | [b'\r', b'\n', b'"', ..]);
     let mut depth = 0usize;
@@ -100,12 +100,12 @@ fn scan_value(text: &[u8], start: usize) -> ScannedValue {
             b'\n' | b'\r'
                 if !is_unindented && matches!(text[at + 1..], [b'{', ..] | [b'[', b'{', ..]) =>
             {
-                return ScannedValue { end: at, ..scanned };
+                return JsonValueOutline { end: at, ..scanned };
             }
             b'"' => {
                 let key = match string_end(text, at) {
                     Ok(close) => at + 1..close,
-                    Err(end) => return ScannedValue { end, ..scanned },
+                    Err(end) => return JsonValueOutline { end, ..scanned },
                 };
                 at = key.end;
                 if let Some(value) = value_after(text, key.end).filter(|_| depth == 1) {
@@ -118,7 +118,7 @@ fn scan_value(text: &[u8], start: usize) -> ScannedValue {
         }
         at += 1;
         if depth == 0 {
-            return ScannedValue { end: at, ..scanned };
+            return JsonValueOutline { end: at, ..scanned };
         }
     }
     scanned

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use moveweave_rules::Color;
 use moveweave_rules::go::{self, HandicapConvention};
 
-use crate::parse::go_record::{GoRecord, go_point};
+use crate::parse::go_record::{UnvalidatedGoGame, go_point};
 use crate::parse::types::{ParseSettings, ParsedGame};
 use crate::parse::{mixed, pgn, sgf};
 use crate::skip::quoted;
@@ -86,7 +86,7 @@ pub fn chess_game(cell: &str, result: &str) -> ParsedGame {
 
 pub fn go_game(cell: &str, start: &GoStartPosition<'_>) -> ParsedGame {
     let size = start.size;
-    let mut record = GoRecord::new(0, HandicapConvention::Japanese);
+    let mut record = UnvalidatedGoGame::new(0, HandicapConvention::Japanese);
     record.size = size.into();
     record.declared_handicap = start.handicap;
     for (&color, stones) in Color::ALL.iter().zip(start.stones) {

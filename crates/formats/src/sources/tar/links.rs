@@ -11,7 +11,7 @@ use foldhash::{HashMap, HashSet};
 use tempfile::SpooledTempFile;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::members::{self, MemberContent};
+use super::members::{self, TarMemberContent};
 use crate::error::FileError;
 use crate::sources::stream::PeekedReader;
 use crate::sources::unpack::ArchiveNesting;
@@ -28,7 +28,7 @@ fn path_hash(path: &[u8]) -> PathHash {
     xxh3_128(path.strip_prefix(b"./").unwrap_or(path))
 }
 
-struct MemberCopy {
+struct TarMemberCopy {
     number: u64,
     /// The range of the copy in the temporary file, or `None` if the member was not kept.
     bytes: Option<Range<u64>>,
@@ -38,7 +38,7 @@ pub struct HardLinks<'a> {
     nesting: ArchiveNesting<'a>,
     file: SpooledTempFile,
     /// The copies of the members that have each path, in archive order.
-    copies: HashMap<PathHash, Vec<MemberCopy>>,
+    copies: HashMap<PathHash, Vec<TarMemberCopy>>,
     room: u64,
     has_read_again: bool,
 }
@@ -70,7 +70,7 @@ impl<'a> HardLinks<'a> {
         let is_whole = ended.is_ok() && (head.len() as u64) < self.room;
         self.room = self.room.saturating_sub(head.len() as u64 + ENTRY_BYTES);
         let copy = is_whole.then(|| self.append(&mut head.as_slice()).ok()).flatten();
-        self.copies.entry(path_hash(path)).or_default().push(MemberCopy { number, bytes: copy });
+        self.copies.entry(path_hash(path)).or_default().push(TarMemberCopy { number, bytes: copy });
         read(&mut PeekedReader::after(head, ended.err(), bytes))
     }
 
@@ -99,7 +99,7 @@ impl<'a> HardLinks<'a> {
     fn copy_targets(&mut self) -> io::Result<()> {
         let mut targets = HashSet::default();
         _ = members::for_each(&mut self.nesting.read_again()?, &mut |_, _, content| {
-            if let MemberContent::LinkTo(target) = content {
+            if let TarMemberContent::LinkTo(target) = content {
                 targets.insert(path_hash(target));
             }
             Ok(())
@@ -109,13 +109,13 @@ impl<'a> HardLinks<'a> {
                 return Ok(());
             }
             let bytes = match content {
-                MemberContent::Bytes(bytes) => self.append(bytes).ok(),
-                MemberContent::LinkTo(target) => {
+                TarMemberContent::Bytes(bytes) => self.append(bytes).ok(),
+                TarMemberContent::LinkTo(target) => {
                     self.copies.get(&path_hash(target)).and_then(|all| all.last()?.bytes.clone())
                 }
-                MemberContent::Refused(_) => None,
+                TarMemberContent::Refused(_) => None,
             };
-            self.copies.entry(path_hash(path)).or_default().push(MemberCopy { number, bytes });
+            self.copies.entry(path_hash(path)).or_default().push(TarMemberCopy { number, bytes });
             Ok(())
         });
         Ok(())

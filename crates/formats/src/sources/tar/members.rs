@@ -5,14 +5,14 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 
 use tar::{Archive, Entry, EntryType};
 
-use super::sparse::PaxSparse;
+use super::sparse::PaxSparseAttributes;
 use crate::error::FileError;
 use crate::limits::{MAX_MEMBER_HEADER_BYTES, MAX_PADDING_BYTES};
-use crate::sources::stream::{MemberReader, skip_padding};
+use crate::sources::stream::{ArchiveMemberReader, skip_padding};
 
 const BUFFER: usize = 128 << 10;
 
-pub enum MemberContent<'a> {
+pub enum TarMemberContent<'a> {
     Bytes(&'a mut dyn Read),
     /// A hard link: the bytes are those of an earlier member.
     LinkTo(&'a [u8]),
@@ -21,7 +21,7 @@ pub enum MemberContent<'a> {
 
 /// A function that receives a tar member's number, path and content.
 pub type MemberReceiver<'a> =
-    &'a mut dyn FnMut(u64, &[u8], MemberContent<'_>) -> Result<(), FileError>;
+    &'a mut dyn FnMut(u64, &[u8], TarMemberContent<'_>) -> Result<(), FileError>;
 
 /// Passes each member to `receive`, and reads to the end so that any checksum is verified.
 pub fn for_each(bytes: &mut dyn Read, receive: MemberReceiver<'_>) -> Result<(), FileError> {
@@ -55,23 +55,23 @@ fn visit(
     match entry.header().entry_type() {
         EntryType::Link => {
             let target = entry.link_name_bytes().unwrap_or_default();
-            receive(number, &path, MemberContent::LinkTo(&target))
+            receive(number, &path, TarMemberContent::LinkTo(&target))
         }
         EntryType::GNUSparse
             if entry.size().saturating_sub(entry.header().entry_size()?) > MAX_PADDING_BYTES =>
         {
-            receive(number, &path, MemberContent::Refused(super::sparse::too_many_holes()))
+            receive(number, &path, TarMemberContent::Refused(super::sparse::too_many_holes()))
         }
         EntryType::Regular | EntryType::Continuous | EntryType::GNUSparse => {
-            let sparse = entry.pax_extensions()?.and_then(PaxSparse::of);
-            let mut bytes = MemberReader { left: entry.size(), inner: entry };
+            let sparse = entry.pax_extensions()?.and_then(PaxSparseAttributes::of);
+            let mut bytes = ArchiveMemberReader { left: entry.size(), inner: entry };
             let Some(sparse) = sparse else {
-                return receive(number, &path, MemberContent::Bytes(&mut bytes));
+                return receive(number, &path, TarMemberContent::Bytes(&mut bytes));
             };
             let path = sparse.name.clone().unwrap_or(path);
             match sparse.fill(bytes) {
-                Ok(mut bytes) => receive(number, &path, MemberContent::Bytes(&mut bytes)),
-                Err(failure) => receive(number, &path, MemberContent::Refused(failure)),
+                Ok(mut bytes) => receive(number, &path, TarMemberContent::Bytes(&mut bytes)),
+                Err(failure) => receive(number, &path, TarMemberContent::Refused(failure)),
             }
         }
         // A symbolic link adds nothing, as in a folder: its target is read under its own name.

@@ -7,8 +7,8 @@ mod sparse;
 use std::io::Read;
 
 use self::links::HardLinks;
-use self::members::MemberContent;
-use super::unpack::{ArchiveNesting, OpenArchive, unless_reported};
+use self::members::TarMemberContent;
+use super::unpack::{ArchiveNesting, ArchiveUnpacker, unless_reported};
 use crate::error::FileError;
 
 /// Recognises a tar header by its checksum, since old tar files have no magic number.
@@ -24,7 +24,7 @@ pub fn is_tar(head: &[u8]) -> bool {
 pub fn read(
     bytes: &mut dyn Read,
     nesting: ArchiveNesting<'_>,
-    mut archive: OpenArchive<'_>,
+    mut archive: ArchiveUnpacker<'_>,
 ) -> Result<(), FileError> {
     let mut links = HardLinks::new(nesting);
     let mut was_damaged = false;
@@ -32,12 +32,14 @@ pub fn read(
         let name = archive.member_name(path);
         let mut read = |bytes: &mut dyn Read| archive.read_member(&name, bytes);
         was_damaged = match content {
-            MemberContent::Bytes(bytes) => links.read_and_keep(number, path, bytes, read)?,
-            MemberContent::LinkTo(target) => match links.open(number, target) {
+            TarMemberContent::Bytes(bytes) => links.read_and_keep(number, path, bytes, read)?,
+            TarMemberContent::LinkTo(target) => match links.open(number, target) {
                 Ok(mut bytes) => read(&mut bytes).map(|_| false)?,
                 Err(error) => archive.refuse_member(&name, error).map(|()| false)?,
             },
-            MemberContent::Refused(error) => archive.refuse_member(&name, error).map(|()| false)?,
+            TarMemberContent::Refused(error) => {
+                archive.refuse_member(&name, error).map(|()| false)?
+            }
         };
         Ok(())
     });

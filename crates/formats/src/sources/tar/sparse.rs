@@ -16,14 +16,14 @@ pub fn too_many_holes() -> FileError {
 
 /// The name, size and holes of a sparse tar member, as its PAX attributes state them.
 #[derive(Default)]
-pub struct PaxSparse {
+pub struct PaxSparseAttributes {
     pub name: Option<Vec<u8>>,
     size: u64,
     /// The offset and length of each data segment. From version 1 on, these precede the data.
     map: Option<Vec<u64>>,
 }
 
-impl PaxSparse {
+impl PaxSparseAttributes {
     pub fn of(attributes: PaxExtensions<'_>) -> Option<Self> {
         let mut sparse = None::<Self>;
         for attribute in attributes.flatten() {
@@ -53,13 +53,13 @@ impl PaxSparse {
         for pair in map.chunks_exact(2).chain([&[self.size, 0][..]]) {
             let hole = pair[0].checked_sub(end).ok_or_else(bad_map)?;
             end = pair[0].checked_add(pair[1]).ok_or_else(bad_map)?;
-            segments.push(SparseSegment { hole, data: pair[1] });
+            segments.push(SparseFileSegment { hole, data: pair[1] });
         }
         if segments.iter().map(|segment| segment.hole).sum::<u64>() > MAX_PADDING_BYTES {
             return Err(too_many_holes());
         }
         segments.reverse();
-        Ok(SparseReader { stored, segments })
+        Ok(SparseFileReader { stored, segments })
     }
 }
 
@@ -82,18 +82,18 @@ fn read_map(stored: &mut impl BufRead) -> io::Result<Vec<u64>> {
     Ok(map)
 }
 
-struct SparseSegment {
+struct SparseFileSegment {
     hole: u64,
     data: u64,
 }
 
-struct SparseReader<R> {
+struct SparseFileReader<R> {
     stored: R,
     /// The segments that are still to be read, in reverse order.
-    segments: Vec<SparseSegment>,
+    segments: Vec<SparseFileSegment>,
 }
 
-impl<R: Read> Read for SparseReader<R> {
+impl<R: Read> Read for SparseFileReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while let Some(segment) = self.segments.last_mut() {
             let room = buffer.len() as u64;

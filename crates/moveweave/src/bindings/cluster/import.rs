@@ -6,18 +6,18 @@ use std::{fs, io};
 
 use moveweave_formats::corpus::CorpusImporter;
 use moveweave_formats::disk::StagingFolder;
-use moveweave_store::{GameReader, GameSource, SelectionPlan};
+use moveweave_store::{GameReader, GameSelectionSettings, GameSource};
 
 use super::repeats::{self, ShareResult};
 use super::{ClusterMessage, Request, total_counts};
 use crate::Error;
 use crate::bindings::CommandResult;
-use crate::output::OutputGuard;
+use crate::output::OverwriteGuard;
 use crate::run::import::{self, add_all};
 
 /// One temporary folder for each share of the input, inside the corpus but ignored by its readers.
 /// Dropping this value removes the folders.
-pub struct StagingFolders {
+pub struct ImportStagingFolders {
     staging: Option<StagingFolder>,
     /// The corpus's folder, if it had to be created to hold the staging folders.
     made: Option<PathBuf>,
@@ -25,10 +25,10 @@ pub struct StagingFolders {
     pub folders: Vec<PathBuf>,
 }
 
-impl StagingFolders {
+impl ImportStagingFolders {
     /// Creates the staging folders. Fails if the output folder cannot become a corpus.
     pub fn new(request: &Request, shares: usize) -> Result<Self, Error> {
-        let corpus = OutputGuard::corpus(&request.required_output()?)?;
+        let corpus = OverwriteGuard::corpus(&request.required_output()?)?;
         let mut all = Self {
             staging: None,
             made: (!corpus.exists()).then(|| corpus.clone()),
@@ -55,7 +55,7 @@ impl StagingFolders {
     }
 }
 
-impl Drop for StagingFolders {
+impl Drop for ImportStagingFolders {
     fn drop(&mut self) {
         self.staging = None;
         // Removal fails, as it should, if the import has put something in the corpus's folder.
@@ -68,7 +68,7 @@ impl Drop for StagingFolders {
 /// The client makes `staging`, so a task that outlives a failed import has nowhere to write.
 pub fn stage(request: &Request, staging: &Path, shards: usize) -> Result<ShareResult, Error> {
     repeats::read(request, &[], shards, |reader| {
-        let choice = SelectionPlan { keep_repeats: true, one_kind: false, ..reader.choice };
+        let choice = GameSelectionSettings { keep_repeats: true, one_kind: false, ..reader.choice };
         let games = GameSource::Files(GameReader { choice, ..reader.clone() });
         let mut importer = CorpusImporter::open_existing(staging)?;
         let counts = add_all(&games, &mut importer, staging)?;
@@ -88,7 +88,7 @@ pub fn finish(
     let corpus = request.required_output()?;
     let mut counts = total_counts(request, read_counts, repeats)?;
     counts.selected = counts.matching;
-    let mut importer = CorpusImporter::open(&OutputGuard::corpus(&corpus)?)?;
+    let mut importer = CorpusImporter::open(&OverwriteGuard::corpus(&corpus)?)?;
     importer.hold_parts = true;
     for (done, staging) in (0..).zip(staged) {
         input.progress.step("joining the parts", done, Some(staged.len() as u64))?;

@@ -4,8 +4,10 @@
 use std::collections::BTreeMap;
 
 use moveweave_analysis::stream::gather_lines;
-use moveweave_openings::{OtherGames, PartitionedLines, ShardBuilder, ShardPlan};
-use moveweave_report::features::reading::InputReport;
+use moveweave_openings::{
+    OpeningShardBuilder, OpeningShardOptions, ReferenceAndInputLines, ShardedOpeningLines,
+};
+use moveweave_report::features::reading::InputReadingReport;
 use moveweave_store::GameSource;
 
 use super::repeats::{self, ShareResult};
@@ -15,7 +17,7 @@ use crate::run::{growth, tree};
 use crate::{Error, GrowthOptions, TreeOptions};
 
 pub use moveweave_openings::workers::{
-    MessageHandle, StoredMessage, WorkerError, WorkerStep, WorkerTask, Workers,
+    MessageHandle, StoredWorkerMessage, WorkerError, WorkerOperation, WorkerTask, Workers,
 };
 
 /// The number of parts that a shard's sample is sized for, as a worker cannot know the real number.
@@ -25,12 +27,12 @@ const PARTS_SAMPLED: usize = 16;
 pub type ShardsByKind = BTreeMap<String, [ClusterMessage; 3]>;
 
 /// The command `tree` or `growth`, with its options.
-enum TreeCommand {
+enum TreeOrGrowthCommand {
     Tree(TreeOptions),
     Growth(GrowthOptions),
 }
 
-impl TreeCommand {
+impl TreeOrGrowthCommand {
     fn of(command: &str, request: &Request) -> Result<Self, Error> {
         let seed = request.input()?.seed;
         if command == "tree" {
@@ -42,7 +44,7 @@ impl TreeCommand {
         }
     }
 
-    fn shard_plan(&self) -> ShardPlan {
+    fn shard_plan(&self) -> OpeningShardOptions {
         match self {
             Self::Tree(options) => tree::shard_plan(options),
             Self::Growth(options) => growth::shard_plan(options),
@@ -57,7 +59,7 @@ pub fn read(
     copies: &[&[u8]],
     shards: usize,
 ) -> Result<ShareResult<ShardsByKind>, Error> {
-    let shard_plan = TreeCommand::of(command, request)?.shard_plan();
+    let shard_plan = TreeOrGrowthCommand::of(command, request)?.shard_plan();
     repeats::read(request, copies, shards, |reader| {
         let (by_kind, counts) = gather_lines(&GameSource::Files(reader.clone()), shard_plan)?;
         let named = by_kind
@@ -73,11 +75,11 @@ pub fn choose_kind(
     read_counts: &[&[u8]],
 ) -> Result<(String, [ClusterMessage; 3]), Error> {
     let kind = request.input()?.commonest_kind(&total_counts(request, read_counts, 0)?)?;
-    Ok((kind.to_string(), ShardBuilder::default().into_messages(0)))
+    Ok((kind.to_string(), OpeningShardBuilder::default().into_messages(0)))
 }
 
 /// Encodes a step to be sent to a worker.
-pub fn describe(step: &WorkerStep) -> Result<ClusterMessage, Error> {
+pub fn describe(step: &WorkerOperation) -> Result<ClusterMessage, Error> {
     encode(step)
 }
 
@@ -89,11 +91,11 @@ pub fn run_step(
     inputs: &[MessageHandle],
 ) -> Result<Vec<ClusterMessage>, Error> {
     let input = request.input()?;
-    input.run(|| Ok(decode::<WorkerStep>(step)?.run(common, inputs, &input.progress)?))
+    input.run(|| Ok(decode::<WorkerOperation>(step)?.run(common, inputs, &input.progress)?))
 }
 
 /// The workers of a cluster, and handles to the shards of lines that they hold.
-pub struct ClusterShards<'a> {
+pub struct DistributedLineShards<'a> {
     /// The workers that run the steps.
     pub workers: &'a dyn Workers,
     /// The shards of the selected games, in input order.
@@ -110,25 +112,28 @@ pub fn finish(
     request: &Request,
     read_counts: &[&[u8]],
     repeats: u64,
-    ClusterShards { workers, shares, other_shares, parts }: ClusterShards<'_>,
+    DistributedLineShards { workers, shares, other_shares, parts }: DistributedLineShards<'_>,
 ) -> Result<CommandResult, Error> {
     let input = request.input()?;
-    let analysis = TreeCommand::of(command, request)?;
+    let analysis = TreeOrGrowthCommand::of(command, request)?;
     let counts = total_counts(request, read_counts, repeats)?;
     let kind = input.commonest_kind(&counts)?;
 
     let open = |shares: Vec<[MessageHandle; 3]>| {
-        shares.into_iter().map(moveweave_openings::LineShard::open).collect::<Result<Vec<_>, _>>()
+        shares
+            .into_iter()
+            .map(moveweave_openings::OpeningLineShard::open)
+            .collect::<Result<Vec<_>, _>>()
     };
-    let lines = PartitionedLines::new(workers, open(shares)?, kind, analysis.shard_plan().plan)
+    let lines = ShardedOpeningLines::new(workers, open(shares)?, kind, analysis.shard_plan().plan)
         .with_parts(parts);
     let others = Some(open(other_shares)?).filter(|shares| !shares.is_empty());
-    let others = others.map(|shares| OtherGames::new(shares, [].into_iter()));
-    let reading = InputReport::of_analysis(&counts);
+    let others = others.map(|shares| ReferenceAndInputLines::new(shares, [].into_iter()));
+    let reading = InputReadingReport::of_analysis(&counts);
     match analysis {
-        TreeCommand::Tree(options) => request
+        TreeOrGrowthCommand::Tree(options) => request
             .deliver(input.run(|| tree::run_on_partition(&input, &options, &lines, &reading))?),
-        TreeCommand::Growth(options) => {
+        TreeOrGrowthCommand::Growth(options) => {
             let run =
                 || growth::run_on_partition(&input, &options, &lines, others.as_ref(), &reading);
             request.deliver(input.run(run)?)

@@ -2,7 +2,7 @@
 
 use moveweave_formats::NeededFields;
 use moveweave_store::copies::find_in_shard;
-use moveweave_store::{CopySearch, GameReader, ReadCounts};
+use moveweave_store::{DuplicateSearchMode, GameReader, ReadCounts};
 
 use super::{ClusterMessage, Request, decode, encode, payload_of, with_version};
 use crate::Error;
@@ -44,7 +44,11 @@ pub(super) fn read<T: Send>(
     let lists: Result<Vec<Vec<u32>>, _> = copies.iter().map(|message| decode(message)).collect();
     let mut indices = lists?.concat();
     indices.sort_unstable();
-    let copies = if shards > 0 { CopySearch::InShards(shards) } else { CopySearch::Known(indices) };
+    let copies = if shards > 0 {
+        DuplicateSearchMode::InShards(shards)
+    } else {
+        DuplicateSearchMode::Known(indices)
+    };
     let reader = GameReader { copies, ..input.reader(ReadPurpose::Analysis)? };
     let (counted, mut counts) = input.run(|| count(&reader))?;
     let by_shard = std::mem::take(&mut counts.shards).into_iter().map(with_version);

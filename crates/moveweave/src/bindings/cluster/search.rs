@@ -1,6 +1,6 @@
 //! `search` on a cluster. Workers search as they read, and send back only the games with a hit.
 
-use moveweave_analysis::stream::{SearchFold, SearchPart, SearchTotal};
+use moveweave_analysis::stream::{AccumulatedSearchHits, GameSearchFold, PartialSearchHits};
 use moveweave_store::GameSource;
 use moveweave_store::search::SearchQuery;
 
@@ -22,7 +22,7 @@ pub fn read(request: &Request, copies: &[&[u8]], shards: usize) -> Result<ShareR
     repeats::read(request, copies, shards, |reader| {
         let source = GameSource::Files(reader.clone());
         let mut all = Vec::new();
-        let counts = source.fold(&SearchFold(&query), &mut |part| {
+        let counts = source.fold(&GameSearchFold(&query), &mut |part| {
             all.push(part);
             Ok(())
         })?;
@@ -42,9 +42,9 @@ pub fn finish(
     let query = query(request)?;
     let counts = total_counts(request, read_counts, repeats)?;
 
-    let mut sum = SearchTotal::default();
+    let mut sum = AccumulatedSearchHits::default();
     for share in shares {
-        decode::<Vec<SearchPart>>(share)?.into_iter().for_each(|part| sum.add(part));
+        decode::<Vec<PartialSearchHits>>(share)?.into_iter().for_each(|part| sum.add(part));
     }
     let (hits, reading) = input.run(|| streamed_hits(&input, &query, sum, &counts))?;
     request.deliver(outcome(&input, &options, hits, &reading))

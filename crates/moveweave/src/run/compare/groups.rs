@@ -1,7 +1,7 @@
 //! Loads the two groups of games that the options of `compare` describe.
 
-use moveweave_analysis::{ComparedGroups, GroupPair, GroupRule};
-use moveweave_report::features::reading::{InputReport, games_used, warnings_on_group};
+use moveweave_analysis::{ComparedGameGroups, GameGroupCriteria, PerComparedGroup};
+use moveweave_report::features::reading::{InputReadingReport, games_used, warnings_on_group};
 use moveweave_rules::GameKind;
 use moveweave_store::condition::{Condition, require_suited};
 use moveweave_store::{KeepTags, Selection};
@@ -10,27 +10,27 @@ use crate::error::require;
 use crate::{CompareOptions, DefinitionOptions, Error, Input, MovesBy, Phase};
 
 /// The options of `compare` that belong to one group.
-struct GroupOptions {
+struct ComparedGroupOptions {
     conditions: Vec<Condition>,
     phase: Option<Phase>,
     moves_by: Option<MovesBy>,
 }
 
 /// The two groups of games that are compared, with their names and the report on reading them.
-pub(super) struct LoadedGroups {
-    pub groups: ComparedGroups,
+pub(super) struct LoadedComparisonGroups {
+    pub groups: ComparedGameGroups,
     pub names: [String; 2],
-    pub reading: InputReport,
+    pub reading: InputReadingReport,
 }
 
-impl LoadedGroups {
+impl LoadedComparisonGroups {
     pub fn read(input: &Input, options: &CompareOptions) -> Result<Self, Error> {
-        let a = GroupOptions {
+        let a = ComparedGroupOptions {
             conditions: input.parse_conditions("a", &options.a)?,
             phase: options.a_phase,
             moves_by: options.a_moves_by.clone(),
         };
-        let b = GroupOptions {
+        let b = ComparedGroupOptions {
             conditions: input.parse_conditions("b", &options.b)?,
             phase: options.b_phase,
             moves_by: options.b_moves_by.clone(),
@@ -46,7 +46,7 @@ impl LoadedGroups {
         let kind = games.kind();
         require_suited(&a.conditions, &[kind]).map_err(Error::in_option("a"))?;
         require_suited(&b.conditions, &[kind]).map_err(Error::in_option("b"))?;
-        let mut rules = GroupPair {
+        let mut rules = PerComparedGroup {
             a: a.rule(&options.definition, kind, input)?,
             b: b.rule(&options.definition, kind, input)?,
         };
@@ -57,7 +57,7 @@ impl LoadedGroups {
             let names = [a.name(rest_name(&rules.a)), b.name(rest_name(&rules.b))];
             reading.warnings.extend(warnings_on_rule(&rules.a, games.selection()));
             reading.warnings.extend(warnings_on_rule(&rules.b, games.selection()));
-            let groups = ComparedGroups::within(games.selection(), rules);
+            let groups = ComparedGameGroups::within(games.selection(), rules);
             return Ok(Self { groups, names, reading });
         };
 
@@ -65,10 +65,10 @@ impl LoadedGroups {
         second.conditions.clone_from(&input.conditions);
         second.sample = input.sample;
         let (other, of_other) = second.load_with(keep_tags)?;
-        let selections = GroupPair { a: games.selection(), b: other.selection() };
+        let selections = PerComparedGroup { a: games.selection(), b: other.selection() };
         reading.warnings.extend(warnings_on_rule(&rules.a, selections.a));
         reading.warnings.extend(warnings_on_rule(&rules.b, selections.b));
-        let groups = ComparedGroups::between(selections, rules, second.keep_repeats);
+        let groups = ComparedGameGroups::between(selections, rules, second.keep_repeats);
         add_second_group(&mut reading, of_other, kind, groups.in_both_inputs as u64);
         let names =
             [a.name(Some(input.with_names().names())), b.name(Some(second.with_names().names()))];
@@ -77,7 +77,7 @@ impl LoadedGroups {
 }
 
 /// Returns the warnings on the players and the fields that a group's rule asks about.
-fn warnings_on_rule(rule: &GroupRule, selection: &Selection) -> Vec<String> {
+fn warnings_on_rule(rule: &GameGroupCriteria, selection: &Selection) -> Vec<String> {
     let mover = match &rule.definition.moves_by {
         Some(MovesBy::Player(name)) => Some(name.as_str()),
         _ => None,
@@ -85,14 +85,14 @@ fn warnings_on_rule(rule: &GroupRule, selection: &Selection) -> Vec<String> {
     warnings_on_group(selection, &rule.conditions, mover)
 }
 
-fn rest_name(rule: &GroupRule) -> Option<String> {
+fn rest_name(rule: &GameGroupCriteria) -> Option<String> {
     rule.is_rest.then(|| "the rest".into())
 }
 
 /// Adds the second input to `reading`. Unlike a reference, that input counts in the summary.
 fn add_second_group(
-    reading: &mut InputReport,
-    second: InputReport,
+    reading: &mut InputReadingReport,
+    second: InputReadingReport,
     kind: GameKind,
     in_both_inputs: u64,
 ) {
@@ -105,7 +105,7 @@ fn add_second_group(
     reading.add_second_input(second);
 }
 
-impl GroupOptions {
+impl ComparedGroupOptions {
     fn differs_from(&self, other: &Self) -> bool {
         !self.conditions.is_empty()
             || !other.conditions.is_empty()
@@ -125,12 +125,12 @@ impl GroupOptions {
         shared: &DefinitionOptions,
         kind: GameKind,
         input: &Input,
-    ) -> Result<GroupRule, Error> {
+    ) -> Result<GameGroupCriteria, Error> {
         let own = shared
             .clone()
             .phase(self.phase.or(shared.phase))
             .moves_by(self.moves_by.clone().or(shared.moves_by.clone()));
-        Ok(GroupRule {
+        Ok(GameGroupCriteria {
             conditions: self.conditions.clone(),
             definition: input.definition(&own, kind)?,
             is_rest: false,

@@ -1,14 +1,14 @@
 mod groups;
 
-use moveweave_analysis::ComparedGroups;
-use moveweave_analysis::contrast::GroupContrast;
-use moveweave_network::compare::{ComparisonPlan, GameGroup};
+use moveweave_analysis::ComparedGameGroups;
+use moveweave_analysis::contrast::GameGroupDifferences;
+use moveweave_network::compare::{ComparedGameGroup, GroupComparisonSettings};
 use moveweave_report::features;
-use moveweave_report::features::compare::section::GroupComparison;
-use moveweave_report::features::compare::{CompareSummary, ExcludedGames, page, present};
+use moveweave_report::features::compare::section::GameGroupTestResults;
+use moveweave_report::features::compare::{CompareSummary, ExcludedGameCounts, page, present};
 use moveweave_store::Selection;
 
-use self::groups::LoadedGroups;
+use self::groups::LoadedComparisonGroups;
 use crate::output::{DraftOutcome, Invocation, provenance};
 use crate::{CompareOptions, DefinitionOptions, Error, Input, Outcome, Progress};
 
@@ -27,12 +27,14 @@ use crate::{CompareOptions, DefinitionOptions, Error, Input, Outcome, Progress};
 pub fn compare(input: &Input, options: &CompareOptions) -> Result<Outcome<CompareSummary>, Error> {
     let plan = options.plan(input.seed)?;
     input.run_with_second(|| {
-        let LoadedGroups { groups, names, reading } = LoadedGroups::read(input, options)?;
+        let LoadedComparisonGroups { groups, names, reading } =
+            LoadedComparisonGroups::read(input, options)?;
         require_games_in_both(&groups, &names, &reading.warnings)?;
-        let ComparedGroups { selection, groups, ambiguous, in_both_inputs, in_neither } = groups;
+        let ComparedGameGroups { selection, groups, ambiguous, in_both_inputs, in_neither } =
+            groups;
         let compared = test_difference(&selection, &groups, names, &plan, &input.progress)?;
 
-        let left_out = ExcludedGames {
+        let left_out = ExcludedGameCounts {
             in_both_groups: ambiguous,
             in_both_inputs,
             in_neither_group: in_neither,
@@ -49,7 +51,7 @@ pub fn compare(input: &Input, options: &CompareOptions) -> Result<Outcome<Compar
 
 /// Fails if a group is empty. The error includes the reading's `warnings`, which may say why.
 fn require_games_in_both(
-    compared: &ComparedGroups,
+    compared: &ComparedGameGroups,
     names: &[String; 2],
     warnings: &[String],
 ) -> Result<(), Error> {
@@ -70,11 +72,11 @@ fn require_games_in_both(
 /// Tests the two groups for a difference over all moves, and for a difference in each feature.
 pub(super) fn test_difference(
     selection: &Selection,
-    groups: &[GameGroup; 2],
+    groups: &[ComparedGameGroup; 2],
     names: [String; 2],
-    plan: &ComparisonPlan,
+    plan: &GroupComparisonSettings,
     progress: &Progress,
-) -> Result<GroupComparison, Error> {
+) -> Result<GameGroupTestResults, Error> {
     let comparison = moveweave_network::compare::compare(selection, groups, plan, progress)?;
     let comparison = comparison.ok_or_else(|| {
         Error::input(
@@ -82,18 +84,18 @@ pub(super) fn test_difference(
              a smaller `pattern`",
         )
     })?;
-    Ok(GroupComparison {
+    Ok(GameGroupTestResults {
         pattern: groups[0].definition.pattern,
         names,
         games: groups.each_ref().map(|group| group.games.len()),
         comparison,
-        contrast: GroupContrast::of(selection, groups, progress)?,
+        contrast: GameGroupDifferences::of(selection, groups, progress)?,
     })
 }
 
 pub(super) fn draft(
-    compared: &GroupComparison,
-    left_out: ExcludedGames,
+    compared: &GameGroupTestResults,
+    left_out: ExcludedGameCounts,
 ) -> DraftOutcome<CompareSummary> {
     let summary = features::compare::summary(compared);
     DraftOutcome::new(summary, present(compared, left_out))

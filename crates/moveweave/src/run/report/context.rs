@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use moveweave_analysis::Analyses;
 use moveweave_report::PageSection;
-use moveweave_report::features::reading::InputReport;
+use moveweave_report::features::reading::InputReadingReport;
 use serde::Serialize;
 
-use crate::output::{DraftOutcome, Invocation, OutcomeContents, options_json};
+use crate::output::{CommandOutputContents, DraftOutcome, Invocation, options_json};
 use crate::{Input, InputSummary, ReportOptions, Section};
 
 /// The output of one report section: its part of the page, and its result folder.
-pub(super) struct BuiltSection {
+pub(super) struct BuiltReportSection {
     pub page: PageSection,
-    pub folder: OutcomeContents,
+    pub folder: CommandOutputContents,
 }
 
 /// The input, options and games that every section of a report works from.
@@ -38,9 +38,10 @@ impl ReportContext<'_> {
         command: &'static str,
         options: &impl Serialize,
         draft: DraftOutcome<S>,
-    ) -> OutcomeContents {
+    ) -> CommandOutputContents {
         let invocation = Invocation::bare(command, options_json(self.input, options));
-        let reading = InputReport { summary: self.read.clone(), ..InputReport::default() };
+        let reading =
+            InputReadingReport { summary: self.read.clone(), ..InputReadingReport::default() };
         draft.finish(invocation, &reading).contents
     }
 }

@@ -10,17 +10,17 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use moveweave_analysis::trends::GamesByPeriod;
 use moveweave_report::features::info::reading_rows;
 use moveweave_report::words::count;
-use moveweave_report::{Page, PageSection, Presentation, features};
+use moveweave_report::{PageSection, Presentation, ReportPage, features};
 use moveweave_rules::GameKind;
-use moveweave_store::GameStatistics;
+use moveweave_store::GameCountBreakdown;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use self::context::{BuiltSection, ReportContext};
-use self::networks::NetworkSections;
-use self::openings::OpeningSections;
+use self::context::{BuiltReportSection, ReportContext};
+use self::networks::NetworkSectionBuilder;
+use self::openings::OpeningSectionBuilder;
 use crate::error::require;
-use crate::output::{DraftOutcome, Invocation, OutcomeContents, provenance};
+use crate::output::{CommandOutputContents, DraftOutcome, Invocation, provenance};
 use crate::{Error, ErrorKind, Input, Outcome, ReportOptions, Section};
 
 /// The number of most active players that the page names.
@@ -37,7 +37,7 @@ const LEADING_SECTIONS: [Section; 6] = [
     Section::Growth,
 ];
 
-type BuildSection = fn(&SectionBuilders<'_>) -> Result<BuiltSection, Error>;
+type BuildSection = fn(&ReportSectionBuilders<'_>) -> Result<BuiltReportSection, Error>;
 
 /// The sections, in chains that run in parallel. A chain's sections share results, and run in turn.
 const CHAINS: [&[(Section, BuildSection)]; 5] = [
@@ -63,10 +63,10 @@ const CHAINS: [&[(Section, BuildSection)]; 5] = [
 ];
 
 /// Everything that the functions in [`CHAINS`] need to build their sections.
-struct SectionBuilders<'a> {
+struct ReportSectionBuilders<'a> {
     context: &'a ReportContext<'a>,
-    networks: NetworkSections<'a>,
-    openings: OpeningSections<'a>,
+    networks: NetworkSectionBuilder<'a>,
+    openings: OpeningSectionBuilder<'a>,
     warnings: &'a [String],
 }
 
@@ -97,17 +97,21 @@ pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSu
         let (games, mut reading) = input.load()?;
         input.look_up_mover(&options.definition, games.selection(), &mut reading)?;
         let context = ReportContext { input, options, games, read: reading.summary.clone() };
-        let networks = NetworkSections::new(&context)?;
+        let networks = NetworkSectionBuilder::new(&context)?;
         let wanted: Vec<_> = wanted.into_iter().filter(|&each| context.includes(each)).collect();
-        let openings = OpeningSections::new(&context, &wanted)?;
+        let openings = OpeningSectionBuilder::new(&context, &wanted)?;
 
         // The user named the player or the reference, so an error here fails the whole report.
         let mut made = BTreeMap::new();
         if wanted.contains(&Section::Player) {
             made.insert(Section::Player, Ok(catch_panic(|| openings.player(&mut reading))?));
         }
-        let builders =
-            SectionBuilders { context: &context, networks, openings, warnings: &reading.warnings };
+        let builders = ReportSectionBuilders {
+            context: &context,
+            networks,
+            openings,
+            warnings: &reading.warnings,
+        };
         let chains = CHAINS.into_par_iter().with_max_len(1).flat_map_iter(|chain| {
             let sections = chain.iter().filter(|(section, _)| wanted.contains(section));
             sections.map(|&(section, make)| (section, catch_panic(|| make(&builders))))
@@ -126,7 +130,9 @@ pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSu
     })
 }
 
-fn catch_panic(make: impl FnOnce() -> Result<BuiltSection, Error>) -> Result<BuiltSection, Error> {
+fn catch_panic(
+    make: impl FnOnce() -> Result<BuiltReportSection, Error>,
+) -> Result<BuiltReportSection, Error> {
     catch_unwind(AssertUnwindSafe(make)).unwrap_or_else(|_| {
         let message = "this analysis failed on a fault in moveweave; please report it";
         Err(Error::new(ErrorKind::Numerical, message))
@@ -163,7 +169,7 @@ impl ReportContext<'_> {
 
     /// Makes the page, with the sections for players first. On a long page, only the player's own
     /// section is unfolded.
-    fn page(&self, mut parts: Vec<(Section, PageSection)>) -> Page {
+    fn page(&self, mut parts: Vec<(Section, PageSection)>) -> ReportPage {
         parts.sort_by_key(|(section, _)| {
             LEADING_SECTIONS
                 .iter()
@@ -177,23 +183,23 @@ impl ReportContext<'_> {
         });
 
         let selection = self.games.selection();
-        Page {
+        ReportPage {
             title: format!("{} of {}", count(selection.len(), "game"), selection.kind()),
             sections: sections.collect(),
             provenance: provenance("report", self.input, self.options),
         }
     }
 
-    fn info(&self, warnings: &[String]) -> BuiltSection {
+    fn info(&self, warnings: &[String]) -> BuiltReportSection {
         let selection = self.games.selection();
-        let overview = GameStatistics::of(selection.iter());
+        let overview = GameCountBreakdown::of(selection.iter());
         let players = selection.games_by_player().into_iter().take(TOP_PLAYERS);
         let players: Vec<_> = players.map(|(name, games)| (name.into(), games)).collect();
         let notes: Vec<_> =
             warnings.iter().map(|warning| format!("Note: {}.", self.with_flags(warning))).collect();
         let rows = reading_rows(&self.read);
         let page = features::info::section::section(&overview, rows, &players, &notes);
-        BuiltSection {
+        BuiltReportSection {
             page,
             folder: self.folder("info", &(), super::info::draft(&overview, &self.read)),
         }
@@ -204,13 +210,13 @@ impl ReportContext<'_> {
 #[derive(Default)]
 struct ReportBuilder {
     page: Vec<(Section, PageSection)>,
-    folders: Vec<(Section, OutcomeContents)>,
+    folders: Vec<(Section, CommandOutputContents)>,
     omitted: BTreeMap<Section, String>,
     warnings: Vec<String>,
 }
 
 impl ReportBuilder {
-    fn add(&mut self, section: Section, mut part: BuiltSection) {
+    fn add(&mut self, section: Section, mut part: BuiltReportSection) {
         part.page.folder = Some(section.name());
         self.page.push((section, part.page));
         self.folders.push((section, part.folder));

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use moveweave_analysis::{CommunityPlan, MatrixAnalyses, NetworkAnalyses, SpectrumPlan};
-use moveweave_network::anomalies::Anomalies;
+use moveweave_analysis::{
+    CommunitySearchSettings, EigenpairSettings, GoogleMatrixAnalyses, NetworkAnalyses,
+};
+use moveweave_network::anomalies::GameAndLinkAnomalies;
 use moveweave_network::communities::{COMPONENTS, Community, TOP};
-use moveweave_network::compare::GameGroup;
+use moveweave_network::compare::ComparedGameGroup;
 use moveweave_network::{NetworkDefinition, RandomSurfer, Spectrum, places};
-use moveweave_report::features::compare::ExcludedGames;
+use moveweave_report::features::compare::ExcludedGameCounts;
 use moveweave_report::features::spectrum::section::NetworkSpectra;
 use moveweave_report::words::count;
 use moveweave_report::{Presentation, features};
@@ -15,8 +17,8 @@ use moveweave_rules::GameKind;
 use moveweave_store::StrengthLevel;
 use rayon::prelude::*;
 
-use super::context::{BuiltSection, ReportContext};
-use crate::output::{DraftOutcome, OutcomeContents};
+use super::context::{BuiltReportSection, ReportContext};
+use crate::output::{CommandOutputContents, DraftOutcome};
 use crate::run::{anomalies, communities, compare, network, rank};
 use crate::{
     AnomaliesOptions, CommunitiesOptions, CompareOptions, Count, DefinitionOptions, Error,
@@ -38,7 +40,7 @@ const PHASES: [(&str, Phase); 3] = [
 ];
 
 /// The settings of one pattern's network in a report, from which its analyses are made.
-struct NetworkSetup<'a> {
+struct ReportNetworkSettings<'a> {
     context: &'a ReportContext<'a>,
     definition: NetworkDefinition,
     surfer: RandomSurfer,
@@ -46,7 +48,7 @@ struct NetworkSetup<'a> {
     solved_at_once: usize,
 }
 
-impl NetworkSetup<'_> {
+impl ReportNetworkSettings<'_> {
     fn progress(&self) -> &Progress {
         &self.context.input.progress
     }
@@ -55,7 +57,7 @@ impl NetworkSetup<'_> {
         Ok(self.context.games.network(&self.definition, self.progress())?)
     }
 
-    fn matrix(&self) -> Result<Arc<MatrixAnalyses>, Error> {
+    fn matrix(&self) -> Result<Arc<GoogleMatrixAnalyses>, Error> {
         Ok(self.network()?.matrix(&self.surfer)?)
     }
 
@@ -73,7 +75,11 @@ impl NetworkSetup<'_> {
 
     fn communities(&self, spectrum: &Spectrum, method: Method) -> Result<Vec<Community>, Error> {
         let leading = spectrum.leading(self.context.options.count);
-        Ok(self.matrix()?.communities(&leading, CommunityPlan::by(method), self.progress())?)
+        Ok(self.matrix()?.communities(
+            &leading,
+            CommunitySearchSettings::by(method),
+            self.progress(),
+        )?)
     }
 
     fn definition_options(&self) -> DefinitionOptions {
@@ -90,7 +96,7 @@ impl NetworkSetup<'_> {
         definition: &NetworkDefinition,
         spectrum: &Spectrum,
         count: Count,
-    ) -> OutcomeContents {
+    ) -> CommandOutputContents {
         let options = SpectrumOptions::default()
             .definition(DefinitionOptions::of(definition))
             .matrix(self.matrix_options())
@@ -106,13 +112,13 @@ impl NetworkSetup<'_> {
 }
 
 /// Builds the report's sections on the network of moves.
-pub(super) struct NetworkSections<'a> {
+pub(super) struct NetworkSectionBuilder<'a> {
     context: &'a ReportContext<'a>,
     /// The settings of each pattern's network, with the main network last.
-    setups: Vec<NetworkSetup<'a>>,
+    setups: Vec<ReportNetworkSettings<'a>>,
 }
 
-impl<'a> NetworkSections<'a> {
+impl<'a> NetworkSectionBuilder<'a> {
     pub fn new(context: &'a ReportContext<'a>) -> Result<Self, Error> {
         let ReportContext { input, options, games, .. } = context;
         let suitable = Pattern::for_kind(games.kind());
@@ -126,7 +132,7 @@ impl<'a> NetworkSections<'a> {
         let mut setups = Vec::new();
         for &pattern in patterns {
             let definition = options.definition.clone().pattern(pattern);
-            setups.push(NetworkSetup {
+            setups.push(ReportNetworkSettings {
                 context,
                 definition: input.definition(&definition, games.kind())?,
                 surfer: options.matrix.surfer(pattern)?,
@@ -136,7 +142,7 @@ impl<'a> NetworkSections<'a> {
         Ok(Self { context, setups })
     }
 
-    fn setups(&self) -> Result<&[NetworkSetup<'a>], Error> {
+    fn setups(&self) -> Result<&[ReportNetworkSettings<'a>], Error> {
         if self.setups.is_empty() {
             return Err(Error::input("the board is too small for any pattern"));
         }
@@ -144,7 +150,7 @@ impl<'a> NetworkSections<'a> {
     }
 
     /// Returns the main network, if there are enough games to generalise from.
-    fn main(&self) -> Result<&NetworkSetup<'a>, Error> {
+    fn main(&self) -> Result<&ReportNetworkSettings<'a>, Error> {
         let games = self.context.games.selection().len();
         if games < MIN_GAMES {
             let games = count(games, "game");
@@ -155,14 +161,14 @@ impl<'a> NetworkSections<'a> {
     }
 
     /// Returns the main network's folder, with the folders of the other patterns inside it.
-    fn nest(&self, mut folders: Vec<OutcomeContents>) -> OutcomeContents {
+    fn nest(&self, mut folders: Vec<CommandOutputContents>) -> CommandOutputContents {
         let mut main = folders.pop().expect("there is a main network");
         let names = self.setups.iter().map(|setup| setup.definition.pattern.to_string());
         main.folders.extend(names.zip(folders));
         main
     }
 
-    pub fn network(&self) -> Result<BuiltSection, Error> {
+    pub fn network(&self) -> Result<BuiltReportSection, Error> {
         let mut counted = Vec::new();
         let mut folders = Vec::new();
         for setup in self.setups()? {
@@ -172,10 +178,10 @@ impl<'a> NetworkSections<'a> {
             counted.push((network.counts().clone(), network.distributions()));
         }
         let page = features::network::section::section(&borrowed(&counted));
-        Ok(BuiltSection { page, folder: self.nest(folders) })
+        Ok(BuiltReportSection { page, folder: self.nest(folders) })
     }
 
-    pub fn rank(&self) -> Result<BuiltSection, Error> {
+    pub fn rank(&self) -> Result<BuiltReportSection, Error> {
         let mut ranked = Vec::new();
         let mut folders = Vec::new();
         for setup in self.setups()? {
@@ -190,13 +196,14 @@ impl<'a> NetworkSections<'a> {
             ranked.push((counts, rankings));
         }
         let page = features::rank::section::section(&borrowed(&ranked));
-        Ok(BuiltSection { page, folder: self.nest(folders) })
+        Ok(BuiltReportSection { page, folder: self.nest(folders) })
     }
 
-    pub fn spectrum(&self) -> Result<BuiltSection, Error> {
+    pub fn spectrum(&self) -> Result<BuiltReportSection, Error> {
         self.main()?;
-        let solved =
-            Vec::from_par_iter(self.setups.par_iter().with_max_len(1).map(NetworkSetup::spectra));
+        let solved = Vec::from_par_iter(
+            self.setups.par_iter().with_max_len(1).map(ReportNetworkSettings::spectra),
+        );
         let solved = solved.into_iter().collect::<Result<Vec<_>, _>>()?;
 
         let mut shown = Vec::new();
@@ -211,13 +218,13 @@ impl<'a> NetworkSections<'a> {
             let order = [places(&rankings.pagerank), places(&rankings.cheirank)];
             shown.push(NetworkSpectra { pattern: setup.definition.pattern, forward, dual, order });
         }
-        Ok(BuiltSection {
+        Ok(BuiltReportSection {
             page: features::spectrum::section::section(&shown),
             folder: self.nest(folders),
         })
     }
 
-    pub fn communities(&self) -> Result<BuiltSection, Error> {
+    pub fn communities(&self) -> Result<BuiltReportSection, Error> {
         let setup = self.main()?;
         let [forward, dual] = setup.spectra()?;
         let mut by_ancestry = setup.communities(&forward, Method::Ancestry)?;
@@ -240,12 +247,12 @@ impl<'a> NetworkSections<'a> {
             .matrix(setup.matrix_options())
             .count(Count::Largest(self.context.options.count));
         let draft = communities::draft(&setup.definition, &labelled, games);
-        Ok(BuiltSection { page, folder: self.context.folder("communities", &options, draft) })
+        Ok(BuiltReportSection { page, folder: self.context.folder("communities", &options, draft) })
     }
 
-    pub fn phases(&self) -> Result<BuiltSection, Error> {
+    pub fn phases(&self) -> Result<BuiltReportSection, Error> {
         let setup = self.main()?;
-        let plan = SpectrumPlan { dual: false, count: PHASE_EIGENPAIRS, components: TOP };
+        let plan = EigenpairSettings { dual: false, count: PHASE_EIGENPAIRS, components: TOP };
         let study = |(name, phase)| {
             let definition = NetworkDefinition { phase: Some(phase), ..setup.definition.clone() };
             let network = self.context.games.uncached_network(&definition, setup.progress())?;
@@ -276,13 +283,13 @@ impl<'a> NetworkSections<'a> {
             &shown,
             &whole.leading(PHASE_EIGENPAIRS),
         );
-        Ok(BuiltSection {
+        Ok(BuiltReportSection {
             page,
             folder: self.context.folder("report", &setup.definition_options(), draft),
         })
     }
 
-    pub fn levels(&self) -> Result<BuiltSection, Error> {
+    pub fn levels(&self) -> Result<BuiltReportSection, Error> {
         let setup = self.main()?;
         let ReportContext { input, games, .. } = self.context;
         let mut levels = games.by_level();
@@ -297,25 +304,25 @@ impl<'a> NetworkSections<'a> {
         let [a, b] = ends.each_ref().map(|(level, _)| [level.condition()]);
         let options = CompareOptions::default().definition(setup.definition_options()).a(a).b(b);
         let names = ends.each_ref().map(|&(level, _)| level_name(level));
-        let groups =
-            ends.map(|(_, games)| GameGroup { definition: setup.definition.clone(), games });
+        let groups = ends
+            .map(|(_, games)| ComparedGameGroup { definition: setup.definition.clone(), games });
         let plan = options.plan(input.seed)?;
         let compared =
             compare::test_difference(games.selection(), &groups, names, &plan, &input.progress)?;
 
         let in_groups: usize = compared.games.iter().sum();
-        let left_out = ExcludedGames {
+        let left_out = ExcludedGameCounts {
             in_neither_group: games.selection().len() - in_groups,
-            ..ExcludedGames::default()
+            ..ExcludedGameCounts::default()
         };
         let draft = compare::draft(&compared, left_out);
         let title = Section::Levels.title();
         let page =
             features::compare::section::section("levels", title, &compared, &left_out.causes(&[]));
-        Ok(BuiltSection { page, folder: self.context.folder("compare", &options, draft) })
+        Ok(BuiltReportSection { page, folder: self.context.folder("compare", &options, draft) })
     }
 
-    pub fn anomalies(&self) -> Result<BuiltSection, Error> {
+    pub fn anomalies(&self) -> Result<BuiltReportSection, Error> {
         let setup = self.main()?;
         let selection = self.context.games.selection();
         let options = AnomaliesOptions::default()
@@ -327,12 +334,16 @@ impl<'a> NetworkSections<'a> {
         let leading: Vec<_> = spectra.map(|spectrum| spectrum.leading(options.count)).collect();
         let leading: Vec<_> = leading.iter().collect();
         let network = setup.network()?;
-        let anomalies =
-            Arc::new(Anomalies::find(network.counts(), selection, &leading, setup.progress())?);
+        let anomalies = Arc::new(GameAndLinkAnomalies::find(
+            network.counts(),
+            selection,
+            &leading,
+            setup.progress(),
+        )?);
 
         let draft = anomalies::draft(&setup.definition, selection, &anomalies);
         let page = features::anomalies::section::section(selection, &anomalies);
-        Ok(BuiltSection { page, folder: self.context.folder("anomalies", &options, draft) })
+        Ok(BuiltReportSection { page, folder: self.context.folder("anomalies", &options, draft) })
     }
 }
 

@@ -2,14 +2,16 @@
 
 use std::sync::{Arc, OnceLock};
 
-use moveweave_analysis::{GrowthCalibration, GrowthSimulation, TreeAnalyses, TrendQuery};
-use moveweave_openings::{GrowthHistory, LinePlan, OtherGames};
+use moveweave_analysis::{
+    OpeningTreeAnalyses, TreeGrowthCalibration, TreeGrowthSimulation, TrendQuery,
+};
+use moveweave_openings::{OpeningLinePlan, ReferenceAndInputLines, TreeGrowthHistory};
 use moveweave_report::features;
 use moveweave_report::features::growth::order_remark;
-use moveweave_report::features::reading::InputReport;
+use moveweave_report::features::reading::InputReadingReport;
 use moveweave_report::features::tree::left_out;
 
-use super::context::{BuiltSection, ReportContext};
+use super::context::{BuiltReportSection, ReportContext};
 use crate::output::DraftOutcome;
 use crate::run::review::OpeningReviewer;
 use crate::run::{growth, simulate, tree, trends};
@@ -19,27 +21,27 @@ use crate::{Error, GrowthOptions, Order, Section, SimulateOptions, TreeOptions, 
 const SIMULATED_GAMES: usize = 500_000;
 
 /// Builds the report's sections on the opening tree.
-pub(super) struct OpeningSections<'a> {
+pub(super) struct OpeningSectionBuilder<'a> {
     context: &'a ReportContext<'a>,
     reviewer: OpeningReviewer<'a>,
     /// The games beyond the selected ones that count for novelties, for each kind of line.
-    others: Vec<(LinePlan, OtherGames)>,
+    others: Vec<(OpeningLinePlan, ReferenceAndInputLines)>,
     /// The growth of the tree of whole games, which the model is calibrated to.
-    history: OnceLock<Arc<GrowthHistory>>,
+    history: OnceLock<Arc<TreeGrowthHistory>>,
 }
 
-impl<'a> OpeningSections<'a> {
+impl<'a> OpeningSectionBuilder<'a> {
     pub fn new(context: &'a ReportContext<'a>, wanted: &[Section]) -> Result<Self, Error> {
         let ReportContext { input, options, games, .. } = context;
         let reviewer = OpeningReviewer::new(input, &options.own, games)?;
 
         let mut others = Vec::new();
-        for plan in LinePlan::every_kind(games.kind()) {
-            let plan = LinePlan { fold: options.symmetry.of_games().fold, ..plan };
+        for plan in OpeningLinePlan::every_kind(games.kind()) {
+            let plan = OpeningLinePlan { fold: options.symmetry.of_games().fold, ..plan };
             let section = if plan.corner.is_some() { Section::Corners } else { Section::Growth };
             if wanted.contains(&section) {
                 // The player's section reports on the reference, so this report is discarded.
-                let discarded = &mut InputReport::default();
+                let discarded = &mut InputReadingReport::default();
                 let read =
                     input.other_games(&options.own.reference, games.kind(), plan, discarded)?;
                 others.extend(read.map(|read| (plan, read)));
@@ -48,13 +50,13 @@ impl<'a> OpeningSections<'a> {
         Ok(Self { context, reviewer, others, history: OnceLock::new() })
     }
 
-    fn opening_tree(&self) -> Result<Arc<TreeAnalyses>, Error> {
+    fn opening_tree(&self) -> Result<Arc<OpeningTreeAnalyses>, Error> {
         let tree = self.context.games.tree(self.context.options.symmetry.of_games());
         tree.require_lines()?;
         Ok(tree)
     }
 
-    fn growth_options(&self, tree: &TreeAnalyses) -> GrowthOptions {
+    fn growth_options(&self, tree: &OpeningTreeAnalyses) -> GrowthOptions {
         let options = self.context.options;
         GrowthOptions::default()
             .order(options.order.unwrap_or_else(|| tree.lines().usual_order()))
@@ -63,7 +65,7 @@ impl<'a> OpeningSections<'a> {
             .corners(tree.lines().plan().corner.is_some())
     }
 
-    fn history_of(&self, tree: &TreeAnalyses) -> Result<Arc<GrowthHistory>, Error> {
+    fn history_of(&self, tree: &OpeningTreeAnalyses) -> Result<Arc<TreeGrowthHistory>, Error> {
         let input = self.context.input;
         let others = self.others.iter().find(|(plan, _)| *plan == tree.lines().plan());
         let plan = self.growth_options(tree).plan(input.seed)?;
@@ -71,7 +73,7 @@ impl<'a> OpeningSections<'a> {
     }
 
     /// Returns the cached growth history of `tree`, which must be the tree of whole games.
-    fn history(&self, tree: &TreeAnalyses) -> Result<Arc<GrowthHistory>, Error> {
+    fn history(&self, tree: &OpeningTreeAnalyses) -> Result<Arc<TreeGrowthHistory>, Error> {
         let history = self.history.get().cloned().map_or_else(|| self.history_of(tree), Ok)?;
         self.history.get_or_init(|| history.clone());
         if history.growth.measures.games == 0 {
@@ -82,13 +84,13 @@ impl<'a> OpeningSections<'a> {
     }
 
     /// Builds the review of a player's openings. In Go, a subfolder has the review of the joseki.
-    pub fn player(&self, reading: &mut InputReport) -> Result<BuiltSection, Error> {
+    pub fn player(&self, reading: &mut InputReadingReport) -> Result<BuiltReportSection, Error> {
         let ReportContext { options, games, .. } = self.context;
         let reference = self.reviewer.reference_for_departures(games, reading)?;
 
         let name = options.own.player.as_deref();
-        let review = |plan: LinePlan| {
-            let plan = LinePlan { fold: options.symmetry.of_games().fold, ..plan };
+        let review = |plan: OpeningLinePlan| {
+            let plan = OpeningLinePlan { fold: options.symmetry.of_games().fold, ..plan };
             let review = self.reviewer.review(games, reference.as_deref(), plan, options.depth)?;
             let presentation = features::player::present(name, &review);
             let folder =
@@ -96,15 +98,15 @@ impl<'a> OpeningSections<'a> {
             Ok::<_, Error>((review, folder))
         };
         let (openings, mut folder) = review(options.symmetry.of_games())?;
-        let corners = LinePlan::every_kind(games.kind()).find(|plan| plan.corner.is_some());
+        let corners = OpeningLinePlan::every_kind(games.kind()).find(|plan| plan.corner.is_some());
         let (joseki, joseki_folder) = corners.map(review).transpose()?.unzip();
         folder.folders.extend(joseki_folder.map(|inner| ("corners".into(), inner)));
 
         let page = features::player::section::section(name, &openings, joseki.as_deref());
-        Ok(BuiltSection { page, folder })
+        Ok(BuiltReportSection { page, folder })
     }
 
-    pub fn tree(&self) -> Result<BuiltSection, Error> {
+    pub fn tree(&self) -> Result<BuiltReportSection, Error> {
         let ReportContext { input, options, .. } = self.context;
         let options = TreeOptions::default().depth(options.depth).symmetry(options.symmetry);
         let tree = self.opening_tree()?;
@@ -117,10 +119,10 @@ impl<'a> OpeningSections<'a> {
         }
         let draft = tree::draft(lines.line_kind(), lines.left_out, &study);
         let page = features::tree::section::section(&study, lines.line_kind(), &remark);
-        Ok(BuiltSection { page, folder: self.context.folder("tree", &options, draft) })
+        Ok(BuiltReportSection { page, folder: self.context.folder("tree", &options, draft) })
     }
 
-    pub fn growth(&self) -> Result<BuiltSection, Error> {
+    pub fn growth(&self) -> Result<BuiltReportSection, Error> {
         let tree = self.opening_tree()?;
         let history = self.history(&tree)?;
 
@@ -130,14 +132,14 @@ impl<'a> OpeningSections<'a> {
         }
         let draft = growth::draft(tree.lines(), &history);
         let page = features::growth::section::section(tree.lines(), &history, &remark);
-        Ok(BuiltSection {
+        Ok(BuiltReportSection {
             page,
             folder: self.context.folder("growth", &self.growth_options(&tree), draft),
         })
     }
 
     /// Builds the joseki section: the folder of `tree --corners`, with `growth --corners` inside.
-    pub fn corners(&self) -> Result<BuiltSection, Error> {
+    pub fn corners(&self) -> Result<BuiltReportSection, Error> {
         let ReportContext { input, options, games, .. } = self.context;
         let options =
             TreeOptions::default().depth(options.depth).symmetry(options.symmetry).corners(true);
@@ -157,10 +159,10 @@ impl<'a> OpeningSections<'a> {
         }
         let page =
             features::tree::corners::section(lines, &study, &history, &left_out(lines.left_out));
-        Ok(BuiltSection { page, folder })
+        Ok(BuiltReportSection { page, folder })
     }
 
-    pub fn trends(&self) -> Result<BuiltSection, Error> {
+    pub fn trends(&self) -> Result<BuiltReportSection, Error> {
         let ReportContext { input, games, .. } = self.context;
         let options = TrendsOptions::default();
         let findings =
@@ -168,10 +170,10 @@ impl<'a> OpeningSections<'a> {
         let draft = trends::draft(&findings, &[])?;
         let options = options.period(draft.summary.period);
         let page = features::trends::section::section(&findings);
-        Ok(BuiltSection { page, folder: self.context.folder("trends", &options, draft) })
+        Ok(BuiltReportSection { page, folder: self.context.folder("trends", &options, draft) })
     }
 
-    pub fn model(&self) -> Result<BuiltSection, Error> {
+    pub fn model(&self) -> Result<BuiltReportSection, Error> {
         let input = self.context.input;
         let history = self.history(&*self.opening_tree()?)?;
         let measured = &history.growth;
@@ -188,15 +190,19 @@ impl<'a> OpeningSections<'a> {
             .depth(measured.measures.depth)
             .calibrate(b)
             .seed(input.seed);
-        let calibration = Some(GrowthCalibration { b, trees });
-        let simulation =
-            GrowthSimulation::run(options.checked_model()?, trees, calibration, &input.progress)?;
-        let GrowthSimulation { model, growth } = simulation.ok_or_else(|| {
+        let calibration = Some(TreeGrowthCalibration { b, trees });
+        let simulation = TreeGrowthSimulation::run(
+            options.checked_model()?,
+            trees,
+            calibration,
+            &input.progress,
+        )?;
+        let TreeGrowthSimulation { model, growth } = simulation.ok_or_else(|| {
             Error::input(format!("no nu from 0.2 to 2 gives the model these games' B of {b:.2}"))
         })?;
 
         let page = features::growth::model::section(measured, &growth, model.nu);
         let draft = simulate::draft(&Arc::new(growth), Some(model.nu));
-        Ok(BuiltSection { page, folder: self.context.folder("simulate", &options, draft) })
+        Ok(BuiltReportSection { page, folder: self.context.folder("simulate", &options, draft) })
     }
 }

@@ -1,6 +1,6 @@
 //! Selects the two spans of games that `--before` and `--after` describe.
 
-use moveweave_analysis::trends::{BeforeAfter, DateSpan};
+use moveweave_analysis::trends::{BeforeAfter, GamesInDateRange};
 use moveweave_store::condition::{Condition, ConditionFilter};
 use moveweave_store::{GameId, Selection};
 
@@ -30,7 +30,7 @@ pub(super) fn parse(options: &TrendsOptions) -> Result<Option<BeforeAfter<DateSp
 pub(super) fn select(
     spans: &BeforeAfter<DateSpanOption>,
     selection: &Selection,
-) -> Result<BeforeAfter<DateSpan>, Error> {
+) -> Result<BeforeAfter<GamesInDateRange>, Error> {
     let before = spans.before.select(selection)?;
     let after = spans.after.select(selection)?;
 
@@ -55,7 +55,7 @@ impl DateSpanOption {
         Ok(Self { written, dates: dates.into(), condition })
     }
 
-    fn select(&self, selection: &Selection) -> Result<DateSpan, Error> {
+    fn select(&self, selection: &Selection) -> Result<GamesInDateRange, Error> {
         let mut filter = ConditionFilter::new(std::slice::from_ref(&self.condition));
         let mut games = selection.ids().to_vec();
         games.retain(|&game| filter.matches(&selection.game(game)));
@@ -65,6 +65,6 @@ impl DateSpanOption {
                 self.written
             )));
         }
-        Ok(DateSpan { name: self.dates.clone(), games })
+        Ok(GamesInDateRange { name: self.dates.clone(), games })
     }
 }

@@ -2,18 +2,18 @@
 
 use moveweave_rules::go::BoardSymmetry;
 
-use super::points::PatternPoint::{Empty, Off, Ours, Theirs};
+use super::points::GoPatternPointContent::{Empty, Off, Ours, Theirs};
 use super::points::{
     DIAMOND, POINT_STATES, PatternCode, PatternKey, PatternPoints, PointOffset, SQUARE, ataris_in,
     canonical_key, neighbourhood_in, term, with_ataris,
 };
-use super::{GoCatalogue, ROWS, row_of};
+use super::{GoPatternCatalogue, ROWS, row_of};
 use crate::{NO_NODE, Node, Pattern};
 
 /// The number of subsets of the four nearest stones that could be in atari.
 const ATARI_CHOICES: u8 = 16;
 
-impl GoCatalogue {
+impl GoPatternCatalogue {
     pub fn enumerate(pattern: Pattern) -> Self {
         let mut catalogue = Self::empty(pattern);
         let reach = if pattern == Pattern::Diamond { 2 } else { 1 };

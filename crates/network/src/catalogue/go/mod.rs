@@ -3,11 +3,11 @@
 mod enumerate;
 mod points;
 
-use moveweave_rules::go::{Board, Neighbourhood};
+use moveweave_rules::go::{Board, GoPointNeighbourhood};
 use moveweave_rules::{Color, Move};
 use points::{
-    LETTERS, POINT_STATES, PatternCode, PatternKey, PatternPoint, PatternPoints, PointOffset,
-    canonical_key, letter_in,
+    GoPatternPointContent, LETTERS, POINT_STATES, PatternCode, PatternKey, PatternPoints,
+    PointOffset, canonical_key, letter_in,
 };
 
 use crate::{Node, Pattern};
@@ -20,7 +20,7 @@ const ROWS: usize = 1 << 16;
 /// The placeholder for a point in the template of a pattern's text.
 const BLANK: u8 = b'_';
 
-pub struct GoCatalogue {
+pub struct GoPatternCatalogue {
     pattern: Pattern,
     offsets: &'static [PointOffset],
     /// The bits that each state of each point adds to the code of each of the eight mirror images.
@@ -33,7 +33,7 @@ pub struct GoCatalogue {
     nodes: Vec<Node>,
 }
 
-impl GoCatalogue {
+impl GoPatternCatalogue {
     pub fn size(&self) -> usize {
         self.keys.len()
     }
@@ -47,7 +47,7 @@ impl GoCatalogue {
 
     /// Returns the index in the node table for a black move. Only atari patterns may set `ataris`.
     #[inline(always)]
-    pub fn slot(&self, around: Neighbourhood, ataris: u8) -> u32 {
+    pub fn slot(&self, around: GoPointNeighbourhood, ataris: u8) -> u32 {
         let far_points = around.0 >> 16;
         let column = if self.pattern == Pattern::Diamond { far_points } else { ataris.into() };
         self.rows[row_of(around)] + column
@@ -100,7 +100,7 @@ impl GoCatalogue {
         if text.len() != self.template().len() {
             return None;
         }
-        let mut states = [PatternPoint::Off; 12];
+        let mut states = [GoPatternPointContent::Off; 12];
         let mut index = 0;
         for (byte, wanted) in text.bytes().zip(self.template().bytes()) {
             if wanted == BLANK {
@@ -128,6 +128,6 @@ impl GoCatalogue {
 
 /// Returns the bits of the eight neighbours.
 #[inline(always)]
-fn row_of(around: Neighbourhood) -> usize {
+fn row_of(around: GoPointNeighbourhood) -> usize {
     around.0 as usize % ROWS
 }

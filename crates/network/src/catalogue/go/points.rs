@@ -1,10 +1,10 @@
 //! The points of a Go pattern, their states, and the integers that encode a pattern.
 
-use moveweave_rules::go::{Neighbourhood, PointState};
+use moveweave_rules::go::{GoPointNeighbourhood, PointState};
 
 /// The content of a point of a Go pattern. The variants are in the byte order of their letters.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum PatternPoint {
+pub enum GoPatternPointContent {
     Off,
     Empty,
     Theirs,
@@ -13,13 +13,14 @@ pub enum PatternPoint {
     OursInAtari,
 }
 
-use PatternPoint::*;
+use GoPatternPointContent::*;
 
-pub const POINT_STATES: [PatternPoint; 6] = [Off, Empty, Theirs, Ours, TheirsInAtari, OursInAtari];
+pub const POINT_STATES: [GoPatternPointContent; 6] =
+    [Off, Empty, Theirs, Ours, TheirsInAtari, OursInAtari];
 pub const LETTERS: &[u8; 6] = b"#.OXox";
 
 /// The states of a pattern's points in reading order. A square uses only the first eight.
-pub type PatternPoints = [PatternPoint; 12];
+pub type PatternPoints = [GoPatternPointContent; 12];
 
 /// The distances of a point to the right of the move and below the move.
 pub type PointOffset = (i8, i8);
@@ -40,7 +41,7 @@ pub const DIAMOND: [PointOffset; 12] = [
                        (0,  2),
 ];
 
-/// The points that a diamond adds to the square. They come last in a [`Neighbourhood`].
+/// The points that a diamond adds to the square. They come last in a [`GoPointNeighbourhood`].
 const FAR: [PointOffset; 4] = [(0, -2), (-2, 0), (2, 0), (0, 2)];
 /// The indices in [`SQUARE`] of the four nearest points.
 const NEAREST: [usize; 4] = [1, 3, 4, 6];
@@ -51,13 +52,17 @@ const RING: [usize; 8] = [1, 2, 4, 7, 6, 5, 3, 0];
 pub type PatternKey = u64;
 const STATE_BITS: usize = 3;
 
-/// A pattern's key, [`Neighbourhood`] and four atari flags, packed from the high bits to the low.
+/// A pattern's key, [`GoPointNeighbourhood`] and four atari flags, packed from the high bits to the low.
 pub type PatternCode = u64;
 const ATARI_BITS: usize = 4;
 const KEY_SHIFT: u32 = 28;
 
 /// Returns the bits that one point adds to a pattern's code.
-pub fn term(offsets: &[PointOffset], offset: PointOffset, state: PatternPoint) -> PatternCode {
+pub fn term(
+    offsets: &[PointOffset],
+    offset: PointOffset,
+    state: GoPatternPointContent,
+) -> PatternCode {
     let later_points = offsets.iter().rev().take_while(|&&known| known != offset).count();
     let in_key = (state as PatternCode) << (STATE_BITS * later_points);
 
@@ -78,8 +83,8 @@ pub fn term(offsets: &[PointOffset], offset: PointOffset, state: PatternPoint) -
 }
 
 #[inline]
-pub fn neighbourhood_in(code: PatternCode) -> Neighbourhood {
-    Neighbourhood((code >> ATARI_BITS) as u32 & 0xff_ffff)
+pub fn neighbourhood_in(code: PatternCode) -> GoPointNeighbourhood {
+    GoPointNeighbourhood((code >> ATARI_BITS) as u32 & 0xff_ffff)
 }
 
 #[inline]

@@ -2,11 +2,11 @@
 
 use moveweave_progress::{Cancelled, Progress};
 
-use super::measures::{GrowthMeasures, fitted_times};
-use crate::fit::{Gumbel, PowerLawRate, minimise};
+use super::measures::{TreeGrowthMeasures, fitted_times};
+use crate::fit::{Gumbel, PowerLawProbability, minimise};
 use crate::tree::halves::error_from_halves;
-use crate::tree::{HALVES, PrefixTree, RandomHalves};
-use crate::{FittedLine, standard_error};
+use crate::tree::{HALVES, PrefixTree, RandomGameHalves};
+use crate::{RegressionLine, standard_error};
 
 /// Heaps' law needs this many games, or the last factor of ten has too few distinct game counts.
 const FEWEST_GAMES: u64 = 100;
@@ -21,7 +21,7 @@ pub struct HeapsFit {
     /// The number of vertices at this depth, averaged over the trees.
     pub vertices: f64,
     /// The fitted line of ln N against ln t, for N vertices after t games.
-    pub line: Option<FittedLine>,
+    pub line: Option<RegressionLine>,
 }
 
 impl HeapsFit {
@@ -50,19 +50,19 @@ pub struct HeapsExponentFit {
 
 /// The growth laws of a tree, with the counts that they were fitted to and their errors.
 #[derive(Debug, Clone, PartialEq)]
-pub struct GrowthLaws {
-    pub measures: GrowthMeasures,
+pub struct TreeGrowthLaws {
+    pub measures: TreeGrowthMeasures,
     pub heaps: Vec<HeapsFit>,
     pub saturation: Option<HeapsExponentFit>,
     /// The fitted line of ln crossover against Heaps exponent, over the depths that B is fitted to.
-    pub crossovers: Option<FittedLine>,
-    pub innovation: Option<PowerLawRate>,
+    pub crossovers: Option<RegressionLine>,
+    pub innovation: Option<PowerLawProbability>,
     /// The Gumbel distribution fitted to the games' lengths.
     pub gumbel: Option<Gumbel>,
-    pub errors: GrowthErrors,
+    pub errors: GrowthLawStandardErrors,
 }
 
-impl GrowthMeasures {
+impl TreeGrowthMeasures {
     pub(super) fn heaps_fits(&self) -> Vec<HeapsFit> {
         (1..).zip(&self.heaps).map(|(depth, curve)| self.heaps_fit(depth, curve)).collect()
     }
@@ -75,26 +75,26 @@ impl GrowthMeasures {
             .filter_map(|wanted| curve.iter().find(|&&(time, _)| time == wanted))
             .map(|&(time, vertices)| ((time as f64).ln(), (vertices as f64 / trees).ln()))
             .collect();
-        let line = FittedLine::fit(&log_points).filter(|_| games >= FEWEST_GAMES);
+        let line = RegressionLine::fit(&log_points).filter(|_| games >= FEWEST_GAMES);
         HeapsFit { depth, games, vertices: all_vertices as f64 / trees, line }
     }
 
     /// Fits the growth laws, without standard errors.
-    pub fn fitted(self) -> GrowthLaws {
+    pub fn fitted(self) -> TreeGrowthLaws {
         let heaps = self.heaps_fits();
         let settled = heaps.iter().filter(|fit| fit.is_past_crossover());
         let points = settled.filter_map(|fit| Some((fit.exponent()?, fit.crossover()?.ln())));
-        let crossovers = FittedLine::fit(&Vec::from_iter(points));
+        let crossovers = RegressionLine::fit(&Vec::from_iter(points));
         let arrivals = self.innovation().filter(|&(seen, ..)| seen >= LEAST_SEEN);
-        let innovation = PowerLawRate::fit(arrivals);
+        let innovation = PowerLawProbability::fit(arrivals);
         let gumbel = self.survival.first().and_then(|all| Gumbel::fit(&all.lengths));
-        GrowthLaws {
+        TreeGrowthLaws {
             saturation: HeapsExponentFit::fit(&heaps),
             crossovers,
             innovation,
             gumbel,
             heaps,
-            errors: GrowthErrors::default(),
+            errors: GrowthLawStandardErrors::default(),
             measures: self,
         }
     }
@@ -116,7 +116,7 @@ impl HeapsExponentFit {
 
 /// The standard errors of the fitted growth laws. An error is `None` if it cannot be estimated.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct GrowthErrors {
+pub struct GrowthLawStandardErrors {
     pub nu: Option<f64>,
     pub prefactor: Option<f64>,
     pub b: Option<f64>,
@@ -127,14 +127,14 @@ pub struct GrowthErrors {
     heaps: Vec<Option<f64>>,
 }
 
-impl GrowthErrors {
+impl GrowthLawStandardErrors {
     pub fn heaps_exponent(&self, depth: usize) -> Option<f64> {
         *self.heaps.get(depth - 1)?
     }
 
     /// Returns the errors for an ensemble of simulated trees, whose games are independent.
     /// `by_tree` holds each tree's own fits of Heaps' law.
-    pub(super) fn of_model(growth: &GrowthLaws, by_tree: &[Vec<HeapsFit>]) -> Self {
+    pub(super) fn of_model(growth: &TreeGrowthLaws, by_tree: &[Vec<HeapsFit>]) -> Self {
         let [nu, prefactor] = [0, 1].map(|at| Some(growth.innovation?.binomial_errors[at]));
         let error = |figure: &dyn Fn(&[HeapsFit]) -> Option<f64>| {
             let values = Vec::from_iter(by_tree.iter().filter_map(|fits| figure(fits)));
@@ -146,13 +146,13 @@ impl GrowthErrors {
     }
 }
 
-impl GrowthLaws {
+impl TreeGrowthLaws {
     /// Adds standard errors by regrowing the tree from each half of its games, in arrival order.
     pub fn with_errors(
         self,
         tree: &PrefixTree,
         arrivals: &[u32],
-        halves: &RandomHalves,
+        halves: &RandomGameHalves,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         if !halves.give_errors {
@@ -162,7 +162,7 @@ impl GrowthLaws {
         let of_half = |half: usize| {
             let own = Vec::from_iter(arrivals.iter().copied().filter(|&it| halves.has(half, it)));
             let tree = tree.subset(|game| halves.has(half, game));
-            Ok(GrowthMeasures::of_tree(&tree, &own, depth, &mut |_, _| (), progress)?.fitted())
+            Ok(TreeGrowthMeasures::of_tree(&tree, &own, depth, &mut |_, _| (), progress)?.fitted())
         };
 
         // Growing two halves at a time takes as much memory as growing the whole tree did.
@@ -177,7 +177,7 @@ impl GrowthLaws {
             figure(&self).and(error_from_halves(grown.iter().map(figure)))
         };
         let heaps = (0..depth).map(|index| error(&|it| it.heaps.get(index)?.exponent()));
-        let errors = GrowthErrors {
+        let errors = GrowthLawStandardErrors {
             nu: error(&|it| Some(it.innovation?.exponent)),
             prefactor: error(&|it| Some(it.innovation?.prefactor)),
             b: error(&|it| Some(it.saturation?.b)),

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::tree::RatioHistogram;
+use crate::tree::BranchRatioHistogram;
 use crate::{Histogram, log_spaced};
 
 /// Preferential attachment is measured only from this depth and this number of games on.
@@ -13,7 +13,7 @@ const PREFERENCE_GAMES: u32 = 100;
 
 /// The depths at which the first `games` games left the known tree, and the lengths of those games.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct BranchingDepths {
+pub struct TreeExitDepths {
     pub games: usize,
     /// The depth at which each game added its first vertex, for the games that added one.
     pub branching: Histogram,
@@ -23,7 +23,7 @@ pub struct BranchingDepths {
     pub lengths: Histogram,
 }
 
-impl BranchingDepths {
+impl TreeExitDepths {
     fn of(games: usize, branchings: &[u32], lengths: Option<&[u32]>) -> Self {
         let branched = branchings[..games].iter().filter(|&&depth| depth != u32::MAX);
         let branching: Histogram = branched.map(|&depth| depth.into()).collect();
@@ -36,18 +36,18 @@ impl BranchingDepths {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct GrowthMeasures {
+pub struct TreeGrowthMeasures {
     pub depth: usize,
     pub trees: u64,
     /// The number of games in each tree.
     pub games: usize,
     /// The Heaps curve of each depth from 1: pairs of games that reached it and vertices by then.
     pub heaps: Vec<Vec<(u64, u64)>>,
-    pub survival: Vec<BranchingDepths>,
+    pub survival: Vec<TreeExitDepths>,
     /// The ratios of child games to parent games at the moment of each step into a popular child.
-    pub ratios: RatioHistogram,
+    pub ratios: BranchRatioHistogram,
     /// The ratios for steps into any known child. A small tree has no popular child of small ratio.
-    pub ratios_of_all: RatioHistogram,
+    pub ratios_of_all: BranchRatioHistogram,
     /// The earlier games of the child taken, for steps from a vertex with [`Self::PARENT_GAMES`].
     pub children_taken: Histogram,
     vertex_sizes: Histogram,
@@ -56,7 +56,7 @@ pub struct GrowthMeasures {
     new_branches: Histogram,
 }
 
-impl GrowthMeasures {
+impl TreeGrowthMeasures {
     pub const PARENT_GAMES: u32 = 100;
 
     pub(super) fn new(depth: usize, games: usize) -> Self {
@@ -98,7 +98,7 @@ impl GrowthMeasures {
             Some(games / 10).filter(|&games| games >= 100)
         });
         self.survival =
-            counts.take(4).map(|games| BranchingDepths::of(games, branchings, lengths)).collect();
+            counts.take(4).map(|games| TreeExitDepths::of(games, branchings, lengths)).collect();
     }
 
     /// Adds the counts of another tree with the same number of games.

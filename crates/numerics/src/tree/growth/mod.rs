@@ -5,7 +5,7 @@ mod measures;
 mod model;
 mod traversal;
 
-pub use fits::{GrowthErrors, GrowthLaws, HeapsExponentFit, HeapsFit};
-pub use measures::{BranchingDepths, GrowthMeasures};
-pub use model::{AttachmentRule, GrowthModel};
-pub use traversal::FirstNewVertex;
+pub use fits::{GrowthLawStandardErrors, HeapsExponentFit, HeapsFit, TreeGrowthLaws};
+pub use measures::{TreeExitDepths, TreeGrowthMeasures};
+pub use model::{ChildChoiceRule, TreeGrowthModel};
+pub use traversal::TreeExitPoint;

@@ -8,13 +8,13 @@ use moveweave_progress::{Cancelled, Progress};
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
 
-use super::traversal::{FirstNewVertex, GrowthTraversal};
-use super::{GrowthErrors, GrowthLaws, GrowthMeasures, HeapsExponentFit};
+use super::traversal::{TreeExitPoint, TreeGrowthTraversal};
+use super::{GrowthLawStandardErrors, HeapsExponentFit, TreeGrowthLaws, TreeGrowthMeasures};
 use crate::random::{RandomGenerator, generator};
 
 /// The rule by which a simulated game that opens no new branch chooses among a vertex's children.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum AttachmentRule {
+pub enum ChildChoiceRule {
     Linear,
     Nonlinear,
     Uniform,
@@ -24,8 +24,8 @@ pub enum AttachmentRule {
 
 /// A model in which a game opens a new branch with probability `n^-nu` after n earlier games.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct GrowthModel {
-    pub choice: AttachmentRule,
+pub struct TreeGrowthModel {
+    pub choice: ChildChoiceRule,
     pub nu: f64,
     /// The probability that a game ignores the rule and chooses a child uniformly.
     pub noise: f64,
@@ -35,25 +35,28 @@ pub struct GrowthModel {
     pub seed: u64,
 }
 
-impl GrowthModel {
+impl TreeGrowthModel {
     /// Simulates `trees` trees, and returns their fitted growth laws with standard errors.
-    pub fn growth(&self, trees: u32, progress: &Progress) -> Result<GrowthLaws, Cancelled> {
+    pub fn growth(&self, trees: u32, progress: &Progress) -> Result<TreeGrowthLaws, Cancelled> {
         let by_tree = Vec::from_iter((0..trees).map(|_| OnceLock::new()));
-        let note = |tree: u32, measures: &GrowthMeasures| {
+        let note = |tree: u32, measures: &TreeGrowthMeasures| {
             by_tree[tree as usize].get_or_init(|| measures.heaps_fits());
         };
         let growth = self.grow_all(trees, note, progress)?.fitted();
         let by_tree = Vec::from_iter(by_tree.into_iter().filter_map(OnceLock::into_inner));
-        Ok(GrowthLaws { errors: GrowthErrors::of_model(&growth, &by_tree), ..growth })
+        Ok(TreeGrowthLaws {
+            errors: GrowthLawStandardErrors::of_model(&growth, &by_tree),
+            ..growth
+        })
     }
 
     /// Grows trees in parallel, calls `note` with the measures of each, and returns their sum.
     fn grow_all(
         &self,
         trees: u32,
-        note: impl Fn(u32, &GrowthMeasures) + Sync,
+        note: impl Fn(u32, &TreeGrowthMeasures) + Sync,
         progress: &Progress,
-    ) -> Result<GrowthMeasures, Cancelled> {
+    ) -> Result<TreeGrowthMeasures, Cancelled> {
         let odds = self.new_branch_odds();
         let trees_done = AtomicU64::new(0);
 
@@ -66,7 +69,7 @@ impl GrowthModel {
         });
         grown
             .try_reduce_with(|a, b| Ok(a.merged(b)))
-            .unwrap_or_else(|| Ok(GrowthMeasures::new(self.depth, 0)))
+            .unwrap_or_else(|| Ok(TreeGrowthMeasures::new(self.depth, 0)))
     }
 
     /// Returns the measured games of the first tree, concatenated, with `depth` tokens each. At
@@ -135,7 +138,7 @@ impl GrowthModel {
         odds: &[u32],
         mut record: impl FnMut(usize, &[u32], &[u32]),
         progress: &Progress,
-    ) -> Result<GrowthMeasures, Cancelled> {
+    ) -> Result<TreeGrowthMeasures, Cancelled> {
         let rng = generator(self.seed, tree.into());
         let mut chooser =
             ChildChooser { model: self, odds, rng, counts: Vec::new(), shares: Vec::new() };
@@ -146,15 +149,15 @@ impl GrowthModel {
         };
 
         let mut branchings = vec![u32::MAX; self.games as usize];
-        let note = |game: u32, novelty: FirstNewVertex| {
+        let note = |game: u32, novelty: TreeExitPoint| {
             let branching = &mut branchings[(game - self.burn_in) as usize];
             *branching = novelty.depth.min(*branching);
         };
 
-        let mut measures = GrowthMeasures::new(self.depth, self.games as usize);
+        let mut measures = TreeGrowthMeasures::new(self.depth, self.games as usize);
         let games = (0..odds.len() as u32).collect();
         let traversal =
-            GrowthTraversal { games, first_measured: self.burn_in, deepest: self.depth };
+            TreeGrowthTraversal { games, first_measured: self.burn_in, deepest: self.depth };
         traversal.run(split, note, &mut measures, progress)?;
         measures.note_games(&branchings, None);
         Ok(measures)
@@ -163,7 +166,7 @@ impl GrowthModel {
 
 /// The random process that assigns a vertex's games to its children. Its buffers are reused.
 struct ChildChooser<'a> {
-    model: &'a GrowthModel,
+    model: &'a TreeGrowthModel,
     odds: &'a [u32],
     rng: RandomGenerator,
     counts: Vec<u32>,
@@ -189,14 +192,14 @@ impl ChildChooser<'_> {
     fn split(&mut self, choices: &mut [u32]) -> usize {
         match self.model.choice {
             // Copying a random earlier game chooses a child in proportion to its popularity.
-            AttachmentRule::Linear => {
+            ChildChoiceRule::Linear => {
                 self.open_or(choices, |_, earlier, _, bits| earlier[below(earlier.len(), bits)])
             }
-            AttachmentRule::Uniform => {
+            ChildChoiceRule::Uniform => {
                 self.open_or(choices, |_, _, children, bits| below(children, bits) as u32)
             }
-            AttachmentRule::Nonlinear => self.split_nonlinearly(choices),
-            AttachmentRule::Fragmentation => self.split_by_shares(choices),
+            ChildChoiceRule::Nonlinear => self.split_nonlinearly(choices),
+            ChildChoiceRule::Fragmentation => self.split_by_shares(choices),
         }
     }
 

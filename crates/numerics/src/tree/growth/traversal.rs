@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use moveweave_progress::{Cancelled, Progress};
 
-use super::GrowthMeasures;
+use super::TreeGrowthMeasures;
 use crate::tree::PrefixTree;
 
 /// The value that stands in for the child of a game that ends at the vertex.
@@ -15,7 +15,7 @@ const GAME_ENDS: u32 = u32::MAX;
 
 /// The point at which a game first left the tree of all earlier games.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct FirstNewVertex {
+pub struct TreeExitPoint {
     /// The number of tokens shared with an earlier game, or the game's length if it added nothing.
     pub depth: u32,
     /// The number of earlier games that had reached the vertex where this game left the tree.
@@ -24,7 +24,7 @@ pub struct FirstNewVertex {
     pub followers: u32,
 }
 
-pub struct GrowthTraversal {
+pub struct TreeGrowthTraversal {
     /// The games, in their order of arrival.
     pub games: Vec<u32>,
     /// The first game that is measured. Earlier games only shape the tree.
@@ -35,7 +35,7 @@ pub struct GrowthTraversal {
 
 /// The counts that are kept for one child while a vertex is split.
 #[derive(Clone, Copy, Default)]
-struct ChildCounts {
+struct ChildVertexGameCounts {
     /// The number of unmeasured games at first, and later the index where the next game is written.
     games: u32,
     measured: u32,
@@ -43,7 +43,7 @@ struct ChildCounts {
     predecessors: u32,
 }
 
-impl GrowthTraversal {
+impl TreeGrowthTraversal {
     /// Calls `novelty` for each game that is the first to take a step, shallowest step first.
     ///
     /// `split` receives a vertex's depth, index range and games in order of arrival. It writes each
@@ -52,8 +52,8 @@ impl GrowthTraversal {
     pub fn run(
         self,
         mut split: impl FnMut(usize, Range<usize>, &[u32], &mut [u32]) -> usize,
-        mut novelty: impl FnMut(u32, FirstNewVertex),
-        measures: &mut GrowthMeasures,
+        mut novelty: impl FnMut(u32, TreeExitPoint),
+        measures: &mut TreeGrowthMeasures,
         progress: &Progress,
     ) -> Result<(), Cancelled> {
         // Even and odd depths alternate between two buffers, and a subtree keeps its index range.
@@ -72,7 +72,7 @@ impl GrowthTraversal {
             let choices = &mut choices[..arrivals.len()];
             let child_count = split(depth, indices.clone(), arrivals, choices);
             children.clear();
-            children.resize(child_count, ChildCounts::default());
+            children.resize(child_count, ChildVertexGameCounts::default());
             let unmeasured = if self.first_measured == 0 {
                 0
             } else {
@@ -96,9 +96,9 @@ impl GrowthTraversal {
             }
             for child in &mut children {
                 if child.measured > 0 {
-                    let ChildCounts { first_game, predecessors, .. } = *child;
+                    let ChildVertexGameCounts { first_game, predecessors, .. } = *child;
                     let followers = child.measured - 1;
-                    let vertex = FirstNewVertex { depth: depth as u32, predecessors, followers };
+                    let vertex = TreeExitPoint { depth: depth as u32, predecessors, followers };
                     novelty(first_game, vertex);
                 }
                 let end = start + (child.games + child.measured) as usize;
@@ -118,19 +118,19 @@ impl GrowthTraversal {
     }
 }
 
-impl GrowthMeasures {
+impl TreeGrowthMeasures {
     /// Measures a tree's growth as its games arrive in the order of `arrivals`, and calls `note`
     /// with each game's first new vertex. The sorted tree shows where games part, without tokens.
     pub fn of_tree(
         tree: &PrefixTree,
         arrivals: &[u32],
         depth: usize,
-        note: &mut dyn FnMut(u32, FirstNewVertex),
+        note: &mut dyn FnMut(u32, TreeExitPoint),
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let mut measures = Self::new(depth.min(tree.height()), arrivals.len());
         let mut branchings = vec![u32::MAX; arrivals.len()];
-        let note_first = |index: u32, novelty: FirstNewVertex| {
+        let note_first = |index: u32, novelty: TreeExitPoint| {
             if branchings[index as usize] == u32::MAX {
                 branchings[index as usize] = novelty.depth;
                 note(tree.order[index as usize], novelty);
@@ -149,7 +149,7 @@ impl GrowthMeasures {
             children.last().filter(|&&last| last != GAME_ENDS).map_or(0, |&last| last as usize + 1)
         };
         let games = sorted_indices(tree, arrivals);
-        let traversal = GrowthTraversal { games, first_measured: 0, deepest: usize::MAX };
+        let traversal = TreeGrowthTraversal { games, first_measured: 0, deepest: usize::MAX };
         traversal.run(split, note_first, &mut measures, progress)?;
 
         let indices = sorted_indices(tree, arrivals).into_iter();

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_network::Pattern;
-use moveweave_network::anomalies::{Anomalies, AnomalyScore, TracedLink};
+use moveweave_network::anomalies::{AnomalyCausingLink, AnomalyScore, GameAndLinkAnomalies};
 use moveweave_rules::Color;
 use moveweave_store::Selection;
 
@@ -21,7 +21,7 @@ use crate::columns::game_columns;
 pub fn present(
     pattern: Pattern,
     selection: &Selection,
-    anomalies: &Arc<Anomalies>,
+    anomalies: &Arc<GameAndLinkAnomalies>,
 ) -> Presentation {
     let mut out = Presentation::default();
     out.say_findings(findings(anomalies));
@@ -41,7 +41,7 @@ pub fn untraced_warning(error: impl Display) -> String {
     format!("eigenvectors were not traced: {error}")
 }
 
-fn score_table(selection: Selection, anomalies: Arc<Anomalies>) -> Table {
+fn score_table(selection: Selection, anomalies: Arc<GameAndLinkAnomalies>) -> Table {
     Table::lazy("anomalies", move || {
         let causes = anomalies.causes_by_game();
         let full_reason = |scored: &AnomalyScore| {
@@ -64,7 +64,7 @@ fn score_table(selection: Selection, anomalies: Arc<Anomalies>) -> Table {
     })
 }
 
-fn traced_table(pattern: Pattern, selection: &Selection, traced: &[TracedLink]) -> Table {
+fn traced_table(pattern: Pattern, selection: &Selection, traced: &[AnomalyCausingLink]) -> Table {
     let links = TableColumns::of(traced)
         .field("cause", |link| cause_text(link.cause))
         .field("move_number", |link| link.at.index + 1)

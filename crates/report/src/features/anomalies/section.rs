@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use moveweave_network::anomalies::{Anomalies, AnomalyScore, MatrixAnomaly, SUSPECT, TracedLink};
+use moveweave_network::anomalies::{
+    AnomalyCausingLink, AnomalyScore, GameAndLinkAnomalies, SUSPECT, TrapOrEigenvector,
+};
 use moveweave_store::Selection;
 
 use crate::captions::FEWEST_GAMES;
 use crate::features::communities::section::matrix_name;
-use crate::plot::{Axis, Plot, PlotSeries};
+use crate::plot::{Plot, PlotAxis, PlotSeries};
 use crate::words::{count, game_source, game_title, move_number, number};
 use crate::{Figure, PageSection, ReportFinding, TextTable};
 
@@ -17,7 +19,7 @@ const INTRODUCTION: &str = "Each game's links are judged by all the other games.
     mean a fake or garbled record, but also a beginner, a program, or a joke; it is a reason to \
     look, not a proof.";
 
-pub fn section(selection: &Selection, anomalies: &Anomalies) -> PageSection {
+pub fn section(selection: &Selection, anomalies: &GameAndLinkAnomalies) -> PageSection {
     let mut section = PageSection::new("anomalies", "Unusual games", findings(anomalies));
     section.text(INTRODUCTION);
     section.figure(score_figure(&anomalies.verdicts));
@@ -29,7 +31,7 @@ pub fn section(selection: &Selection, anomalies: &Anomalies) -> PageSection {
     section
 }
 
-pub fn findings(anomalies: &Anomalies) -> Vec<ReportFinding> {
+pub fn findings(anomalies: &GameAndLinkAnomalies) -> Vec<ReportFinding> {
     let games = anomalies.verdicts.len();
     if (games as u64) < FEWEST_GAMES {
         return Vec::new();
@@ -63,16 +65,19 @@ pub(crate) fn reason(scored: &AnomalyScore) -> &'static str {
 }
 
 /// Names an anomaly of a matrix, as in `trap of G` or `eigenvector 7 of G*`.
-pub(crate) fn cause_text(cause: MatrixAnomaly) -> String {
+pub(crate) fn cause_text(cause: TrapOrEigenvector) -> String {
     match cause {
-        MatrixAnomaly::Trap { dual } => format!("trap of {}", matrix_name(dual)),
-        MatrixAnomaly::Eigenvector { number, dual } => {
+        TrapOrEigenvector::Trap { dual } => format!("trap of {}", matrix_name(dual)),
+        TrapOrEigenvector::Eigenvector { number, dual } => {
             format!("eigenvector {number} of {}", matrix_name(dual))
         }
     }
 }
 
-pub(crate) fn least_likely_table(selection: &Selection, anomalies: &Anomalies) -> TextTable {
+pub(crate) fn least_likely_table(
+    selection: &Selection,
+    anomalies: &GameAndLinkAnomalies,
+) -> TextTable {
     let rows = anomalies.verdicts.iter().take(ROWS_LISTED).map(|scored| {
         [
             format!("{:.1}", scored.score),
@@ -86,7 +91,7 @@ pub(crate) fn least_likely_table(selection: &Selection, anomalies: &Anomalies) -
 }
 
 /// Lists each game once for each anomaly that was traced to it, at its first traced link.
-fn traced_text_table(selection: &Selection, traced: &[TracedLink]) -> TextTable {
+fn traced_text_table(selection: &Selection, traced: &[AnomalyCausingLink]) -> TextTable {
     let mut listed = HashSet::new();
     let firsts = traced.iter().filter(|link| listed.insert((link.cause, link.at.game)));
 
@@ -105,8 +110,8 @@ fn score_figure(scores: &[AnomalyScore]) -> Figure {
     let bars = PlotSeries::bars("Games, in bins of 0.5", 0, 0.45, score_bins(scores));
     let threshold = PlotSeries::guide("Worth a look", [(SUSPECT, 0.1), (SUSPECT, 1e9)]);
 
-    let x = Axis::linear("Score, in standard deviations");
-    let y = Axis::log("Games").starting_at(0.6);
+    let x = PlotAxis::linear("Score, in standard deviations");
+    let y = PlotAxis::log("Games").starting_at(0.6);
     Figure::plot(
         "anomaly-scores",
         "Scores of all games",

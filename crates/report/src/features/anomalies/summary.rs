@@ -1,5 +1,5 @@
 use moveweave_network::NetworkDefinition;
-use moveweave_network::anomalies::Anomalies;
+use moveweave_network::anomalies::GameAndLinkAnomalies;
 use serde::Serialize;
 
 use crate::features::network::Definition;
@@ -18,7 +18,10 @@ pub struct AnomaliesSummary {
     pub traced_games: usize,
 }
 
-pub fn summary(definition: &NetworkDefinition, anomalies: &Anomalies) -> AnomaliesSummary {
+pub fn summary(
+    definition: &NetworkDefinition,
+    anomalies: &GameAndLinkAnomalies,
+) -> AnomaliesSummary {
     AnomaliesSummary {
         definition: Definition::of(definition),
         games: anomalies.verdicts.len(),

@@ -7,7 +7,7 @@ pub use summary::{CommunitiesSummary, summary};
 
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_network::communities::{
-    Community, LabelledCommunity, TacticalProfile, TacticalProfiles, highlights,
+    Community, LabelledCommunity, MoveTacticsSums, TacticsSumsPerNode, highlights,
 };
 use moveweave_network::{NetworkDefinition, Pattern};
 use moveweave_rules::{GameKind, Tactic};
@@ -16,7 +16,7 @@ use moveweave_store::Selection;
 use self::section::{findings, matrix_name, overview_table};
 use crate::columns::{game_columns, node_columns};
 use crate::words::joined;
-use crate::{Page, Presentation};
+use crate::{Presentation, ReportPage};
 
 const PRINTED: usize = 12;
 const ON_THE_PAGE: usize = 40;
@@ -25,7 +25,7 @@ const ON_THE_PAGE: usize = 40;
 pub fn present(
     definition: &NetworkDefinition,
     communities: &[LabelledCommunity],
-    games: Option<(&Selection, &TacticalProfiles)>,
+    games: Option<(&Selection, &TacticsSumsPerNode)>,
 ) -> Presentation {
     let mut out = Presentation::default();
     out.say_findings(findings(definition.pattern, communities, PRINTED));
@@ -46,11 +46,11 @@ pub fn present(
 pub fn page(
     definition: &NetworkDefinition,
     communities: &[LabelledCommunity],
-    games: Option<(&Selection, &TacticalProfiles)>,
+    games: Option<(&Selection, &TacticsSumsPerNode)>,
     provenance: Vec<(&'static str, String)>,
-) -> Page {
+) -> ReportPage {
     let games = games.map(|(selection, profiles)| (selection, &profiles.overall));
-    Page {
+    ReportPage {
         title: format!("Communities of moves in {}", definition.kind),
         sections: vec![section::section(definition.pattern, communities, games, ON_THE_PAGE)],
         provenance,
@@ -117,7 +117,7 @@ fn example_table(selection: &Selection, communities: &[LabelledCommunity]) -> Ta
     Table::ready("examples", moves.beside(game_columns(selection, &games)))
 }
 
-fn overall_table(kind: GameKind, overall: &TacticalProfile) -> Table {
+fn overall_table(kind: GameKind, overall: &MoveTacticsSums) -> Table {
     let rows = TableColumns::of(Tactic::of(kind))
         .field("tactic", |tactic| tactic.name())
         .field("share", |&tactic| overall.share(tactic));

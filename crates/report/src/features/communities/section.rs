@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use moveweave_network::communities::{
-    Community, LabelledCommunity, MEMBERS_SHOWN, Method, TacticalProfile, highlights,
+    Community, LabelledCommunity, MEMBERS_SHOWN, Method, MoveTacticsSums, highlights,
 };
 use moveweave_network::{Eigenpair, Node, Pattern, Spectrum};
 use moveweave_rules::{GameKind, Tactic};
@@ -11,7 +11,7 @@ use moveweave_store::Selection;
 
 use crate::captions::{cite_go_paper, how_to_read, noun};
 use crate::features::spectrum::section::{FILLING_NOTE, complex, is_filling};
-use crate::plot::{Axis, Plot, PlotSeries};
+use crate::plot::{Plot, PlotAxis, PlotSeries};
 use crate::words::{count, game_title, joined, list, move_number, number, percent};
 use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable};
 
@@ -24,7 +24,7 @@ const DIRECTION_MARKERS: [usize; 4] = [0, 2, 3, 4];
 pub fn section(
     pattern: Pattern,
     all: &[LabelledCommunity],
-    games: Option<(&Selection, &TacticalProfile)>,
+    games: Option<(&Selection, &MoveTacticsSums)>,
     most: usize,
 ) -> PageSection {
     let findings = findings(pattern, all, most);
@@ -96,7 +96,7 @@ fn origin(community: &Community) -> String {
 fn gallery(
     pattern: Pattern,
     labelled: &LabelledCommunity,
-    games: Option<(&Selection, &TacticalProfile)>,
+    games: Option<(&Selection, &MoveTacticsSums)>,
 ) -> Figure {
     let members = labelled.community.members.iter().take(MEMBERS_SHOWN);
     Figure::gallery(
@@ -110,7 +110,7 @@ fn gallery(
 fn caption(
     pattern: Pattern,
     labelled: &LabelledCommunity,
-    games: Option<(&Selection, &TacticalProfile)>,
+    games: Option<(&Selection, &MoveTacticsSums)>,
 ) -> String {
     let community = &labelled.community;
     let origin = origin(community);
@@ -142,7 +142,7 @@ fn caption(
 }
 
 /// Describes a community's use, as in `Played 90 times, at move 151 on average`.
-fn how_played(kind: GameKind, profile: &TacticalProfile) -> String {
+fn how_played(kind: GameKind, profile: &MoveTacticsSums) -> String {
     let times = count(profile.moves, "time");
     let mean = move_number(kind, profile.mean_move_number().round() as u64);
     format!("Played {times}, at move {mean} on average")
@@ -151,8 +151,8 @@ fn how_played(kind: GameKind, profile: &TacticalProfile) -> String {
 /// Lists the tactics that stand out in `profile`, as in `ko 62% (3.1% of all moves)`.
 fn notable_tactics(
     selection: &Selection,
-    profile: &TacticalProfile,
-    overall: &TacticalProfile,
+    profile: &MoveTacticsSums,
+    overall: &MoveTacticsSums,
 ) -> Option<String> {
     let mut tactics = Vec::new();
     for &tactic in Tactic::of(selection.kind()) {
@@ -240,8 +240,8 @@ fn phase_plot(pair: &Eigenpair, directions: &[&[Node]]) -> Plot {
     // An eigenvector is rotated so that its largest component is real.
     let (_, largest) = pair.largest[0];
     let reach = 1.08 * largest.re;
-    let real = Axis::linear("Real part").between(-reach, reach);
-    let imaginary = Axis::linear("Imaginary part").between(-reach, reach);
+    let real = PlotAxis::linear("Real part").between(-reach, reach);
+    let imaginary = PlotAxis::linear("Imaginary part").between(-reach, reach);
     Plot::new(real, imaginary).square().with(series)
 }
 

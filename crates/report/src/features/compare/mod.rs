@@ -5,24 +5,24 @@ mod summary;
 
 pub use summary::{CompareSummary, summary};
 
-use moveweave_analysis::contrast::{ComparedFeature, FeatureDifference};
+use moveweave_analysis::contrast::{PatternReplyOrLine, PlayRateDifference};
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_network::Pattern;
-use moveweave_network::compare::NodeDifference;
+use moveweave_network::compare::OutLinkDifference;
 use moveweave_rules::line_text;
 use moveweave_store::ReadCounts;
 
-use self::section::{GroupComparison, groups_text_table, lines_text_table, tests_text_table};
+use self::section::{GameGroupTestResults, groups_text_table, lines_text_table, tests_text_table};
 use crate::columns::{node_columns, opening_columns};
 use crate::lines::kind_name;
 use crate::words::count;
-use crate::{Page, Presentation};
+use crate::{Presentation, ReportPage};
 
 const LINES_PRINTED: usize = 8;
 
 /// The numbers of games that were left out of the two compared groups.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct ExcludedGames {
+pub struct ExcludedGameCounts {
     /// The number of games left out of both groups because they would belong to both.
     pub in_both_groups: usize,
     /// The number of games left out of group B because the input of group A has them too.
@@ -30,7 +30,7 @@ pub struct ExcludedGames {
     pub in_neither_group: usize,
 }
 
-impl ExcludedGames {
+impl ExcludedGameCounts {
     /// Returns the number of games left out for each cause, including those dropped in reading.
     pub fn causes(self, readings: &[ReadCounts]) -> Vec<(&'static str, u64)> {
         let total = |games: fn(&ReadCounts) -> u64| readings.iter().map(games).sum();
@@ -52,8 +52,8 @@ fn of_main_kind(counts: &ReadCounts) -> u64 {
     counts.commonest_kind().map_or(0, |kind| counts.kinds[&kind])
 }
 
-pub fn present(compared: &GroupComparison, left_out: ExcludedGames) -> Presentation {
-    let GroupComparison { pattern, comparison, contrast, .. } = compared;
+pub fn present(compared: &GameGroupTestResults, left_out: ExcludedGameCounts) -> Presentation {
+    let GameGroupTestResults { pattern, comparison, contrast, .. } = compared;
     let mut out = Presentation::default();
     let (groups, tests) = (groups_text_table(compared), tests_text_table(compared));
     out.say(format!("\n{}\n{}", groups.text(), tests.text()));
@@ -76,19 +76,19 @@ pub fn present(compared: &GroupComparison, left_out: ExcludedGames) -> Presentat
 }
 
 pub fn page(
-    compared: &GroupComparison,
+    compared: &GameGroupTestResults,
     left_out: &[(&str, u64)],
     provenance: Vec<(&'static str, String)>,
-) -> Page {
+) -> ReportPage {
     let [a, b] = &compared.names;
-    Page {
+    ReportPage {
         title: format!("{a} against {b}"),
         sections: vec![section::section("compare", "The two groups", compared, left_out)],
         provenance,
     }
 }
 
-fn node_table(pattern: Pattern, differences: &[NodeDifference]) -> Table {
+fn node_table(pattern: Pattern, differences: &[OutLinkDifference]) -> Table {
     let rows: Vec<_> = differences.iter().filter(|row| row.r.is_some()).collect();
     let nodes: Vec<_> = rows.iter().map(|row| row.node).collect();
 
@@ -96,11 +96,11 @@ fn node_table(pattern: Pattern, differences: &[NodeDifference]) -> Table {
     Table::ready("node_differences", node_columns(pattern, &nodes).done().beside(values.done()))
 }
 
-fn distinctive_table(pattern: Pattern, differences: &[FeatureDifference]) -> Table {
+fn distinctive_table(pattern: Pattern, differences: &[PlayRateDifference]) -> Table {
     let of_network = differences.iter().filter_map(|row| match row.feature {
-        ComparedFeature::Pattern(node) => Some(((node, None), row)),
-        ComparedFeature::Reply(node, reply) => Some(((node, Some(reply)), row)),
-        ComparedFeature::Line(..) => None,
+        PatternReplyOrLine::Pattern(node) => Some(((node, None), row)),
+        PatternReplyOrLine::Reply(node, reply) => Some(((node, Some(reply)), row)),
+        PatternReplyOrLine::Line(..) => None,
     });
     let (nodes, rows): (Vec<_>, Vec<_>) = of_network.unzip();
 
@@ -114,9 +114,9 @@ fn distinctive_table(pattern: Pattern, differences: &[FeatureDifference]) -> Tab
     Table::ready("distinctive", features.done().beside(test_columns(&rows)))
 }
 
-fn lines_table(differences: &[FeatureDifference]) -> Table {
+fn lines_table(differences: &[PlayRateDifference]) -> Table {
     let of_lines = differences.iter().filter_map(|row| match &row.feature {
-        ComparedFeature::Line(kind, moves) => Some(((*kind, &moves[..]), row)),
+        PatternReplyOrLine::Line(kind, moves) => Some(((*kind, &moves[..]), row)),
         _ => None,
     });
     let (lines, rows): (Vec<_>, Vec<_>) = of_lines.unzip();
@@ -128,7 +128,7 @@ fn lines_table(differences: &[FeatureDifference]) -> Table {
     Table::ready("distinctive_lines", features.done().beside(test_columns(&rows)).beside(names))
 }
 
-fn test_columns(rows: &[&FeatureDifference]) -> TableColumns {
+fn test_columns(rows: &[&PlayRateDifference]) -> TableColumns {
     TableColumns::of(rows)
         .field("more_in", |row| row.more_in().name())
         .field("count_a", |row| row.a.count)

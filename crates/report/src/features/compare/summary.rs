@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use super::section::GroupComparison;
+use super::section::GameGroupTestResults;
 
 /// The measures of how two groups of games, A and B, differ.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -52,8 +52,8 @@ pub struct CompareSummary {
     pub verdict: String,
 }
 
-pub fn summary(compared: &GroupComparison) -> CompareSummary {
-    let GroupComparison { names, comparison, contrast, .. } = compared;
+pub fn summary(compared: &GameGroupTestResults) -> CompareSummary {
+    let GameGroupTestResults { names, comparison, contrast, .. } = compared;
     let found = contrast.found();
     CompareSummary {
         groups: names.clone(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_openings::{
-    GrowthHistory, LineNovelty, Lines, SequenceHistory, Sequences, YearDiversity,
+    Lines, OpeningNovelty, TextSequences, TextTreeGrowthHistory, TreeGrowthHistory, YearDiversity,
 };
 use moveweave_rules::{GameMoves, line_text};
 use rayon::prelude::*;
@@ -24,7 +24,7 @@ pub(super) fn years(years: &[YearDiversity]) -> Table {
     Table::ready("years", rows.done())
 }
 
-pub(super) fn novelties(lines: Arc<Lines>, history: Arc<GrowthHistory>) -> Table {
+pub(super) fn novelties(lines: Arc<Lines>, history: Arc<TreeGrowthHistory>) -> Table {
     Table::streamed("novelties", move |sink| {
         let write =
             &mut |lines: &Lines, batch: &[_]| sink(novelty_columns(lines, batch).into_batch());
@@ -33,8 +33,8 @@ pub(super) fn novelties(lines: Arc<Lines>, history: Arc<GrowthHistory>) -> Table
 }
 
 pub(super) fn sequence_novelties(
-    sequences: Arc<Sequences>,
-    history: Arc<SequenceHistory>,
+    sequences: Arc<TextSequences>,
+    history: Arc<TextTreeGrowthHistory>,
 ) -> Table {
     Table::lazy("novelties", move || {
         TableColumns::of(&history.innovations)
@@ -48,7 +48,7 @@ pub(super) fn sequence_novelties(
     })
 }
 
-fn novelty_columns(lines: &Lines, innovations: &[LineNovelty]) -> TableColumns {
+fn novelty_columns(lines: &Lines, innovations: &[OpeningNovelty]) -> TableColumns {
     let kind = lines.kind();
     let games: Vec<_> = innovations.iter().map(|row| lines.game(row.line)).collect();
     let line_texts: Vec<_> =
@@ -69,7 +69,7 @@ fn novelty_columns(lines: &Lines, innovations: &[LineNovelty]) -> TableColumns {
 }
 
 /// Returns the name of the player who made a novelty's new move.
-fn innovator<'a>(lines: &'a Lines, innovation: &LineNovelty) -> Option<&'a str> {
+fn innovator<'a>(lines: &'a Lines, innovation: &OpeningNovelty) -> Option<&'a str> {
     let side = GameMoves::from_start(lines.kind(), &[]).mover(innovation.novelty.depth as usize);
     lines.player(innovation.line, side)
 }

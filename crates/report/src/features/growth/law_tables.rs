@@ -2,13 +2,13 @@
 
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_numerics::Histogram;
-use moveweave_numerics::tree::growth::{GrowthLaws, GrowthMeasures};
+use moveweave_numerics::tree::growth::{TreeGrowthLaws, TreeGrowthMeasures};
 
 use super::section::plots::survival_curve;
 use crate::columns::send_in_batches;
 use crate::features::tree::tables::ratio_columns;
 
-pub(super) fn all(growth: &GrowthLaws) -> [Table; 6] {
+pub(super) fn all(growth: &TreeGrowthLaws) -> [Table; 6] {
     let measures = &growth.measures;
     [
         Table::ready("heaps_fits", heaps_fit_columns(growth)),
@@ -20,13 +20,13 @@ pub(super) fn all(growth: &GrowthLaws) -> [Table; 6] {
     ]
 }
 
-fn preference_columns(measures: &GrowthMeasures) -> TableColumns {
+fn preference_columns(measures: &TreeGrowthMeasures) -> TableColumns {
     let of_all = &measures.ratios_of_all;
     ratio_columns(&[("steps", &measures.ratios)])
         .with("all_steps", of_all.bins.iter().copied().chain([of_all.whole]))
 }
 
-fn heaps_fit_columns(growth: &GrowthLaws) -> TableColumns {
+fn heaps_fit_columns(growth: &TreeGrowthLaws) -> TableColumns {
     TableColumns::of(&growth.heaps)
         .field("depth", |fit| fit.depth)
         .field("heaps_exponent", |fit| fit.exponent())
@@ -39,7 +39,7 @@ fn heaps_fit_columns(growth: &GrowthLaws) -> TableColumns {
         .done()
 }
 
-fn heaps_columns(measures: &GrowthMeasures) -> TableColumns {
+fn heaps_columns(measures: &TreeGrowthMeasures) -> TableColumns {
     let mut rows = Vec::new();
     for (depth, curve) in (1usize..).zip(&measures.heaps) {
         for &(games, vertices) in curve {
@@ -56,7 +56,7 @@ fn heaps_columns(measures: &GrowthMeasures) -> TableColumns {
 }
 
 /// Returns the table `innovation`. It has up to a row a game, so it is made lazily in batches.
-fn innovation_table(measures: GrowthMeasures) -> Table {
+fn innovation_table(measures: TreeGrowthMeasures) -> Table {
     const ROWS_A_BATCH: usize = 100_000;
     Table::streamed("innovation", move |sink| {
         send_in_batches(sink, measures.innovation(), ROWS_A_BATCH, innovation_columns)
@@ -76,7 +76,7 @@ fn child_choice_columns(children_taken: &Histogram) -> TableColumns {
     let all_steps = children_taken.total() as f64;
     let rows: Vec<_> = children_taken.iter().collect();
     TableColumns::of(&rows)
-        .field("parent_games", |_| GrowthMeasures::PARENT_GAMES)
+        .field("parent_games", |_| TreeGrowthMeasures::PARENT_GAMES)
         .field("child_games", |&(child_games, _)| child_games)
         .field("steps", |&(_, steps)| steps)
         .field("probability", |&(_, steps)| steps as f64 / all_steps)
@@ -84,7 +84,7 @@ fn child_choice_columns(children_taken: &Histogram) -> TableColumns {
 }
 
 /// Returns, for the first `games` games, the share in which a quantity exceeds each depth.
-fn survival_columns(measures: &GrowthMeasures) -> TableColumns {
+fn survival_columns(measures: &TreeGrowthMeasures) -> TableColumns {
     let mut rows = Vec::new();
     for first in &measures.survival {
         let games = first.games;

@@ -10,8 +10,8 @@ pub use summary::GrowthSummary;
 
 use std::sync::Arc;
 
-use moveweave_numerics::tree::growth::GrowthLaws;
-use moveweave_openings::{GrowthHistory, Lines, Order, SequenceHistory, Sequences};
+use moveweave_numerics::tree::growth::TreeGrowthLaws;
+use moveweave_openings::{Lines, Order, TextSequences, TextTreeGrowthHistory, TreeGrowthHistory};
 use moveweave_rules::line_text;
 
 use super::novelties::{listing_rule, novelty_play};
@@ -23,7 +23,7 @@ use crate::{Presentation, TextTable};
 const NOVELTIES_PRINTED: usize = 5;
 const DEPTHS_PRINTED: [usize; 7] = [1, 2, 3, 4, 6, 10, 20];
 
-pub fn present(lines: &Arc<Lines>, history: &Arc<GrowthHistory>) -> Presentation {
+pub fn present(lines: &Arc<Lines>, history: &Arc<TreeGrowthHistory>) -> Presentation {
     let mut presentation = Presentation::default();
     let remarks = format!("{} {}", left_out(lines.left_out), order_remark(lines, history));
     presentation.say(remarks.trim_start());
@@ -42,8 +42,8 @@ pub fn present(lines: &Arc<Lines>, history: &Arc<GrowthHistory>) -> Presentation
 }
 
 pub fn present_sequences(
-    sequences: &Arc<Sequences>,
-    history: &Arc<SequenceHistory>,
+    sequences: &Arc<TextSequences>,
+    history: &Arc<TextTreeGrowthHistory>,
 ) -> Presentation {
     let mut presentation = present_laws(&history.growth, SEQUENCE);
     presentation.table(history_tables::sequence_novelties(sequences.clone(), history.clone()));
@@ -53,7 +53,7 @@ pub fn present_sequences(
     presentation
 }
 
-pub fn present_simulation(growth: &Arc<GrowthLaws>) -> Presentation {
+pub fn present_simulation(growth: &Arc<TreeGrowthLaws>) -> Presentation {
     let mut presentation = present_laws(growth, "game");
 
     let growth = growth.clone();
@@ -62,7 +62,7 @@ pub fn present_simulation(growth: &Arc<GrowthLaws>) -> Presentation {
 }
 
 /// Returns the text and tables that real and simulated trees share, without any figures.
-fn present_laws(growth: &GrowthLaws, unit: &str) -> Presentation {
+fn present_laws(growth: &TreeGrowthLaws, unit: &str) -> Presentation {
     let mut presentation = Presentation::default();
     presentation.say_findings(section::findings(growth, unit));
     if growth.innovation.is_none() || growth.saturation.is_none() {
@@ -82,7 +82,7 @@ pub fn simulation_headline(model: &str, trees: u32, games: u32, nu: Option<f64>)
 }
 
 /// Says in which order the games were added to the tree, and how many were left out.
-pub fn order_remark(lines: &Lines, history: &GrowthHistory) -> String {
+pub fn order_remark(lines: &Lines, history: &TreeGrowthHistory) -> String {
     let games = count_of(lines.line_kind(), history.growth.measures.games);
     if history.order == Order::Input {
         return format!("The tree takes {games} in input order.");
@@ -99,7 +99,7 @@ pub fn order_remark(lines: &Lines, history: &GrowthHistory) -> String {
     format!("The tree takes {games} by date{left_out}.{at_random}")
 }
 
-fn heaps_text_table(growth: &GrowthLaws) -> TextTable {
+fn heaps_text_table(growth: &TreeGrowthLaws) -> TextTable {
     let fitted = growth.heaps.iter().filter(|fit| fit.line.is_some());
     let rows = fitted.filter(|fit| DEPTHS_PRINTED.contains(&fit.depth)).map(|fit| {
         [
@@ -112,7 +112,7 @@ fn heaps_text_table(growth: &GrowthLaws) -> TextTable {
     TextTable::new(&["depth", "vertices", "exponent", "crossover"], rows)
 }
 
-fn novelties_text_table(lines: &Lines, history: &GrowthHistory) -> TextTable {
+fn novelties_text_table(lines: &Lines, history: &TreeGrowthHistory) -> TextTable {
     let listed = || history.influential.iter().take(NOVELTIES_PRINTED);
     let rows = listed().map(|innovation| {
         let play = novelty_play(lines, innovation);

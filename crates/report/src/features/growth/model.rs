@@ -1,14 +1,14 @@
 //! The page section that draws a simulated growth model over the real data.
 
-use moveweave_numerics::tree::growth::GrowthLaws;
+use moveweave_numerics::tree::growth::TreeGrowthLaws;
 
-use super::section::plots::{self, NamedGrowth, heaps_axes, heaps_curves};
+use super::section::plots::{self, LabeledTreeGrowth, heaps_axes, heaps_curves};
 use crate::plot::PlotSeries;
 use crate::words::count;
 use crate::{Figure, PageSection, ReportFinding};
 
 /// Returns the section on `model`, which was grown with the `nu` that gives it the B of `data`.
-pub fn section(data: &GrowthLaws, model: &GrowthLaws, nu: f64) -> PageSection {
+pub fn section(data: &TreeGrowthLaws, model: &TreeGrowthLaws, nu: f64) -> PageSection {
     let mut section = PageSection::new("model", "The growth model", vec![finding(data, model, nu)]);
 
     let trees = count(model.measures.trees, "tree");
@@ -19,14 +19,16 @@ pub fn section(data: &GrowthLaws, model: &GrowthLaws, nu: f64) -> PageSection {
          are the mean of {trees} of {games} each."
     ));
 
-    let both =
-        [NamedGrowth { name: "Games", growth: data }, NamedGrowth { name: "Model", growth: model }];
+    let both = [
+        LabeledTreeGrowth { name: "Games", growth: data },
+        LabeledTreeGrowth { name: "Model", growth: model },
+    ];
     section.figure(heaps(data, model));
     section.add_figures([exponents(&both), crossovers(&both), innovation(&both)]);
     section
 }
 
-fn finding(data: &GrowthLaws, model: &GrowthLaws, nu: f64) -> ReportFinding {
+fn finding(data: &TreeGrowthLaws, model: &TreeGrowthLaws, nu: f64) -> ReportFinding {
     let gap = exponent_gap(data, model);
     let text = format!(
         "A model in which players only copy earlier games, or rarely try something new, has the \
@@ -37,7 +39,7 @@ fn finding(data: &GrowthLaws, model: &GrowthLaws, nu: f64) -> ReportFinding {
 }
 
 /// Returns the root mean square difference in Heaps exponents, over depths where the law holds.
-fn exponent_gap(data: &GrowthLaws, model: &GrowthLaws) -> f64 {
+fn exponent_gap(data: &TreeGrowthLaws, model: &TreeGrowthLaws) -> f64 {
     let gaps: Vec<f64> = data
         .heaps
         .iter()
@@ -50,7 +52,7 @@ fn exponent_gap(data: &GrowthLaws, model: &GrowthLaws) -> f64 {
     (sum_of_squares / gaps.len() as f64).sqrt()
 }
 
-fn heaps(data: &GrowthLaws, model: &GrowthLaws) -> Figure {
+fn heaps(data: &TreeGrowthLaws, model: &TreeGrowthLaws) -> Figure {
     let real = heaps_curves(data).into_iter().map(|curve| {
         let every_other = curve.points.into_iter().step_by(2);
         PlotSeries::points(format!("Ply {}", curve.depth), curve.style, every_other)
@@ -66,20 +68,20 @@ fn heaps(data: &GrowthLaws, model: &GrowthLaws) -> Figure {
     Figure::plot("model-heaps", "Heaps' law in the model", caption, plot)
 }
 
-fn exponents(both: &[NamedGrowth]) -> Figure {
+fn exponents(both: &[LabeledTreeGrowth]) -> Figure {
     let title = "Heaps exponents in the model";
     let caption =
         "One tuned number should give the whole curve. (Chess innovation paper, figure 4, inset.)";
     Figure::plot("model-exponents", title, caption, plots::exponents(both))
 }
 
-fn crossovers(both: &[NamedGrowth]) -> Figure {
+fn crossovers(both: &[LabeledTreeGrowth]) -> Figure {
     let title = "Crossovers in the model";
     let caption = "Nothing here was tuned. (Chess innovation paper, figure 4, inset.)";
     Figure::plot("model-crossovers", title, caption, plots::crossovers(both, "game"))
 }
 
-fn innovation(both: &[NamedGrowth]) -> Figure {
+fn innovation(both: &[LabeledTreeGrowth]) -> Figure {
     let title = "The chance of a new branch in the model";
     let caption = "The model starts at certainty, so its line lies higher wherever real players \
                    repeat even a move seen once.";

@@ -1,4 +1,4 @@
-use moveweave_numerics::tree::growth::GrowthLaws;
+use moveweave_numerics::tree::growth::TreeGrowthLaws;
 use serde::Serialize;
 
 /// The fitted laws of a tree's growth. A value is `None` if there are too few games to fit it.
@@ -46,8 +46,8 @@ pub struct GrowthSummary {
 
 impl GrowthSummary {
     #[doc(hidden)]
-    pub fn of(growth: &GrowthLaws) -> Self {
-        let GrowthLaws { innovation, saturation, gumbel, .. } = *growth;
+    pub fn of(growth: &TreeGrowthLaws) -> Self {
+        let TreeGrowthLaws { innovation, saturation, gumbel, .. } = *growth;
         Self {
             games: growth.measures.games as u64,
             games_without_date: 0,

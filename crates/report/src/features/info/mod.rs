@@ -5,14 +5,14 @@ mod summary;
 
 pub use summary::{InfoSummary, KindCount, summary};
 
-use moveweave_store::GameStatistics;
+use moveweave_store::GameCountBreakdown;
 
 use self::section::{findings, traits};
 use super::reading::{InputSummary, skip_reasons};
 use crate::words::{count, number};
 use crate::{Presentation, TextTable};
 
-pub fn present(overview: &GameStatistics, input: &InputSummary) -> Presentation {
+pub fn present(overview: &GameCountBreakdown, input: &InputSummary) -> Presentation {
     let mut presentation = Presentation::default();
     presentation.say_findings(findings(overview));
 

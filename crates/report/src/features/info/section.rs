@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use moveweave_rules::{GameKind, Winner};
-use moveweave_store::{GameStatistics, StrengthLevel};
+use moveweave_store::{GameCountBreakdown, StrengthLevel};
 
 use crate::captions::FEWEST_GAMES;
-use crate::plot::{Axis, Plot, PlotSeries};
+use crate::plot::{Plot, PlotAxis, PlotSeries};
 use crate::words::{count, joined, list, number, percent, shortened};
 use crate::{Figure, PageSection, ReportFinding, TextTable};
 
@@ -16,7 +16,7 @@ use crate::{Figure, PageSection, ReportFinding, TextTable};
 const VALUES_LISTED: usize = 6;
 const MOVES_A_BIN: usize = 10;
 
-pub fn findings(overview: &GameStatistics) -> Vec<ReportFinding> {
+pub fn findings(overview: &GameCountBreakdown) -> Vec<ReportFinding> {
     let kinds: Vec<_> = overview
         .kinds
         .iter()
@@ -37,7 +37,7 @@ pub fn findings(overview: &GameStatistics) -> Vec<ReportFinding> {
 }
 
 /// Describes the games by dates, winners and other traits, as rows of a name and a value.
-pub fn traits(overview: &GameStatistics) -> Vec<[String; 2]> {
+pub fn traits(overview: &GameCountBreakdown) -> Vec<[String; 2]> {
     let mean_length = overview.moves as f64 / overview.games as f64;
     let title = if overview.kinds.contains_key(&GameKind::Chess) { "Half-moves" } else { "Moves" };
     let mut rows = vec![row(&format!("{title} a game"), format!("{mean_length:.1}"))];
@@ -68,7 +68,7 @@ pub fn traits(overview: &GameStatistics) -> Vec<[String; 2]> {
 /// Returns the section on the games. `reading` has rows on what was read and left out, and
 /// `players` has the most active players with their numbers of games.
 pub fn section(
-    overview: &GameStatistics,
+    overview: &GameCountBreakdown,
     reading: Vec<[String; 2]>,
     players: &[(String, u64)],
     warnings: &[String],
@@ -99,16 +99,16 @@ pub fn section(
     section
 }
 
-fn finished_games(overview: &GameStatistics) -> u64 {
+fn finished_games(overview: &GameCountBreakdown) -> u64 {
     overview.winners.values().sum()
 }
 
-fn share_won(overview: &GameStatistics, winner: Winner) -> f64 {
+fn share_won(overview: &GameCountBreakdown, winner: Winner) -> f64 {
     let won = overview.winners.get(&winner).copied().unwrap_or(0);
     won as f64 / finished_games(overview) as f64
 }
 
-fn period(overview: &GameStatistics) -> String {
+fn period(overview: &GameCountBreakdown) -> String {
     match overview.dates {
         Some((first, last)) if first.year() == last.year() => format!("from {}", first.year()),
         Some((first, last)) => format!("from {} to {}", first.year(), last.year()),
@@ -141,8 +141,8 @@ fn players_text(players: &[(String, u64)]) -> String {
     joined(players.iter().map(|(name, games)| entry(name, *games)), "; ")
 }
 
-fn games_axis() -> Axis {
-    Axis::whole("Games").starting_at(0.0)
+fn games_axis() -> PlotAxis {
+    PlotAxis::whole("Games").starting_at(0.0)
 }
 
 fn lengths_figure(lengths: &BTreeMap<usize, u64>) -> Figure {
@@ -154,7 +154,7 @@ fn lengths_figure(lengths: &BTreeMap<usize, u64>) -> Figure {
 
     let bars = games_by_middle.into_iter().map(|(middle, games)| (middle as f64, games as f64));
     let series = PlotSeries::bars(format!("Games, in bins of {MOVES_A_BIN} moves"), 0, 9.0, bars);
-    let x = Axis::whole("Moves in the game, by both sides").starting_at(0.0);
+    let x = PlotAxis::whole("Moves in the game, by both sides").starting_at(0.0);
     let plot = Plot::new(x, games_axis()).with([series]);
 
     let caption = "A peak near zero means games that were abandoned or recorded only in part.";
@@ -164,7 +164,7 @@ fn lengths_figure(lengths: &BTreeMap<usize, u64>) -> Figure {
 fn years_figure(years: &BTreeMap<u16, u64>) -> Figure {
     let bars = years.iter().map(|(&year, &games)| (year.into(), games as f64));
     let series = PlotSeries::bars("Games with a date", 0, 0.85, bars);
-    let plot = Plot::new(Axis::years(), games_axis()).with([series]);
+    let plot = Plot::new(PlotAxis::years(), games_axis()).with([series]);
 
     let caption = "Gaps and peaks here shape whatever is said below about change over time.";
     Figure::plot("games-by-year", "Games by year", caption, plot)
@@ -174,7 +174,7 @@ fn levels_figure(levels: &BTreeMap<StrengthLevel, u64>) -> Figure {
     let bars = levels.values().enumerate().map(|(place, &games)| (place as f64, games as f64));
     let series = PlotSeries::bars("Each game counts for both players", 0, 0.85, bars);
     let names = levels.keys().map(short_level_name).collect();
-    let x = Axis::named("Level (a rank, or 200 Elo points from this rating)", names);
+    let x = PlotAxis::named("Level (a rank, or 200 Elo points from this rating)", names);
     let plot = Plot::new(x, games_axis()).with([series]);
 
     let caption = "The findings hold for players of these levels.";

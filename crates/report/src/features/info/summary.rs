@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use moveweave_store::GameStatistics;
+use moveweave_store::GameCountBreakdown;
 use serde::Serialize;
 
 /// The selected games, counted by their traits.
@@ -41,7 +41,7 @@ pub struct KindCount {
     pub games: u64,
 }
 
-pub fn summary(overview: &GameStatistics) -> InfoSummary {
+pub fn summary(overview: &GameCountBreakdown) -> InfoSummary {
     let kinds = overview.kinds.iter().map(|(kind, &games)| KindCount {
         game: kind.game().into(),
         size: kind.size(),

@@ -10,7 +10,7 @@ pub use summary::{Definition, NetworkSummary, summary};
 use std::sync::Arc;
 
 use moveweave_formats::table::{Table, TableColumns};
-use moveweave_network::{Distributions, Link, Network};
+use moveweave_network::{Link, Network, NetworkDistributions};
 
 use crate::columns::{node_columns, send_in_batches};
 use crate::words::{count, number, percent};
@@ -34,7 +34,7 @@ pub fn merge_headline(parts: usize, games: u64) -> String {
 }
 
 /// Presents a network, but without the [`links_table`], which a report leaves out.
-pub fn present(network: &Arc<Network>, distributions: &Arc<Distributions>) -> Presentation {
+pub fn present(network: &Arc<Network>, distributions: &Arc<NetworkDistributions>) -> Presentation {
     let mut presentation = Presentation::default();
 
     presentation.say_findings(section::findings(network, distributions));
@@ -68,7 +68,7 @@ fn most_played(network: &Network) -> TextTable {
     TextTable::new(&["node", "pattern", "count", "share"], rows)
 }
 
-fn nodes_table(network: Arc<Network>, distributions: Arc<Distributions>) -> Table {
+fn nodes_table(network: Arc<Network>, distributions: Arc<NetworkDistributions>) -> Table {
     Table::lazy("nodes", move || {
         let totals = &distributions.totals;
         node_columns(network.definition.pattern, &distributions.seen)
@@ -82,7 +82,7 @@ fn nodes_table(network: Arc<Network>, distributions: Arc<Distributions>) -> Tabl
 }
 
 /// Returns the density of nodes by their number of links, in bins that double in width.
-fn link_distribution_table(distributions: &Distributions) -> Table {
+fn link_distribution_table(distributions: &NetworkDistributions) -> Table {
     let mut rows = Vec::new();
     for (direction, links) in [("in", &distributions.in_links), ("out", &distributions.out_links)] {
         for (from, _, density) in links.doubling_bins() {

@@ -1,13 +1,13 @@
 //! The table that maps each move of each game to its node in the network.
 
 use moveweave_formats::table::{Table, TableColumns};
-use moveweave_network::{GameTrace, NO_NODE, NetworkDefinition, Node};
+use moveweave_network::{GameNodesAndLinks, NO_NODE, NetworkDefinition, Node};
 use moveweave_rules::{Tactic, Tactics};
 use moveweave_store::{GameId, Selection};
 
 const GAMES_A_BATCH: usize = 1000;
 
-struct MoveRow {
+struct NetworkMoveTableRow {
     game: GameId,
     /// The index of the move in its game, from 0.
     index: usize,
@@ -29,8 +29,12 @@ pub fn table(selection: Selection, definition: NetworkDefinition) -> Table {
     })
 }
 
-fn rows(selection: &Selection, definition: &NetworkDefinition, games: &[GameId]) -> Vec<MoveRow> {
-    let mut trace = GameTrace::default();
+fn rows(
+    selection: &Selection,
+    definition: &NetworkDefinition,
+    games: &[GameId],
+) -> Vec<NetworkMoveTableRow> {
+    let mut trace = GameNodesAndLinks::default();
     let mut rows = Vec::new();
     for &game in games {
         trace.trace_stored(definition, selection, game);
@@ -42,11 +46,18 @@ fn rows(selection: &Selection, definition: &NetworkDefinition, games: &[GameId])
     rows
 }
 
-fn add_rows(rows: &mut Vec<MoveRow>, game: GameId, trace: &GameTrace) {
+fn add_rows(rows: &mut Vec<NetworkMoveTableRow>, game: GameId, trace: &GameNodesAndLinks) {
     let first = rows.len();
     for (index, (&node, &tactics)) in trace.nodes.iter().zip(&trace.tactics).enumerate() {
         let node = (node != NO_NODE).then_some(node);
-        rows.push(MoveRow { game, index, node, linked_move: None, is_counted: false, tactics });
+        rows.push(NetworkMoveTableRow {
+            game,
+            index,
+            node,
+            linked_move: None,
+            is_counted: false,
+            tactics,
+        });
     }
 
     let rows_of_game = &mut rows[first..];
@@ -58,7 +69,7 @@ fn add_rows(rows: &mut Vec<MoveRow>, game: GameId, trace: &GameTrace) {
     }
 }
 
-fn columns(selection: &Selection, rows: &[MoveRow]) -> TableColumns {
+fn columns(selection: &Selection, rows: &[NetworkMoveTableRow]) -> TableColumns {
     let mut columns = TableColumns::of(rows)
         .field("file", |row| selection.game(row.game).file_name())
         .field("game_index", |row| selection.game(row.game).game_index())

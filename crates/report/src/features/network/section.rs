@@ -1,10 +1,10 @@
 //! The findings and the page section on how often a network's patterns and links occur.
 
-use moveweave_network::{Distributions, Network, Pattern};
+use moveweave_network::{Network, NetworkDistributions, Pattern};
 use moveweave_numerics::Slope;
 
 use crate::captions::{FEWEST_GAMES, cite_go_paper, how_to_read, noun, require_games, style_of};
-use crate::plot::{Axis, Plot, PlotSeries};
+use crate::plot::{Plot, PlotAxis, PlotSeries};
 use crate::words::{count, number, percent, slope};
 use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable};
 
@@ -12,7 +12,7 @@ use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable};
 const ZIPF_TOLERANCE: f64 = 0.15;
 const GALLERY_NODES: usize = 30;
 
-pub fn findings(network: &Network, distributions: &Distributions) -> Vec<ReportFinding> {
+pub fn findings(network: &Network, distributions: &NetworkDistributions) -> Vec<ReportFinding> {
     if distributions.frequencies.is_empty() {
         return vec![ReportFinding::new("No move was counted.")];
     }
@@ -26,7 +26,7 @@ pub fn findings(network: &Network, distributions: &Distributions) -> Vec<ReportF
     findings
 }
 
-fn size_finding(network: &Network, distributions: &Distributions) -> ReportFinding {
+fn size_finding(network: &Network, distributions: &NetworkDistributions) -> ReportFinding {
     let pattern = network.definition.pattern;
     let nodes = match pattern {
         Pattern::Move => "moves".into(),
@@ -60,7 +60,7 @@ fn zipf_finding(pattern: Pattern, fit: &Slope) -> ReportFinding {
 }
 
 /// Returns the section on one or more networks, of which the last is the main one.
-pub fn section(networks: &[(&Network, &Distributions)]) -> PageSection {
+pub fn section(networks: &[(&Network, &NetworkDistributions)]) -> PageSection {
     let (main, distributions) = networks[networks.len() - 1];
     let pattern = main.definition.pattern;
 
@@ -91,7 +91,7 @@ fn introduction(pattern: Pattern, distance: u32) -> String {
     )
 }
 
-fn sizes_and_slopes(networks: &[(&Network, &Distributions)]) -> TextTable {
+fn sizes_and_slopes(networks: &[(&Network, &NetworkDistributions)]) -> TextTable {
     let heads = [
         "Pattern",
         "Possible",
@@ -121,7 +121,7 @@ fn exponent(fit: Option<Slope>) -> String {
     fit.map_or("-".into(), |fit| format!("{:.2}", fit.slope))
 }
 
-fn frequencies_figure(main: Pattern, networks: &[(&Network, &Distributions)]) -> Figure {
+fn frequencies_figure(main: Pattern, networks: &[(&Network, &NetworkDistributions)]) -> Figure {
     let mut curves = Vec::new();
     let mut fits = Vec::new();
     for (network, distributions) in networks {
@@ -133,7 +133,7 @@ fn frequencies_figure(main: Pattern, networks: &[(&Network, &Distributions)]) ->
         ));
         fits.push((pattern, distributions.frequency_slope));
     }
-    let plot = Plot::new(Axis::log("Rank"), Axis::log("Times played"))
+    let plot = Plot::new(PlotAxis::log("Rank"), PlotAxis::log("Times played"))
         .with(curves)
         .with(slope_guides(&fits));
 
@@ -158,7 +158,7 @@ pub(crate) fn slope_guides(fits: &[(Pattern, Option<Slope>)]) -> Vec<PlotSeries>
     guides
 }
 
-fn links_figure(networks: &[(&Network, &Distributions)]) -> Figure {
+fn links_figure(networks: &[(&Network, &NetworkDistributions)]) -> Figure {
     let mut series = Vec::new();
     for (network, distributions) in networks {
         let pattern = network.definition.pattern;
@@ -175,8 +175,8 @@ fn links_figure(networks: &[(&Network, &Distributions)]) -> Figure {
     series.extend(distributions.in_slope.map(|fit| guide("in", fit)));
     series.extend(distributions.out_slope.map(|fit| guide("out", fit).dotted()));
 
-    let x = Axis::log("Links of a node, with repeats");
-    let plot = Plot::new(x, Axis::log("Density of nodes")).with(series);
+    let x = PlotAxis::log("Links of a node, with repeats");
+    let plot = Plot::new(x, PlotAxis::log("Density of nodes")).with(series);
 
     let title = "Links into and out of a node";
     let caption = format!(

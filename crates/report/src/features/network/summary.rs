@@ -1,4 +1,6 @@
-use moveweave_network::{Distributions, MovesBy, Network, NetworkDefinition, Pattern, Phase};
+use moveweave_network::{
+    MovesBy, Network, NetworkDefinition, NetworkDistributions, Pattern, Phase,
+};
 use moveweave_numerics::Slope;
 use moveweave_rules::GameKind;
 use serde::{Deserialize, Serialize};
@@ -71,7 +73,7 @@ impl Definition {
     }
 }
 
-pub fn summary(network: &Network, distributions: &Distributions) -> NetworkSummary {
+pub fn summary(network: &Network, distributions: &NetworkDistributions) -> NetworkSummary {
     NetworkSummary {
         games: network.games,
         nodes: network.counts.len() as u64,

@@ -6,7 +6,7 @@ mod tables;
 use std::sync::Arc;
 
 use moveweave_openings::{FEWEST_FOR_ADVICE, OpeningReview, players_matching};
-use moveweave_rules::TextPattern;
+use moveweave_rules::WildcardPattern;
 use moveweave_store::Selection;
 
 use self::section::{departures, findings, repertoire};
@@ -65,7 +65,7 @@ pub fn warning_if_pooled(selection: &Selection, name: &str) -> Option<String> {
     if !name.contains('*') {
         return None;
     }
-    let fitting = players_matching(selection, &TextPattern::new(name));
+    let fitting = players_matching(selection, &WildcardPattern::new(name));
     if fitting.len() <= 1 {
         return None;
     }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_openings::{
-    Departure, LinePly, Lines, MoveResults, OpeningReview, Repertoire, RepertoireLine, ScoreSummary,
+    DepartureFromReference, LinePly, Lines, MoveWithGameResults, OpeningReview, PlayerScoreSummary,
+    Repertoire, RepertoireLine,
 };
 use moveweave_rules::{Move, Position, line_text};
 
@@ -46,8 +47,8 @@ fn choice_columns(lines: &Lines, choices: &[RepertoireLine]) -> TableColumns {
         .beside(context_columns(lines, &examples))
 }
 
-fn score_columns(scores: &[ScoreSummary]) -> TableColumns {
-    let if_finished = |own: &ScoreSummary, value: f64| (own.finished > 0).then_some(value);
+fn score_columns(scores: &[PlayerScoreSummary]) -> TableColumns {
+    let if_finished = |own: &PlayerScoreSummary, value: f64| (own.finished > 0).then_some(value);
     let rows = TableColumns::of(scores)
         .field("score", |own| if_finished(own, own.score))
         .field("points_lost", |own| if_finished(own, own.points_lost()))
@@ -101,7 +102,7 @@ fn by_game(review: &OpeningReview) -> TableColumns {
     )
 }
 
-fn leaving_columns(lines: &Lines, departures: &[Departure]) -> TableColumns {
+fn leaving_columns(lines: &Lines, departures: &[DepartureFromReference]) -> TableColumns {
     TableColumns::of(departures)
         .field("move", |row| row.leaving_move.map(|mv| lines.kind().move_text(mv)))
         .field("move_text", |row| row.leaving_move.map(|mv| notation(lines, row.place, mv)))
@@ -112,7 +113,7 @@ fn leaving_columns(lines: &Lines, departures: &[Departure]) -> TableColumns {
 }
 
 /// Returns the columns on what the reference plays at each departure.
-fn reference_columns(lines: &Lines, departures: &[Departure]) -> TableColumns {
+fn reference_columns(lines: &Lines, departures: &[DepartureFromReference]) -> TableColumns {
     let kind = lines.kind();
     let rows = TableColumns::of(departures)
         .field("reference_games", |row| row.reference_games)
@@ -134,7 +135,7 @@ fn reference_columns(lines: &Lines, departures: &[Departure]) -> TableColumns {
 fn by_position(review: &OpeningReview) -> TableColumns {
     let OpeningReview { plays: lines, exits, .. } = review;
     let examples: Vec<_> = exits.iter().map(|exit| exit.example).collect();
-    let texts = |place: LinePly, moves: &[MoveResults]| {
+    let texts = |place: LinePly, moves: &[MoveWithGameResults]| {
         joined(moves.iter().map(|known| notation(lines, place, known.mv)), " ")
     };
 

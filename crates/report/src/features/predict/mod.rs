@@ -7,29 +7,32 @@ pub use summary::PredictSummary;
 
 use std::sync::Arc;
 
-use moveweave_engines::predict::{PredictedGames, PredictedMove, Prediction};
+use moveweave_engines::predict::{GamesWithMovePredictions, PlayedMovePrediction, Prediction};
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_rules::{Color, Position};
 use moveweave_store::GameId;
 
-use self::section::forecast::PositionForecast;
+use self::section::forecast::NextMoveForecast;
 use self::section::review::{self, departures_text_table, games_text_table, games_with_moves};
 use crate::columns::game_columns;
-use crate::{Page, Presentation};
+use crate::{Presentation, ReportPage};
 
 /// The number of games in one batch of the table `plies`.
 const GAMES_A_BATCH: usize = 512;
 
 /// Returns the presentation and the page. At most `top` games or departures are printed.
 pub fn present(
-    forecast: Option<&PositionForecast>,
-    review: Option<&Arc<PredictedGames>>,
+    forecast: Option<&NextMoveForecast>,
+    review: Option<&Arc<GamesWithMovePredictions>>,
     top: usize,
     provenance: Vec<(&'static str, String)>,
-) -> (Presentation, Page) {
+) -> (Presentation, ReportPage) {
     let mut out = Presentation::default();
-    let mut page =
-        Page { title: "Expected and unexpected moves".into(), sections: Vec::new(), provenance };
+    let mut page = ReportPage {
+        title: "Expected and unexpected moves".into(),
+        sections: Vec::new(),
+        provenance,
+    };
 
     if let Some(forecast) = forecast {
         out.say(format!("{}:\n\n{}", forecast.title(), forecast.board_text()));
@@ -43,12 +46,12 @@ pub fn present(
             out.append(present_review(review, top));
             page.sections.push(review::section(review));
         }
-        None => page.title = forecast.map(PositionForecast::title).unwrap_or_default(),
+        None => page.title = forecast.map(NextMoveForecast::title).unwrap_or_default(),
     }
     (out, page)
 }
 
-fn present_review(review: &Arc<PredictedGames>, top: usize) -> Presentation {
+fn present_review(review: &Arc<GamesWithMovePredictions>, top: usize) -> Presentation {
     let mut out = Presentation::default();
     out.say_findings(review::findings(review));
     match games_with_moves(review).take(2).collect::<Vec<_>>()[..] {
@@ -68,7 +71,7 @@ fn present_review(review: &Arc<PredictedGames>, top: usize) -> Presentation {
     out
 }
 
-fn move_columns(forecast: &PositionForecast) -> TableColumns {
+fn move_columns(forecast: &NextMoveForecast) -> TableColumns {
     let position = &forecast.position;
     TableColumns::of(&forecast.chances)
         .field("move", |chance| position.kind().move_text(chance.mv))
@@ -77,22 +80,22 @@ fn move_columns(forecast: &PositionForecast) -> TableColumns {
         .done()
 }
 
-struct PlyRow<'a> {
+struct MovePredictionRow<'a> {
     game: GameId,
-    reviewed: &'a PredictedMove,
+    reviewed: &'a PlayedMovePrediction,
     side: Color,
     /// The move as players write it.
     text: String,
 }
 
-fn ply_columns(review: &PredictedGames, games: &[GameId]) -> TableColumns {
+fn ply_columns(review: &GamesWithMovePredictions, games: &[GameId]) -> TableColumns {
     let selection = &review.selection;
     let mut rows = Vec::new();
     for &game in games {
         let mut moves = review.moves[game].iter().peekable();
         Position::replay(selection.play(game), |position, mv| {
             if let Some(reviewed) = moves.next_if(|next| next.index as usize == position.ply()) {
-                rows.push(PlyRow {
+                rows.push(MovePredictionRow {
                     game,
                     reviewed,
                     side: position.to_move(),
@@ -119,7 +122,7 @@ fn ply_columns(review: &PredictedGames, games: &[GameId]) -> TableColumns {
         .done()
 }
 
-fn accuracy_columns(review: &PredictedGames) -> TableColumns {
+fn accuracy_columns(review: &GamesWithMovePredictions) -> TableColumns {
     let games = review.selection.ids();
     let accuracy = |game: GameId| Prediction::of(&review.moves[game]);
     let own = TableColumns::of(games)
@@ -128,7 +131,9 @@ fn accuracy_columns(review: &PredictedGames) -> TableColumns {
         .field("top5", |&game| accuracy(game).map(|accuracy| accuracy.top5))
         .field("log_likelihood", |&game| accuracy(game).map(|accuracy| accuracy.log_likelihood))
         .field("departures", |&game| review.departures(game).count() as u64)
-        .field("first_departure", |&game| review.departures(game).next().map(PredictedMove::ply))
+        .field("first_departure", |&game| {
+            review.departures(game).next().map(PlayedMovePrediction::ply)
+        })
         .field("in_training", |&game| review.is_in_training(game));
     game_columns(&review.selection, games).beside(own.done())
 }

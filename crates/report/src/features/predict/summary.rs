@@ -1,7 +1,7 @@
-use moveweave_engines::predict::{PredictedGames, Prediction};
+use moveweave_engines::predict::{GamesWithMovePredictions, Prediction};
 use serde::Serialize;
 
-use super::section::forecast::PositionForecast;
+use super::section::forecast::NextMoveForecast;
 
 /// A model's prediction for a position, and its accuracy on the moves of some games.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -26,17 +26,20 @@ pub struct PredictSummary {
 
 impl PredictSummary {
     #[doc(hidden)]
-    pub fn of(forecast: Option<&PositionForecast>, review: Option<&PredictedGames>) -> Self {
+    pub fn of(
+        forecast: Option<&NextMoveForecast>,
+        review: Option<&GamesWithMovePredictions>,
+    ) -> Self {
         let best = forecast
             .and_then(|forecast| Some((forecast.position.kind(), *forecast.chances.first()?)));
-        let moves = || review.into_iter().flat_map(PredictedGames::all_moves);
+        let moves = || review.into_iter().flat_map(GamesWithMovePredictions::all_moves);
         Self {
             likeliest: best.map(|(kind, chance)| kind.move_text(chance.mv)),
             probability: best.map(|(_, chance)| chance.probability.into()),
             moves: moves().count() as u64,
             departures: moves().filter(|(_, reviewed)| reviewed.is_departure()).count() as u64,
-            accuracy: review.and_then(PredictedGames::accuracy),
-            games_in_training: review.and_then(PredictedGames::games_in_training),
+            accuracy: review.and_then(GamesWithMovePredictions::accuracy),
+            games_in_training: review.and_then(GamesWithMovePredictions::games_in_training),
             unseen: review.and_then(|review| Prediction::of(review.moves_by_training(false))),
         }
     }

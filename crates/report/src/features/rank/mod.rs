@@ -8,7 +8,7 @@ pub use summary::{RankSummary, Trap, summary};
 use std::sync::Arc;
 
 use moveweave_formats::table::Table;
-use moveweave_network::{Network, Pattern, RankStatistics, Rankings};
+use moveweave_network::{Network, PageRankStatistics, Pattern, Rankings};
 
 use crate::columns::node_columns;
 use crate::words::count;
@@ -20,7 +20,7 @@ const PRINTED_NODES: usize = 10;
 pub fn present(
     network: &Arc<Network>,
     rankings: &Arc<Rankings>,
-    stats: &RankStatistics,
+    stats: &PageRankStatistics,
 ) -> Presentation {
     let pattern = network.definition.pattern;
     let mut presentation = Presentation::default();
@@ -38,7 +38,10 @@ pub fn present(
 }
 
 /// Returns a sentence on the traps that were found, or an empty string if there are none.
-pub(super) fn remark_on_traps(pattern: Pattern, traps: &[moveweave_network::MatrixTrap]) -> String {
+pub(super) fn remark_on_traps(
+    pattern: Pattern,
+    traps: &[moveweave_network::RandomSurferTrap],
+) -> String {
     let Some(first) = traps.first() else { return String::new() };
     let fate = if first.is_kept { "kept, as asked" } else { "set aside; --keep-traps keeps them" };
     format!(
@@ -49,7 +52,7 @@ pub(super) fn remark_on_traps(pattern: Pattern, traps: &[moveweave_network::Matr
     )
 }
 
-fn leaders(pattern: Pattern, rankings: &Rankings, stats: &RankStatistics) -> TextTable {
+fn leaders(pattern: Pattern, rankings: &Rankings, stats: &PageRankStatistics) -> TextTable {
     let rows = stats.seen.iter().take(PRINTED_NODES).map(|&node| {
         [
             node.to_string(),
@@ -65,9 +68,9 @@ fn leaders(pattern: Pattern, rankings: &Rankings, stats: &RankStatistics) -> Tex
     TextTable::new(&heads, rows)
 }
 
-fn ranks_table(network: Arc<Network>, rankings: Arc<Rankings>, stats: RankStatistics) -> Table {
+fn ranks_table(network: Arc<Network>, rankings: Arc<Rankings>, stats: PageRankStatistics) -> Table {
     Table::lazy("ranks", move || {
-        let RankStatistics { seen, unseen_pagerank, unseen_cheirank, .. } = &stats;
+        let PageRankStatistics { seen, unseen_pagerank, unseen_cheirank, .. } = &stats;
         node_columns(network.definition.pattern, seen)
             .field("count", |&node| network.counts[node as usize])
             .field("pagerank", |&node| rankings.pagerank[node as usize])

@@ -1,12 +1,12 @@
 //! The findings and the page section on PageRank and CheiRank.
 
 use moveweave_network::{
-    MatrixTrap, Network, Pattern, Rankings, falling, places, rank_correlation,
+    Network, Pattern, RandomSurferTrap, Rankings, falling, places, rank_correlation,
 };
 
 use crate::captions::{FEWEST_GAMES, cite_go_paper, how_to_read, noun, require_games, style_of};
 use crate::features::network::section::slope_guides;
-use crate::plot::{Axis, HeatMap, Plot, PlotSeries};
+use crate::plot::{HeatMap, Plot, PlotAxis, PlotSeries};
 use crate::words::{count, number, percent};
 use crate::{BoardCard, Figure, PageSection, ReportFinding};
 
@@ -92,7 +92,7 @@ fn introduction(pattern: Pattern) -> String {
     )
 }
 
-fn note_on_traps(pattern: Pattern, traps: &[MatrixTrap]) -> String {
+fn note_on_traps(pattern: Pattern, traps: &[RandomSurferTrap]) -> String {
     let nodes: usize = traps.iter().map(|trap| trap.nodes.len()).sum();
     format!(
         "The {pattern} network has {} of {} in all: rare {}s that link only to each other, \
@@ -114,9 +114,10 @@ fn by_rank_figure(main: Pattern, networks: &[(&Network, &Rankings)]) -> Figure {
     }
 
     let least = networks.iter().map(|(network, _)| least_shown(network)).fold(1.0, f64::min);
-    let plot = Plot::new(Axis::log("Rank"), Axis::log("PageRank or CheiRank").starting_at(least))
-        .with(curves)
-        .with(slope_guides(&fits));
+    let plot =
+        Plot::new(PlotAxis::log("Rank"), PlotAxis::log("PageRank or CheiRank").starting_at(least))
+            .with(curves)
+            .with(slope_guides(&fits));
 
     let title = "The two rankings by rank";
     let caption = format!(
@@ -153,8 +154,11 @@ fn against_frequency_figure(network: &Network, rankings: &Rankings) -> Figure {
     let last = COMPARED_NODES as f64;
     series.push(PlotSeries::guide("Same rank", [(1.0, 1.0), (last, last)]));
 
-    let plot = Plot::new(Axis::log("Rank by frequency"), Axis::log("Rank by PageRank or CheiRank"))
-        .with(series);
+    let plot = Plot::new(
+        PlotAxis::log("Rank by frequency"),
+        PlotAxis::log("Rank by PageRank or CheiRank"),
+    )
+    .with(series);
 
     let title = "The rankings against frequency";
     let caption = format!(
@@ -177,8 +181,8 @@ fn against_each_other_figure(network: &Network, rankings: &Rankings) -> Figure {
         .map(|&node| (by_pagerank[node as usize] / last, by_cheirank[node as usize] / last))
         .filter(|&(x, y)| x <= 1.0 && y <= 1.0);
 
-    let x = Axis::whole("Rank by PageRank, K").between(0.0, last);
-    let y = Axis::whole("Rank by CheiRank, K*").between(0.0, last);
+    let x = PlotAxis::whole("Rank by PageRank, K").between(0.0, last);
+    let y = PlotAxis::whole("Rank by CheiRank, K*").between(0.0, last);
     let heat_map = HeatMap::of_points("Nodes in a cell", CELLS_A_SIDE, points);
     let plot = Plot::new(x, y).square().heat_map(heat_map);
 

@@ -9,26 +9,26 @@ use std::sync::Arc;
 
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_rules::Winner;
-use moveweave_store::hits::{GameHit, ScoredHits};
+use moveweave_store::hits::{QueryHitWithGameId, SearchHitsWithGains};
 
-use self::section::{SearchTarget, findings, games_text_table, sections, title};
+use self::section::{QueryAlternativeView, findings, games_text_table, sections, title};
 use crate::columns::game_columns;
 use crate::gains::with_gain;
 use crate::words::joined;
-use crate::{Page, Presentation};
+use crate::{Presentation, ReportPage};
 
 const GAMES_PRINTED: usize = 5;
 
 /// Returns the presentation and the page of a search.
 pub fn present(
-    hits: &Arc<ScoredHits>,
+    hits: &Arc<SearchHitsWithGains>,
     provenance: Vec<(&'static str, String)>,
-) -> (Presentation, Page) {
+) -> (Presentation, ReportPage) {
     let mut presentation = Presentation::default();
     presentation.say_findings(findings(hits));
     let patterns = hits.query.alternatives().iter().filter_map(|each| each.chess.as_ref());
     presentation.warnings.extend(patterns.filter_map(|pattern| pattern.advice.clone()));
-    for target in SearchTarget::all(hits) {
+    for target in QueryAlternativeView::all(hits) {
         let heading = joined([target.title()].into_iter().chain(target.remark.clone()), " ");
         presentation.say(format!("\n{heading}\n{}", target.text().unwrap_or_default()));
         presentation.say_table("What came next", &target.continuations());
@@ -42,18 +42,18 @@ pub fn present(
     presentation.table(Table::lazy("continuations", move || continuation_columns(&shared)));
     presentation.table(Table::ready("years", year_columns(hits)));
 
-    (presentation, Page { title: title(hits), sections: sections(hits), provenance })
+    (presentation, ReportPage { title: title(hits), sections: sections(hits), provenance })
 }
 
 /// Returns the table `hits`. There may be millions of hits, so the table is made in batches.
-fn hits_table(hits: Arc<ScoredHits>) -> Table {
+fn hits_table(hits: Arc<SearchHitsWithGains>) -> Table {
     Table::streamed("hits", move |sink| {
         let mut batches = hits.batches().chain(hits.is_empty().then_some(&[][..]));
         batches.try_for_each(|batch| sink(hit_columns(&hits, batch).into_batch()))
     })
 }
 
-fn hit_columns(hits: &ScoredHits, batch: &[GameHit]) -> TableColumns {
+fn hit_columns(hits: &SearchHitsWithGains, batch: &[QueryHitWithGameId]) -> TableColumns {
     let games: Vec<_> = batch.iter().map(|found| found.game).collect();
     let own = TableColumns::of(batch)
         .field("winner", |found| hits.selection.game(found.game).facts().winner.map(Winner::name))
@@ -64,7 +64,7 @@ fn hit_columns(hits: &ScoredHits, batch: &[GameHit]) -> TableColumns {
     game_columns(&hits.selection, &games).beside(own.done())
 }
 
-pub fn continuation_columns(hits: &ScoredHits) -> TableColumns {
+pub fn continuation_columns(hits: &SearchHitsWithGains) -> TableColumns {
     let rows = TableColumns::of(&hits.continuations)
         .field("move", |row| hits.name(row))
         .field("hits", |row| row.results.games)
@@ -79,7 +79,7 @@ pub fn continuation_columns(hits: &ScoredHits) -> TableColumns {
     with_gain(rows, |row| hits.gain(row)).done()
 }
 
-pub fn year_columns(hits: &ScoredHits) -> TableColumns {
+pub fn year_columns(hits: &SearchHitsWithGains) -> TableColumns {
     TableColumns::of(&hits.years)
         .field("year", |year| year.year)
         .field("games", |year| year.games)

@@ -4,7 +4,7 @@ use moveweave_network::{Eigenpair, Node, Pattern, Spectrum};
 use moveweave_numerics::eigen::Complex;
 
 use crate::captions::{cite_go_paper, how_to_read, noun, style_of};
-use crate::plot::{Axis, HeatMap, Plot, PlotSeries};
+use crate::plot::{HeatMap, Plot, PlotAxis, PlotSeries};
 use crate::words::{count, decimal, list, number};
 use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable};
 
@@ -64,8 +64,8 @@ pub fn unit_disk() -> Plot {
     let angles = (0..=360).step_by(3).map(|degrees| f64::from(degrees).to_radians());
     let circle = PlotSeries::guide("Unit circle", angles.map(|angle| (angle.cos(), angle.sin())));
 
-    let x = Axis::linear("Real part").between(-1.08, 1.08);
-    let y = Axis::linear("Imaginary part").between(-1.08, 1.08);
+    let x = PlotAxis::linear("Real part").between(-1.08, 1.08);
+    let y = PlotAxis::linear("Imaginary part").between(-1.08, 1.08);
     Plot::new(x, y).square().with([circle.dotted()])
 }
 
@@ -179,8 +179,8 @@ fn map_plot(spectrum: &Spectrum, nodes: &[Node]) -> Plot {
     let heat =
         HeatMap { label: "Size of the component".into(), columns, values, range: (1e-3, 1.0) };
 
-    let x = Axis::whole("Node, by PageRank").between(0.5, columns as f64 + 0.5);
-    let y = Axis::whole("Eigenvector").between(0.5, rows as f64 + 0.5);
+    let x = PlotAxis::whole("Node, by PageRank").between(0.5, columns as f64 + 0.5);
+    let y = PlotAxis::whole("Eigenvector").between(0.5, rows as f64 + 0.5);
     Plot::new(x, y).square().heat_map(heat)
 }
 
@@ -196,8 +196,8 @@ fn spread_figure(spectra: &[(Pattern, &Spectrum)]) -> Figure {
         cite_go_paper(pattern, "figure 10")
     );
 
-    let x = Axis::log("Inverse participation ratio");
-    let y = Axis::linear("Share of the eigenvectors").starting_at(0.0);
+    let x = PlotAxis::log("Inverse participation ratio");
+    let y = PlotAxis::linear("Share of the eigenvectors").starting_at(0.0);
     let histograms = spectra.iter().map(|&(pattern, spectrum)| ipr_histogram(pattern, spectrum));
     Figure::plot(id, title, caption, Plot::new(x, y).with(histograms))
 }

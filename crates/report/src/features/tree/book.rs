@@ -2,7 +2,9 @@
 
 use moveweave_formats::export::{pgn_tag, sgf_move, sgf_property, wrap};
 use moveweave_numerics::tree::PrefixTree;
-use moveweave_openings::{BookEntry, BookStep, LineKind, Lines, MainLineOrder};
+use moveweave_openings::{
+    BookEntry, BookTraversalEvent, Lines, MainLineFirstOrLast, OpeningLineKind,
+};
 use moveweave_rules::{GameKind, GameMoves, Position, ResultCounts};
 
 use crate::lines::count_of;
@@ -19,7 +21,7 @@ pub fn text(lines: &Lines, tree: &PrefixTree, depth: usize, min_games: usize) ->
     match lines.kind() {
         GameKind::Go { size } => {
             let mut sgf = format!("{SGF_START}SZ[{size}]{}", sgf_property("GN", &title));
-            lines.book(tree, depth, min_games, MainLineOrder::First, |step| {
+            lines.book(tree, depth, min_games, MainLineFirstOrLast::First, |step| {
                 add_sgf_step(&mut sgf, lines.line_kind(), &step)
             });
             sgf + ")\n"
@@ -27,7 +29,9 @@ pub fn text(lines: &Lines, tree: &PrefixTree, depth: usize, min_games: usize) ->
         GameKind::Chess => {
             let positions = vec![Position::start(GameKind::Chess)];
             let mut movetext = BookMovetext { text: String::new(), positions };
-            lines.book(tree, depth, min_games, MainLineOrder::Last, |step| movetext.add(&step));
+            lines.book(tree, depth, min_games, MainLineFirstOrLast::Last, |step| {
+                movetext.add(&step)
+            });
             format!("{}\n{}\n", pgn_tags(&title), wrap(&(movetext.text + "*")))
         }
     }
@@ -41,15 +45,15 @@ pub fn emptiness_warning(min_games: usize) -> String {
     format!("the book is empty: no move has {}; lower `min_games`", count(min_games, "game"))
 }
 
-fn comment(kind: LineKind, results: ResultCounts) -> String {
+fn comment(kind: OpeningLineKind, results: ResultCounts) -> String {
     let ResultCounts { games, white_wins, draws, black_wins } = results;
     format!("{}: White {white_wins}, draws {draws}, Black {black_wins}", count_of(kind, games))
 }
 
 /// Appends a step. Where there is a choice, SGF puts every move in brackets, the main one too.
-fn add_sgf_step(sgf: &mut String, kind: LineKind, step: &BookStep) {
+fn add_sgf_step(sgf: &mut String, kind: OpeningLineKind, step: &BookTraversalEvent) {
     match step {
-        BookStep::Enter(entry) => {
+        BookTraversalEvent::Enter(entry) => {
             sgf.push('\n');
             if entry.siblings > 1 {
                 sgf.push('(');
@@ -58,8 +62,8 @@ fn add_sgf_step(sgf: &mut String, kind: LineKind, step: &BookStep) {
             *sgf += &sgf_move(mover, entry.mv);
             *sgf += &sgf_property("C", &comment(kind, entry.results));
         }
-        BookStep::Leave(entry) if entry.siblings > 1 => sgf.push(')'),
-        BookStep::Leave(_) | BookStep::Choices(_) => {}
+        BookTraversalEvent::Leave(entry) if entry.siblings > 1 => sgf.push(')'),
+        BookTraversalEvent::Leave(_) | BookTraversalEvent::Choices(_) => {}
     }
 }
 
@@ -85,18 +89,18 @@ struct BookMovetext {
 
 impl BookMovetext {
     /// Appends a step. PGN has the main move, the side lines in brackets, then the main line.
-    fn add(&mut self, step: &BookStep) {
+    fn add(&mut self, step: &BookTraversalEvent) {
         match step {
-            BookStep::Choices(entries) => self.write_move(&entries[0]),
-            BookStep::Enter(entry) => {
+            BookTraversalEvent::Choices(entries) => self.write_move(&entries[0]),
+            BookTraversalEvent::Enter(entry) => {
                 if entry.place > 0 {
                     self.text += "( ";
                     self.write_move(entry);
                 }
                 self.play(entry);
             }
-            BookStep::Leave(entry) if entry.place > 0 => self.text += ") ",
-            BookStep::Leave(_) => {}
+            BookTraversalEvent::Leave(entry) if entry.place > 0 => self.text += ") ",
+            BookTraversalEvent::Leave(_) => {}
         }
     }
 
@@ -104,7 +108,8 @@ impl BookMovetext {
         let move_number = entry.index / 2 + 1;
         let dots = if entry.index.is_multiple_of(2) { "." } else { "..." };
         let notation = self.positions[entry.index].notation(entry.mv);
-        let comment = comment(LineKind { game: GameKind::Chess, corner: None }, entry.results);
+        let comment =
+            comment(OpeningLineKind { game: GameKind::Chess, corner: None }, entry.results);
         self.text += &format!("{move_number}{dots} {notation} {{{comment}}} ");
     }
 

@@ -1,7 +1,9 @@
 //! The page section on joseki, which are the lines of the opening tree of the corners.
 
-use moveweave_numerics::tree::growth::GrowthLaws;
-use moveweave_openings::{GrowthHistory, LineKind, Lines, PopularLine, TreeStatistics};
+use moveweave_numerics::tree::growth::TreeGrowthLaws;
+use moveweave_openings::{
+    Lines, OpeningLineKind, PopularOpening, TreeGrowthHistory, TreeStatistics,
+};
 use moveweave_rules::go::PASS;
 use moveweave_rules::line_text;
 
@@ -18,7 +20,7 @@ const CARDS: usize = 10;
 pub fn section(
     lines: &Lines,
     stats: &TreeStatistics,
-    history: &GrowthHistory,
+    history: &TreeGrowthHistory,
     remark: &str,
 ) -> PageSection {
     let kind = lines.line_kind();
@@ -47,12 +49,12 @@ pub fn section(
 
 /// Returns the repeated lines of one length, most played first. Lines that end in a pass are left
 /// out, since each would look like the line before it.
-fn joseki(stats: &TreeStatistics, depth: usize) -> impl Iterator<Item = &PopularLine> {
+fn joseki(stats: &TreeStatistics, depth: usize) -> impl Iterator<Item = &PopularOpening> {
     let repeated = stats.openings_at(depth).filter(|opening| opening.results.games > 1);
     repeated.filter(|opening| opening.moves.last() != Some(&PASS))
 }
 
-fn commonest_finding(stats: &TreeStatistics, kind: LineKind) -> Option<ReportFinding> {
+fn commonest_finding(stats: &TreeStatistics, kind: OpeningLineKind) -> Option<ReportFinding> {
     let (depth, commonest) = DEPTHS_DRAWN[..2]
         .iter()
         .rev()
@@ -67,7 +69,7 @@ fn commonest_finding(stats: &TreeStatistics, kind: LineKind) -> Option<ReportFin
     Some(finding.with_own_headline().shown_in(format!("joseki-{depth}")))
 }
 
-fn growth_finding(growth: &GrowthLaws) -> Option<ReportFinding> {
+fn growth_finding(growth: &TreeGrowthLaws) -> Option<ReportFinding> {
     let (innovation, saturation) = growth.innovation.zip(growth.saturation)?;
     let nu = estimate(innovation.exponent, growth.errors.nu);
     let b = estimate(saturation.b, growth.errors.b);
@@ -75,7 +77,7 @@ fn growth_finding(growth: &GrowthLaws) -> Option<ReportFinding> {
     Some(ReportFinding::new(text).with_paper("Chess innovation paper: ν and B are equal."))
 }
 
-fn joseki_gallery(stats: &TreeStatistics, kind: LineKind, depth: usize) -> Figure {
+fn joseki_gallery(stats: &TreeStatistics, kind: OpeningLineKind, depth: usize) -> Figure {
     let cards = joseki(stats, depth).take(CARDS).map(|opening| opening_card(opening, kind));
     let title = format!("The commonest joseki of {depth} moves");
     let caption = gains::explained(
@@ -85,7 +87,7 @@ fn joseki_gallery(stats: &TreeStatistics, kind: LineKind, depth: usize) -> Figur
     Figure::gallery(format!("joseki-{depth}"), title, caption, cards).sized(180)
 }
 
-fn novelties_gallery(lines: &Lines, history: &GrowthHistory) -> Figure {
+fn novelties_gallery(lines: &Lines, history: &TreeGrowthHistory) -> Figure {
     let cards = history.influential.iter().map(|novelty| novelty_card(lines, novelty));
     let caption = format!(
         "These new moves, {}, were taken up most often. New means new to these games.",

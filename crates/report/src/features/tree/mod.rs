@@ -10,8 +10,10 @@ pub use summary::TreeSummary;
 
 use std::sync::Arc;
 
-use moveweave_numerics::tree::DepthLaws;
-use moveweave_openings::{ExcludedLines, LineKind, SequenceOpening, Sequences, TreeStatistics};
+use moveweave_numerics::tree::PowerLawsAtDepth;
+use moveweave_openings::{
+    ExcludedOpeningCounts, OpeningLineKind, SharedTextPrefix, TextSequences, TreeStatistics,
+};
 use moveweave_rules::GameKind;
 
 use self::section::{findings, popular_table};
@@ -23,7 +25,11 @@ const LINES_PRINTED: usize = 10;
 /// The depths that are printed, in addition to the deepest one.
 const DEPTHS_PRINTED: [usize; 7] = [1, 2, 3, 4, 6, 10, 20];
 
-pub fn present(stats: &Arc<TreeStatistics>, kind: LineKind, unused: ExcludedLines) -> Presentation {
+pub fn present(
+    stats: &Arc<TreeStatistics>,
+    kind: OpeningLineKind,
+    unused: ExcludedOpeningCounts,
+) -> Presentation {
     let mut presentation = Presentation::default();
     presentation.say(left_out(unused));
     presentation.append(present_statistics(stats, Some(kind)));
@@ -38,19 +44,19 @@ pub fn present(stats: &Arc<TreeStatistics>, kind: LineKind, unused: ExcludedLine
     presentation
 }
 
-pub fn present_sequences(stats: &TreeStatistics, openings: &[SequenceOpening]) -> Presentation {
+pub fn present_sequences(stats: &TreeStatistics, openings: &[SharedTextPrefix]) -> Presentation {
     let mut presentation = present_statistics(stats, None);
     presentation.table(tables::sequence_openings(openings));
     presentation
 }
 
 /// Returns the first line printed for plain sequences.
-pub fn sequences_headline(sequences: &Sequences) -> String {
+pub fn sequences_headline(sequences: &TextSequences) -> String {
     format!("Using {}.\n", count(sequences.len(), "sequence"))
 }
 
 /// Returns a sentence on the games or corners that a tree cannot use, or nothing if it uses all.
-pub fn left_out(games: ExcludedLines) -> String {
+pub fn left_out(games: ExcludedOpeningCounts) -> String {
     let (noun, setup) = match games.are_corners {
         true => ("corner", "several setup stones"),
         false => ("game", "handicap or setup stones"),
@@ -70,7 +76,7 @@ pub fn left_out(games: ExcludedLines) -> String {
 }
 
 /// Returns the text and tables that trees of games and of plain sequences share.
-fn present_statistics(stats: &TreeStatistics, kind: Option<LineKind>) -> Presentation {
+fn present_statistics(stats: &TreeStatistics, kind: Option<OpeningLineKind>) -> Presentation {
     let mut presentation = Presentation::default();
     presentation.say_findings(findings(stats, kind));
     presentation.say_table("By depth", &depths_text_table(stats, kind.map_or(SEQUENCE, unit)));
@@ -86,7 +92,7 @@ fn depths_text_table(stats: &TreeStatistics, unit: &str) -> TextTable {
     TextTable::new(&heads, printed.map(depth_row))
 }
 
-fn depth_row(level: &DepthLaws) -> [String; 5] {
+fn depth_row(level: &PowerLawsAtDepth) -> [String; 5] {
     [
         number(level.depth),
         number(level.popularity.sum()),

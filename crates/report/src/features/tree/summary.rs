@@ -1,4 +1,4 @@
-use moveweave_openings::{ExcludedLines, TreeStatistics};
+use moveweave_openings::{ExcludedOpeningCounts, TreeStatistics};
 use serde::Serialize;
 
 /// The main measures of an opening tree. In a tree of corner lines, each corner counts as a game.
@@ -29,7 +29,7 @@ pub struct TreeSummary {
 
 impl TreeSummary {
     #[doc(hidden)]
-    pub fn of(stats: &TreeStatistics, left_out: ExcludedLines) -> Self {
+    pub fn of(stats: &TreeStatistics, left_out: ExcludedOpeningCounts) -> Self {
         let pooled = stats.laws.pooled_law();
         Self {
             games: stats.games as u64,

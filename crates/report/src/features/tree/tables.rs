@@ -2,8 +2,8 @@
 
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_numerics::Histogram;
-use moveweave_numerics::tree::{DepthLaws, RatioHistogram, TestedPowerLaw};
-use moveweave_openings::{PopularLine, SequenceOpening, TreeStatistics};
+use moveweave_numerics::tree::{BranchRatioHistogram, PowerLawsAtDepth, TestedPowerLaw};
+use moveweave_openings::{PopularOpening, SharedTextPrefix, TreeStatistics};
 use moveweave_rules::{GameKind, GameMoves, line_text};
 
 use crate::columns::{name_columns, with_results};
@@ -30,14 +30,14 @@ pub(super) fn openings(stats: &TreeStatistics, kind: GameKind) -> Table {
         .field("moves", |opening| moves_text(kind, opening.moves.iter().copied()));
     let names = name_columns(kind, stats.openings.iter().map(|opening| &opening.moves[..]));
     let mover =
-        |opening: &PopularLine| GameMoves::from_start(kind, &[]).mover(opening.moves.len() - 1);
+        |opening: &PopularOpening| GameMoves::from_start(kind, &[]).mover(opening.moves.len() - 1);
     let scores = TableColumns::of(&stats.openings).field("score", |it| it.results.score(mover(it)));
     let scores = with_gain(scores, |opening| opening.gain).done();
     let results = with_results(rows, |opening| opening.results).done();
     Table::ready("openings", results.beside(names).beside(scores))
 }
 
-pub(super) fn sequence_openings(openings: &[SequenceOpening]) -> Table {
+pub(super) fn sequence_openings(openings: &[SharedTextPrefix]) -> Table {
     let rows = TableColumns::of(openings)
         .field("depth", |opening| opening.depth)
         .field("line", |opening| opening.text.as_str())
@@ -46,8 +46,8 @@ pub(super) fn sequence_openings(openings: &[SequenceOpening]) -> Table {
 }
 
 /// Returns a row for each bin of some named histograms of ratios, and a last row for the ratio 1.
-pub fn ratio_columns(histograms: &[(&str, &RatioHistogram)]) -> TableColumns {
-    const BINS: usize = RatioHistogram::BINS;
+pub fn ratio_columns(histograms: &[(&str, &BranchRatioHistogram)]) -> TableColumns {
+    const BINS: usize = BranchRatioHistogram::BINS;
     let bins: Vec<usize> = (0..=BINS).collect();
 
     let mut rows = TableColumns::of(&bins)
@@ -58,10 +58,10 @@ pub fn ratio_columns(histograms: &[(&str, &RatioHistogram)]) -> TableColumns {
             .field(name, |&bin| ratios.bins.get(bin).copied().unwrap_or(ratios.whole))
             .field(&format!("{name}_density"), |&bin| (bin < BINS).then(|| ratios.density(bin)));
     }
-    rows.field("arcsine", |&bin| (bin < BINS).then(|| RatioHistogram::arcsine(bin))).done()
+    rows.field("arcsine", |&bin| (bin < BINS).then(|| BranchRatioHistogram::arcsine(bin))).done()
 }
 
-fn depth_columns(levels: &[DepthLaws]) -> TableColumns {
+fn depth_columns(levels: &[PowerLawsAtDepth]) -> TableColumns {
     TableColumns::of(levels)
         .field("depth", |level| level.depth)
         .field("games", |level| level.popularity.sum())
@@ -80,7 +80,7 @@ fn depth_columns(levels: &[DepthLaws]) -> TableColumns {
         .done()
 }
 
-fn popularity_columns(levels: &[DepthLaws]) -> TableColumns {
+fn popularity_columns(levels: &[PowerLawsAtDepth]) -> TableColumns {
     let mut rows = Vec::new();
     for level in levels {
         for (popularity, vertices) in level.popularity.iter() {
@@ -102,25 +102,25 @@ fn histogram_columns(histogram: &Histogram, value_name: &str, count_name: &str) 
 }
 
 /// A row of the table `fits`: a power law, and the distribution that it was fitted to.
-struct FitRow {
+struct PowerLawFitRow {
     distribution: &'static str,
     depth: Option<usize>,
     law: TestedPowerLaw,
 }
 
-fn fitted_laws(stats: &TreeStatistics) -> Vec<FitRow> {
+fn fitted_laws(stats: &TreeStatistics) -> Vec<PowerLawFitRow> {
     let mut rows = Vec::new();
     for level in &stats.laws.depths {
         let depth = Some(level.depth);
-        rows.extend(level.law.map(|law| FitRow { distribution: "popularity", depth, law }));
-        rows.extend(level.pooled.map(|law| FitRow { distribution: "pooled", depth, law }));
+        rows.extend(level.law.map(|law| PowerLawFitRow { distribution: "popularity", depth, law }));
+        rows.extend(level.pooled.map(|law| PowerLawFitRow { distribution: "pooled", depth, law }));
     }
-    let out_degree = |law| FitRow { distribution: "out_degree", depth: None, law };
+    let out_degree = |law| PowerLawFitRow { distribution: "out_degree", depth: None, law };
     rows.extend(stats.out_degree_law.map(out_degree));
     rows
 }
 
-fn fit_columns(rows: &[FitRow]) -> TableColumns {
+fn fit_columns(rows: &[PowerLawFitRow]) -> TableColumns {
     TableColumns::of(rows)
         .field("distribution", |row| row.distribution)
         .field("depth", |row| row.depth)

@@ -1,7 +1,7 @@
 //! The tables on each followed condition: its share by period and by level, and who adopted it.
 
-use moveweave_analysis::trends::{FollowedTrend, Period, PopularityCurve, TrendFindings};
-use moveweave_formats::table::{ColumnBuilder, Table, TableColumns};
+use moveweave_analysis::trends::{ConditionTrendHistory, Period, PopularityCurve, TrendFindings};
+use moveweave_formats::table::{ItemTableBuilder, Table, TableColumns};
 use moveweave_numerics::Proportion;
 use moveweave_store::{GameId, StrengthLevel};
 
@@ -11,15 +11,15 @@ use crate::gains::with_gain;
 const MIDPOINT: EstimateColumns = ["midpoint", "midpoint_low", "midpoint_high"];
 
 /// One period of the popularity curve of a followed condition.
-struct CurvePoint<'a> {
-    subject: &'a FollowedTrend,
+struct TrendCurvePoint<'a> {
+    subject: &'a ConditionTrendHistory,
     level: Option<StrengthLevel>,
     curve: &'a PopularityCurve,
     index: usize,
     period: Period,
 }
 
-impl CurvePoint<'_> {
+impl TrendCurvePoint<'_> {
     fn share(&self) -> Proportion {
         self.curve.shares[self.index]
     }
@@ -28,7 +28,7 @@ impl CurvePoint<'_> {
 /// Returns each followed condition's overall curve, which has no level, and its curves by level.
 fn curves(
     result: &TrendFindings,
-) -> impl Iterator<Item = (&FollowedTrend, Option<StrengthLevel>, &PopularityCurve)> {
+) -> impl Iterator<Item = (&ConditionTrendHistory, Option<StrengthLevel>, &PopularityCurve)> {
     result.followed.iter().flat_map(|subject| {
         let levels =
             subject.levels.iter().map(move |(level, curve)| (subject, Some(*level), curve));
@@ -36,11 +36,11 @@ fn curves(
     })
 }
 
-fn points(result: &TrendFindings, by_level: bool) -> Vec<CurvePoint<'_>> {
+fn points(result: &TrendFindings, by_level: bool) -> Vec<TrendCurvePoint<'_>> {
     let mut points = Vec::new();
     for (subject, level, curve) in curves(result).filter(|curve| curve.1.is_some() == by_level) {
         for (index, &period) in result.trends.calendar.periods.iter().enumerate() {
-            points.push(CurvePoint { subject, level, curve, index, period });
+            points.push(TrendCurvePoint { subject, level, curve, index, period });
         }
     }
     points.retain(|point| point.share().of > 0);
@@ -48,8 +48,8 @@ fn points(result: &TrendFindings, by_level: bool) -> Vec<CurvePoint<'_>> {
 }
 
 fn with_shares<'a, 'b>(
-    rows: ColumnBuilder<'a, CurvePoint<'b>>,
-) -> ColumnBuilder<'a, CurvePoint<'b>> {
+    rows: ItemTableBuilder<'a, TrendCurvePoint<'b>>,
+) -> ItemTableBuilder<'a, TrendCurvePoint<'b>> {
     let rows = rows
         .field("period", |point| point.period.to_string())
         .field("games", |point| point.share().count)
@@ -62,7 +62,7 @@ fn with_shares<'a, 'b>(
 
 pub fn followed(result: &TrendFindings) -> Table {
     let points = points(result, false);
-    let score = |point: &CurvePoint<'_>| point.subject.scores[point.index];
+    let score = |point: &TrendCurvePoint<'_>| point.subject.scores[point.index];
     let rows =
         TableColumns::of(&points).field("condition", |point| point.subject.condition.as_str());
     let rows = with_estimate(with_shares(rows), ["score", "score_low", "score_high"], |point| {

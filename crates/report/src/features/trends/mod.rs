@@ -11,7 +11,7 @@ use moveweave_analysis::trends::TrendFindings;
 
 use self::section::{diversity, followed, leaders, shifts};
 use crate::words::count;
-use crate::{Page, Presentation};
+use crate::{Presentation, ReportPage};
 
 const PERIODS_PRINTED: usize = 40;
 const LINES_PRINTED: usize = 5;
@@ -54,10 +54,10 @@ pub fn present(result: &TrendFindings) -> Presentation {
     out
 }
 
-pub fn page(result: &TrendFindings, provenance: Vec<(&'static str, String)>) -> Page {
+pub fn page(result: &TrendFindings, provenance: Vec<(&'static str, String)>) -> ReportPage {
     let selection = &result.trends.selection;
     let games = count(result.trends.calendar.placed(), "game");
-    Page {
+    ReportPage {
         title: format!("Trends in {games} of {}", selection.kind()),
         sections: section::sections(result),
         provenance,

@@ -1,7 +1,8 @@
 //! The tables of the periods, the turning points, and the lines that rose or fell.
 
 use moveweave_analysis::trends::{
-    LineShift, LineShifts, PeriodChange, PeriodComposition, PeriodSeries, TrendFindings, Trends,
+    LinePopularityChange, OpeningMeasureSeries, PeriodOpeningChange, PeriodPlayersAndEvents,
+    RisingAndFallingLines, TrendFindings, Trends,
 };
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_rules::line_text;
@@ -49,11 +50,11 @@ pub fn periods(trends: &Trends) -> Table {
     Table::ready("periods", rows.done().beside(composition_columns(&trends.make_up)))
 }
 
-fn change(series: &PeriodSeries, period: usize) -> Option<&PeriodChange> {
+fn change(series: &OpeningMeasureSeries, period: usize) -> Option<&PeriodOpeningChange> {
     series.in_period(period)?.change.as_ref()
 }
 
-fn composition_columns(periods: &[PeriodComposition]) -> TableColumns {
+fn composition_columns(periods: &[PeriodPlayersAndEvents]) -> TableColumns {
     TableColumns::of(periods)
         .field("players", |period| period.players)
         .field("effective_players", |period| period.effective_players)
@@ -85,10 +86,10 @@ pub fn turning_points(trends: &Trends) -> Table {
     Table::ready("turning_points", rows.done())
 }
 
-struct ChangeRow<'a> {
+struct OpeningShiftRow<'a> {
     period: String,
-    between: &'a LineShifts,
-    shift: &'a LineShift,
+    between: &'a RisingAndFallingLines,
+    shift: &'a LinePopularityChange,
     rank: usize,
 }
 
@@ -96,7 +97,7 @@ pub fn changes(result: &TrendFindings) -> Table {
     let mut rows = Vec::new();
     for (period, between) in result.all_shifts() {
         for (rank, shift) in (1..).zip(&between.risers).chain((1..).zip(&between.fallers)) {
-            rows.push(ChangeRow { period: period.clone(), between, shift, rank });
+            rows.push(OpeningShiftRow { period: period.clone(), between, shift, rank });
         }
     }
 

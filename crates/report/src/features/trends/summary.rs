@@ -1,5 +1,6 @@
 use moveweave_analysis::trends::{
-    FollowedTrend, LineShift, LineShifts, PeriodLength, TrendFindings, Trends,
+    ConditionTrendHistory, LinePopularityChange, PeriodLength, RisingAndFallingLines,
+    TrendFindings, Trends,
 };
 use moveweave_rules::line_text;
 use serde::Serialize;
@@ -145,7 +146,7 @@ impl TrendsSummary {
 }
 
 impl LineChanges {
-    fn of(shifts: &LineShifts) -> Self {
+    fn of(shifts: &RisingAndFallingLines) -> Self {
         Self {
             before: shifts.names.before.clone(),
             after: shifts.names.after.clone(),
@@ -158,12 +159,12 @@ impl LineChanges {
     }
 }
 
-fn first_lines(shifts: &[LineShift]) -> Vec<String> {
+fn first_lines(shifts: &[LinePopularityChange]) -> Vec<String> {
     shifts.iter().take(NAMED).map(|shift| line_text(shift.kind.game, &shift.moves)).collect()
 }
 
 impl FollowedSummary {
-    fn of(trends: &Trends, subject: &FollowedTrend) -> Self {
+    fn of(trends: &Trends, subject: &ConditionTrendHistory) -> Self {
         let score = subject.score;
         let name = |player| trends.selection.store().text(player).to_string();
         let leaders = subject.leaders().into_iter().take(NAMED);

@@ -10,7 +10,7 @@ use cozy_chess::{
 };
 
 use super::rays::{ORIGINS, unblocked};
-use super::san::{San, SanError};
+use super::san::{SanMove, SanMoveError};
 use super::{destination, origin, pack, promotion};
 use crate::{Color, Move, Tactic, Tactics};
 
@@ -109,16 +109,16 @@ impl Board {
     }
 
     /// Plays the one legal move that `san` names.
-    pub fn play(&mut self, san: San) -> Result<Move, SanError> {
+    pub fn play(&mut self, san: SanMove) -> Result<Move, SanMoveError> {
         let (piece, origins, to, promotes_to, captures) = match san {
-            San::Null => return Err(SanError::Null),
-            San::Castle { king_side } => return self.castle(king_side),
-            San::Step { piece, origins, to, promotion, captures } => {
+            SanMove::Null => return Err(SanMoveError::Null),
+            SanMove::Castle { king_side } => return self.castle(king_side),
+            SanMove::Step { piece, origins, to, promotion, captures } => {
                 (piece, origins, to, promotion, captures)
             }
         };
         let piece_at_origin = || Some(self.piece_on(origins.next_square()?)?.1);
-        let piece = piece.or_else(piece_at_origin).ok_or(SanError::Illegal)?;
+        let piece = piece.or_else(piece_at_origin).ok_or(SanMoveError::Illegal)?;
         let movers = self.own(piece) & origins;
         if piece == Piece::King
             && origins.len() == 1
@@ -137,7 +137,7 @@ impl Board {
             | (must_promote != promotes_to.is_some())
             | (captures & is_empty)
         {
-            return Err(SanError::Illegal);
+            return Err(SanMoveError::Illegal);
         }
         let mut found = None;
         for from in movers & reaching {
@@ -145,20 +145,20 @@ impl Board {
             next.make_move(piece, from, to, promotes_to);
             if !next.is_king_attacked(self.turn) {
                 if found.is_some() {
-                    return Err(SanError::Ambiguous);
+                    return Err(SanMoveError::Ambiguous);
                 }
                 found = Some((next, pack(from, to, promotes_to)));
             }
         }
-        let (next, mv) = found.ok_or(SanError::Illegal)?;
+        let (next, mv) = found.ok_or(SanMoveError::Illegal)?;
         *self = next;
         Ok(mv)
     }
 
     /// Plays a move if it is legal, and otherwise returns an error.
-    pub fn try_play(&mut self, mv: Move) -> Result<Move, SanError> {
+    pub fn try_play(&mut self, mv: Move) -> Result<Move, SanMoveError> {
         let origins = origin(mv).bitboard();
-        self.play(San::Step {
+        self.play(SanMove::Step {
             piece: None,
             origins,
             to: destination(mv),
@@ -321,7 +321,7 @@ impl Board {
         matches!(to.file(), File::A | File::C | File::G | File::H).then_some(to > from)
     }
 
-    fn castle(&mut self, king_side: bool) -> Result<Move, SanError> {
+    fn castle(&mut self, king_side: bool) -> Result<Move, SanMoveError> {
         let on = |file| Square::new(file, Rank::First.relative_to(self.turn));
         let files =
             if king_side { [File::H, File::F, File::G] } else { [File::A, File::D, File::C] };
@@ -331,7 +331,7 @@ impl Board {
             && get_between_rays(king, rook).is_disjoint(self.occupied())
             && [king, crossed, to].iter().all(|&square| !self.is_attacked(square, !self.turn));
         if !allowed {
-            return Err(SanError::Illegal);
+            return Err(SanMoveError::Illegal);
         }
         self.move_rook_for_castling(to);
         self.make_move(Piece::King, king, to, None);

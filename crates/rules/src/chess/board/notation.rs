@@ -3,7 +3,7 @@
 use cozy_chess::{BitBoard, File, Piece, Rank, Square};
 
 use super::Board;
-use crate::chess::{PIECE_LETTERS, San, destination, origin, promotion};
+use crate::chess::{PIECE_LETTERS, SanMove, destination, origin, promotion};
 use crate::{Color, Move};
 
 impl Board {
@@ -61,7 +61,7 @@ impl Board {
         }
         let suffices = |origins| {
             let san =
-                San::Step { piece: Some(piece), origins, to, promotion: None, captures: false };
+                SanMove::Step { piece: Some(piece), origins, to, promotion: None, captures: false };
             { *self }.play(san).is_ok()
         };
         let hint = match () {

@@ -46,7 +46,7 @@ pub struct WorkerThread {
     pub is_feeding: bool,
 }
 
-pub struct PipelineStages<'a, 't, J, P> {
+pub struct ReadPipelineStages<'a, 't, J, P> {
     /// For each source, whether it may be opened before its turn. A pipe could block for ever.
     pub can_start_early: &'a [bool],
     pub produce: ProduceJobs<'a, J>,
@@ -57,12 +57,12 @@ pub struct PipelineStages<'a, 't, J, P> {
 /// Runs all sources through the stages, and stops at the first error in input order.
 pub fn run<J: Send, P: Send>(
     threads: usize,
-    stages: PipelineStages<'_, '_, J, P>,
+    stages: ReadPipelineStages<'_, '_, J, P>,
 ) -> Result<(), ReadError> {
-    let PipelineStages { can_start_early, produce, parse, commit } = stages;
-    let state = PipelineState {
+    let ReadPipelineStages { can_start_early, produce, parse, commit } = stages;
+    let state = ReadPipelineState {
         started: 0,
-        turn: JobPosition::default(),
+        turn: ParseJobInputIndex::default(),
         bytes: 0,
         jobs: BTreeMap::new(),
         waiting: BTreeMap::new(),
@@ -70,7 +70,7 @@ pub fn run<J: Send, P: Send>(
         tasks: VecDeque::new(),
         failure: None,
     };
-    let pipeline = Pipeline {
+    let pipeline = GameReadPipeline {
         threads,
         can_start_early,
         produce,
@@ -90,49 +90,49 @@ pub fn run<J: Send, P: Send>(
 
 /// The source of a job and the job's index in it. Positions sort in input order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct JobPosition {
+struct ParseJobInputIndex {
     source: usize,
     job: usize,
 }
 
-impl JobPosition {
+impl ParseJobInputIndex {
     fn start_of(source: usize) -> Self {
         Self { source, job: 0 }
     }
 }
 
-enum PendingItem<P> {
+enum PendingParseOutput<P> {
     Parsed { parsed: P, bytes: usize },
     EndOfSource(Result<(), ReadError>),
 }
 
-struct PipelineState<'a, 't, J, P> {
+struct ReadPipelineState<'a, 't, J, P> {
     /// The number of sources that have been opened.
     started: usize,
     /// The position of the next job to commit.
-    turn: JobPosition,
+    turn: ParseJobInputIndex,
     /// The total size of the jobs that have been submitted but not committed.
     bytes: usize,
-    jobs: BTreeMap<JobPosition, (J, usize)>,
-    waiting: BTreeMap<JobPosition, PendingItem<P>>,
+    jobs: BTreeMap<ParseJobInputIndex, (J, usize)>,
+    waiting: BTreeMap<ParseJobInputIndex, PendingParseOutput<P>>,
     /// The commit stage, which is `None` while a thread runs it.
     commit: Option<CommitJob<'a, 't, P>>,
     tasks: VecDeque<PipelineTask<'t>>,
     failure: Option<ReadError>,
 }
 
-type StateGuard<'g, 'a, 't, J, P> = MutexGuard<'g, PipelineState<'a, 't, J, P>>;
+type StateGuard<'g, 'a, 't, J, P> = MutexGuard<'g, ReadPipelineState<'a, 't, J, P>>;
 
-struct Pipeline<'a, 't, J, P> {
+struct GameReadPipeline<'a, 't, J, P> {
     threads: usize,
     can_start_early: &'a [bool],
     produce: ProduceJobs<'a, J>,
     parse: &'a (dyn Fn(J) -> P + Sync),
-    state: Mutex<PipelineState<'a, 't, J, P>>,
+    state: Mutex<ReadPipelineState<'a, 't, J, P>>,
     changed: Condvar,
 }
 
-impl<'a, 't, J, P> Pipeline<'a, 't, J, P> {
+impl<'a, 't, J, P> GameReadPipeline<'a, 't, J, P> {
     fn lock(&self) -> StateGuard<'_, 'a, 't, J, P> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -161,22 +161,26 @@ impl<'a, 't, J, P> Pipeline<'a, 't, J, P> {
         JOBS_AHEAD * self.threads
     }
 
-    fn has_room_ahead(&self, state: &PipelineState<'a, 't, J, P>) -> bool {
+    fn has_room_ahead(&self, state: &ReadPipelineState<'a, 't, J, P>) -> bool {
         state.bytes < BYTES_AHEAD * self.threads
     }
 
-    fn is_due_soon(&self, state: &PipelineState<'a, 't, J, P>, position: JobPosition) -> bool {
-        position < JobPosition { job: state.turn.job + self.max_jobs_ahead(), ..state.turn }
+    fn is_due_soon(
+        &self,
+        state: &ReadPipelineState<'a, 't, J, P>,
+        position: ParseJobInputIndex,
+    ) -> bool {
+        position < ParseJobInputIndex { job: state.turn.job + self.max_jobs_ahead(), ..state.turn }
     }
 
-    fn has_work(&self, state: &PipelineState<'a, 't, J, P>) -> bool {
-        let may_parse = |&position: &JobPosition| {
+    fn has_work(&self, state: &ReadPipelineState<'a, 't, J, P>) -> bool {
+        let may_parse = |&position: &ParseJobInputIndex| {
             self.is_due_soon(state, position) || state.waiting.len() < self.max_jobs_ahead()
         };
         !state.tasks.is_empty() || state.jobs.keys().next().is_some_and(may_parse)
     }
 
-    fn can_start_source(&self, state: &PipelineState<'a, 't, J, P>) -> bool {
+    fn can_start_source(&self, state: &ReadPipelineState<'a, 't, J, P>) -> bool {
         self.can_start_early.get(state.started).is_some_and(|&can_start_early| {
             let has_room =
                 self.has_room_ahead(state) && state.waiting.len() < self.max_jobs_ahead();
@@ -199,7 +203,7 @@ impl<'a, 't, J, P> Pipeline<'a, 't, J, P> {
         } else if let Some((position, (job, bytes))) = state.jobs.pop_first() {
             drop(state);
             let parsed = (self.parse)(job);
-            state = self.hand_in(position, PendingItem::Parsed { parsed, bytes });
+            state = self.hand_in(position, PendingParseOutput::Parsed { parsed, bytes });
         }
         state
     }
@@ -209,7 +213,7 @@ impl<'a, 't, J, P> Pipeline<'a, 't, J, P> {
         mut state: StateGuard<'g, 'a, 't, J, P>,
         number: usize,
     ) -> StateGuard<'g, 'a, 't, J, P> {
-        let mut position = JobPosition::start_of(state.started);
+        let mut position = ParseJobInputIndex::start_of(state.started);
         state.started += 1;
         drop(state);
 
@@ -221,14 +225,14 @@ impl<'a, 't, J, P> Pipeline<'a, 't, J, P> {
             self.changed.notify_all();
             self.help_until_needed(state, position, number)
         });
-        self.hand_in(position, PendingItem::EndOfSource(ending))
+        self.hand_in(position, PendingParseOutput::EndOfSource(ending))
     }
 
     /// Runs tasks and parses jobs until the job at `next` should be produced.
     fn help_until_needed<'g>(
         &'g self,
         mut state: StateGuard<'g, 'a, 't, J, P>,
-        next: JobPosition,
+        next: ParseJobInputIndex,
         number: usize,
     ) -> Result<(), ReadError> {
         while state.failure.is_none() {
@@ -237,7 +241,8 @@ impl<'a, 't, J, P> Pipeline<'a, 't, J, P> {
                 let queued = state.tasks.len() + state.jobs.range(..next).count();
                 queued <= JOBS_QUEUED * (self.threads - 1) && self.is_due_soon(&state, next)
             } else {
-                let mut earlier_jobs = state.jobs.range(..JobPosition::start_of(next.source));
+                let mut earlier_jobs =
+                    state.jobs.range(..ParseJobInputIndex::start_of(next.source));
                 state.tasks.is_empty()
                     && earlier_jobs.next().is_none()
                     && self.has_room_ahead(&state)
@@ -258,7 +263,11 @@ impl<'a, 't, J, P> Pipeline<'a, 't, J, P> {
 
     /// Queues an item, and commits all items whose turn has come, unless another thread does so.
     #[inline(never)]
-    fn hand_in(&self, position: JobPosition, item: PendingItem<P>) -> StateGuard<'_, 'a, 't, J, P> {
+    fn hand_in(
+        &self,
+        position: ParseJobInputIndex,
+        item: PendingParseOutput<P>,
+    ) -> StateGuard<'_, 'a, 't, J, P> {
         let mut state = self.lock();
         state.waiting.insert(position, item);
         let Some(commit) = state.commit.take() else { return state };
@@ -267,11 +276,11 @@ impl<'a, 't, J, P> Pipeline<'a, 't, J, P> {
             let turn = state.turn;
             match state.waiting.remove(&turn) {
                 None => break,
-                Some(PendingItem::EndOfSource(ending)) => {
-                    state.turn = JobPosition::start_of(turn.source + 1);
+                Some(PendingParseOutput::EndOfSource(ending)) => {
+                    state.turn = ParseJobInputIndex::start_of(turn.source + 1);
                     self.note_failure(&mut state, ending.err());
                 }
-                Some(PendingItem::Parsed { parsed, bytes }) => {
+                Some(PendingParseOutput::Parsed { parsed, bytes }) => {
                     drop(state);
                     let committed = commit(parsed);
                     state = self.lock();
@@ -287,7 +296,11 @@ impl<'a, 't, J, P> Pipeline<'a, 't, J, P> {
         state
     }
 
-    fn note_failure(&self, state: &mut PipelineState<'a, 't, J, P>, failure: Option<ReadError>) {
+    fn note_failure(
+        &self,
+        state: &mut ReadPipelineState<'a, 't, J, P>,
+        failure: Option<ReadError>,
+    ) {
         if let Some(failure) = failure {
             state.failure.get_or_insert(failure);
             self.changed.notify_all();
@@ -296,7 +309,7 @@ impl<'a, 't, J, P> Pipeline<'a, 't, J, P> {
 }
 
 /// A guard that stops the other threads if its own thread panics.
-struct StopOnPanic<'p, 'a, 't, J, P>(&'p Pipeline<'a, 't, J, P>);
+struct StopOnPanic<'p, 'a, 't, J, P>(&'p GameReadPipeline<'a, 't, J, P>);
 
 impl<J, P> Drop for StopOnPanic<'_, '_, '_, J, P> {
     fn drop(&mut self) {

@@ -22,7 +22,7 @@ fn committed(
         Ok(vec![task])
     };
     let ending =
-        run(threads, PipelineStages { can_start_early, produce, parse: &|job| job, commit });
+        run(threads, ReadPipelineStages { can_start_early, produce, parse: &|job| job, commit });
     assert!(ending.is_err() || tasks_run.load(Ordering::Relaxed) == jobs.len());
     (jobs, ending)
 }

@@ -10,23 +10,23 @@ use super::ColoredPiece;
 /// Four bits hold any count, and a fifth catches the borrow when all counts are compared at once.
 const FIELD_BITS: usize = 5;
 const MAX_COUNT: u64 = 15;
-/// The number of counts in a [`Material`], which leaves out the kings.
+/// The number of counts in a [`ChessPieceCounts`], which leaves out the kings.
 const FIELDS: usize = ColoredPiece::COUNT - 2;
 const ONE_OF_EACH: u64 = ((1 << (FIELD_BITS * FIELDS)) - 1) / ((1 << FIELD_BITS) - 1);
 const BORROWS: u64 = ONE_OF_EACH * (MAX_COUNT + 1);
 
 /// A count for each [`ColoredPiece`] but the kings, in the low 50 bits.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Material(pub u64);
+pub(crate) struct ChessPieceCounts(pub u64);
 
 /// The least and the greatest allowed count of each [`ColoredPiece`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct MaterialRange {
-    least: Material,
-    most: Material,
+pub(crate) struct ChessPieceCountRange {
+    least: ChessPieceCounts,
+    most: ChessPieceCounts,
 }
 
-impl Material {
+impl ChessPieceCounts {
     pub const BITS: usize = FIELD_BITS * FIELDS;
 
     #[inline]
@@ -61,17 +61,18 @@ impl Material {
     }
 }
 
-impl MaterialRange {
-    pub const ANY: Self = Self { least: Material(0), most: Material(ONE_OF_EACH * MAX_COUNT) };
+impl ChessPieceCountRange {
+    pub const ANY: Self =
+        Self { least: ChessPieceCounts(0), most: ChessPieceCounts(ONE_OF_EACH * MAX_COUNT) };
 
     #[inline]
-    pub fn contains(self, material: Material) -> bool {
+    pub fn contains(self, material: ChessPieceCounts) -> bool {
         material.has_at_least(self.least) & self.most.has_at_least(material)
     }
 
     /// Returns whether a game could enter the range, given its lowest count of each piece.
     #[inline]
-    pub fn allows_fewest(self, fewest: Material) -> bool {
+    pub fn allows_fewest(self, fewest: ChessPieceCounts) -> bool {
         self.most.has_at_least(fewest)
     }
 
@@ -91,7 +92,7 @@ impl MaterialRange {
     pub fn and(self, other: Self) -> Self {
         // The greater of two counts is their sum minus the lesser.
         let least = self.least.0 + other.least.0 - self.least.least_of(other.least).0;
-        Self { least: Material(least), most: self.most.least_of(other.most) }
+        Self { least: ChessPieceCounts(least), most: self.most.least_of(other.most) }
     }
 
     /// Adds the pieces of one side, written as letters such as `KRP*`.
@@ -124,7 +125,7 @@ impl MaterialRange {
 }
 
 /// Parses `KRPvKR`, with White's pieces first. A `*` after a letter allows any number of the piece.
-impl FromStr for MaterialRange {
+impl FromStr for ChessPieceCountRange {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -134,7 +135,8 @@ impl FromStr for MaterialRange {
             format!("'{text}' is no material; write White's pieces, v and Black's, as in KRPvKR")
         })?;
 
-        let mut range = Self { least: Material::default(), most: Material::default() };
+        let mut range =
+            Self { least: ChessPieceCounts::default(), most: ChessPieceCounts::default() };
         range.add_side(Color::White, white)?;
         range.add_side(Color::Black, black)?;
         Ok(range)

@@ -1,4 +1,4 @@
-//! Searches chess games for a [`ChessPattern`] of pieces, material and rights, and names openings.
+//! Searches chess games for a [`ChessPositionPattern`] of pieces, material and rights, and names openings.
 
 mod fen;
 mod material;
@@ -10,8 +10,8 @@ mod summary;
 mod summary_filter;
 
 pub use openings::{NamedOpening, all as all_openings, opening_of};
-pub(crate) use openings::{OpeningPly, last_named};
-pub use pattern::ChessPattern;
+pub(crate) use openings::{NamedOpeningPly, last_named};
+pub use pattern::ChessPositionPattern;
 pub use piece::ColoredPiece;
-pub(crate) use summary::{ChessSummaries, ChessSummary};
-pub(crate) use summary_filter::SummaryFilter;
+pub(crate) use summary::{ChessPrefilterColumns, ChessPrefilterRow};
+pub(crate) use summary_filter::ChessPrefilterTest;

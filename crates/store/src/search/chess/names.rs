@@ -1,13 +1,13 @@
 //! Matches the name of an opening as a user types it.
 
 use deunicode::deunicode;
-use moveweave_rules::TextPattern;
+use moveweave_rules::WildcardPattern;
 
 use super::{NamedOpening, openings};
 
 /// Returns a test of an opening's whole name, with `*` for any text, that ignores case and accents.
 pub(super) fn fits(text: &str) -> impl Fn(&NamedOpening) -> bool {
-    let pattern = TextPattern::new(&deunicode(text));
+    let pattern = WildcardPattern::new(&deunicode(text));
     move |opening| pattern.matches(&deunicode(opening.name))
 }
 

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
-use moveweave_rules::chess::{Board, San};
+use moveweave_rules::chess::{Board, SanMove};
 use moveweave_rules::{GameKind, GameMoves, Move, Position, PositionKey};
 
 /// The table of openings, with a code, a name and a line a row. `data/README.md` has its source.
@@ -22,7 +22,7 @@ pub struct NamedOpening {
 
 /// A ply after which a game is in a named position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct OpeningPly {
+pub(crate) struct NamedOpeningPly {
     pub ply: u16,
     /// The opening's index in [`all`].
     pub opening: u16,
@@ -64,7 +64,7 @@ fn read_row(row: &'static str) -> Option<(NamedOpening, Board)> {
     let (name, line) = rest.split_once('\t')?;
     let mut board = Board::START;
     for word in line.split(' ').filter(|word| !word.ends_with('.')) {
-        board.play(San::parse(word.as_bytes()).ok()?).ok()?;
+        board.play(SanMove::parse(word.as_bytes()).ok()?).ok()?;
     }
     Some((NamedOpening { eco, name }, board))
 }
@@ -79,7 +79,7 @@ pub fn opening_of(kind: GameKind, moves: &[Move]) -> Option<NamedOpening> {
     last_named(GameMoves::from_start(kind, moves)).map(|named| all()[usize::from(named.opening)])
 }
 
-pub(crate) fn last_named(play: GameMoves<'_>) -> Option<OpeningPly> {
+pub(crate) fn last_named(play: GameMoves<'_>) -> Option<NamedOpeningPly> {
     if play.kind != GameKind::Chess {
         return None;
     }
@@ -95,7 +95,7 @@ pub(crate) fn last_named(play: GameMoves<'_>) -> Option<OpeningPly> {
         if catalogue.occupancies.contains(&board.occupied().0)
             && let Some(&opening) = catalogue.by_key.get(&PositionKey::of_chess(board))
         {
-            last = Some(OpeningPly { ply, opening });
+            last = Some(NamedOpeningPly { ply, opening });
         }
     }
     last

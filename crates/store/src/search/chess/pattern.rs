@@ -7,46 +7,46 @@ use moveweave_rules::chess::{BitBoard, Board, Piece, Square};
 use moveweave_rules::{Color, GameKind, GameMoves, Move, Position, line_words};
 
 use super::fen::PartialFen;
-use super::material::{Material, MaterialRange};
-use super::summary_filter::SummaryFilter;
-use super::{ChessSummary, ColoredPiece, NamedOpening, OpeningPly, names, openings};
+use super::material::{ChessPieceCountRange, ChessPieceCounts};
+use super::summary_filter::ChessPrefilterTest;
+use super::{ChessPrefilterRow, ColoredPiece, NamedOpening, NamedOpeningPly, names, openings};
 use crate::search::hit::HitReceiver;
-use crate::search::{ContinuationMove, NextMove, QueryHit, QueryOrientation};
+use crate::search::{MoveAfterHit, QueryHit, QueryOrientation, QueryOrientedNextMove};
 
 /// A set of requirements that one chess position must meet.
 #[derive(Debug, Clone)]
-pub struct ChessPattern {
-    requirements: Vec<Requirement>,
+pub struct ChessPositionPattern {
+    requirements: Vec<ChessPositionRequirement>,
     /// Whether each opening of the list is accepted, if the pattern asks for an opening. The
     /// pattern can then hold only from the game's last named position on.
     openings: Option<Arc<[bool]>>,
-    filter: SummaryFilter,
+    filter: ChessPrefilterTest,
     /// A hint for a user who may have meant more than the pattern asks.
     pub advice: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy)]
-enum Requirement {
+enum ChessPositionRequirement {
     /// The piece stands on these squares, and if `is_exact` on no other.
     Squares {
         piece: ColoredPiece,
         squares: BitBoard,
         is_exact: bool,
     },
-    Material(MaterialRange),
+    Material(ChessPieceCountRange),
     ToMove(Color),
     CastlingRooks(BitBoard),
     /// The en passant square. A FEN names it even if no pawn can capture, and it is then ignored.
     EnPassant(Option<Square>),
 }
 
-impl Requirement {
+impl ChessPositionRequirement {
     #[inline]
     fn is_met(self, board: &Board) -> bool {
         match self {
             Self::Squares { piece, squares, is_exact: true } => piece.squares(board) == squares,
             Self::Squares { piece, squares, .. } => squares.is_subset(piece.squares(board)),
-            Self::Material(range) => range.contains(Material::of(board)),
+            Self::Material(range) => range.contains(ChessPieceCounts::of(board)),
             Self::ToMove(color) => board.to_move() == color,
             Self::CastlingRooks(rooks) => board.castling_rooks() == rooks,
             Self::EnPassant(square) => {
@@ -65,16 +65,16 @@ impl Requirement {
     }
 }
 
-impl ChessPattern {
+impl ChessPositionPattern {
     /// Makes the pattern for the position after these legal moves from the start.
     pub fn position_after(moves: &[Move]) -> Self {
         let board = *Position::after(GameMoves::from_start(GameKind::Chess, moves)).chess_board();
-        let pieces =
-            ColoredPiece::all().map(|piece| Requirement::exactly(piece, piece.squares(&board)));
+        let pieces = ColoredPiece::all()
+            .map(|piece| ChessPositionRequirement::exactly(piece, piece.squares(&board)));
         Self::of(pieces.chain([
-            Requirement::ToMove(board.to_move()),
-            Requirement::CastlingRooks(board.castling_rooks()),
-            Requirement::EnPassant(board.en_passant()),
+            ChessPositionRequirement::ToMove(board.to_move()),
+            ChessPositionRequirement::CastlingRooks(board.castling_rooks()),
+            ChessPositionRequirement::EnPassant(board.en_passant()),
         ]))
     }
 
@@ -82,12 +82,12 @@ impl ChessPattern {
     pub fn position(fen: &str) -> Result<Self, String> {
         let fen: PartialFen = fen.parse()?;
         fen.require_kings()?;
-        let pieces =
-            ColoredPiece::all().map(|piece| Requirement::exactly(piece, fen.layout[piece.index()]));
+        let pieces = ColoredPiece::all()
+            .map(|piece| ChessPositionRequirement::exactly(piece, fen.layout[piece.index()]));
         let rights = [
-            fen.to_move.map(Requirement::ToMove),
-            fen.castling_rooks.map(Requirement::CastlingRooks),
-            fen.en_passant.map(Requirement::EnPassant),
+            fen.to_move.map(ChessPositionRequirement::ToMove),
+            fen.castling_rooks.map(ChessPositionRequirement::CastlingRooks),
+            fen.en_passant.map(ChessPositionRequirement::EnPassant),
         ];
         Ok(Self::of(pieces.chain(rights.into_iter().flatten())))
     }
@@ -96,7 +96,9 @@ impl ChessPattern {
     pub fn pawns(fen: &str) -> Result<Self, String> {
         let fen: PartialFen = fen.parse()?;
         let pawns = ColoredPiece::all().filter(|piece| piece.piece == Piece::Pawn);
-        Ok(Self::of(pawns.map(|piece| Requirement::exactly(piece, fen.layout[piece.index()]))))
+        Ok(Self::of(
+            pawns.map(|piece| ChessPositionRequirement::exactly(piece, fen.layout[piece.index()])),
+        ))
     }
 
     /// Parses pieces on squares, such as `Bh7 Ng5 kg8`.
@@ -114,7 +116,7 @@ impl ChessPattern {
                 return Err(format!("'{word}' is the second piece on {square}"));
             }
             taken |= square.bitboard();
-            requirements.push(Requirement::Squares {
+            requirements.push(ChessPositionRequirement::Squares {
                 piece,
                 squares: square.bitboard(),
                 is_exact: false,
@@ -128,7 +130,7 @@ impl ChessPattern {
 
     /// Parses the exact material of both sides, such as `KRP*vKR`.
     pub fn material(text: &str) -> Result<Self, String> {
-        Ok(Self::of([Requirement::Material(text.parse()?)]))
+        Ok(Self::of([ChessPositionRequirement::Material(text.parse()?)]))
     }
 
     /// Makes the pattern for the openings whose names match `text`, in which `*` is any text.
@@ -143,18 +145,18 @@ impl ChessPattern {
         wanted.contains(&true).then(|| Self { openings: Some(wanted), ..Self::of([]) })
     }
 
-    fn of(requirements: impl IntoIterator<Item = Requirement>) -> Self {
+    fn of(requirements: impl IntoIterator<Item = ChessPositionRequirement>) -> Self {
         let requirements: Vec<_> = requirements.into_iter().collect();
-        let mut filter = SummaryFilter::OPEN;
+        let mut filter = ChessPrefilterTest::OPEN;
         for &requirement in &requirements {
             match requirement {
-                Requirement::Squares { piece, squares, is_exact } => {
+                ChessPositionRequirement::Squares { piece, squares, is_exact } => {
                     filter.require_squares(piece, squares, is_exact);
                 }
-                Requirement::Material(range) => filter.require_material(range),
-                Requirement::ToMove(_)
-                | Requirement::CastlingRooks(_)
-                | Requirement::EnPassant(_) => {}
+                ChessPositionRequirement::Material(range) => filter.require_material(range),
+                ChessPositionRequirement::ToMove(_)
+                | ChessPositionRequirement::CastlingRooks(_)
+                | ChessPositionRequirement::EnPassant(_) => {}
             }
         }
         Self { requirements, openings: None, filter, advice: None }
@@ -179,7 +181,7 @@ impl ChessPattern {
     pub fn men(&self) -> Vec<(Square, ColoredPiece)> {
         let mut pieces = Vec::new();
         for requirement in &self.requirements {
-            if let Requirement::Squares { piece, squares, .. } = *requirement {
+            if let ChessPositionRequirement::Squares { piece, squares, .. } = *requirement {
                 pieces.extend(squares.into_iter().map(|square| (square, piece)));
             }
         }
@@ -193,7 +195,7 @@ impl ChessPattern {
     }
 
     /// Returns the pattern's filter, or `None` if it asks only for an opening's name.
-    pub(crate) fn summary_filter(&self) -> Option<&SummaryFilter> {
+    pub(crate) fn summary_filter(&self) -> Option<&ChessPrefilterTest> {
         (!self.requirements.is_empty()).then_some(&self.filter)
     }
 
@@ -203,8 +205,8 @@ impl ChessPattern {
     pub(crate) fn find<'a>(
         &self,
         play: GameMoves<'_>,
-        summary: impl FnOnce() -> Option<ChessSummary<'a>>,
-        last_opening: impl FnOnce() -> Option<OpeningPly>,
+        summary: impl FnOnce() -> Option<ChessPrefilterRow<'a>>,
+        last_opening: impl FnOnce() -> Option<NamedOpeningPly>,
         last_ply: usize,
         receive: impl HitReceiver,
     ) -> ControlFlow<()> {
@@ -245,7 +247,10 @@ impl ChessPattern {
             if holds && !held {
                 let next = next_move.map(|mv| {
                     let piece = Some(board.moving_piece(mv));
-                    NextMove::new(ply, ContinuationMove { side: board.to_move(), mv, piece })
+                    MoveAfterHit::new(
+                        ply,
+                        QueryOrientedNextMove { side: board.to_move(), mv, piece },
+                    )
                 });
                 receive(QueryHit::new(ply, QueryOrientation::default(), next))?;
             }

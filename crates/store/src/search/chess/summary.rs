@@ -5,9 +5,9 @@
 use moveweave_rules::chess::{self, BitBoard, Piece, Rank, Square};
 use moveweave_rules::{Color, GameKind, GameMoves, Position};
 
-use super::material::Material;
+use super::material::ChessPieceCounts;
 use super::piece::{ColoredPiece, PieceSquares};
-use crate::search::game_set::BlockGameSet;
+use crate::search::game_set::GameBlockBitSet;
 use crate::search::lists::PerGameLists;
 
 pub(super) const HOME_SQUARES: usize = 16;
@@ -17,37 +17,37 @@ pub(super) const LATE: u8 = u8::MAX;
 pub(super) const OPENING_PAWNS: usize = 10;
 
 /// The summaries of a block of chess games, in columns, since the first column read rejects most.
-pub(crate) struct ChessSummaries {
+pub(crate) struct ChessPrefilterColumns {
     /// For each game and each pawn's home square, the ply after which the pawn has left.
     pub(super) departures: Vec<[u8; HOME_SQUARES]>,
     /// The games in which each piece has moved to each square, indexed by [`visit_index`].
-    pub(super) visitors: Box<[BlockGameSet]>,
+    pub(super) visitors: Box<[GameBlockBitSet]>,
     /// The games in which each piece has moved to each square in the opening, which are far fewer.
-    pub(super) early_visitors: Box<[BlockGameSet]>,
+    pub(super) early_visitors: Box<[GameBlockBitSet]>,
     /// The lowest count of each piece that each game has had.
-    pub(super) fewest: Vec<Material>,
-    pub(super) stages: PerGameLists<MaterialStage>,
+    pub(super) fewest: Vec<ChessPieceCounts>,
+    pub(super) stages: PerGameLists<ConstantMaterialSpan>,
 }
 
 /// A game's material from one ply until the next capture or promotion.
 #[derive(Clone, Copy)]
-pub(super) struct MaterialStage {
+pub(super) struct ConstantMaterialSpan {
     /// The material in the low bits, and above it as much of the ply as fits.
     packed: u64,
 }
 
-/// One game's row in the columns of [`ChessSummaries`].
+/// One game's row in the columns of [`ChessPrefilterColumns`].
 #[derive(Clone, Copy)]
-pub(crate) struct ChessSummary<'a> {
-    pub all: &'a ChessSummaries,
+pub(crate) struct ChessPrefilterRow<'a> {
+    pub all: &'a ChessPrefilterColumns,
     pub game: usize,
 }
 
-impl ChessSummaries {
+impl ChessPrefilterColumns {
     pub fn of<'a>(games: impl Iterator<Item = GameMoves<'a>>) -> Self {
         let mut departures = Vec::new();
         let mut visitors: Box<[_]> =
-            vec![BlockGameSet::NONE; ColoredPiece::COUNT * Square::NUM].into();
+            vec![GameBlockBitSet::NONE; ColoredPiece::COUNT * Square::NUM].into();
         let mut early_visitors = visitors.clone();
         let stages = PerGameLists::of(games, |play, stages| {
             // A game of Go in the block counts as a game of chess without moves.
@@ -56,13 +56,13 @@ impl ChessSummaries {
             } else {
                 GameMoves::from_start(GameKind::Chess, &[])
             };
-            let replay = ReplaySummary::of(play, stages);
+            let replay = ChessPrefilterRowDraft::of(play, stages);
             add_visits(&mut visitors, replay.visited, departures.len());
             add_visits(&mut early_visitors, replay.visited_early, departures.len());
             departures.push(replay.departures);
         });
         let fewest = (0..departures.len()).filter_map(|game| {
-            stages.get(game).iter().map(|stage| stage.material()).reduce(Material::least_of)
+            stages.get(game).iter().map(|stage| stage.material()).reduce(ChessPieceCounts::least_of)
         });
         Self { fewest: fewest.collect(), departures, visitors, early_visitors, stages }
     }
@@ -72,28 +72,28 @@ pub(super) fn visit_index(colored: ColoredPiece, square: Square) -> usize {
     colored.index() * Square::NUM + square as usize
 }
 
-fn add_visits(visitors: &mut [BlockGameSet], visited: PieceSquares, game: usize) {
+fn add_visits(visitors: &mut [GameBlockBitSet], visited: PieceSquares, game: usize) {
     for (colored, squares) in ColoredPiece::all().zip(visited) {
         squares.into_iter().for_each(|square| visitors[visit_index(colored, square)].insert(game));
     }
 }
 
-/// The summary of one replayed game, before it is added to the columns of [`ChessSummaries`].
-struct ReplaySummary {
+/// The summary of one replayed game, before it is added to the columns of [`ChessPrefilterColumns`].
+struct ChessPrefilterRowDraft {
     departures: [u8; HOME_SQUARES],
     visited: PieceSquares,
     visited_early: PieceSquares,
 }
 
-impl ReplaySummary {
+impl ChessPrefilterRowDraft {
     /// Replays a game to summarise it, and appends its material stages to `stages`.
-    fn of(play: GameMoves<'_>, stages: &mut Vec<MaterialStage>) -> Self {
+    fn of(play: GameMoves<'_>, stages: &mut Vec<ConstantMaterialSpan>) -> Self {
         let mut position = Position::before(play);
         let mut departures = [LATE; HOME_SQUARES];
         let mut visited = [BitBoard::EMPTY; ColoredPiece::COUNT];
         let mut visited_early = visited;
         let mut at_home = u16::MAX;
-        stages.push(MaterialStage::new(0, Material::of(position.chess_board())));
+        stages.push(ConstantMaterialSpan::new(0, ChessPieceCounts::of(position.chess_board())));
 
         for (ply, &mv) in (1..).zip(play.moves) {
             let board = position.chess_board();
@@ -109,7 +109,7 @@ impl ReplaySummary {
                 visited[colored.index()] |= colored.squares(board);
             }
             if changes_material {
-                stages.push(MaterialStage::new(ply, Material::of(board)));
+                stages.push(ConstantMaterialSpan::new(ply, ChessPieceCounts::of(board)));
             }
             if at_home.count_ones() as usize >= OPENING_PAWNS {
                 visited_early = visited;
@@ -137,21 +137,21 @@ pub(super) fn homes(color: Color, squares: BitBoard) -> u16 {
     }
 }
 
-impl MaterialStage {
+impl ConstantMaterialSpan {
     /// The largest ply that a stage can hold, which also stands for any later ply.
-    pub(super) const LATE: usize = (1 << (64 - Material::BITS)) - 1;
+    pub(super) const LATE: usize = (1 << (64 - ChessPieceCounts::BITS)) - 1;
 
-    fn new(ply: usize, material: Material) -> Self {
-        Self { packed: material.0 | (ply.min(Self::LATE) as u64) << Material::BITS }
+    fn new(ply: usize, material: ChessPieceCounts) -> Self {
+        Self { packed: material.0 | (ply.min(Self::LATE) as u64) << ChessPieceCounts::BITS }
     }
 
     #[inline]
-    pub(super) fn material(self) -> Material {
-        Material(self.packed & ((1 << Material::BITS) - 1))
+    pub(super) fn material(self) -> ChessPieceCounts {
+        ChessPieceCounts(self.packed & ((1 << ChessPieceCounts::BITS) - 1))
     }
 
     #[inline]
     pub(super) fn ply(self) -> usize {
-        (self.packed >> Material::BITS) as usize
+        (self.packed >> ChessPieceCounts::BITS) as usize
     }
 }

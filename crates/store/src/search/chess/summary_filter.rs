@@ -5,39 +5,39 @@ use std::ops::Range;
 use moveweave_rules::chess::{BitBoard, Board, Piece};
 
 use super::ColoredPiece;
-use super::material::MaterialRange;
+use super::material::ChessPieceCountRange;
 use super::summary::{
-    ChessSummaries, ChessSummary, HOME_SQUARES, LATE, MaterialStage, OPENING_PAWNS, homes,
-    visit_index,
+    ChessPrefilterColumns, ChessPrefilterRow, ConstantMaterialSpan, HOME_SQUARES, LATE,
+    OPENING_PAWNS, homes, visit_index,
 };
-use crate::search::game_set::BlockGameSet;
+use crate::search::game_set::GameBlockBitSet;
 
 /// A ply that no game reaches.
 const END: usize = usize::MAX;
 /// Replaying this many plies is faster than fetching a game's material from memory.
 const MAX_CHEAP_REPLAY: usize = 24;
 
-/// The requirements of a chess pattern that can be tested on a [`ChessSummary`].
+/// The requirements of a chess pattern that can be tested on a [`ChessPrefilterRow`].
 #[derive(Debug, Clone)]
-pub(crate) struct SummaryFilter {
+pub(crate) struct ChessPrefilterTest {
     /// A mask for each pawn's home square: all ones if the pawn must have left, and otherwise 0.
     gone: [u8; HOME_SQUARES],
     /// A mask for each pawn's home square: 0 if the pawn must be there, and otherwise all ones.
     may_leave: [u8; HOME_SQUARES],
     /// The [`visit_index`] of each piece and square that is required, except starting squares.
     visits: Vec<usize>,
-    material: MaterialRange,
+    material: ChessPieceCountRange,
 }
 
-impl SummaryFilter {
+impl ChessPrefilterTest {
     pub const OPEN: Self = Self {
         gone: [0; HOME_SQUARES],
         may_leave: [u8::MAX; HOME_SQUARES],
         visits: Vec::new(),
-        material: MaterialRange::ANY,
+        material: ChessPieceCountRange::ANY,
     };
 
-    pub fn require_material(&mut self, range: MaterialRange) {
+    pub fn require_material(&mut self, range: ChessPieceCountRange) {
         self.material = self.material.and(range);
     }
 
@@ -63,12 +63,12 @@ impl SummaryFilter {
     }
 
     /// Returns the games of a block that may have a hit. The smallest column is tested first.
-    pub fn possible_games(&self, all: &ChessSummaries) -> BlockGameSet {
-        let mut games = BlockGameSet::first(all.departures.len());
+    pub fn possible_games(&self, all: &ChessPrefilterColumns) -> GameBlockBitSet {
+        let mut games = GameBlockBitSet::first(all.departures.len());
         let staying = self.may_leave.iter().filter(|&&may_leave| may_leave == 0).count();
         let visitors = if staying >= OPENING_PAWNS { &all.early_visitors } else { &all.visitors };
         self.visits.iter().for_each(|&visit_index| games.intersect(&visitors[visit_index]));
-        if self.material != MaterialRange::ANY && self.visits.is_empty() {
+        if self.material != ChessPieceCountRange::ANY && self.visits.is_empty() {
             games.retain(|game| self.material.allows_fewest(all.fewest[game]));
         }
         games.retain(|game| !self.window_of_pawns(&all.departures[game]).is_empty());
@@ -77,15 +77,15 @@ impl SummaryFilter {
 
     /// Returns the range of plies outside which the pattern cannot hold.
     #[inline]
-    pub fn window(&self, summary: ChessSummary<'_>) -> Range<usize> {
-        let ChessSummary { all, game } = summary;
+    pub fn window(&self, summary: ChessPrefilterRow<'_>) -> Range<usize> {
+        let ChessPrefilterRow { all, game } = summary;
         let by_pawns = self.window_of_pawns(&all.departures[game]);
         if by_pawns.is_empty()
             || !self.visits.iter().all(|&visit_index| all.visitors[visit_index].has(game))
         {
             return 0..0;
         }
-        if self.material == MaterialRange::ANY || by_pawns.end <= MAX_CHEAP_REPLAY {
+        if self.material == ChessPieceCountRange::ANY || by_pawns.end <= MAX_CHEAP_REPLAY {
             return by_pawns;
         }
         if !self.material.allows_fewest(all.fewest[game]) {
@@ -107,12 +107,14 @@ impl SummaryFilter {
     }
 
     #[inline]
-    fn window_of_material(&self, stages: &[MaterialStage]) -> Range<usize> {
-        let fits = |stage: &MaterialStage| self.material.contains(stage.material());
+    fn window_of_material(&self, stages: &[ConstantMaterialSpan]) -> Range<usize> {
+        let fits = |stage: &ConstantMaterialSpan| self.material.contains(stage.material());
         let Some(first) = stages.iter().position(fits) else { return 0..0 };
         let last = stages.iter().rposition(fits).unwrap_or(first);
-        let end =
-            stages.get(last + 1).map(|stage| stage.ply()).filter(|&ply| ply < MaterialStage::LATE);
+        let end = stages
+            .get(last + 1)
+            .map(|stage| stage.ply())
+            .filter(|&ply| ply < ConstantMaterialSpan::LATE);
         stages[first].ply()..end.unwrap_or(END)
     }
 }

@@ -7,29 +7,29 @@ use moveweave_rules::go::{self, BoardSymmetry, Corner, MAX_SIZE, PASS};
 use moveweave_rules::{Color, GameMoves, Move, line_words};
 
 use crate::search::hit::HitReceiver;
-use crate::search::{ContinuationMove, NextMove, QueryHit, QueryOrientation};
+use crate::search::{MoveAfterHit, QueryHit, QueryOrientation, QueryOrientedNextMove};
 
 /// The board size that an error message assumes if the line suits no size.
 const USUAL_SIZE: u8 = 19;
 
 /// The first moves in one corner, as the user wrote them. The first stone counts as Black's.
 #[derive(Debug)]
-pub struct CornerLine {
+pub struct CornerMoveSequence {
     pub size: u8,
     pub corner: Corner,
     pub moves: Vec<Move>,
-    images: Vec<CornerLineImage>,
+    images: Vec<OrientedCornerSequence>,
 }
 
 /// A corner line as it would lie in one corner, on one side of the diagonal.
 #[derive(Debug)]
-struct CornerLineImage {
+struct OrientedCornerSequence {
     corner: Corner,
     symmetry: BoardSymmetry,
     moves: Vec<Move>,
 }
 
-impl CornerLine {
+impl CornerMoveSequence {
     /// Parses a line such as `Q16 R17 pass R16` for each board size that has it in one corner. The
     /// moves are not checked against the rules, since a ko's threats lie outside the corner.
     pub fn on_each_board(text: &str) -> Result<Vec<Self>, String> {
@@ -86,7 +86,7 @@ impl CornerLine {
         let images = BoardSymmetry::ALL.map(|symmetry| {
             let moves: Vec<_> = moves.iter().map(|&mv| symmetry.apply(mv, size)).collect();
             let corner = corners.into_iter().find(|corner| corner.contains(moves[0]));
-            CornerLineImage {
+            OrientedCornerSequence {
                 corner: corner.expect("a corner's image is a corner"),
                 symmetry,
                 moves,
@@ -119,7 +119,7 @@ impl CornerLine {
         ControlFlow::Continue(())
     }
 
-    fn hit(&self, image: &CornerLineImage, play: GameMoves<'_>) -> Option<QueryHit> {
+    fn hit(&self, image: &OrientedCornerSequence, play: GameMoves<'_>) -> Option<QueryHit> {
         let mut line = Corner::line(image.corner.moves(play)?);
         let first = line.next().filter(|played| played.point == image.moves[0])?;
         let mut ply = first.ply;
@@ -134,9 +134,9 @@ impl CornerLine {
         let orientation = QueryOrientation { symmetry, swaps_colors: first.color == Color::White };
         let next = line.find(|played| played.point != PASS).map(|played| {
             let point = symmetry.inverse().apply(played.point, self.size);
-            NextMove::new(
+            MoveAfterHit::new(
                 played.ply - 1,
-                ContinuationMove::stone(orientation.color(played.color), point),
+                QueryOrientedNextMove::stone(orientation.color(played.color), point),
             )
         });
         Some(QueryHit::new(ply, orientation, next))

@@ -8,21 +8,21 @@ use std::collections::BTreeMap;
 use moveweave_rules::go::{self, BoardRectangle, GRID};
 use moveweave_rules::{Color, Move};
 
-use super::ShapePoint;
-use super::placement::ShapeVariant;
-use super::stones::{CapturedStone, PackedBoard};
+use super::GoShapeCell;
+use super::placement::OrientedGoShape;
+use super::stones::{CapturedStone, PackedGoBoard};
 
 /// The places on the board where a shape can lie, one bit each, and those that each point closes.
 #[derive(Debug)]
-pub(super) struct ShapeCutoff {
+pub(super) struct GoShapeSearchCutoff {
     all: u64,
     closed_by_point: [u64; GRID],
 }
 
-impl ShapeCutoff {
+impl GoShapeSearchCutoff {
     /// Returns `None` if the shape has more than 64 places, or a place that no stone closes.
-    pub fn of(variants: &[ShapeVariant]) -> Option<Self> {
-        let mut variants_by_area = BTreeMap::<BoardRectangle, Vec<&ShapeVariant>>::new();
+    pub fn of(variants: &[OrientedGoShape]) -> Option<Self> {
+        let mut variants_by_area = BTreeMap::<BoardRectangle, Vec<&OrientedGoShape>>::new();
         for variant in variants {
             variant
                 .areas()
@@ -37,8 +37,8 @@ impl ShapeCutoff {
             cutoff.all |= 1 << bit;
             for (x, y) in area.points() {
                 let mark =
-                    |variant: &&ShapeVariant| variant.shape.mark(x - area.left, y - area.top);
-                let closes = variants.iter().map(mark).all(|mark| mark == ShapePoint::Empty);
+                    |variant: &&OrientedGoShape| variant.shape.mark(x - area.left, y - area.top);
+                let closes = variants.iter().map(mark).all(|mark| mark == GoShapeCell::Empty);
                 cutoff.closed_by_point[usize::from(go::point(x, y).0)] |= u64::from(closes) << bit;
             }
         }
@@ -49,7 +49,7 @@ impl ShapeCutoff {
     /// Returns the moves that are played before the last place is closed.
     #[inline]
     pub fn open_moves<'a>(&self, moves: &'a [Move], captures: &[CapturedStone]) -> &'a [Move] {
-        let mut emptied = PackedBoard::NONE;
+        let mut emptied = PackedGoBoard::NONE;
         captures.iter().for_each(|capture| emptied.put(capture.point, Color::Black));
 
         let mut open = self.all;

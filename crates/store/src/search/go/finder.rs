@@ -6,33 +6,33 @@ use std::sync::OnceLock;
 use moveweave_rules::go::{BoardRectangle, MAX_SIZE};
 use moveweave_rules::{Color, GameMoves, Move};
 
-use super::cutoff::ShapeCutoff;
-use super::placement::{ShapePlacement, ShapeVariant};
-use super::stones::{CapturedStone, PackedBoard};
-use super::triggers::TriggerTable;
-use super::{GoShape, ShapePoint};
+use super::cutoff::GoShapeSearchCutoff;
+use super::placement::{GoShapePlacement, OrientedGoShape};
+use super::stones::{CapturedStone, PackedGoBoard};
+use super::triggers::ShapeCompletionTable;
+use super::{GoShape, GoShapeCell};
 use crate::search::hit::HitReceiver;
 
 /// Searches games for one shape, with lookup tables that are built once for each board size.
 #[derive(Debug)]
-pub struct ShapeFinder {
+pub struct GoShapeFinder {
     shape: GoShape,
-    by_size: [OnceLock<Box<ShapeTables>>; MAX_SIZE as usize + 1],
+    by_size: [OnceLock<Box<GoShapeLookupTables>>; MAX_SIZE as usize + 1],
 }
 
 #[derive(Debug)]
-struct ShapeTables {
-    variants: Vec<ShapeVariant>,
+struct GoShapeLookupTables {
+    variants: Vec<OrientedGoShape>,
     awaits_move: bool,
     has_stones: bool,
-    cutoff: Option<ShapeCutoff>,
+    cutoff: Option<GoShapeSearchCutoff>,
     /// The triggers for a move by each [`Color`].
-    played: [TriggerTable; 2],
+    played: [ShapeCompletionTable; 2],
     /// The triggers for the capture of a stone of each [`Color`].
-    captured: [TriggerTable; 2],
+    captured: [ShapeCompletionTable; 2],
 }
 
-impl ShapeFinder {
+impl GoShapeFinder {
     pub fn new(shape: GoShape) -> Self {
         Self { shape, by_size: Default::default() }
     }
@@ -50,9 +50,9 @@ impl ShapeFinder {
         receive: impl HitReceiver,
     ) -> ControlFlow<()> {
         let tables = self.by_size[usize::from(size)]
-            .get_or_init(|| ShapeTables::new(&self.shape, size).into());
-        let stones = PackedBoard::before(play);
-        let mut scan = ShapeScan { tables, play, stones, holding: Vec::new(), receive };
+            .get_or_init(|| GoShapeLookupTables::new(&self.shape, size).into());
+        let stones = PackedGoBoard::before(play);
+        let mut scan = GoShapeSearchState { tables, play, stones, holding: Vec::new(), receive };
         let moves = &play.moves[..play.moves.len().min(last_ply)];
         let moves = tables.cutoff.as_ref().map_or(moves, |end| end.open_moves(moves, captures));
         if tables.awaits_move {
@@ -64,24 +64,24 @@ impl ShapeFinder {
     }
 }
 
-impl ShapeTables {
+impl GoShapeLookupTables {
     fn new(shape: &GoShape, size: u8) -> Self {
-        let variants = ShapeVariant::all(shape, size);
+        let variants = OrientedGoShape::all(shape, size);
         let awaits_move = shape.awaits_move();
         let colors = [Color::Black, Color::White];
         let played = colors.map(|color| {
             let trigger =
-                if awaits_move { ShapePoint::MoveBy(color) } else { ShapePoint::Stone(color) };
-            TriggerTable::of(&variants, |mark| mark == trigger)
+                if awaits_move { GoShapeCell::MoveBy(color) } else { GoShapeCell::Stone(color) };
+            ShapeCompletionTable::of(&variants, |mark| mark == trigger)
         });
         let captured = colors.map(|color| {
-            let excluding = [ShapePoint::Empty, ShapePoint::StoneOrEmpty(!color)];
-            TriggerTable::of(&variants, |mark| !awaits_move && excluding.contains(&mark))
+            let excluding = [GoShapeCell::Empty, GoShapeCell::StoneOrEmpty(!color)];
+            ShapeCompletionTable::of(&variants, |mark| !awaits_move && excluding.contains(&mark))
         });
         let has_stones =
-            shape.cells().any(|(x, y)| matches!(shape.mark(x, y), ShapePoint::Stone(_)));
+            shape.cells().any(|(x, y)| matches!(shape.mark(x, y), GoShapeCell::Stone(_)));
         Self {
-            cutoff: ShapeCutoff::of(&variants),
+            cutoff: GoShapeSearchCutoff::of(&variants),
             variants,
             awaits_move,
             has_stones,
@@ -92,16 +92,16 @@ impl ShapeTables {
 }
 
 /// The state of the search for a shape in one game.
-struct ShapeScan<'a, R> {
-    tables: &'a ShapeTables,
+struct GoShapeSearchState<'a, R> {
+    tables: &'a GoShapeLookupTables,
     play: GameMoves<'a>,
-    stones: PackedBoard,
+    stones: PackedGoBoard,
     /// The placements that have begun to hold at this ply.
-    holding: Vec<ShapePlacement>,
+    holding: Vec<GoShapePlacement>,
     receive: R,
 }
 
-impl<R: HitReceiver> ShapeScan<'_, R> {
+impl<R: HitReceiver> GoShapeSearchState<'_, R> {
     /// Reports the hits before the first move.
     fn start(&mut self) -> ControlFlow<()> {
         let tables = self.tables;
@@ -114,7 +114,7 @@ impl<R: HitReceiver> ShapeScan<'_, R> {
             for (number, variant) in (0..).zip(&tables.variants) {
                 let holding =
                     variant.areas().filter(|at| variant.holds(&self.stones, at.left, at.top));
-                let placement = |BoardRectangle { left, top, .. }| ShapePlacement {
+                let placement = |BoardRectangle { left, top, .. }| GoShapePlacement {
                     variant: number,
                     left,
                     top,
@@ -191,7 +191,7 @@ impl<R: HitReceiver> ShapeScan<'_, R> {
 
     /// Notes the placements that a change at this point completes, and returns whether any hold.
     #[inline(always)]
-    fn check_point(&mut self, triggers: &TriggerTable, point: Move) -> bool {
+    fn check_point(&mut self, triggers: &ShapeCompletionTable, point: Move) -> bool {
         let groups = triggers.groups_on(point);
         if groups == 0 {
             return false;
@@ -207,7 +207,7 @@ impl<R: HitReceiver> ShapeScan<'_, R> {
 
     #[inline(never)]
     fn report(&mut self, ply: usize) -> ControlFlow<()> {
-        for ShapePlacement { variant, left, top } in self.holding.drain(..) {
+        for GoShapePlacement { variant, left, top } in self.holding.drain(..) {
             let variant = &self.tables.variants[usize::from(variant)];
             (self.receive)(variant.hit(self.play, ply, left, top))?;
         }

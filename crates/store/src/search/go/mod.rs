@@ -1,4 +1,4 @@
-//! Searches Go games for a [`GoShape`], a [`WholeBoardPattern`] or a [`CornerLine`].
+//! Searches Go games for a [`GoShape`], a [`WholeBoardPattern`] or a [`CornerMoveSequence`].
 
 mod corner;
 mod cutoff;
@@ -9,8 +9,8 @@ mod stones;
 mod triggers;
 mod whole_board;
 
-pub use corner::CornerLine;
-pub use finder::ShapeFinder;
-pub use shape::{GoShape, ShapePoint};
+pub use corner::CornerMoveSequence;
+pub use finder::GoShapeFinder;
+pub use shape::{GoShape, GoShapeCell};
 pub(crate) use stones::{CapturedStone, list_captures};
 pub use whole_board::WholeBoardPattern;

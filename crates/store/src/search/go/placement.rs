@@ -6,54 +6,54 @@ use std::ops::RangeInclusive;
 use moveweave_rules::go::{self, BoardRectangle, BoardSymmetry, PointState};
 use moveweave_rules::{Color, GameMoves};
 
-use super::stones::PackedBoard;
-use super::{GoShape, ShapePoint};
-use crate::search::{ContinuationMove, NextMove, QueryHit, QueryOrientation};
+use super::stones::PackedGoBoard;
+use super::{GoShape, GoShapeCell};
+use crate::search::{MoveAfterHit, QueryHit, QueryOrientation, QueryOrientedNextMove};
 
 /// A shape in one orientation and one choice of colours, on a board of one size.
 #[derive(Debug)]
-pub(super) struct ShapeVariant {
+pub(super) struct OrientedGoShape {
     pub shape: GoShape,
     orientation: QueryOrientation,
     /// The columns in which the variant's left side may lie. `tops` has the rows for its top.
     pub lefts: RangeInclusive<u8>,
     pub tops: RangeInclusive<u8>,
     /// A test for each row. The rows with most stones come first, as they fail soonest.
-    rows: Vec<RowTest>,
+    rows: Vec<IndexedGoShapeRowMask>,
     /// For each cell, the continuation that a move there by each [`Color`] is reported as.
-    continuations: Vec<[ContinuationMove; 2]>,
+    continuations: Vec<[QueryOrientedNextMove; 2]>,
 }
 
 /// A variant of a shape at one position on the board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct ShapePlacement {
+pub(super) struct GoShapePlacement {
     pub variant: u8,
     pub left: u8,
     pub top: u8,
 }
 
-/// A bit mask that tests one row of a shape against a row of a [`PackedBoard`].
+/// A bit mask that tests one row of a shape against a row of a [`PackedGoBoard`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct CellTest {
+pub(super) struct GoShapeRowMask {
     mask: u64,
     bits: u64,
 }
 
 #[derive(Debug)]
-struct RowTest {
+struct IndexedGoShapeRowMask {
     row: u8,
-    cells: CellTest,
+    cells: GoShapeRowMask,
 }
 
-impl CellTest {
-    pub fn of(marks: impl IntoIterator<Item = ShapePoint>) -> Self {
+impl GoShapeRowMask {
+    pub fn of(marks: impl IntoIterator<Item = GoShapeCell>) -> Self {
         let mut test = Self::default();
         for (column, mark) in marks.into_iter().enumerate() {
             let (mask, bits) = match mark {
-                ShapePoint::Stone(color) => (3, PointState::from(color) as u64),
-                ShapePoint::StoneOrEmpty(color) => (PointState::from(!color) as u64, 0),
-                ShapePoint::Empty | ShapePoint::MoveBy(_) => (3, 0),
-                ShapePoint::Any => (0, 0),
+                GoShapeCell::Stone(color) => (3, PointState::from(color) as u64),
+                GoShapeCell::StoneOrEmpty(color) => (PointState::from(!color) as u64, 0),
+                GoShapeCell::Empty | GoShapeCell::MoveBy(_) => (3, 0),
+                GoShapeCell::Any => (0, 0),
             };
             test.mask |= mask << (2 * column);
             test.bits |= bits << (2 * column);
@@ -67,7 +67,7 @@ impl CellTest {
     }
 }
 
-impl ShapeVariant {
+impl OrientedGoShape {
     /// Returns a shape's distinct variants: under 16 if it is symmetric, none if it does not fit.
     pub fn all(shape: &GoShape, size: u8) -> Vec<Self> {
         let Some(named_area) = shape.place_on(size) else { return Vec::new() };
@@ -97,8 +97,8 @@ impl ShapeVariant {
     ) -> Self {
         let mut rows = Vec::new();
         for row in 0..shape.height {
-            let cells = CellTest::of((0..shape.width).map(|column| shape.mark(column, row)));
-            rows.push(RowTest { row, cells });
+            let cells = GoShapeRowMask::of((0..shape.width).map(|column| shape.mark(column, row)));
+            rows.push(IndexedGoShapeRowMask { row, cells });
         }
         rows.sort_by_key(|test| Reverse(test.cells.bits.count_ones()));
 
@@ -128,7 +128,7 @@ impl ShapeVariant {
 
     /// Returns whether the variant can lie at this offset, and matches the stones there.
     #[inline]
-    pub fn holds(&self, stones: &PackedBoard, left: u8, top: u8) -> bool {
+    pub fn holds(&self, stones: &PackedGoBoard, left: u8, top: u8) -> bool {
         self.lefts.contains(&left)
             && self.tops.contains(&top)
             && self
@@ -146,7 +146,7 @@ impl ShapeVariant {
             let row = y.wrapping_sub(top);
             ((column < width) & (row < height)).then(|| {
                 let cell = usize::from(row) * usize::from(width) + usize::from(column);
-                NextMove::new(index, self.continuations[cell][play.mover(index) as usize])
+                MoveAfterHit::new(index, self.continuations[cell][play.mover(index) as usize])
             })
         });
         QueryHit::new(ply, self.orientation, next)
@@ -168,11 +168,11 @@ fn name_of_move(
     color: Color,
     orientations: &[QueryOrientation],
     named_area: BoardRectangle,
-) -> ContinuationMove {
+) -> QueryOrientedNextMove {
     let names = orientations.iter().map(|orientation| {
         let (x, y) = orientation.symmetry.inverse().within(column, row, image.width, image.height);
         (orientation.color(color), Reverse(x), y)
     });
     let (side, Reverse(x), y) = names.min().expect("some orientation gave the image");
-    ContinuationMove::stone(side, go::point(named_area.left + x, named_area.top + y))
+    QueryOrientedNextMove::stone(side, go::point(named_area.left + x, named_area.top + y))
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use moveweave_rules::Color;
-use moveweave_rules::go::{BoardRectangle, MAX_SIZE, TouchedEdges};
+use moveweave_rules::go::{BoardRectangle, MAX_SIZE, TouchedBoardEdges};
 
 use crate::search::QueryOrientation;
 
@@ -12,7 +12,7 @@ const OFF_BOARD: char = '#';
 
 /// What a shape asks of one point. `X` is Black and `O` White, until the colours are swapped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ShapePoint {
+pub enum GoShapeCell {
     Stone(Color),
     StoneOrEmpty(Color),
     Empty,
@@ -26,12 +26,12 @@ pub enum ShapePoint {
 pub struct GoShape {
     pub width: u8,
     pub height: u8,
-    pub edges: TouchedEdges,
+    pub edges: TouchedBoardEdges,
     /// The points of the rectangle, row by row.
-    marks: Vec<ShapePoint>,
+    marks: Vec<GoShapeCell>,
 }
 
-impl ShapePoint {
+impl GoShapeCell {
     fn read(symbol: char) -> Option<Self> {
         Some(match symbol {
             'X' | 'x' => Self::Stone(Color::Black),
@@ -69,12 +69,12 @@ impl ShapePoint {
 
 impl GoShape {
     /// Makes the shape that an area of a board shows, tied to the edges that the area touches.
-    pub fn of_area(area: BoardRectangle, size: u8, mark: impl Fn(u8, u8) -> ShapePoint) -> Self {
+    pub fn of_area(area: BoardRectangle, size: u8, mark: impl Fn(u8, u8) -> GoShapeCell) -> Self {
         let marks = area.points().map(|(x, y)| mark(x, y)).collect();
         Self { width: area.width, height: area.height, edges: area.edges(size), marks }
     }
 
-    pub fn mark(&self, x: u8, y: u8) -> ShapePoint {
+    pub fn mark(&self, x: u8, y: u8) -> GoShapeCell {
         self.marks[usize::from(y) * usize::from(self.width) + usize::from(x)]
     }
 
@@ -85,7 +85,7 @@ impl GoShape {
 
     /// Returns whether the shape has a `*`, so that its hits are moves.
     pub fn awaits_move(&self) -> bool {
-        self.marks.iter().any(|mark| matches!(mark, ShapePoint::MoveBy(_)))
+        self.marks.iter().any(|mark| matches!(mark, GoShapeCell::MoveBy(_)))
     }
 
     /// Returns the area whose coordinates name the shape's points: against its edges, and otherwise
@@ -93,7 +93,7 @@ impl GoShape {
     pub fn place_on(&self, size: u8) -> Option<BoardRectangle> {
         let spare_columns = size.checked_sub(self.width)?;
         let spare_rows = size.checked_sub(self.height)?;
-        let TouchedEdges { left, right, top, bottom } = self.edges;
+        let TouchedBoardEdges { left, right, top, bottom } = self.edges;
         if left && right && spare_columns > 0 || top && bottom && spare_rows > 0 {
             return None;
         }
@@ -144,18 +144,19 @@ impl FromStr for GoShape {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let rows = text.split(['/', '\n', '\r']).map(|row| row.split_whitespace().collect());
-        let grid = ShapeText { rows: rows.filter(|row: &String| !row.is_empty()).collect() };
+        let grid =
+            GoShapeDiagramText { rows: rows.filter(|row: &String| !row.is_empty()).collect() };
         grid.check_symbols()?;
         grid.check_widths()?;
         grid.shape()
     }
 }
 
-struct ShapeText {
+struct GoShapeDiagramText {
     rows: Vec<String>,
 }
 
-impl ShapeText {
+impl GoShapeDiagramText {
     /// Returns each cell's column, row and symbol.
     fn cells(&self) -> impl Iterator<Item = (usize, usize, char)> + Clone {
         let rows = self.rows.iter().enumerate();
@@ -165,7 +166,7 @@ impl ShapeText {
     fn check_symbols(&self) -> Result<(), String> {
         let mut has_move = false;
         for (x, y, symbol) in self.cells() {
-            if symbol != OFF_BOARD && ShapePoint::read(symbol).is_none() {
+            if symbol != OFF_BOARD && GoShapeCell::read(symbol).is_none() {
                 let problem = format!(
                     "'{}' is no cell; write X and O for stones, . for empty, b and w for a stone \
                      or empty, ? for anything, # for off the board and * for the move",
@@ -208,10 +209,10 @@ impl ShapeText {
         for (x, y, symbol) in self.cells() {
             if columns.contains(&x) && rows.contains(&y) {
                 let problem = "# is off the board, so it must fill a whole outer row or column";
-                marks.push(ShapePoint::read(symbol).ok_or_else(|| at_cell(x, y, problem))?);
+                marks.push(GoShapeCell::read(symbol).ok_or_else(|| at_cell(x, y, problem))?);
             }
         }
-        let edges = TouchedEdges {
+        let edges = TouchedBoardEdges {
             left: columns.start > 0,
             right: columns.end < self.rows[0].len(),
             top: rows.start > 0,

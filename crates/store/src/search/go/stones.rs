@@ -13,11 +13,11 @@ pub(crate) struct CapturedStone {
 
 /// A Go board with the [`PointState`] of each point in two bits. Points off the board count as empty.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct PackedBoard {
+pub(crate) struct PackedGoBoard {
     rows: [u64; GRID / STRIDE],
 }
 
-impl PackedBoard {
+impl PackedGoBoard {
     pub const NONE: Self = Self { rows: [0; GRID / STRIDE] };
 
     #[inline]
@@ -82,7 +82,7 @@ pub(crate) fn list_captures(play: GameMoves<'_>, captures: &mut Vec<CapturedSton
         return;
     }
     let mut position = Position::before(play);
-    let mut stones = PackedBoard::before(play);
+    let mut stones = PackedGoBoard::before(play);
     for &mv in play.moves {
         if mv != PASS {
             stones.put(mv, position.to_move());
@@ -98,7 +98,7 @@ fn remove_captured(
     board: &go::Board,
     mv: Move,
     ply: u16,
-    stones: &mut PackedBoard,
+    stones: &mut PackedGoBoard,
     captures: &mut Vec<CapturedStone>,
 ) {
     let mut explored = captures.len();

@@ -8,33 +8,33 @@
 use moveweave_rules::Move;
 use moveweave_rules::go::{self, GRID};
 
-use super::ShapePoint;
-use super::placement::{CellTest, ShapePlacement, ShapeVariant};
-use super::stones::PackedBoard;
+use super::GoShapeCell;
+use super::placement::{GoShapePlacement, GoShapeRowMask, OrientedGoShape};
+use super::stones::PackedGoBoard;
 
 const GROUPS: usize = u64::BITS as usize;
 
 /// The triggers of one kind of change. Each `u64` is a set of groups.
 #[derive(Debug)]
-pub(super) struct TriggerTable {
+pub(super) struct ShapeCompletionTable {
     /// The groups that can lie on each point.
     by_point: [u64; GRID],
-    /// The groups that accept each value of each row of [`PackedBoard::window`].
+    /// The groups that accept each value of each row of [`PackedGoBoard::window`].
     by_window: [[u64; 64]; 3],
-    groups: [Vec<TriggerCell>; GROUPS],
+    groups: [Vec<ShapeCompletingPoint>; GROUPS],
 }
 
 /// A cell of a shape's variant at which a change can complete that variant.
 #[derive(Debug, Clone, Copy)]
-struct TriggerCell {
+struct ShapeCompletingPoint {
     variant: u8,
     column: u8,
     row: u8,
 }
 
-impl TriggerTable {
+impl ShapeCompletionTable {
     /// Builds the table for the cells whose marks `is_trigger` accepts.
-    pub fn of(variants: &[ShapeVariant], is_trigger: impl Fn(ShapePoint) -> bool) -> Self {
+    pub fn of(variants: &[OrientedGoShape], is_trigger: impl Fn(GoShapeCell) -> bool) -> Self {
         let mut triggers = Self {
             by_point: [0; GRID],
             by_window: [[0; 64]; 3],
@@ -52,13 +52,13 @@ impl TriggerTable {
                     windows.push(window);
                     triggers.accept_window(group, window);
                 }
-                triggers.add(group, variant, TriggerCell { variant: number, column, row });
+                triggers.add(group, variant, ShapeCompletingPoint { variant: number, column, row });
             }
         }
         triggers
     }
 
-    fn accept_window(&mut self, group: usize, window: [CellTest; 3]) {
+    fn accept_window(&mut self, group: usize, window: [GoShapeRowMask; 3]) {
         for (groups_by_cells, test) in self.by_window.iter_mut().zip(window) {
             for (cells, groups) in (0..).zip(groups_by_cells) {
                 *groups |= u64::from(test.accepts(cells)) << group;
@@ -66,7 +66,7 @@ impl TriggerTable {
         }
     }
 
-    fn add(&mut self, group: usize, variant: &ShapeVariant, trigger: TriggerCell) {
+    fn add(&mut self, group: usize, variant: &OrientedGoShape, trigger: ShapeCompletingPoint) {
         self.groups[group].push(trigger);
         for area in variant.areas() {
             let point = go::point(area.left + trigger.column, area.top + trigger.row);
@@ -82,7 +82,7 @@ impl TriggerTable {
 
     /// Returns the groups that the stones around a point allow.
     #[inline(always)]
-    pub fn groups_around(&self, stones: &PackedBoard, point: Move) -> u64 {
+    pub fn groups_around(&self, stones: &PackedGoBoard, point: Move) -> u64 {
         let [above, level, below] = stones.window(point);
         self.by_window[0][above] & self.by_window[1][level] & self.by_window[2][below]
     }
@@ -92,19 +92,19 @@ impl TriggerTable {
     pub fn add_holding(
         &self,
         mut groups: u64,
-        variants: &[ShapeVariant],
-        stones: &PackedBoard,
+        variants: &[OrientedGoShape],
+        stones: &PackedGoBoard,
         point: Move,
-        holding: &mut Vec<ShapePlacement>,
+        holding: &mut Vec<GoShapePlacement>,
     ) {
         let Some((x, y)) = go::coordinates(point) else { return };
         while groups != 0 {
-            for &TriggerCell { variant, column, row } in
+            for &ShapeCompletingPoint { variant, column, row } in
                 &self.groups[groups.trailing_zeros() as usize]
             {
                 let left = x.wrapping_sub(column);
                 let top = y.wrapping_sub(row);
-                let placement = ShapePlacement { variant, left, top };
+                let placement = GoShapePlacement { variant, left, top };
                 // A move and its captures may each touch the same placement.
                 if variants[usize::from(variant)].holds(stones, left, top)
                     && !holding.contains(&placement)
@@ -117,13 +117,13 @@ impl TriggerTable {
     }
 }
 
-fn window_around(variant: &ShapeVariant, column: u8, row: u8) -> [CellTest; 3] {
+fn window_around(variant: &OrientedGoShape, column: u8, row: u8) -> [GoShapeRowMask; 3] {
     let shape = &variant.shape;
     let around = |middle: u8| [middle.wrapping_sub(1), middle, middle + 1];
     around(row).map(|y| {
         let is_inside = |x| x < shape.width && y < shape.height;
-        CellTest::of(
-            around(column).map(|x| if is_inside(x) { shape.mark(x, y) } else { ShapePoint::Any }),
+        GoShapeRowMask::of(
+            around(column).map(|x| if is_inside(x) { shape.mark(x, y) } else { GoShapeCell::Any }),
         )
     })
 }

@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use moveweave_rules::go::{self, BoardSymmetry, PASS, PointState};
 use moveweave_rules::{Color, GameKind, GameMoves, Move, Position};
 
-use super::stones::{CapturedStone, PackedBoard};
+use super::stones::{CapturedStone, PackedGoBoard};
 use crate::search::hit::HitReceiver;
-use crate::search::{ContinuationMove, NextMove, QueryHit, QueryOrientation};
+use crate::search::{MoveAfterHit, QueryHit, QueryOrientation, QueryOrientedNextMove};
 
 /// A whole Go position to search for: the stones of a board, and whose turn it is.
 #[derive(Debug)]
@@ -16,7 +16,7 @@ pub struct WholeBoardPattern {
     pub stones: Vec<(Move, Color)>,
     pub to_move: Color,
     /// The stones under each of [`BoardSymmetry::ALL`].
-    images: [PackedBoard; 8],
+    images: [PackedGoBoard; 8],
 }
 
 impl WholeBoardPattern {
@@ -32,7 +32,7 @@ impl WholeBoardPattern {
             stones.extend(own.map(|point| (point, color)));
         }
         let images = BoardSymmetry::ALL.map(|symmetry| {
-            let mut image = PackedBoard::NONE;
+            let mut image = PackedGoBoard::NONE;
             stones.iter().for_each(|&(point, color)| image.put(symmetry.apply(point, size), color));
             image
         });
@@ -46,7 +46,7 @@ impl WholeBoardPattern {
         mut receive: impl HitReceiver,
     ) -> ControlFlow<()> {
         let wanted = self.stones.len();
-        let mut stones = PackedBoard::before(play);
+        let mut stones = PackedGoBoard::before(play);
         let mut count = play.setup_black.len() + play.setup_white.len();
         for ply in 0.. {
             if count == wanted
@@ -72,7 +72,7 @@ impl WholeBoardPattern {
         ControlFlow::Continue(())
     }
 
-    fn hit(&self, stones: &PackedBoard, play: GameMoves<'_>, ply: usize) -> Option<QueryHit> {
+    fn hit(&self, stones: &PackedGoBoard, play: GameMoves<'_>, ply: usize) -> Option<QueryHit> {
         let images = BoardSymmetry::ALL.into_iter().zip(&self.images);
         let matching = images.filter(|(_, image)| stones.equals_on_board(image, self.size));
         let next_move = play.moves.get(ply).copied();
@@ -80,7 +80,8 @@ impl WholeBoardPattern {
         let inverses = matching.map(|(symmetry, _)| symmetry.inverse());
         let to_query = BoardSymmetry::naming(inverses, next_move, self.size)?;
         let as_asked = next_move.map(|mv| to_query.apply(mv, self.size));
-        let next = as_asked.map(|mv| NextMove::new(ply, ContinuationMove::stone(self.to_move, mv)));
+        let next = as_asked
+            .map(|mv| MoveAfterHit::new(ply, QueryOrientedNextMove::stone(self.to_move, mv)));
         Some(QueryHit::new(
             ply,
             QueryOrientation { symmetry: to_query.inverse(), swaps_colors: false },

@@ -5,11 +5,11 @@
 
 use moveweave_rules::{Color, Game, GameKind, Tags};
 
-use super::{GameRow, NamedCell};
+use super::{CellWithColumnName, GameRow};
 use crate::corpus::GameColumns;
 use crate::export::pgn_date;
-use crate::header::{self, DateOrders};
-use crate::parse::pgn::KnownTag;
+use crate::header::{self, DayMonthYearOrders};
+use crate::parse::pgn::KnownPgnTag;
 use crate::parse::table::column::ColumnRole;
 
 /// The tags of GIB, NGF and UGF that contain a player's name among other text, indexed by colour.
@@ -29,12 +29,16 @@ pub(super) fn fields_of_tags(game: &Game) -> Option<Game> {
     let cells = game.tags.iter().map(|(name, value)| {
         let first_line = value.lines().next().unwrap_or_default();
         let text = if game.kind == GameKind::Chess { first_line } else { value };
-        NamedCell { name: name.into(), column: column_of(name, game.kind), text: text.into() }
+        CellWithColumnName {
+            name: name.into(),
+            column: column_of(name, game.kind),
+            text: text.into(),
+        }
     });
     let cells: Vec<_> = cells.collect();
     let mut recorded = Game::new(game.kind, Vec::new());
     (!cells.is_empty()).then(|| {
-        GameRow::new(cells, DateOrders::default()).fill_fields(&mut recorded, None);
+        GameRow::new(cells, DayMonthYearOrders::default()).fill_fields(&mut recorded, None);
         recorded
     })
 }
@@ -57,7 +61,7 @@ impl GameRow<'_> {
         let unread: Vec<_> = self.unread_cells(game).map(|cell| cell.column).collect();
         let mut tags = game.tags.clone();
         let mut revise =
-            |is_edited: bool, known: &[KnownTag], others: &[ColumnRole], names, value| {
+            |is_edited: bool, known: &[KnownPgnTag], others: &[ColumnRole], names, value| {
                 let of_known = known.iter().flat_map(|&it| {
                     [ColumnRole::Header, ColumnRole::Alias, ColumnRole::Account]
                         .map(|form| form(it))
@@ -69,8 +73,8 @@ impl GameRow<'_> {
             };
 
         for (side, name, elo) in [
-            (Color::Black, KnownTag::Black, KnownTag::BlackElo),
-            (Color::White, KnownTag::White, KnownTag::WhiteElo),
+            (Color::Black, KnownPgnTag::Black, KnownPgnTag::BlackElo),
+            (Color::White, KnownPgnTag::White, KnownPgnTag::WhiteElo),
         ] {
             let at = side as usize;
             let [names, elo_names, rank_names] = PLAYER_TAGS[at];
@@ -82,24 +86,24 @@ impl GameRow<'_> {
             revise(facts.ranks[at] != old.ranks[at], &[], &rank, rank_names, text(facts.ranks[at]));
         }
         let is_edited = game.event != recorded.event;
-        revise(is_edited, &[KnownTag::Event], &[], ["Event", "EV"], game.event.clone());
+        revise(is_edited, &[KnownPgnTag::Event], &[], ["Event", "EV"], game.event.clone());
 
         let date =
             if kind == GameKind::Chess { facts.date.map(pgn_date) } else { text(facts.date) };
-        let dates = [KnownTag::Date, KnownTag::UtcDate];
+        let dates = [KnownPgnTag::Date, KnownPgnTag::UtcDate];
         let is_ambiguous = self
-            .header(KnownTag::Date)
+            .header(KnownPgnTag::Date)
             .is_some_and(|it| header::date_doubt(it, facts.date).is_some());
         // A date tag is not outdated if the date column only settled the order of its parts.
         let is_reading_of_tag = facts.date.is_some_and(|date| {
             game.tags.iter().any(|(name, text)| {
-                column_of(name, kind).header() == Some(KnownTag::Date)
+                column_of(name, kind).header() == Some(KnownPgnTag::Date)
                     && header::may_be_date(text, date)
             })
         });
         let is_edited = facts.date != old.date && !is_ambiguous && !is_reading_of_tag;
         revise(is_edited, &dates, &[ColumnRole::CreatedAt], ["Date", "DT"], date);
-        let times = [KnownTag::Time, KnownTag::UtcTime];
+        let times = [KnownPgnTag::Time, KnownPgnTag::UtcTime];
         revise(facts.time != old.time, &times, &[], ["Time", "TIME"], text(facts.time));
 
         let komi_on_fox = game.tags.get("KM").and_then(header::fox_komi);
@@ -113,7 +117,7 @@ impl GameRow<'_> {
         let has_new_margin =
             in_cell.zip(game.tags.get("RE")).is_some_and(|(new, old)| new != old.trim());
         let is_edited = facts.winner != old.winner || has_new_margin;
-        revise(is_edited, &[KnownTag::Result], &[ColumnRole::Winner], ["Result", "RE"], result);
+        revise(is_edited, &[KnownPgnTag::Result], &[ColumnRole::Winner], ["Result", "RE"], result);
 
         // An edited speed leaves the time control alone, since the time control is more exact.
         let speed = text(facts.speed).filter(|_| facts.speed != old.speed);

@@ -10,8 +10,8 @@ use moveweave_rules::{Game, Tags};
 use serde_json::Value;
 
 use super::column::ColumnRole;
-use crate::header::{self, DateOrders};
-use crate::parse::pgn::KnownTag;
+use crate::header::{self, DayMonthYearOrders};
+use crate::parse::pgn::KnownPgnTag;
 use crate::skip::quoted;
 
 pub use self::game::read_row;
@@ -19,13 +19,13 @@ pub use self::game::read_row;
 /// The words that programs and people write in a cell for a missing value.
 const MISSING: [&str; 8] = ["na", "n/a", "#n/a", "<na>", "nan", "null", "none", "unrated"];
 
-pub struct NamedCell<'a> {
+pub struct CellWithColumnName<'a> {
     pub name: Cow<'a, str>,
     pub column: ColumnRole,
     pub text: Cow<'a, str>,
 }
 
-impl NamedCell<'_> {
+impl CellWithColumnName<'_> {
     /// Trims the cell's text. Fixed-width exports pad with NUL as well as with spaces.
     fn trim(&mut self) {
         let is_padding = |c: char| c.is_whitespace() || c == '\0';
@@ -36,21 +36,21 @@ impl NamedCell<'_> {
 }
 
 struct GameRow<'a> {
-    cells: Vec<NamedCell<'a>>,
+    cells: Vec<CellWithColumnName<'a>>,
     /// The headers in the column `tags`.
     tags: Option<Vec<(String, String)>>,
-    date_orders: DateOrders,
+    date_orders: DayMonthYearOrders,
 }
 
 impl<'a> GameRow<'a> {
-    fn new(mut cells: Vec<NamedCell<'a>>, date_orders: DateOrders) -> Self {
-        cells.iter_mut().for_each(NamedCell::trim);
+    fn new(mut cells: Vec<CellWithColumnName<'a>>, date_orders: DayMonthYearOrders) -> Self {
+        cells.iter_mut().for_each(CellWithColumnName::trim);
         let mut row = Self { cells, tags: None, date_orders };
         row.tags = row.text(ColumnRole::Tags).and_then(named_values);
         row
     }
 
-    fn cell(&self, column: ColumnRole) -> Option<&NamedCell<'a>> {
+    fn cell(&self, column: ColumnRole) -> Option<&CellWithColumnName<'a>> {
         self.cells.iter().find(|cell| cell.column == column && !cell.text.is_empty())
     }
 
@@ -71,18 +71,19 @@ impl<'a> GameRow<'a> {
     ///
     /// An export has a column for each field. If its cell is empty or its column was deleted, the
     /// field is unknown, whatever `tags` says.
-    fn header(&self, known: KnownTag) -> Option<&str> {
+    fn header(&self, known: KnownPgnTag) -> Option<&str> {
         let columns =
             [ColumnRole::Header(known), ColumnRole::Alias(known), ColumnRole::Account(known)];
         columns.into_iter().find_map(|column| self.text(column)).or_else(|| {
             let mut tags = self.tags.as_ref()?.iter();
             let (_, value) =
-                tags.find(|(name, _)| KnownTag::named(name.as_bytes()) == Some(known))?;
+                tags.find(|(name, _)| KnownPgnTag::named(name.as_bytes()) == Some(known))?;
             let is_decided = match known {
-                KnownTag::Site | KnownTag::Fen | KnownTag::Variant | KnownTag::GameDuration => {
-                    self.has_column(columns[0])
-                }
-                KnownTag::TimeControl | KnownTag::Speed => self.has_column(ColumnRole::Speed),
+                KnownPgnTag::Site
+                | KnownPgnTag::Fen
+                | KnownPgnTag::Variant
+                | KnownPgnTag::GameDuration => self.has_column(columns[0]),
+                KnownPgnTag::TimeControl | KnownPgnTag::Speed => self.has_column(ColumnRole::Speed),
                 _ => self.has_field_columns(),
             };
             (!is_decided).then(|| value.trim())
@@ -100,7 +101,7 @@ impl<'a> GameRow<'a> {
     fn go_result(&self, game: &Game) -> Option<&str> {
         let fits =
             |text: &&str| header::go_winner(text).is_none_or(|it| Some(it) == game.facts.winner);
-        self.header(KnownTag::Result).filter(|text| !is_missing(text)).filter(fits)
+        self.header(KnownPgnTag::Result).filter(|text| !is_missing(text)).filter(fits)
     }
 }
 
@@ -118,7 +119,7 @@ fn keyword(text: &str) -> String {
     header::to_half_width(text).trim_end_matches('.').to_ascii_lowercase()
 }
 
-fn unreadable(cell: &NamedCell<'_>) -> String {
+fn unreadable(cell: &CellWithColumnName<'_>) -> String {
     let name = quoted(cell.name.trim().as_bytes());
     format!("{} in the column {name} cannot be read", quoted(cell.text.as_bytes()))
 }

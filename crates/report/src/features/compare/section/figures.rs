@@ -1,31 +1,33 @@
 //! The plots of the tests that compare two groups over all their moves.
 
-use moveweave_analysis::contrast::GroupContrast;
-use moveweave_network::compare::{Comparison, NullBaseline, PermutationTest};
+use moveweave_analysis::contrast::GameGroupDifferences;
+use moveweave_network::compare::{GameGroupComparison, NullSamplingMethod, PermutationTest};
 use moveweave_network::{Pattern, falling};
 
 use crate::Figure;
 use crate::captions::cite_go_paper;
-use crate::plot::{Axis, Plot, PlotSeries};
+use crate::plot::{Plot, PlotAxis, PlotSeries};
 
 /// The legend name of the series that shows the real groups, and not shuffled ones.
 const OBSERVED: &str = "A against B";
 
 /// The data from which the plots and galleries of two compared groups are drawn.
-pub struct ComparisonFigures<'a> {
+pub struct ComparisonFigureData<'a> {
     /// The id of the section, which is the prefix of each figure's id.
     pub id: &'static str,
     pub pattern: Pattern,
-    pub comparison: &'a Comparison,
-    pub contrast: &'a GroupContrast,
+    pub comparison: &'a GameGroupComparison,
+    pub contrast: &'a GameGroupDifferences,
     pub short_names: &'a [String; 2],
 }
 
-impl ComparisonFigures<'_> {
+impl ComparisonFigureData<'_> {
     fn baseline_name(&self) -> String {
         match self.comparison.baseline {
-            NullBaseline::Within(side) => format!("Two samples of {}", side.of(self.short_names)),
-            NullBaseline::Shuffled => "Shuffled groups".into(),
+            NullSamplingMethod::Within(side) => {
+                format!("Two samples of {}", side.of(self.short_names))
+            }
+            NullSamplingMethod::Shuffled => "Shuffled groups".into(),
         }
     }
 
@@ -35,8 +37,8 @@ impl ComparisonFigures<'_> {
         let by_chance = numbered(nodes.iter().map(|node| node.r_null));
         let by_chance = PlotSeries::points(self.baseline_name(), 1, by_chance);
 
-        let rank = Axis::whole("Node, by PageRank");
-        let difference = Axis::log("Difference in outgoing links, r");
+        let rank = PlotAxis::whole("Node, by PageRank");
+        let difference = PlotAxis::log("Difference in outgoing links, r");
         let plot = Plot::new(rank, difference).with([observed, by_chance]);
 
         let caption = format!(
@@ -51,13 +53,14 @@ impl ComparisonFigures<'_> {
         let draws = numbered(comparison.r_null.iter().copied().map(Some));
         let mean = comparison.r_null_mean();
         let deviation = comparison.r_null_sd();
-        let plot = Plot::new(Axis::whole("Sample"), Axis::linear("Mean difference, r")).with([
-            PlotSeries::points(OBSERVED, 0, [(0.0, comparison.r)]).marker(3),
-            PlotSeries::points(self.baseline_name(), 1, draws),
-            level_line("Their mean", mean),
-            level_line("One deviation", mean + deviation).dotted(),
-            level_line("One deviation", mean - deviation).dotted().without_legend(),
-        ]);
+        let plot = Plot::new(PlotAxis::whole("Sample"), PlotAxis::linear("Mean difference, r"))
+            .with([
+                PlotSeries::points(OBSERVED, 0, [(0.0, comparison.r)]).marker(3),
+                PlotSeries::points(self.baseline_name(), 1, draws),
+                level_line("Their mean", mean),
+                level_line("One deviation", mean + deviation).dotted(),
+                level_line("One deviation", mean - deviation).dotted().without_legend(),
+            ]);
 
         let title = "The mean difference beside chance";
         let caption = format!(
@@ -69,7 +72,7 @@ impl ComparisonFigures<'_> {
     }
 
     pub fn tests(&self) -> Figure {
-        let Comparison { divergence, by_games, by_players, .. } = self.comparison;
+        let GameGroupComparison { divergence, by_games, by_players, .. } = self.comparison;
         let mut series = vec![
             PlotSeries::line("Games shuffled", 1, shares_as_far(by_games)),
             PlotSeries::line(OBSERVED, 0, [(*divergence, 0.0), (*divergence, 1.0)]).dashed(),
@@ -78,8 +81,8 @@ impl ComparisonFigures<'_> {
             series.push(PlotSeries::line("Players shuffled", 2, shares_as_far(by_players)));
         }
 
-        let bits = Axis::linear("Divergence in bits");
-        let share = Axis::linear("Share of shuffles as far apart").between(0.0, 1.02);
+        let bits = PlotAxis::linear("Divergence in bits");
+        let share = PlotAxis::linear("Share of shuffles as far apart").between(0.0, 1.02);
         Figure::plot(
             format!("{}-tests", self.id),
             "The permutation tests",

@@ -1,36 +1,38 @@
 //! Draws the lines, patterns and replies that set two groups apart, as galleries of boards.
 
-use moveweave_analysis::contrast::{ComparedFeature, FeatureDifference, GroupContrast, VotingUnit};
-use moveweave_network::compare::GroupSide;
+use moveweave_analysis::contrast::{
+    GameGroupDifferences, ObservationUnit, PatternReplyOrLine, PlayRateDifference,
+};
+use moveweave_network::compare::GroupAOrB;
 use moveweave_network::{Node, Pattern};
-use moveweave_openings::LineKind;
+use moveweave_openings::OpeningLineKind;
 use moveweave_rules::{Move, line_text};
 
-use super::figures::ComparisonFigures;
+use super::figures::ComparisonFigureData;
 use crate::captions::{how_to_read, noun};
-use crate::diagram::Diagram;
+use crate::diagram::BoardDiagram;
 use crate::words::{opening_name, percent};
 use crate::{BoardCard, Figure, TextTable, lines};
 
 const LINES_DRAWN: usize = 4;
 
 /// A line that one group plays more often than the other.
-struct LineDifference<'a> {
-    kind: LineKind,
+struct OpeningFrequencyGap<'a> {
+    kind: OpeningLineKind,
     moves: &'a [Move],
-    difference: &'a FeatureDifference,
+    difference: &'a PlayRateDifference,
 }
 
 /// Sorts the differing lines by how many moves they affect. The most significant are often rare.
-fn weightiest_lines(contrast: &GroupContrast) -> Vec<LineDifference<'_>> {
+fn weightiest_lines(contrast: &GameGroupDifferences) -> Vec<OpeningFrequencyGap<'_>> {
     let lines = contrast.distinctive.iter().filter_map(|difference| match &difference.feature {
-        ComparedFeature::Line(kind, moves) => {
-            Some(LineDifference { kind: *kind, moves, difference })
+        PatternReplyOrLine::Line(kind, moves) => {
+            Some(OpeningFrequencyGap { kind: *kind, moves, difference })
         }
         _ => None,
     });
-    let weight = |line: &LineDifference<'_>| {
-        let FeatureDifference { a, b, .. } = line.difference;
+    let weight = |line: &OpeningFrequencyGap<'_>| {
+        let PlayRateDifference { a, b, .. } = line.difference;
         (a.share - b.share).abs() * (a.of + b.of) as f64
     };
     let mut lines: Vec<_> = lines.collect();
@@ -38,11 +40,11 @@ fn weightiest_lines(contrast: &GroupContrast) -> Vec<LineDifference<'_>> {
     lines
 }
 
-pub fn lines_text_table(contrast: &GroupContrast, most: usize) -> TextTable {
+pub fn lines_text_table(contrast: &GameGroupDifferences, most: usize) -> TextTable {
     let mut lines = weightiest_lines(contrast);
     lines.truncate(most);
     let rows = lines.iter().map(|line| {
-        let FeatureDifference { a, b, .. } = line.difference;
+        let PlayRateDifference { a, b, .. } = line.difference;
         [
             line_text(line.kind.game, line.moves),
             lines::kind_name(line.kind).into(),
@@ -54,16 +56,16 @@ pub fn lines_text_table(contrast: &GroupContrast, most: usize) -> TextTable {
         .with_column("Name", lines.iter().map(|line| opening_name(line.kind.game, line.moves)))
 }
 
-impl ComparisonFigures<'_> {
-    fn commoner_in(&self, side: GroupSide) -> impl Iterator<Item = &FeatureDifference> {
+impl ComparisonFigureData<'_> {
+    fn commoner_in(&self, side: GroupAOrB) -> impl Iterator<Item = &PlayRateDifference> {
         self.contrast.distinctive.iter().filter(move |difference| difference.more_in() == side)
     }
 
     fn voter(&self) -> &'static str {
-        if self.contrast.unit == VotingUnit::Players { "player" } else { "game" }
+        if self.contrast.unit == ObservationUnit::Players { "player" } else { "game" }
     }
 
-    pub fn lines(&self, side: GroupSide, takes_corners: bool) -> Figure {
+    pub fn lines(&self, side: GroupAOrB, takes_corners: bool) -> Figure {
         let mut lines = weightiest_lines(self.contrast);
         lines.retain(|line| {
             line.difference.more_in() == side && line.kind.corner.is_some() == takes_corners
@@ -84,9 +86,9 @@ impl ComparisonFigures<'_> {
         Figure::gallery(id, title, caption, cards).sized(180)
     }
 
-    pub fn patterns(&self, side: GroupSide) -> Figure {
+    pub fn patterns(&self, side: GroupAOrB) -> Figure {
         let cards = self.commoner_in(side).filter_map(|difference| {
-            let ComparedFeature::Pattern(node) = difference.feature else { return None };
+            let PatternReplyOrLine::Pattern(node) = difference.feature else { return None };
             Some(BoardCard::of_node(self.pattern, node, [shares(difference)]))
         });
 
@@ -101,9 +103,9 @@ impl ComparisonFigures<'_> {
         Figure::gallery(id, title, caption, cards.take(8)).sized(110)
     }
 
-    pub fn replies(&self, side: GroupSide) -> Figure {
+    pub fn replies(&self, side: GroupAOrB) -> Figure {
         let cards = self.commoner_in(side).filter_map(|difference| {
-            let ComparedFeature::Reply(source, target) = difference.feature else { return None };
+            let PatternReplyOrLine::Reply(source, target) = difference.feature else { return None };
             Some(reply_card(self.pattern, source, target, shares(difference)))
         });
 
@@ -115,13 +117,14 @@ impl ComparisonFigures<'_> {
     }
 }
 
-fn shares(difference: &FeatureDifference) -> String {
+fn shares(difference: &PlayRateDifference) -> String {
     format!("A {}, B {}", percent(difference.a.share), percent(difference.b.share))
 }
 
 /// Returns a card of a move and its reply. Chess moves are named too, as the boards are small.
 fn reply_card(pattern: Pattern, source: Node, target: Node, shares: String) -> BoardCard {
-    let diagram = Diagram::of_node(pattern, source).then(&Diagram::of_node(pattern, target));
+    let diagram =
+        BoardDiagram::of_node(pattern, source).then(&BoardDiagram::of_node(pattern, target));
     let name = (pattern == Pattern::Move).then(|| diagram.description.clone());
     BoardCard::new(diagram, name.into_iter().chain([shares]))
 }

@@ -4,13 +4,13 @@ mod figures;
 mod galleries;
 mod verdict;
 
-use moveweave_analysis::contrast::{LEAST_MOVES, VotingUnit};
+use moveweave_analysis::contrast::{LEAST_MOVES, ObservationUnit};
 use moveweave_network::Pattern;
-use moveweave_network::compare::{FEWEST_PLAYERS, GroupSide};
+use moveweave_network::compare::{FEWEST_PLAYERS, GroupAOrB};
 use moveweave_numerics::FALSE_DISCOVERY_RATE;
 
-use self::figures::ComparisonFigures;
-pub use self::verdict::GroupComparison;
+use self::figures::ComparisonFigureData;
+pub use self::verdict::GameGroupTestResults;
 use self::verdict::p_value;
 use crate::captions::noun;
 use crate::words::{decimal, number, shortened};
@@ -27,10 +27,10 @@ const LINES_LISTED: usize = 12;
 pub fn section(
     id: &'static str,
     title: &str,
-    compared: &GroupComparison,
+    compared: &GameGroupTestResults,
     left_out: &[(&str, u64)],
 ) -> PageSection {
-    let GroupComparison { pattern, names, comparison, contrast, .. } = compared;
+    let GameGroupTestResults { pattern, names, comparison, contrast, .. } = compared;
     let paper = "Go network paper: 1d and 9d differ, a little.";
     let has_paper = id == LEVELS && *pattern != Pattern::Move;
     let finding = ReportFinding::new(compared.verdict()).with_paper_if(has_paper, paper);
@@ -42,14 +42,14 @@ pub fn section(
     section.text_table_beside_figure("Games left out", left_out_text_table(compared, left_out));
 
     let short_names = &short_names(names);
-    let figures = ComparisonFigures { id, pattern: *pattern, comparison, contrast, short_names };
+    let figures = ComparisonFigureData { id, pattern: *pattern, comparison, contrast, short_names };
     section.text(how_features_are_tested(compared));
     section.text_table("The lines that differ most", lines_text_table(contrast, LINES_LISTED));
     for takes_corners in [true, false] {
-        section.add_figures(GroupSide::BOTH.map(|side| figures.lines(side, takes_corners)));
+        section.add_figures(GroupAOrB::BOTH.map(|side| figures.lines(side, takes_corners)));
     }
-    section.add_figures(GroupSide::BOTH.map(|side| figures.patterns(side)));
-    section.add_figures(GroupSide::BOTH.map(|side| figures.replies(side)));
+    section.add_figures(GroupAOrB::BOTH.map(|side| figures.patterns(side)));
+    section.add_figures(GroupAOrB::BOTH.map(|side| figures.replies(side)));
 
     section.text(
         "The tests over all moves give each game to its busier player, so a group weighs only as \
@@ -81,14 +81,14 @@ fn introduction([a, b]: &[String; 2]) -> String {
     )
 }
 
-fn how_features_are_tested(compared: &GroupComparison) -> String {
+fn how_features_are_tested(compared: &GameGroupTestResults) -> String {
     let patterns = noun(compared.pattern);
     if compared.contrast.tested.total() == 0 {
         return format!("There are too few games to test any single {patterns}, reply or line.");
     }
     let votes = match compared.contrast.unit {
-        VotingUnit::Players => "each player has one vote, however many games they have".into(),
-        VotingUnit::Games => format!(
+        ObservationUnit::Players => "each player has one vote, however many games they have".into(),
+        ObservationUnit::Games => format!(
             "each game has one vote, since a group has under {FEWEST_PLAYERS} players with \
              {LEAST_MOVES} moves; so a difference may be the habit of a few players"
         ),
@@ -103,7 +103,7 @@ fn how_features_are_tested(compared: &GroupComparison) -> String {
     format!("In the test of each single {patterns}, reply and line, {votes}. {outcome}")
 }
 
-pub(crate) fn groups_text_table(compared: &GroupComparison) -> TextTable {
+pub(crate) fn groups_text_table(compared: &GameGroupTestResults) -> TextTable {
     let voter_counts = &compared.contrast.voter_counts;
     let rows = [
         ("Games".to_string(), compared.games.map(number)),
@@ -117,7 +117,7 @@ pub(crate) fn groups_text_table(compared: &GroupComparison) -> TextTable {
     TextTable::new(&["", "A", "B"], rows.map(|(measure, [a, b])| [measure, a, b]))
 }
 
-fn left_out_text_table(compared: &GroupComparison, left_out: &[(&str, u64)]) -> TextTable {
+fn left_out_text_table(compared: &GameGroupTestResults, left_out: &[(&str, u64)]) -> TextTable {
     let [a, b] = compared.games;
     let surplus = ("Of the larger group, in the tests over all moves only", a.abs_diff(b) as u64);
     let causes = left_out.iter().copied().chain([surplus]).filter(|&(_, games)| games > 0);
@@ -128,8 +128,8 @@ fn left_out_text_table(compared: &GroupComparison, left_out: &[(&str, u64)]) -> 
     TextTable::new(&["Which", "Games"], rows)
 }
 
-pub(crate) fn tests_text_table(compared: &GroupComparison) -> TextTable {
-    let GroupComparison { comparison, contrast, .. } = compared;
+pub(crate) fn tests_text_table(compared: &GameGroupTestResults) -> TextTable {
+    let GameGroupTestResults { comparison, contrast, .. } = compared;
     let r = format!(
         "{:.3}, and {:.3} ± {:.3}",
         comparison.r,

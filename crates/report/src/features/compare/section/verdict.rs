@@ -1,9 +1,9 @@
 //! States in words whether two groups differ. The verdict weighs the tests over all moves together
 //! with those of single features, so that no part of a page can contradict it.
 
-use moveweave_analysis::contrast::{GroupContrast, VotingUnit};
+use moveweave_analysis::contrast::{GameGroupDifferences, ObservationUnit};
 use moveweave_network::Pattern;
-use moveweave_network::compare::{Comparison, FEWEST_PLAYERS, GroupSide, PermutationTest};
+use moveweave_network::compare::{FEWEST_PLAYERS, GameGroupComparison, GroupAOrB, PermutationTest};
 
 use crate::captions::noun;
 use crate::words::{count, list, number, percent};
@@ -14,13 +14,13 @@ const SMALL_EXCESS: f64 = 0.005;
 
 /// The results of all the tests that compare two groups of games.
 #[derive(Debug, Clone)]
-pub struct GroupComparison {
+pub struct GameGroupTestResults {
     pub pattern: Pattern,
     pub names: [String; 2],
     /// The number of games in each group.
     pub games: [usize; 2],
-    pub comparison: Comparison,
-    pub contrast: GroupContrast,
+    pub comparison: GameGroupComparison,
+    pub contrast: GameGroupDifferences,
 }
 
 pub fn p_value(test: &PermutationTest) -> String {
@@ -39,7 +39,7 @@ fn too_few_shuffles(test: &PermutationTest) -> Option<String> {
     })
 }
 
-impl GroupComparison {
+impl GameGroupTestResults {
     /// Says whether the groups differ, by how much, in what, and how certain that is.
     pub fn verdict(&self) -> String {
         let by_games = &self.comparison.by_games;
@@ -48,7 +48,7 @@ impl GroupComparison {
             Some(by_players) if by_games.is_significant() && by_players.is_significant() => {
                 self.players_differ(by_players)
             }
-            _ if has_features && self.contrast.unit == VotingUnit::Players => {
+            _ if has_features && self.contrast.unit == ObservationUnit::Players => {
                 self.players_differ_in_part()
             }
             _ if by_games.is_significant() => self.games_differ(),
@@ -86,10 +86,10 @@ impl GroupComparison {
                 "There is too little to tell which {}s or lines make the difference.",
                 noun(self.pattern)
             ),
-            (_, VotingUnit::Players) => {
+            (_, ObservationUnit::Players) => {
                 format!("Their players differ in {}.", self.differing_features())
             }
-            (_, VotingUnit::Games) => {
+            (_, ObservationUnit::Games) => {
                 format!("These games differ in {}.", self.differing_features())
             }
         }
@@ -118,7 +118,7 @@ impl GroupComparison {
 
     /// Returns the sentence that says why single features differ while the overall test is silent.
     fn why_not_overall(&self) -> String {
-        let Comparison { by_games, by_players, .. } = &self.comparison;
+        let GameGroupComparison { by_games, by_players, .. } = &self.comparison;
         if let Some(cause) = too_few_shuffles(by_games) {
             return format!("Over all moves, {cause}.");
         }
@@ -197,9 +197,9 @@ impl GroupComparison {
 
     /// Returns a clause that names a group, if a few busy players have most of its games.
     fn few_players(&self) -> Option<String> {
-        let effective = |side: GroupSide| *side.of(&self.comparison.effective_players);
+        let effective = |side: GroupAOrB| *side.of(&self.comparison.effective_players);
         let side =
-            GroupSide::BOTH.into_iter().min_by(|&a, &b| effective(a).total_cmp(&effective(b)))?;
+            GroupAOrB::BOTH.into_iter().min_by(|&a, &b| effective(a).total_cmp(&effective(b)))?;
         (effective(side) < FEWEST_PLAYERS as f64).then(|| {
             let name = side.of(&self.names);
             format!("the games of {name} have the weight of only {:.1} players", effective(side))

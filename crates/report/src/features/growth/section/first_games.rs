@@ -1,15 +1,15 @@
 //! Draws the tree of the first few games.
 
-use moveweave_openings::{GrowthHistory, Lines};
+use moveweave_openings::{Lines, TreeGrowthHistory};
 use moveweave_rules::Move;
 
 use crate::Figure;
 use crate::lines::{heading, unit};
-use crate::plot::{Axis, Plot, PlotSeries};
+use crate::plot::{Plot, PlotAxis, PlotSeries};
 
 const PLIES_DRAWN: usize = 12;
 
-pub(crate) fn figure(lines: &Lines, history: &GrowthHistory) -> Figure {
+pub(crate) fn figure(lines: &Lines, history: &TreeGrowthHistory) -> Figure {
     let games: Vec<_> = history
         .first_lines
         .iter()
@@ -45,8 +45,8 @@ fn plot(games: &[&[Move]], unit: &str) -> Plot {
         branches.push(PlotSeries::line(format!("Game {}", index + 1), 0, points).without_legend());
     }
 
-    let x = Axis::whole("Depth in plies");
-    let y = Axis::whole(format!("{}, sorted by their moves", heading(unit)));
+    let x = PlotAxis::whole("Depth in plies");
+    let y = PlotAxis::whole(format!("{}, sorted by their moves", heading(unit)));
     Plot::new(x, y).with(branches).with([PlotSeries::points("New branch", 1, novelties).marker(0)])
 }
 

@@ -3,14 +3,14 @@
 use moveweave_numerics::Histogram;
 use moveweave_numerics::fit::Gumbel;
 use moveweave_numerics::tree::growth::{
-    BranchingDepths, GrowthErrors, GrowthLaws, GrowthMeasures, HeapsFit,
+    GrowthLawStandardErrors, HeapsFit, TreeExitDepths, TreeGrowthLaws, TreeGrowthMeasures,
 };
 
-use super::plots::{self, NamedGrowth, heaps_axes, heaps_curves, survival_curve};
+use super::plots::{self, LabeledTreeGrowth, heaps_axes, heaps_curves, survival_curve};
 use crate::Figure;
 use crate::features::tree::section::figures::{arcsine_guide, ratio_points};
 use crate::lines::heading;
-use crate::plot::{Axis, Plot, PlotSeries};
+use crate::plot::{Plot, PlotAxis, PlotSeries};
 use crate::words::{count, estimate};
 
 const CHOICE_BINS: usize = 20;
@@ -18,8 +18,8 @@ const CHOICE_BINS: usize = 20;
 const FEWEST_CHOICES: u64 = 400;
 
 /// Draws the laws of growth in the chess innovation paper's order. `unit` is what the tree counts.
-pub fn laws(growth: &GrowthLaws, unit: &str) -> Vec<Figure> {
-    let games = [NamedGrowth { name: &heading(unit), growth }];
+pub fn laws(growth: &TreeGrowthLaws, unit: &str) -> Vec<Figure> {
+    let games = [LabeledTreeGrowth { name: &heading(unit), growth }];
     vec![
         heaps(growth, unit),
         exponents(&games, unit),
@@ -31,7 +31,7 @@ pub fn laws(growth: &GrowthLaws, unit: &str) -> Vec<Figure> {
     ]
 }
 
-fn heaps(growth: &GrowthLaws, unit: &str) -> Figure {
+fn heaps(growth: &TreeGrowthLaws, unit: &str) -> Figure {
     let mut plot = heaps_axes(unit);
     for curve in heaps_curves(growth) {
         let fit = growth.heaps[curve.depth - 1];
@@ -59,7 +59,7 @@ fn heaps_guide(fit: HeapsFit) -> Option<PlotSeries> {
     Some(PlotSeries::guide(format!("Fit at ply {}", fit.depth), ends).without_legend())
 }
 
-fn exponents(games: &[NamedGrowth], unit: &str) -> Figure {
+fn exponents(games: &[LabeledTreeGrowth], unit: &str) -> Figure {
     let caption = format!(
         "Near 1, almost every {unit} brings a new opening at that depth. \
                    (Chess innovation paper, figure 2, inset.)"
@@ -67,23 +67,23 @@ fn exponents(games: &[NamedGrowth], unit: &str) -> Figure {
     Figure::plot("heaps-exponents", "The Heaps exponent by depth", caption, plots::exponents(games))
 }
 
-fn crossovers(games: &[NamedGrowth], unit: &str) -> Figure {
+fn crossovers(games: &[LabeledTreeGrowth], unit: &str) -> Figure {
     let caption = "A straight line means that the crossover grows exponentially with the \
                    exponent. (Chess innovation paper, equation 3.)";
     Figure::plot("crossovers", "Where Heaps' law sets in", caption, plots::crossovers(games, unit))
 }
 
-fn innovation(games: &[NamedGrowth], unit: &str) -> Figure {
+fn innovation(games: &[LabeledTreeGrowth], unit: &str) -> Figure {
     let caption = "The chance falls as a power of how often the same moves were played before. \
                    (Chess innovation paper, figure 3a.)";
     let plot = plots::innovation(games, unit);
     Figure::plot("innovation", "The chance of a new branch", caption, plot)
 }
 
-fn preference(measures: &GrowthMeasures, unit: &str) -> Figure {
-    let x =
-        Axis::linear(format!("The move's share of earlier {unit}s, r = n / n′")).between(0.0, 1.0);
-    let y = Axis::linear("Density").starting_at(0.0);
+fn preference(measures: &TreeGrowthMeasures, unit: &str) -> Figure {
+    let x = PlotAxis::linear(format!("The move's share of earlier {unit}s, r = n / n′"))
+        .between(0.0, 1.0);
+    let y = PlotAxis::linear("Density").starting_at(0.0);
     let plot = Plot::new(x, y)
         .with([ratio_points("q(r), moves with n ≥ 100", 0, &measures.ratios)])
         .with([ratio_points("q(r), all known moves", 2, &measures.ratios_of_all)])
@@ -105,7 +105,7 @@ fn child_choice(children_taken: &Histogram) -> Option<PlotSeries> {
         return None;
     }
 
-    let parent_games = GrowthMeasures::PARENT_GAMES;
+    let parent_games = TreeGrowthMeasures::PARENT_GAMES;
     let mut steps_by_bin = [0.0; CHOICE_BINS];
     for (child_games, steps) in children_taken.iter() {
         let bin = (child_games - 1) * CHOICE_BINS as u64 / u64::from(parent_games);
@@ -121,7 +121,7 @@ fn child_choice(children_taken: &Histogram) -> Option<PlotSeries> {
     Some(PlotSeries::line(format!("n′ π(n | n′) at n′ = {parent_games}"), 1, points))
 }
 
-fn branching_survival(measures: &GrowthMeasures, unit: &str) -> Figure {
+fn branching_survival(measures: &TreeGrowthMeasures, unit: &str) -> Figure {
     let plot =
         survival_plot(measures, unit, "Share still on a known path", |first| &first.branching);
 
@@ -133,7 +133,7 @@ fn branching_survival(measures: &GrowthMeasures, unit: &str) -> Figure {
     Figure::plot("survival-branching", title, caption, plot)
 }
 
-fn length_survival(growth: &GrowthLaws, unit: &str) -> Figure {
+fn length_survival(growth: &TreeGrowthLaws, unit: &str) -> Figure {
     let plot = survival_plot(&growth.measures, unit, "Share that goes on", |first| &first.lengths)
         .with(growth.gumbel.map(|fit| gumbel_guide(fit, &growth.errors)));
 
@@ -146,18 +146,18 @@ fn length_survival(growth: &GrowthLaws, unit: &str) -> Figure {
 
 /// Plots a survival curve for the first n games, for each n that was measured.
 fn survival_plot(
-    measures: &GrowthMeasures,
+    measures: &TreeGrowthMeasures,
     unit: &str,
     label: &str,
-    depths: fn(&BranchingDepths) -> &Histogram,
+    depths: fn(&TreeExitDepths) -> &Histogram,
 ) -> Plot {
     let curves = measures.survival.iter().enumerate().map(|(style, first)| {
         let name = format!("First {}", count(first.games, unit));
         PlotSeries::line(name, style, survival_points(depths(first)))
     });
 
-    let x = Axis::whole("Depth in plies").starting_at(0.0);
-    let y = Axis::linear(label).between(0.0, 1.02);
+    let x = PlotAxis::whole("Depth in plies").starting_at(0.0);
+    let y = PlotAxis::linear(label).between(0.0, 1.02);
     Plot::new(x, y).with(curves)
 }
 
@@ -168,7 +168,7 @@ fn survival_points(depths: &Histogram) -> Vec<(f64, f64)> {
     drawn.map(|(depth, share)| (depth as f64, share)).collect()
 }
 
-fn gumbel_guide(fit: Gumbel, errors: &GrowthErrors) -> PlotSeries {
+fn gumbel_guide(fit: Gumbel, errors: &GrowthLawStandardErrors) -> PlotSeries {
     let location = estimate(fit.location, errors.gumbel_location);
     let scale = estimate(fit.scale, errors.gumbel_scale);
 

@@ -5,15 +5,15 @@ mod law_figures;
 pub(crate) mod plots;
 
 use moveweave_numerics::Estimate;
-use moveweave_numerics::fit::PowerLawRate;
-use moveweave_numerics::tree::growth::{GrowthLaws, HeapsExponentFit};
-use moveweave_openings::{GrowthHistory, Lines, YearDiversity};
+use moveweave_numerics::fit::PowerLawProbability;
+use moveweave_numerics::tree::growth::{HeapsExponentFit, TreeGrowthLaws};
+use moveweave_openings::{Lines, TreeGrowthHistory, YearDiversity};
 
 pub use self::law_figures::laws;
 use crate::captions::require_games;
 use crate::features::novelties::{listing_rule, novelty_card};
 use crate::lines::{count_of, unit};
-use crate::plot::{Axis, Plot, PlotSeries};
+use crate::plot::{Plot, PlotAxis, PlotSeries};
 use crate::words::{count, estimate, number, percent};
 use crate::{Figure, PageSection, ReportFinding};
 
@@ -24,13 +24,13 @@ const FEWEST_YEARS: usize = 3;
 const INTERVALS: &str = "The 95% intervals allow for one player's games being alike.";
 
 /// Returns the findings on the laws of growth. `unit` is what the tree counts, such as `game`.
-pub fn findings(growth: &GrowthLaws, unit: &str) -> Vec<ReportFinding> {
+pub fn findings(growth: &TreeGrowthLaws, unit: &str) -> Vec<ReportFinding> {
     let innovation = growth.innovation.map(|fit| innovation_finding(fit, growth.errors.nu, unit));
     let saturation = growth.saturation.map(|fit| saturation_finding(fit, growth));
     [innovation, saturation].into_iter().flatten().collect()
 }
 
-pub fn section(lines: &Lines, history: &GrowthHistory, remark: &str) -> PageSection {
+pub fn section(lines: &Lines, history: &TreeGrowthHistory, remark: &str) -> PageSection {
     let growth = &history.growth;
     let unit = unit(lines.line_kind());
     let mut section = PageSection::new("growth", "How the tree grew", findings(growth, unit));
@@ -58,7 +58,7 @@ pub fn section(lines: &Lines, history: &GrowthHistory, remark: &str) -> PageSect
 }
 
 /// Says what a novelty is, and which games counted as earlier.
-pub fn novelty_remark(lines: &Lines, history: &GrowthHistory) -> String {
+pub fn novelty_remark(lines: &Lines, history: &TreeGrowthHistory) -> String {
     let kind = lines.line_kind();
     let others = match history.other_lines {
         0 => String::new(),
@@ -74,7 +74,7 @@ pub fn novelty_remark(lines: &Lines, history: &GrowthHistory) -> String {
     )
 }
 
-fn innovation_finding(fit: PowerLawRate, error: Option<f64>, unit: &str) -> ReportFinding {
+fn innovation_finding(fit: PowerLawProbability, error: Option<f64>, unit: &str) -> ReportFinding {
     let mut examples = format!("{} {unit}s after 10 earlier ones", odds(fit.at(10.0)));
     if fit.to >= 1000 {
         examples += &format!(", and {} after 1,000", odds(fit.at(1000.0)));
@@ -91,7 +91,7 @@ fn odds(chance: f64) -> String {
     format!("1 in {}", number(chance.recip().round() as u64))
 }
 
-fn saturation_finding(fit: HeapsExponentFit, growth: &GrowthLaws) -> ReportFinding {
+fn saturation_finding(fit: HeapsExponentFit, growth: &TreeGrowthLaws) -> ReportFinding {
     let b = estimate(fit.b, growth.errors.b);
     let deepest = fit.deepest;
     let [first, last] = [1, deepest].map(|depth| growth.heaps[depth - 1].exponent());
@@ -103,7 +103,7 @@ fn saturation_finding(fit: HeapsExponentFit, growth: &GrowthLaws) -> ReportFindi
     ReportFinding::new(text).with_paper("Chess innovation paper: B = 0.85.")
 }
 
-fn novelty_by_year(history: &GrowthHistory, unit: &str) -> Figure {
+fn novelty_by_year(history: &TreeGrowthHistory, unit: &str) -> Figure {
     let plot = plot_by_year(&history.years, "Mean ply of the novelty", |year| year.novelty_ply);
 
     let caption = format!(
@@ -114,7 +114,7 @@ fn novelty_by_year(history: &GrowthHistory, unit: &str) -> Figure {
     Figure::plot("novelty-by-year", "Depth of novelties by year", caption, plot)
 }
 
-fn diversity_by_year(history: &GrowthHistory) -> Figure {
+fn diversity_by_year(history: &TreeGrowthHistory) -> Figure {
     let plot = plot_by_year(&history.years, "Effective number of openings", |year| year.diversity);
 
     let plies = history.diversity_depth;
@@ -137,14 +137,14 @@ fn plot_by_year(
         .filter_map(|year| Some((year.year.into(), value(year)?)))
         .collect();
 
-    let plot = Plot::new(Axis::years(), Axis::linear(label).starting_at(0.0));
+    let plot = Plot::new(PlotAxis::years(), PlotAxis::linear(label).starting_at(0.0));
     if points.len() < FEWEST_YEARS {
         return plot;
     }
     plot.with([PlotSeries::estimates("Years with enough games", 0, points)])
 }
 
-fn novelties_gallery(lines: &Lines, history: &GrowthHistory) -> Figure {
+fn novelties_gallery(lines: &Lines, history: &TreeGrowthHistory) -> Figure {
     let cards = history.influential.iter().map(|innovation| novelty_card(lines, innovation));
 
     let followed = percent(history.innovations.followed_share());

@@ -1,13 +1,14 @@
 //! The part of a review that shows the positions at which games leave the reference.
 
 use moveweave_openings::{
-    DeparturePosition, FEWEST_FOR_ADVICE, Lines, MoveResults, OpeningReview, ScoreSummary,
+    FEWEST_FOR_ADVICE, Lines, MoveWithGameResults, OpeningReview, PlayerScoreSummary,
+    SharedDeparturePosition,
 };
 use moveweave_rules::{AnyBoard, GameMoves, Move, Position};
 
 use super::repertoire::BOARD_PIXELS;
 use super::words;
-use crate::diagram::{Diagram, PartialChessBoard, PartialGoBoard, joseki_notes};
+use crate::diagram::{BoardDiagram, PartialChessBoard, PartialGoBoard, joseki_notes};
 use crate::words::{count, joined, last_move_text, number, percent};
 use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable};
 
@@ -39,7 +40,7 @@ pub fn finding(review: &OpeningReview) -> Option<ReportFinding> {
     Some(ReportFinding::new(text).with_own_headline().shown_in(id(lines)))
 }
 
-fn caveat(ScoreSummary { gain, .. }: ScoreSummary) -> &'static str {
+fn caveat(PlayerScoreSummary { gain, .. }: PlayerScoreSummary) -> &'static str {
     if (gain.low..=gain.high).contains(&0.0) { ", which may be luck" } else { "" }
 }
 
@@ -78,7 +79,7 @@ pub fn add_to(section: &mut PageSection, review: &OpeningReview) {
     }
 }
 
-fn card(lines: &Lines, exit: &DeparturePosition) -> BoardCard {
+fn card(lines: &Lines, exit: &SharedDeparturePosition) -> BoardCard {
     let play = lines.until(exit.example);
     let mut label = vec![
         format!("After {}", words::line(lines, exit.example)),
@@ -97,7 +98,7 @@ fn card(lines: &Lines, exit: &DeparturePosition) -> BoardCard {
     BoardCard::new(diagram(lines, exit), label).with_games(games)
 }
 
-fn diagram(lines: &Lines, exit: &DeparturePosition) -> Diagram {
+fn diagram(lines: &Lines, exit: &SharedDeparturePosition) -> BoardDiagram {
     let play = lines.until(exit.example);
     let letters = [(exit.advice[0].mv, 'A'), (exit.played[0].mv, 'B')];
     let description = words::line(lines, exit.example);
@@ -133,16 +134,21 @@ pub fn text_table(review: &OpeningReview, most: usize) -> TextTable {
 }
 
 /// Lists moves with their numbers of games, as in `5.Nf3 (120), 5.c3 (14)`.
-fn moves_text(lines: &Lines, exit: &DeparturePosition, moves: &[MoveResults]) -> String {
-    let named = moves.iter().take(MOVES_NAMED).map(|MoveResults { mv, results, .. }| {
-        format!("{} ({})", move_text(lines, exit, *mv), number(results.games))
-    });
+fn moves_text(
+    lines: &Lines,
+    exit: &SharedDeparturePosition,
+    moves: &[MoveWithGameResults],
+) -> String {
+    let named =
+        moves.iter().take(MOVES_NAMED).map(|MoveWithGameResults { mv, results, .. }| {
+            format!("{} ({})", move_text(lines, exit, *mv), number(results.games))
+        });
     let rest = (moves.len() > MOVES_NAMED).then(|| "…".into());
     joined(named.chain(rest), ", ")
 }
 
 /// Formats a move from the position of `exit`. A chess move gets its move number.
-fn move_text(lines: &Lines, exit: &DeparturePosition, mv: Move) -> String {
+fn move_text(lines: &Lines, exit: &SharedDeparturePosition, mv: Move) -> String {
     let play = lines.until(exit.example);
     if lines.are_corners() && play.kind.is_pass(mv) {
         return "elsewhere".into();

@@ -4,10 +4,12 @@ pub(super) mod departures;
 pub(super) mod repertoire;
 mod words;
 
-use moveweave_openings::{FEWEST_JUDGED, LineKind, OpeningReview, Repertoire, ScoreSummary};
+use moveweave_openings::{
+    FEWEST_JUDGED, OpeningLineKind, OpeningReview, PlayerScoreSummary, Repertoire,
+};
 use moveweave_rules::Color;
 
-use self::repertoire::WorstOrBest;
+use self::repertoire::WorstOrBestOpenings;
 use crate::lines::{plural, side_phrase, sides};
 use crate::words::{count, list, number, percent};
 use crate::{PageSection, ReportFinding};
@@ -68,7 +70,9 @@ fn add_review(section: &mut PageSection, review: &OpeningReview) {
     let lines = &review.plays;
     let Some(repertoire) = &review.repertoire else { return departures::add_to(section, review) };
 
-    section.add_figures(WorstOrBest::BOTH.map(|end| repertoire::gallery(lines, repertoire, end)));
+    section.add_figures(
+        WorstOrBestOpenings::BOTH.map(|end| repertoire::gallery(lines, repertoire, end)),
+    );
     if repertoire.worst.is_empty() && repertoire.best.is_empty() {
         let noun = plural(lines.line_kind());
         section.note(match repertoire.choices[..] {
@@ -107,7 +111,7 @@ fn overall_finding(name: &str, review: &OpeningReview, repertoire: &Repertoire) 
 }
 
 /// Formats a side's score, as in `52% as white (120 games; ratings and colour predict 48%)`.
-fn total_text(kind: LineKind, side: Color, total: ScoreSummary) -> String {
+fn total_text(kind: OpeningLineKind, side: Color, total: PlayerScoreSummary) -> String {
     let mut basis = count(total.games, "game");
     if 2 * total.rated >= total.finished {
         basis += &format!("; ratings and colour predict {}", percent(total.predicted));

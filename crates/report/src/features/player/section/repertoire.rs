@@ -4,7 +4,7 @@ use moveweave_openings::{Lines, Repertoire, RepertoireLine};
 use moveweave_rules::Color;
 
 use super::words;
-use crate::diagram::Diagram;
+use crate::diagram::BoardDiagram;
 use crate::lines::{self, side_phrase, sides};
 use crate::words::{capitalised, number, percent};
 use crate::{BoardCard, Figure, ReportFinding, TextTable};
@@ -17,12 +17,12 @@ pub(crate) const BOARD_PIXELS: usize = 220;
 
 /// One end of the ranking of a player's lines by their gain.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum WorstOrBest {
+pub enum WorstOrBestOpenings {
     Worst,
     Best,
 }
 
-impl WorstOrBest {
+impl WorstOrBestOpenings {
     pub const BOTH: [Self; 2] = [Self::Worst, Self::Best];
 
     fn name(self) -> &'static str {
@@ -50,12 +50,16 @@ fn noun(lines: &Lines) -> &'static str {
 
 /// Returns the findings on the worst lines, and then those on the best.
 pub fn findings(lines: &Lines, repertoire: &Repertoire) -> Vec<ReportFinding> {
-    WorstOrBest::BOTH.map(|end| findings_on(lines, repertoire, end)).concat()
+    WorstOrBestOpenings::BOTH.map(|end| findings_on(lines, repertoire, end)).concat()
 }
 
 /// Names each side's worst or best line, if chance cannot explain its result. If no line is clearly
 /// the worst, names the likeliest candidate and says that it may be luck.
-fn findings_on(lines: &Lines, repertoire: &Repertoire, end: WorstOrBest) -> Vec<ReportFinding> {
+fn findings_on(
+    lines: &Lines,
+    repertoire: &Repertoire,
+    end: WorstOrBestOpenings,
+) -> Vec<ReportFinding> {
     let kind = lines.line_kind();
     let choices = end.choices(repertoire);
 
@@ -70,7 +74,7 @@ fn findings_on(lines: &Lines, repertoire: &Repertoire, end: WorstOrBest) -> Vec<
             describe_line(lines, choice)
         ));
     }
-    if texts.is_empty() && end == WorstOrBest::Worst {
+    if texts.is_empty() && end == WorstOrBestOpenings::Worst {
         texts.extend(without_a_clear_worst(lines, repertoire));
     }
 
@@ -96,7 +100,7 @@ fn describe_line(lines: &Lines, choice: &RepertoireLine) -> String {
     format!("{}: {}", words::title(lines, choice.example), words::score(choice.standing))
 }
 
-pub fn gallery(lines: &Lines, repertoire: &Repertoire, end: WorstOrBest) -> Figure {
+pub fn gallery(lines: &Lines, repertoire: &Repertoire, end: WorstOrBestOpenings) -> Figure {
     let by_side = sides(lines.line_kind()).map(|side| {
         let of_side = end.choices(repertoire).iter().filter(move |choice| choice.side == side);
         of_side.take(DRAWN_A_SIDE).map(|choice| card(lines, choice))
@@ -122,7 +126,7 @@ fn card(lines: &Lines, choice: &RepertoireLine) -> BoardCard {
     let card = match kind.corner {
         Some(_) => lines::card(kind, play.moves, label),
         None => BoardCard::new(
-            Diagram::of_play_seen_by(play, choice.side),
+            BoardDiagram::of_play_seen_by(play, choice.side),
             label.into_iter().chain(words::name(lines, choice.example)),
         ),
     };

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use moveweave_openings::{LinePly, Lines, ScoreSummary};
+use moveweave_openings::{LinePly, Lines, PlayerScoreSummary};
 use moveweave_rules::{Color, GameMoves, line_text};
 
 use crate::gains;
@@ -45,7 +45,7 @@ pub fn title(lines: &Lines, place: LinePly) -> String {
 }
 
 /// Formats a score, as in `38% in 52 games, where 51% was expected`.
-pub fn score(standing: ScoreSummary) -> String {
+pub fn score(standing: PlayerScoreSummary) -> String {
     if standing.finished == 0 {
         return format!("{} without a result", count(standing.games, "game"));
     }
@@ -58,7 +58,7 @@ pub fn score(standing: ScoreSummary) -> String {
 }
 
 /// Formats a score's gain with its interval, as in `−4.4% (−12.3% to +3.5%)`.
-pub fn gain(standing: ScoreSummary) -> String {
+pub fn gain(standing: PlayerScoreSummary) -> String {
     let gain = standing.gain;
     gains::with_interval(gain.value, gain.low, gain.high)
 }

@@ -3,7 +3,7 @@
 use moveweave_engines::predict::{MoveProbability, PredictorModel};
 use moveweave_rules::{Game, GameKind, GameMoves, Move, Position, go, line_text};
 
-use crate::diagram::Diagram;
+use crate::diagram::BoardDiagram;
 use crate::words::{color_title, percent};
 use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable};
 
@@ -13,7 +13,7 @@ const MOST_ARROWS: usize = 6;
 const LETTERS: &str = "abcdefghijklmnpqrstuvw";
 
 /// A model's probabilities for the next move after the last move of a game.
-pub struct PositionForecast {
+pub struct NextMoveForecast {
     game: Game,
     pub position: Position,
     /// The moves with their probabilities, sorted likeliest first.
@@ -22,7 +22,7 @@ pub struct PositionForecast {
     top: usize,
 }
 
-impl PositionForecast {
+impl NextMoveForecast {
     pub fn new(model: &PredictorModel, game: Game, top: usize) -> Self {
         let chances = model.forecast(game.play());
         Self { position: Position::after(game.play()), chances, game, top }
@@ -96,9 +96,13 @@ impl PositionForecast {
 }
 
 /// Draws the position after `play`, with as many of `chances` as the board has room for.
-pub fn board(play: GameMoves<'_>, chances: &[MoveProbability], played: Option<Move>) -> Diagram {
+pub fn board(
+    play: GameMoves<'_>,
+    chances: &[MoveProbability],
+    played: Option<Move>,
+) -> BoardDiagram {
     let most = if play.kind == GameKind::Chess { MOST_ARROWS } else { usize::MAX };
-    Diagram::of_forecast(play, &chances[..chances.len().min(most)], played)
+    BoardDiagram::of_forecast(play, &chances[..chances.len().min(most)], played)
 }
 
 /// Formats a move's probability. It is never shown as 0, since every legal move has some.

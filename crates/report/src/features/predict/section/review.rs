@@ -1,11 +1,13 @@
 //! The page section on how expected the moves of some games were, and which were unusual.
 
-use moveweave_engines::predict::{DEPARTURE_TAIL, PredictedGames, PredictedMove, Prediction};
+use moveweave_engines::predict::{
+    DEPARTURE_TAIL, GamesWithMovePredictions, PlayedMovePrediction, Prediction,
+};
 use moveweave_rules::{Color, GameKind, Position};
 use moveweave_store::GameId;
 
 use super::forecast::{board, chance_text, how_to_read};
-use crate::plot::{Axis, Plot, PlotSeries};
+use crate::plot::{Plot, PlotAxis, PlotSeries};
 use crate::words::{color_title, count, game_title, number, percent};
 use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable};
 
@@ -17,7 +19,7 @@ const GAMES_LISTED: usize = 30;
 /// The lowest probability on a plot, in percent.
 const PLOT_FLOOR: f64 = 0.01;
 
-pub fn findings(review: &PredictedGames) -> Vec<ReportFinding> {
+pub fn findings(review: &GamesWithMovePredictions) -> Vec<ReportFinding> {
     if review.accuracy().is_none() {
         return vec![ReportFinding::new(
             "There is no move to predict: the games have none, or --moves-by chose none. \
@@ -62,13 +64,13 @@ pub fn findings(review: &PredictedGames) -> Vec<ReportFinding> {
     findings.into_iter().map(ReportFinding::new).collect()
 }
 
-fn accuracy_text(moves: &[&PredictedMove]) -> Option<String> {
+fn accuracy_text(moves: &[&PlayedMovePrediction]) -> Option<String> {
     let Prediction { top1, top5, .. } = Prediction::of(moves.iter().copied())?;
     let [top1, top5] = [top1, top5].map(percent);
     Some(format!("{top1} were the model's first choice, and {top5} among its first five"))
 }
 
-pub fn section(review: &PredictedGames) -> PageSection {
+pub fn section(review: &GamesWithMovePredictions) -> PageSection {
     let mut section = PageSection::new("games", "How expected the moves were", findings(review));
     for game in games_with_moves(review).take(GAMES_DRAWN) {
         let game_number = review.selection.index_of(game).map_or(0, |index| index + 1);
@@ -93,15 +95,17 @@ pub fn section(review: &PredictedGames) -> PageSection {
     section
 }
 
-pub fn games_with_moves(review: &PredictedGames) -> impl Iterator<Item = GameId> {
+pub fn games_with_moves(review: &GamesWithMovePredictions) -> impl Iterator<Item = GameId> {
     review.moves.iter().filter(|(_, moves)| !moves.is_empty()).map(|(game, _)| game)
 }
 
-pub fn games_text_table(review: &PredictedGames, most: usize) -> TextTable {
+pub fn games_text_table(review: &GamesWithMovePredictions, most: usize) -> TextTable {
     let rows = games_with_moves(review).take(most).map(|game| {
         let moves = &review.moves[game];
-        let first =
-            review.departures(game).next().map(|reviewed| NotatedMove::new(review, game, reviewed));
+        let first = review
+            .departures(game)
+            .next()
+            .map(|reviewed| PlayedAndPredictedMove::new(review, game, reviewed));
         [
             game_title(&review.selection, game),
             number(moves.len()),
@@ -117,9 +121,13 @@ pub fn games_text_table(review: &PredictedGames, most: usize) -> TextTable {
         .with_column("Trained on", learnt.map(|it| (it == Some(true)).then(|| "yes".into())))
 }
 
-pub fn departures_text_table(review: &PredictedGames, game: GameId, most: usize) -> TextTable {
+pub fn departures_text_table(
+    review: &GamesWithMovePredictions,
+    game: GameId,
+    most: usize,
+) -> TextTable {
     let rows = review.departures(game).take(most).map(|reviewed| {
-        let notated = NotatedMove::new(review, game, reviewed);
+        let notated = PlayedAndPredictedMove::new(review, game, reviewed);
         [
             color_title(notated.side).into(),
             format!("{} ({})", notated.numbered(), chance_text(&reviewed.played)),
@@ -129,7 +137,7 @@ pub fn departures_text_table(review: &PredictedGames, game: GameId, most: usize)
     TextTable::new(&["Side", "Played", "Expected"], rows)
 }
 
-fn chances_by_ply(review: &PredictedGames, game: GameId, game_number: usize) -> Figure {
+fn chances_by_ply(review: &GamesWithMovePredictions, game: GameId, game_number: usize) -> Figure {
     let play = review.selection.play(game);
     let series = [Color::Black, Color::White].map(|side| {
         let moves = review.moves[game].iter();
@@ -140,16 +148,20 @@ fn chances_by_ply(review: &PredictedGames, game: GameId, game_number: usize) -> 
         PlotSeries::points(color_title(side), side as usize, points)
     });
 
-    let y = Axis::log("Chance of the move played, %").between(PLOT_FLOOR / 2.0, 150.0);
+    let y = PlotAxis::log("Chance of the move played, %").between(PLOT_FLOOR / 2.0, 150.0);
     Figure::plot(
         format!("chances-{game_number}"),
         "The chance of each move",
         format!("A low point is a surprise. Those under {PLOT_FLOOR}% are drawn at that."),
-        Plot::new(Axis::whole("Ply"), y).with(series),
+        Plot::new(PlotAxis::whole("Ply"), y).with(series),
     )
 }
 
-fn departures_gallery(review: &PredictedGames, game: GameId, game_number: usize) -> Figure {
+fn departures_gallery(
+    review: &GamesWithMovePredictions,
+    game: GameId,
+    game_number: usize,
+) -> Figure {
     let mut departures: Vec<_> = review.departures(game).collect();
     departures.sort_by(|a, b| a.tail.total_cmp(&b.tail));
     departures.truncate(DEPARTURES_DRAWN);
@@ -159,7 +171,7 @@ fn departures_gallery(review: &PredictedGames, game: GameId, game_number: usize)
         let before = review.play_before(game, reviewed);
         let mut chances = review.model.forecast(before);
         chances.truncate(MOVES_A_BOARD);
-        let notated = NotatedMove::new(review, game, reviewed);
+        let notated = PlayedAndPredictedMove::new(review, game, reviewed);
         let lines = [
             format!("{} played {}", color_title(notated.side), notated.numbered()),
             format!("in place of {}", notated.likeliest),
@@ -173,7 +185,7 @@ fn departures_gallery(review: &PredictedGames, game: GameId, game_number: usize)
 }
 
 /// A played move and the model's likeliest move, both as players write them.
-struct NotatedMove {
+struct PlayedAndPredictedMove {
     kind: GameKind,
     ply: u32,
     side: Color,
@@ -181,8 +193,12 @@ struct NotatedMove {
     likeliest: String,
 }
 
-impl NotatedMove {
-    fn new(review: &PredictedGames, game: GameId, reviewed: &PredictedMove) -> Self {
+impl PlayedAndPredictedMove {
+    fn new(
+        review: &GamesWithMovePredictions,
+        game: GameId,
+        reviewed: &PlayedMovePrediction,
+    ) -> Self {
         let position = Position::after(review.play_before(game, reviewed));
         Self {
             kind: position.kind(),

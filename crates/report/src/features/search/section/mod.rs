@@ -4,20 +4,20 @@ mod target;
 
 use moveweave_rules::go::BoardSymmetry;
 use moveweave_rules::{GameKind, GameMoves, Move, Winner};
-use moveweave_store::hits::{GameHit, ScoredHits};
+use moveweave_store::hits::{QueryHitWithGameId, SearchHitsWithGains};
 
 use crate::captions::FEWEST_GAMES;
-use crate::diagram::Diagram;
-use crate::plot::{Axis, Plot, PlotSeries};
+use crate::diagram::BoardDiagram;
+use crate::plot::{Plot, PlotAxis, PlotSeries};
 use crate::words::{
     color_title, count, game_date, game_players, number, opening_name, percent, shortened,
 };
 use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable, gains};
 
-pub use self::target::SearchTarget;
+pub use self::target::QueryAlternativeView;
 pub(crate) use self::target::card_of;
 
-pub fn findings(hits: &ScoredHits) -> Vec<ReportFinding> {
+pub fn findings(hits: &SearchHitsWithGains) -> Vec<ReportFinding> {
     let searched = count(hits.games_searched, "game");
     if hits.is_empty() {
         return vec![ReportFinding::new(format!("Not found in the {searched}."))];
@@ -32,8 +32,8 @@ pub fn findings(hits: &ScoredHits) -> Vec<ReportFinding> {
     [Some(found), results_sentence(hits)].into_iter().flatten().map(ReportFinding::new).collect()
 }
 
-fn results_sentence(hits: &ScoredHits) -> Option<String> {
-    if SearchTarget::all(hits).any(|target| target.takes_either_colour()) {
+fn results_sentence(hits: &SearchHitsWithGains) -> Option<String> {
+    if QueryAlternativeView::all(hits).any(|target| target.takes_either_colour()) {
         return None;
     }
     let results = hits.results;
@@ -43,7 +43,7 @@ fn results_sentence(hits: &ScoredHits) -> Option<String> {
     Some(gains::sentences(&scorer, results.score(first)?, results.finished(), gain))
 }
 
-pub fn sections(hits: &ScoredHits) -> Vec<PageSection> {
+pub fn sections(hits: &SearchHitsWithGains) -> Vec<PageSection> {
     let mut sections = vec![continuations_section(hits)];
     if hits.is_empty() {
         return sections;
@@ -57,7 +57,7 @@ pub fn sections(hits: &ScoredHits) -> Vec<PageSection> {
     }
 
     let mut section = PageSection::new("games", "The first games", Vec::new());
-    if !SearchTarget::all(hits).all(|target| target.is_chess_position()) {
+    if !QueryAlternativeView::all(hits).all(|target| target.is_chess_position()) {
         section.figure(games_gallery(hits));
     }
     section.text_table("Where to find them", games_text_table(hits, &hits.earliest));
@@ -65,21 +65,21 @@ pub fn sections(hits: &ScoredHits) -> Vec<PageSection> {
     sections
 }
 
-pub fn title(hits: &ScoredHits) -> String {
-    let titles: Vec<_> = SearchTarget::all(hits).map(|target| target.title()).collect();
+pub fn title(hits: &SearchHitsWithGains) -> String {
+    let titles: Vec<_> = QueryAlternativeView::all(hits).map(|target| target.title()).collect();
     shortened(&titles.join(" | "), target::LONGEST_TITLE)
 }
 
-fn continuations_section(hits: &ScoredHits) -> PageSection {
+fn continuations_section(hits: &SearchHitsWithGains) -> PageSection {
     let mut section = PageSection::new("continuations", "What came next", findings(hits));
     section.text(format!("{} {}", how_to_read(hits.selection.kind()), gains::EXPLANATION));
-    if SearchTarget::all(hits).any(|target| target.is_shape()) {
+    if QueryAlternativeView::all(hits).any(|target| target.is_shape()) {
         section.text(
             "X is drawn black and O white, though each may be either. A pale point may hold \
              anything, a small stone may be missing, and a ring marks the move that is sought.",
         );
     }
-    for (index, target) in (1..).zip(SearchTarget::all(hits)) {
+    for (index, target) in (1..).zip(QueryAlternativeView::all(hits)) {
         if let Some(diagram) = target.diagram() {
             let card = BoardCard::new(diagram, target.remark.clone());
             section.figure(Figure::board(format!("sought-{index}"), target.title(), card));
@@ -106,19 +106,19 @@ fn how_to_read(kind: GameKind) -> &'static str {
     }
 }
 
-fn share_by_year(hits: &ScoredHits) -> Figure {
+fn share_by_year(hits: &SearchHitsWithGains) -> Figure {
     let years = hits.years.iter().filter(|year| year.of >= FEWEST_GAMES);
     let shares = years.map(|year| (year.year.into(), 100.0 * year.games as f64 / year.of as f64));
     let shares: Vec<_> = shares.collect();
 
     let series = (shares.len() > 1).then(|| PlotSeries::points("Games with a hit", 0, shares));
-    let y = Axis::linear("Share of the year's games, %").starting_at(0.0);
+    let y = PlotAxis::linear("Share of the year's games, %").starting_at(0.0);
     let caption = format!("Years with fewer than {FEWEST_GAMES} games are not drawn.");
-    let plot = Plot::new(Axis::years(), y).with(series);
+    let plot = Plot::new(PlotAxis::years(), y).with(series);
     Figure::plot("share-by-year", "Share by year", caption, plot)
 }
 
-fn games_gallery(hits: &ScoredHits) -> Figure {
+fn games_gallery(hits: &SearchHitsWithGains) -> Figure {
     let cards = hits.earliest.iter().map(|found| {
         let selection = &hits.selection;
         let play = hits.play_until(found);
@@ -136,17 +136,17 @@ fn games_gallery(hits: &ScoredHits) -> Figure {
     Figure::gallery("first-games", "The earliest games", caption, cards).sized(180)
 }
 
-fn turned(play: GameMoves<'_>, symmetry: BoardSymmetry) -> Diagram {
-    let GameKind::Go { size } = play.kind else { return Diagram::of_play(play) };
+fn turned(play: GameMoves<'_>, symmetry: BoardSymmetry) -> BoardDiagram {
+    let GameKind::Go { size } = play.kind else { return BoardDiagram::of_play(play) };
     let image = |moves: &[Move]| Vec::from_iter(moves.iter().map(|&mv| symmetry.apply(mv, size)));
     let [setup_black, setup_white, moves] =
         &[play.setup_black, play.setup_white, play.moves].map(image);
-    Diagram::of_play(GameMoves { setup_black, setup_white, moves, ..play })
+    BoardDiagram::of_play(GameMoves { setup_black, setup_white, moves, ..play })
 }
 
-pub fn games_text_table(hits: &ScoredHits, earliest: &[GameHit]) -> TextTable {
+pub fn games_text_table(hits: &SearchHitsWithGains, earliest: &[QueryHitWithGameId]) -> TextTable {
     let selection = &hits.selection;
-    let rows = earliest.iter().map(|&GameHit { game, hit }| {
+    let rows = earliest.iter().map(|&QueryHitWithGameId { game, hit }| {
         let winner = selection.game(game).facts().winner;
         [
             game_date(selection, game),

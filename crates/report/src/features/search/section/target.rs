@@ -1,11 +1,11 @@
 //! Shows one alternative of a search query as a board, with a letter for each continuation.
 
 use moveweave_rules::{AnyBoard, GameKind, Move, Position};
-use moveweave_store::hits::{ContinuationCount, ScoredHits};
-use moveweave_store::search::chess::ChessPattern;
-use moveweave_store::search::{GoTarget, PlyRange, QueryAlternative};
+use moveweave_store::hits::{ContinuationStatistics, SearchHitsWithGains};
+use moveweave_store::search::chess::ChessPositionPattern;
+use moveweave_store::search::{GoSearchTarget, PlyRange, QueryAlternative};
 
-use crate::diagram::{Diagram, PartialChessBoard, PartialGoBoard, joseki_notes};
+use crate::diagram::{BoardDiagram, PartialChessBoard, PartialGoBoard, joseki_notes};
 use crate::words::{number, percent, shortened};
 use crate::{BoardCard, TextTable, gains};
 
@@ -16,33 +16,33 @@ pub const MOST_SHOWN: usize = 6;
 pub const LONGEST_TITLE: usize = 100;
 
 /// One alternative of a search query, with its board and its most played continuations.
-pub struct SearchTarget<'a> {
-    hits: &'a ScoredHits,
+pub struct QueryAlternativeView<'a> {
+    hits: &'a SearchHitsWithGains,
     alternative: &'a QueryAlternative,
     /// The board, or `None` if the query fixes no piece and there is no hit to show instead.
-    board: Option<TargetBoard>,
+    board: Option<SearchQueryDiagram>,
     /// A remark in brackets that explains the board, such as the side to move.
     pub remark: Option<String>,
     /// The most played continuations, with letters. In Go both sides' moves on a point share one.
-    listed: Vec<(char, &'a ContinuationCount)>,
+    listed: Vec<(char, &'a ContinuationStatistics)>,
     /// The number of hits that a move followed.
     continued: u64,
 }
 
-enum TargetBoard {
+enum SearchQueryDiagram {
     Go(PartialGoBoard),
     Chess(PartialChessBoard),
 }
 
-impl<'a> SearchTarget<'a> {
+impl<'a> QueryAlternativeView<'a> {
     /// Returns a target for each of the first few alternatives that suit the kind of game.
-    pub fn all(hits: &'a ScoredHits) -> impl Iterator<Item = Self> {
+    pub fn all(hits: &'a SearchHitsWithGains) -> impl Iterator<Item = Self> {
         let numbered = (0..=u8::MAX).zip(hits.query.alternatives());
         let suitable = numbered.filter(|(_, alternative)| alternative.suits(hits.selection.kind()));
         suitable.take(MOST_SHOWN).map(|(number, alternative)| Self::new(hits, number, alternative))
     }
 
-    fn new(hits: &'a ScoredHits, number: u8, alternative: &'a QueryAlternative) -> Self {
+    fn new(hits: &'a SearchHitsWithGains, number: u8, alternative: &'a QueryAlternative) -> Self {
         let example = || example_board(hits, number);
         let (board, remark) = board(alternative, hits.selection.kind()).or_else(example).unzip();
 
@@ -72,15 +72,17 @@ impl<'a> SearchTarget<'a> {
     fn add_letter(&mut self, mv: Move, letter: char) {
         let is_one_position = self.is_chess_position();
         match &mut self.board {
-            Some(TargetBoard::Go(part)) => part.add_letter(mv, letter),
-            Some(TargetBoard::Chess(pieces)) if is_one_position => pieces.add_letter(mv, letter),
+            Some(SearchQueryDiagram::Go(part)) => part.add_letter(mv, letter),
+            Some(SearchQueryDiagram::Chess(pieces)) if is_one_position => {
+                pieces.add_letter(mv, letter)
+            }
             _ => {}
         }
     }
 
     /// Returns the text of the condition, or the size of a shape, whose rows do not fit a line.
     pub fn title(&self) -> String {
-        let Some(GoTarget::Shape(finder)) = self.alternative.go.as_deref() else {
+        let Some(GoSearchTarget::Shape(finder)) = self.alternative.go.as_deref() else {
             return shortened(&self.alternative.text, LONGEST_TITLE);
         };
         let plies = match self.alternative.plies {
@@ -93,12 +95,15 @@ impl<'a> SearchTarget<'a> {
     }
 
     pub fn is_shape(&self) -> bool {
-        matches!(self.alternative.go.as_deref(), Some(GoTarget::Shape(_)))
+        matches!(self.alternative.go.as_deref(), Some(GoSearchTarget::Shape(_)))
     }
 
     /// Returns whether the target also matches with the colours swapped.
     pub fn takes_either_colour(&self) -> bool {
-        matches!(self.alternative.go.as_deref(), Some(GoTarget::Shape(_) | GoTarget::Corner(_)))
+        matches!(
+            self.alternative.go.as_deref(),
+            Some(GoSearchTarget::Shape(_) | GoSearchTarget::Corner(_))
+        )
     }
 
     /// Returns whether all the target's hits are the same chess position.
@@ -106,15 +111,15 @@ impl<'a> SearchTarget<'a> {
         self.hits.selection.kind() == GameKind::Chess && self.alternative.is_whole_chess_board()
     }
 
-    pub fn diagram(&self) -> Option<Diagram> {
+    pub fn diagram(&self) -> Option<BoardDiagram> {
         self.board.as_ref().map(|board| board.diagram(self.alternative))
     }
 
     /// Returns the board as text for a terminal.
     pub fn text(&self) -> Option<String> {
         self.board.as_ref().map(|board| match board {
-            TargetBoard::Go(part) => part.text(),
-            TargetBoard::Chess(pieces) => pieces.text(),
+            SearchQueryDiagram::Go(part) => part.text(),
+            SearchQueryDiagram::Chess(pieces) => pieces.text(),
         })
     }
 
@@ -139,7 +144,7 @@ impl<'a> SearchTarget<'a> {
             is_ever_later.then(|| percent(row.later as f64 / row.results.games as f64))
         });
         let gain =
-            |row: &ContinuationCount| gains::text(self.hits.gain(row), row.results.finished());
+            |row: &ContinuationStatistics| gains::text(self.hits.gain(row), row.results.finished());
         TextTable::new(&["Move", "Hits", "Share", "Mover's score"], rows)
             .with_column("Gain over ratings", self.listed.iter().map(|&(_, row)| gain(row)))
             .with_column("By", sides)
@@ -147,8 +152,8 @@ impl<'a> SearchTarget<'a> {
     }
 }
 
-impl TargetBoard {
-    fn diagram(&self, shown: &QueryAlternative) -> Diagram {
+impl SearchQueryDiagram {
+    fn diagram(&self, shown: &QueryAlternative) -> BoardDiagram {
         match self {
             Self::Go(part) => part.diagram(shown.text.clone()),
             Self::Chess(pieces) => pieces.diagram(shown.text.clone()),
@@ -163,39 +168,45 @@ pub fn card_of(alternative: &QueryAlternative, kind: GameKind) -> Option<BoardCa
 }
 
 /// Returns the board of a query's alternative, and any remark that explains the board.
-fn board(alternative: &QueryAlternative, kind: GameKind) -> Option<(TargetBoard, Option<String>)> {
+fn board(
+    alternative: &QueryAlternative,
+    kind: GameKind,
+) -> Option<(SearchQueryDiagram, Option<String>)> {
     match kind {
         GameKind::Go { size } => go_board(alternative.go.as_ref()?, size),
         GameKind::Chess => chess_board(alternative.chess.as_ref()?),
     }
 }
 
-fn go_board(target: &GoTarget, size: u8) -> Option<(TargetBoard, Option<String>)> {
+fn go_board(target: &GoSearchTarget, size: u8) -> Option<(SearchQueryDiagram, Option<String>)> {
     let (part, remark) = match target {
-        GoTarget::Shape(finder) => (PartialGoBoard::of_shape(finder.shape(), size)?, None),
-        GoTarget::Position(boards) => {
+        GoSearchTarget::Shape(finder) => (PartialGoBoard::of_shape(finder.shape(), size)?, None),
+        GoSearchTarget::Position(boards) => {
             let board = boards.iter().find(|board| board.size == size)?;
             let remark = format!("{} to move", board.to_move);
             (PartialGoBoard::whole_board(size, &board.stones), Some(remark))
         }
-        GoTarget::Corner(lines) => {
+        GoSearchTarget::Corner(lines) => {
             let line = lines.iter().find(|line| line.size == size)?;
             (PartialGoBoard::joseki(line.corner, &line.moves), joseki_notes(&line.moves))
         }
     };
-    Some((TargetBoard::Go(part), remark))
+    Some((SearchQueryDiagram::Go(part), remark))
 }
 
-fn chess_board(pattern: &ChessPattern) -> Option<(TargetBoard, Option<String>)> {
+fn chess_board(pattern: &ChessPositionPattern) -> Option<(SearchQueryDiagram, Option<String>)> {
     let pieces = Some(pattern.men()).filter(|pieces| !pieces.is_empty())?;
     let remark = (!pattern.is_whole_board()).then(|| "only these men are fixed".into());
-    Some((TargetBoard::Chess(PartialChessBoard::new(pieces)), remark))
+    Some((SearchQueryDiagram::Chess(PartialChessBoard::new(pieces)), remark))
 }
 
-fn example_board(hits: &ScoredHits, number: u8) -> Option<(TargetBoard, Option<String>)> {
+fn example_board(
+    hits: &SearchHitsWithGains,
+    number: u8,
+) -> Option<(SearchQueryDiagram, Option<String>)> {
     let example = hits.iter().find(|found| found.hit.alternative == number)?;
     let position = Position::after(hits.play_until(example));
     let AnyBoard::Chess(board) = position.board() else { return None };
     let remark = "one of the hits, as an example".into();
-    Some((TargetBoard::Chess(PartialChessBoard::of_board(board)), Some(remark)))
+    Some((SearchQueryDiagram::Chess(PartialChessBoard::of_board(board)), Some(remark)))
 }

@@ -1,13 +1,14 @@
 //! The plots of an opening tree's shape and of the popularity of its openings.
 
 use moveweave_numerics::tree::{
-    BranchingStatistics, DepthLaws, PopularityLaws, RatioHistogram, TestedPowerLaw, arcsine_density,
+    BranchRatioHistogram, BranchingStatistics, PopularityPowerLaws, PowerLawsAtDepth,
+    TestedPowerLaw, arcsine_density,
 };
 use moveweave_openings::TreeStatistics;
 
 use crate::Figure;
 use crate::lines::heading;
-use crate::plot::{Axis, Plot, PlotSeries};
+use crate::plot::{Plot, PlotAxis, PlotSeries};
 use crate::words::{estimate, number, percent};
 
 pub const ZIPF_EXPONENT: f64 = 2.0;
@@ -30,10 +31,10 @@ pub(crate) fn all(stats: &TreeStatistics, unit: &str) -> [Figure; 7] {
     ]
 }
 
-fn widths(levels: &[DepthLaws], unit: &str) -> Figure {
+fn widths(levels: &[PowerLawsAtDepth], unit: &str) -> Figure {
     let openings = by_depth(levels, |level| Some(level.popularity.total() as f64));
     let games = by_depth(levels, |level| Some(level.popularity.sum() as f64));
-    let plot = Plot::new(depth_axis(), Axis::log("Count")).with([
+    let plot = Plot::new(depth_axis(), PlotAxis::log("Count")).with([
         PlotSeries::points("Distinct openings", 0, openings),
         PlotSeries::line(format!("{} that get this far", heading(unit)), 1, games),
     ]);
@@ -52,7 +53,8 @@ fn uniqueness(shape: &BranchingStatistics, unit: &str) -> Figure {
         .map(|(depth, games)| (depth as f64, games as f64));
     let series =
         PlotSeries::bars(format!("{} first alone at this ply", heading(unit)), 0, 0.85, bars);
-    let plot = Plot::new(depth_axis(), Axis::whole(heading(unit)).starting_at(0.0)).with([series]);
+    let plot =
+        Plot::new(depth_axis(), PlotAxis::whole(heading(unit)).starting_at(0.0)).with([series]);
 
     let never_alone = number(shape.never_alone);
     let caption = format!(
@@ -62,7 +64,7 @@ fn uniqueness(shape: &BranchingStatistics, unit: &str) -> Figure {
     Figure::plot("uniqueness", "Where games become unique", caption, plot)
 }
 
-fn popularity_by_depth(levels: &[DepthLaws], unit: &str) -> Figure {
+fn popularity_by_depth(levels: &[PowerLawsAtDepth], unit: &str) -> Figure {
     let drawn = levels
         .iter()
         .filter(|level| DEPTHS_DRAWN.contains(&level.depth))
@@ -84,7 +86,7 @@ fn popularity_by_depth(levels: &[DepthLaws], unit: &str) -> Figure {
     Figure::plot("popularity-by-depth", "Popularity of openings at single depths", caption, plot)
 }
 
-fn pooled_popularity(laws: &PopularityLaws, unit: &str) -> Figure {
+fn pooled_popularity(laws: &PopularityPowerLaws, unit: &str) -> Figure {
     let name = format!("Plies 1 to {}", laws.depths.len());
     let plot = popularity_axes(unit)
         .with([PlotSeries::density(name, 0, &laws.pooled)])
@@ -94,11 +96,11 @@ fn pooled_popularity(laws: &PopularityLaws, unit: &str) -> Figure {
     Figure::plot("popularity-pooled", "Popularity of all openings together", caption, plot)
 }
 
-fn exponents(levels: &[DepthLaws]) -> Figure {
+fn exponents(levels: &[PowerLawsAtDepth]) -> Figure {
     let single = by_depth(levels, |level| Some(level.law?.fit.exponent));
     let pooled = by_depth(levels, |level| Some(level.pooled?.fit.exponent));
     let beyond_the_edge = 2.0 * levels.len() as f64;
-    let plot = Plot::new(depth_axis(), Axis::linear("Exponent of P(n)")).with([
+    let plot = Plot::new(depth_axis(), PlotAxis::linear("Exponent of P(n)")).with([
         PlotSeries::points("At this depth", 0, single),
         PlotSeries::points("Pooled down to this depth", 1, pooled),
         PlotSeries::guide("Zipf's law", [(0.0, ZIPF_EXPONENT), (beyond_the_edge, ZIPF_EXPONENT)]),
@@ -110,8 +112,8 @@ fn exponents(levels: &[DepthLaws]) -> Figure {
 }
 
 fn out_degrees(stats: &TreeStatistics) -> Figure {
-    let x = Axis::log("Different moves tried in an opening");
-    let y = Axis::log("Density of openings");
+    let x = PlotAxis::log("Different moves tried in an opening");
+    let y = PlotAxis::log("Density of openings");
     let plot = Plot::new(x, y)
         .with([PlotSeries::density("Openings that go on", 0, &stats.shape.out_degree)])
         .with(stats.out_degree_law.map(law_guide));
@@ -122,8 +124,8 @@ fn out_degrees(stats: &TreeStatistics) -> Figure {
 }
 
 fn branching_ratios(shape: &BranchingStatistics, unit: &str) -> Figure {
-    let x = Axis::linear(format!("Share of the {unit}s that take a move, r")).between(0.0, 1.0);
-    let plot = Plot::new(x, Axis::log("Density")).with([
+    let x = PlotAxis::linear(format!("Share of the {unit}s that take a move, r")).between(0.0, 1.0);
+    let plot = Plot::new(x, PlotAxis::log("Density")).with([
         ratio_points("Each move once", 0, &shape.ratios_per_edge),
         ratio_points(&format!("Once for each {unit}"), 1, &shape.ratios_per_game),
         arcsine_guide(),
@@ -139,9 +141,9 @@ fn branching_ratios(shape: &BranchingStatistics, unit: &str) -> Figure {
 }
 
 /// Returns points for the density of some ratios, or no points if there are too few ratios.
-pub fn ratio_points(name: &str, style: usize, ratios: &RatioHistogram) -> PlotSeries {
-    let bins = if ratios.split() >= FEWEST_RATIOS { RatioHistogram::BINS } else { 0 };
-    let points = (0..bins).map(|bin| (RatioHistogram::middle(bin), ratios.density(bin)));
+pub fn ratio_points(name: &str, style: usize, ratios: &BranchRatioHistogram) -> PlotSeries {
+    let bins = if ratios.split() >= FEWEST_RATIOS { BranchRatioHistogram::BINS } else { 0 };
+    let points = (0..bins).map(|bin| (BranchRatioHistogram::middle(bin), ratios.density(bin)));
     PlotSeries::points(name, style, points)
 }
 
@@ -152,19 +154,22 @@ pub fn arcsine_guide() -> PlotSeries {
     PlotSeries::guide("Arcsine law, 2 / (π √(1 − r²))", curve)
 }
 
-fn depth_axis() -> Axis {
-    Axis::whole("Depth in plies").starting_at(0.0)
+fn depth_axis() -> PlotAxis {
+    PlotAxis::whole("Depth in plies").starting_at(0.0)
 }
 
 fn popularity_axes(unit: &str) -> Plot {
     Plot::new(
-        Axis::log(format!("{} through an opening, n", heading(unit))),
-        Axis::log("Density of openings, P(n)"),
+        PlotAxis::log(format!("{} through an opening, n", heading(unit))),
+        PlotAxis::log("Density of openings, P(n)"),
     )
 }
 
 /// Returns a point for each depth that has the value.
-fn by_depth(levels: &[DepthLaws], value: fn(&DepthLaws) -> Option<f64>) -> Vec<(f64, f64)> {
+fn by_depth(
+    levels: &[PowerLawsAtDepth],
+    value: fn(&PowerLawsAtDepth) -> Option<f64>,
+) -> Vec<(f64, f64)> {
     levels.iter().filter_map(|level| Some((level.depth as f64, value(level)?))).collect()
 }
 

@@ -3,7 +3,7 @@
 pub(crate) mod figures;
 
 use moveweave_numerics::tree::TestedPowerLaw;
-use moveweave_openings::{LineKind, PopularLine, TreeStatistics};
+use moveweave_openings::{OpeningLineKind, PopularOpening, TreeStatistics};
 use moveweave_rules::{GameKind, GameMoves, line_text};
 
 use self::figures::ZIPF_EXPONENT;
@@ -16,11 +16,11 @@ use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable, gains};
 const ZIPF_TOLERANCE: f64 = 0.2;
 
 /// Returns the findings on a tree. `kind` is `None` for plain sequences.
-pub fn findings(stats: &TreeStatistics, kind: Option<LineKind>) -> Vec<ReportFinding> {
+pub fn findings(stats: &TreeStatistics, kind: Option<OpeningLineKind>) -> Vec<ReportFinding> {
     uniqueness_finding(stats, kind).into_iter().chain(popularity_finding(stats, kind)).collect()
 }
 
-pub fn section(stats: &TreeStatistics, kind: LineKind, remark: &str) -> PageSection {
+pub fn section(stats: &TreeStatistics, kind: OpeningLineKind, remark: &str) -> PageSection {
     let findings = findings(stats, Some(kind)).into_iter().chain(commonest_finding(stats, kind));
     let mut section = PageSection::new("tree", "The opening tree", findings.collect());
     section.text(format!(
@@ -47,7 +47,7 @@ pub fn section(stats: &TreeStatistics, kind: LineKind, remark: &str) -> PageSect
 /// Returns a table of the most played lines at one depth.
 pub fn popular_table(
     stats: &TreeStatistics,
-    kind: LineKind,
+    kind: OpeningLineKind,
     depth: usize,
     most: usize,
 ) -> TextTable {
@@ -57,7 +57,7 @@ pub fn popular_table(
     let games = if kind.corner.is_some() { "Corners" } else { "Games" };
 
     let listed = || stats.openings_at(depth).take(most);
-    let rows = listed().map(|PopularLine { moves, results, .. }| {
+    let rows = listed().map(|PopularOpening { moves, results, .. }| {
         let finished = results.finished() as f64;
         [
             line_text(kind.game, moves),
@@ -74,8 +74,9 @@ pub fn popular_table(
         .with_column("Opening", listed().map(|opening| opening_name(kind.game, &opening.moves)))
 }
 
-fn commonest_finding(stats: &TreeStatistics, kind: LineKind) -> Option<ReportFinding> {
-    let PopularLine { moves, results, .. } = stats.openings_at(drawn_depth(stats, kind)).next()?;
+fn commonest_finding(stats: &TreeStatistics, kind: OpeningLineKind) -> Option<ReportFinding> {
+    let PopularOpening { moves, results, .. } =
+        stats.openings_at(drawn_depth(stats, kind)).next()?;
     let name = opening_name(kind.game, moves).map(|name| format!(" ({name})"));
     let text = format!(
         "The most played opening of {} is {}{}, in {} of the {}.",
@@ -88,15 +89,18 @@ fn commonest_finding(stats: &TreeStatistics, kind: LineKind) -> Option<ReportFin
     (results.games > 1).then(|| ReportFinding::new(text).with_own_headline().shown_in("openings"))
 }
 
-fn games_in_tree(kind: LineKind) -> &'static str {
+fn games_in_tree(kind: OpeningLineKind) -> &'static str {
     match kind {
-        LineKind { corner: Some(_), .. } => "corner lines",
-        LineKind { game: GameKind::Chess, .. } => "games",
+        OpeningLineKind { corner: Some(_), .. } => "corner lines",
+        OpeningLineKind { game: GameKind::Chess, .. } => "games",
         _ => "games without handicap",
     }
 }
 
-fn uniqueness_finding(stats: &TreeStatistics, kind: Option<LineKind>) -> Option<ReportFinding> {
+fn uniqueness_finding(
+    stats: &TreeStatistics,
+    kind: Option<OpeningLineKind>,
+) -> Option<ReportFinding> {
     if (stats.games as u64) < FEWEST_GAMES {
         return None;
     }
@@ -116,7 +120,10 @@ fn uniqueness_finding(stats: &TreeStatistics, kind: Option<LineKind>) -> Option<
     Some(finding.with_paper("Weiqi tree paper: this depth has a single peak."))
 }
 
-fn popularity_finding(stats: &TreeStatistics, kind: Option<LineKind>) -> Option<ReportFinding> {
+fn popularity_finding(
+    stats: &TreeStatistics,
+    kind: Option<OpeningLineKind>,
+) -> Option<ReportFinding> {
     let TestedPowerLaw { fit, error, .. } = stats.laws.pooled_law()?;
     let is_close = (fit.exponent - ZIPF_EXPONENT).abs() <= ZIPF_TOLERANCE;
     let may_be_close =
@@ -137,12 +144,12 @@ fn popularity_finding(stats: &TreeStatistics, kind: Option<LineKind>) -> Option<
     Some(ReportFinding::new(text).with_paper("Chess and Weiqi papers: 2, which is Zipf's law."))
 }
 
-fn drawn_depth(stats: &TreeStatistics, kind: LineKind) -> usize {
+fn drawn_depth(stats: &TreeStatistics, kind: OpeningLineKind) -> usize {
     let plies = if kind.game == GameKind::Chess || kind.corner.is_some() { 6 } else { 4 };
     stats.depth().min(plies)
 }
 
-fn openings_gallery(stats: &TreeStatistics, kind: LineKind) -> Figure {
+fn openings_gallery(stats: &TreeStatistics, kind: OpeningLineKind) -> Figure {
     let depth = drawn_depth(stats, kind);
     let drawn = || stats.openings_at(depth).take(10);
     let cards = drawn().map(|opening| opening_card(opening, kind));
@@ -152,12 +159,12 @@ fn openings_gallery(stats: &TreeStatistics, kind: LineKind) -> Figure {
     Figure::gallery("openings", title, caption, cards).sized(180)
 }
 
-pub(crate) fn has_gain(opening: &PopularLine) -> bool {
+pub(crate) fn has_gain(opening: &PopularOpening) -> bool {
     gains::if_representative(opening.gain, opening.results.finished()).is_some()
 }
 
-pub(crate) fn opening_card(opening: &PopularLine, kind: LineKind) -> BoardCard {
-    let PopularLine { moves, results, gain } = opening;
+pub(crate) fn opening_card(opening: &PopularOpening, kind: OpeningLineKind) -> BoardCard {
+    let PopularOpening { moves, results, gain } = opening;
     let mover = GameMoves::from_start(kind.game, &[]).mover(moves.len() - 1);
 
     let mut label = vec![line_text(kind.game, moves), count_of(kind, results.games)];

@@ -1,9 +1,9 @@
 //! The part of the trends page on each period's players and events.
 
-use moveweave_analysis::trends::{PeriodComposition, Trends};
+use moveweave_analysis::trends::{PeriodPlayersAndEvents, Trends};
 
 use super::periods::{noun, time_axis, with_gaps_and_levels};
-use crate::plot::{Axis, Plot, PlotSeries};
+use crate::plot::{Plot, PlotAxis, PlotSeries};
 use crate::words::{count, decimal, number, percent, shortened};
 use crate::{Figure, PageSection, TextTable};
 
@@ -40,7 +40,7 @@ fn series(trends: &Trends, name: &str, style: usize, value: impl Fn(usize) -> f6
 
 fn sizes_figure(trends: &Trends) -> Figure {
     let composition = &trends.make_up;
-    let plot = Plot::new(time_axis(&trends.calendar), Axis::log("Number")).with([
+    let plot = Plot::new(time_axis(&trends.calendar), PlotAxis::log("Number")).with([
         series(trends, "Games", 0, |index| trends.calendar.games[index].len() as f64),
         series(trends, "Players", 1, |index| composition[index].players as f64),
         series(trends, "Effective players", 2, |index| composition[index].effective_players),
@@ -52,12 +52,13 @@ fn sizes_figure(trends: &Trends) -> Figure {
 
 fn sources_figure(trends: &Trends) -> Figure {
     let composition = &trends.make_up;
-    let main_event =
-        |period: &PeriodComposition| period.main_event.as_ref().map(|(_, share)| share.value());
+    let main_event = |period: &PeriodPlayersAndEvents| {
+        period.main_event.as_ref().map(|(_, share)| share.value())
+    };
     let handicap = composition.iter().any(|period| period.handicap.count > 0).then(|| {
         series(trends, "With a handicap", 2, |index| 100.0 * composition[index].handicap.value())
     });
-    let y = Axis::linear("Share of the games, %").starting_at(0.0);
+    let y = PlotAxis::linear("Share of the games, %").starting_at(0.0);
     let plot = Plot::new(time_axis(&trends.calendar), y)
         .with([
             series(trends, "Of newcomers", 0, |index| 100.0 * composition[index].newcomers.value()),

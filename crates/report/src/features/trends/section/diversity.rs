@@ -1,10 +1,10 @@
 //! The part of the trends page on each period's diversity, departure depth, or lack of games.
 
-use moveweave_analysis::trends::{PeriodLength, PeriodSeries, Trends};
+use moveweave_analysis::trends::{OpeningMeasureSeries, PeriodLength, Trends};
 
 use super::periods::{INTERVALS, estimates, noun, time_axis, with_gaps_and_levels};
 use crate::lines::{kind_name, plural};
-use crate::plot::{Axis, Plot};
+use crate::plot::{Plot, PlotAxis};
 use crate::words::{count, decimal, list, number, percent};
 use crate::{Figure, PageSection, ReportFinding, TextTable};
 
@@ -81,11 +81,11 @@ pub fn add_to(section: &mut PageSection, trends: &Trends) {
     }
 }
 
-fn diversity_figure(trends: &Trends, series: &PeriodSeries) -> Figure {
+fn diversity_figure(trends: &Trends, series: &OpeningMeasureSeries) -> Figure {
     let lines = plural(series.kind);
     let values = series.measures.iter().map(|measures| (measures.period, measures.diversity));
     let points = estimates("Diversity", 0, &trends.calendar, values).without_legend();
-    let y = Axis::linear(format!("Effective number of {lines}")).starting_at(0.0);
+    let y = PlotAxis::linear(format!("Effective number of {lines}")).starting_at(0.0);
     let caption = format!(
         "Exp of the entropy of their first {} plies, in samples of {}. {INTERVALS}",
         series.diversity_depth,
@@ -99,7 +99,7 @@ fn diversity_figure(trends: &Trends, series: &PeriodSeries) -> Figure {
     )
 }
 
-fn departure_figure(trends: &Trends, series: &PeriodSeries) -> Figure {
+fn departure_figure(trends: &Trends, series: &OpeningMeasureSeries) -> Figure {
     let measures = series.measures.iter();
     let values = measures.filter_map(|measures| Some((measures.period, measures.departure_depth?)));
     let points = estimates("Departure depth", 0, &trends.calendar, values).without_legend();
@@ -114,7 +114,7 @@ fn departure_figure(trends: &Trends, series: &PeriodSeries) -> Figure {
         format!("trends-novelty-{}", kind_name(series.kind)),
         format!("How soon the {} left a sample of earlier games", plural(series.kind)),
         caption,
-        Plot::new(time_axis(&trends.calendar), Axis::linear("Departure depth, plies"))
+        Plot::new(time_axis(&trends.calendar), PlotAxis::linear("Departure depth, plies"))
             .with([points]),
     )
 }

@@ -1,10 +1,12 @@
 //! Words, axes and columns for periods, which the parts of the trends page share.
 
-use moveweave_analysis::trends::{GamesByPeriod, Period, PeriodLength, PeriodSeries, Trends};
+use moveweave_analysis::trends::{
+    GamesByPeriod, OpeningMeasureSeries, Period, PeriodLength, Trends,
+};
 use moveweave_numerics::Estimate;
 
 use crate::TextTable;
-use crate::plot::{Axis, PlotSeries};
+use crate::plot::{PlotAxis, PlotSeries};
 
 pub const INTERVALS: &str = "Each period stands at its middle. Its 95% interval allows for one \
     player's games being alike, and there is none if one player has most of them.";
@@ -20,7 +22,11 @@ pub fn noun(calendar: &GamesByPeriod) -> &'static str {
 }
 
 /// Returns the period that a change is measured from, unless that is the one right before.
-pub fn gap_before(calendar: &GamesByPeriod, series: &PeriodSeries, index: usize) -> Option<Period> {
+pub fn gap_before(
+    calendar: &GamesByPeriod,
+    series: &OpeningMeasureSeries,
+    index: usize,
+) -> Option<Period> {
     let since = calendar.periods[series.in_period(index)?.change.as_ref()?.since];
     (calendar.periods[index].since(since) > 1).then_some(since)
 }
@@ -34,8 +40,8 @@ pub fn with_gaps_and_levels(table: TextTable, trends: &Trends, periods: &[usize]
         .with_column("Median level", periods.iter().map(|period| Some(level(period)?.to_string())))
 }
 
-pub fn time_axis(calendar: &GamesByPeriod) -> Axis {
-    if calendar.length == PeriodLength::Month { Axis::months() } else { Axis::years() }
+pub fn time_axis(calendar: &GamesByPeriod) -> PlotAxis {
+    if calendar.length == PeriodLength::Month { PlotAxis::months() } else { PlotAxis::years() }
 }
 
 /// Returns a series of estimates by period index, each drawn at the middle of its period.

@@ -1,7 +1,7 @@
 //! The part of the trends page that shows the lines that rose and fell.
 
-use moveweave_analysis::contrast::VotingUnit;
-use moveweave_analysis::trends::{LineShift, LineShifts};
+use moveweave_analysis::contrast::ObservationUnit;
+use moveweave_analysis::trends::{LinePopularityChange, RisingAndFallingLines};
 use moveweave_rules::line_text;
 
 use crate::lines::{self, kind_name};
@@ -11,7 +11,7 @@ use crate::{Figure, PageSection, ReportFinding, TextTable};
 const LINES_DRAWN: usize = 5;
 
 /// Formats the two compared spans of time, as in `2012–2016 to 2017–2021`.
-pub fn spans(between: &LineShifts) -> String {
+pub fn spans(between: &RisingAndFallingLines) -> String {
     let names = between.names.map(|dates| span(dates));
     format!("{} to {}", names.before, names.after)
 }
@@ -26,7 +26,7 @@ fn span(dates: &str) -> String {
     }
 }
 
-pub fn finding(between: &LineShifts) -> ReportFinding {
+pub fn finding(between: &RisingAndFallingLines) -> ReportFinding {
     let spans = format!("From {}", spans(between));
     let firsts =
         [("riser", &between.risers), ("faller", &between.fallers)].map(|(noun, shifts)| {
@@ -56,7 +56,7 @@ pub fn finding(between: &LineShifts) -> ReportFinding {
 }
 
 /// Names a line, as in `Q16 R17 in a corner` or `1.e4 c5 (B20 Sicilian Defense)`.
-fn title(shift: &LineShift) -> String {
+fn title(shift: &LinePopularityChange) -> String {
     let line = line_text(shift.kind.game, &shift.moves);
     match opening_name(shift.kind.game, &shift.moves) {
         Some(name) => format!("{line} ({name})"),
@@ -65,15 +65,15 @@ fn title(shift: &LineShift) -> String {
     }
 }
 
-fn shares(shift: &LineShift) -> String {
+fn shares(shift: &LinePopularityChange) -> String {
     let percents = shift.shares.map(|share| percent(share.value()));
     format!("{} to {}", percents.before, percents.after)
 }
 
 /// Adds the galleries of risers and fallers. `index` makes their ids unique on the page.
-pub fn add_to(section: &mut PageSection, index: usize, between: &LineShifts) {
+pub fn add_to(section: &mut PageSection, index: usize, between: &RisingAndFallingLines) {
     section.heading(format!("From {}", spans(between)));
-    let voter = if between.unit == VotingUnit::Players { "player" } else { "game" };
+    let voter = if between.unit == ObservationUnit::Players { "player" } else { "game" };
     section.text(format!(
         "{} against {}. Of {} that were tested, with one vote for each {voter}, {} rose and {} \
          fell, at a false discovery rate of 5%.",
@@ -98,7 +98,7 @@ pub fn add_to(section: &mut PageSection, index: usize, between: &LineShifts) {
 }
 
 /// Returns a table of the first `most` risers, followed by the first `most` fallers.
-pub fn text_table(between: &LineShifts, most: usize) -> TextTable {
+pub fn text_table(between: &RisingAndFallingLines, most: usize) -> TextTable {
     let shifts = between.risers.iter().take(most).chain(between.fallers.iter().take(most));
     let rows = shifts.clone().map(|shift| {
         [

@@ -1,14 +1,14 @@
 //! The part of the trends page on how much each period changed, and on the turning points.
 
 use moveweave_analysis::trends::{
-    DetectedTurningPoint, FEWEST_PERIODS, PeriodSeries, TURNING_POINT_FACTOR, Trends,
+    DetectedTurningPoint, FEWEST_PERIODS, OpeningMeasureSeries, TURNING_POINT_FACTOR, Trends,
     USUAL_CHANGE_WINDOW,
 };
-use moveweave_openings::LineKind;
+use moveweave_openings::OpeningLineKind;
 
 use super::periods::{INTERVALS, estimates, gap_before, noun, time_axis};
 use crate::lines::{kind_name, plural};
-use crate::plot::{Axis, Plot, PlotSeries};
+use crate::plot::{Plot, PlotAxis, PlotSeries};
 use crate::words::{count, decimal, number};
 use crate::{Figure, PageSection, ReportFinding, TextTable};
 
@@ -46,7 +46,7 @@ fn when(trends: &Trends, point: &DetectedTurningPoint) -> String {
     }
 }
 
-fn figure_id(kind: LineKind) -> String {
+fn figure_id(kind: OpeningLineKind) -> String {
     format!("trends-change-{}", kind_name(kind))
 }
 
@@ -121,7 +121,7 @@ pub fn add_to(section: &mut PageSection, trends: &Trends) {
     }
 }
 
-fn change_figure(trends: &Trends, series: &PeriodSeries) -> Figure {
+fn change_figure(trends: &Trends, series: &OpeningMeasureSeries) -> Figure {
     let calendar = &trends.calendar;
     let noun = noun(calendar);
     let changes = series.measures.iter();
@@ -145,7 +145,7 @@ fn change_figure(trends: &Trends, series: &PeriodSeries) -> Figure {
         [only] => format!("Turning point, {}", calendar.periods[only.period]),
         _ => "Turning point".into(),
     };
-    let plot = Plot::new(time_axis(calendar), Axis::linear("Change, bits")).with([
+    let plot = Plot::new(time_axis(calendar), PlotAxis::linear("Change, bits")).with([
         estimates("Change", 0, calendar, others),
         estimates(name, 1, calendar, points.iter().map(|at| (at.period, at.change))).marker(4),
         PlotSeries::points("Its steady players", 2, steady),
