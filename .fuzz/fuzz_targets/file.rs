@@ -3,14 +3,14 @@
 #![no_main]
 
 use moveweave_formats::NeededFields;
-use moveweave_store::{FileSource, GameReader, GameSelectionSettings};
+use moveweave_store::{FileSource, GameReader, SelectionRules};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let path = std::env::temp_dir().join(format!("moveweave-fuzz-{}", std::process::id()));
     std::fs::write(&path, bytes).unwrap();
     let reader = GameReader {
         sources: vec![FileSource::Path(path.clone())],
-        choice: GameSelectionSettings { keep_repeats: true, ..GameSelectionSettings::default() },
+        choice: SelectionRules { keep_repeats: true, ..SelectionRules::default() },
         ..GameReader::default()
     };
     let mut games = 0;

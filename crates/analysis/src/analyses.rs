@@ -7,12 +7,12 @@ use moveweave_network::{NetworkDefinition, count_selection};
 use moveweave_openings::{Lines, OpeningLinePlan};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::GameKind;
-use moveweave_store::hits::{Hits, SearchHitsWithGains};
+use moveweave_store::hits::{Hits, HitsWithGains};
 use moveweave_store::scores::ScoredGames;
 use moveweave_store::search::SearchQuery;
 use moveweave_store::{GameId, LazyValue, LruCache, Selection, StrengthLevel};
 
-use crate::trends::{TrendAnalysisSettings, Trends};
+use crate::trends::{TrendSettings, Trends};
 use crate::{NetworkAnalyses, OpeningTreeAnalyses};
 
 /// The analyses of a selection of one kind of game. Each is computed on first use and cached.
@@ -23,7 +23,7 @@ pub struct Analyses {
     networks: LruCache<NetworkDefinition, NetworkAnalyses, 3>,
     /// The cache has room for the trees of folded games, unfolded games and corners.
     trees: LruCache<OpeningLinePlan, OpeningTreeAnalyses, 3>,
-    trends: LruCache<TrendAnalysisSettings, Trends, 1>,
+    trends: LruCache<TrendSettings, Trends, 1>,
 }
 
 impl Analyses {
@@ -79,7 +79,7 @@ impl Analyses {
 
     pub fn trends(
         &self,
-        plan: &TrendAnalysisSettings,
+        plan: &TrendSettings,
         progress: &Progress,
     ) -> Result<Arc<Trends>, Cancelled> {
         self.trends.get_or_try(plan, || Trends::of(&self.selection, &self.scored(), plan, progress))
@@ -92,9 +92,9 @@ impl Analyses {
         query: &SearchQuery,
         among: &Selection,
         progress: &Progress,
-    ) -> Result<SearchHitsWithGains, Cancelled> {
+    ) -> Result<HitsWithGains, Cancelled> {
         let hits = Hits::find(query, among, among.year_counts(), true, progress)?;
-        Ok(SearchHitsWithGains::new(hits, self.scored()))
+        Ok(HitsWithGains::new(hits, self.scored()))
     }
 
     /// Returns the lines to look up by position: all games as played, or their corners.

@@ -27,7 +27,7 @@ pub use analyses::Analyses;
 pub use comparison::{ComparedGameGroups, GameGroupCriteria, PerComparedGroup};
 pub use error::AnalysisError;
 pub use halves::halves_of_players;
-pub use matrix::{CommunitySearchSettings, EigenpairSettings, GoogleMatrixAnalyses};
+pub use matrix::{CommunitySettings, EigenpairSettings, MatrixAnalyses};
 pub use network::NetworkAnalyses;
 pub use simulation::{TreeGrowthCalibration, TreeGrowthSimulation};
 pub use tree::OpeningTreeAnalyses;

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use moveweave_network::communities::{Community, CommunitySearch, Method, TOP, leiden};
-use moveweave_network::{
-    Network, Node, RandomSurfer, Rankings, SparseLinkMatrices, Spectrum, places,
-};
+use moveweave_network::{LinkMatrices, Network, Node, RandomSurfer, Rankings, Spectrum, places};
 use moveweave_numerics::SolveError;
 use moveweave_numerics::eigen::available_memory;
 use moveweave_progress::Progress;
@@ -15,8 +13,8 @@ use crate::AnalysisError;
 
 /// The Google matrix G and its dual G* for one random surfer, with their cached results. The
 /// network's counts are not kept here, so that they can be freed before a solver runs.
-pub struct GoogleMatrixAnalyses {
-    graph: SparseLinkMatrices,
+pub struct MatrixAnalyses {
+    graph: LinkMatrices,
     surfer: RandomSurfer,
     rankings: LazyValue<Rankings>,
     /// The cache holds only one spectrum of G and one of G*, as whole eigenvectors are large.
@@ -37,7 +35,7 @@ pub struct EigenpairSettings {
 
 /// The settings for finding communities in the eigenvectors of a spectrum.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct CommunitySearchSettings {
+pub struct CommunitySettings {
     pub method: Method,
     /// The number of the only eigenvector to search, if the search is limited to one.
     pub eigenvector: Option<usize>,
@@ -46,17 +44,17 @@ pub struct CommunitySearchSettings {
     pub start: Option<Node>,
 }
 
-impl CommunitySearchSettings {
+impl CommunitySettings {
     /// Returns the plan that finds all communities by `method`.
     pub fn by(method: Method) -> Self {
         Self { method, eigenvector: None, epsilon: None, start: None }
     }
 }
 
-impl GoogleMatrixAnalyses {
+impl MatrixAnalyses {
     pub(crate) fn new(network: &Network, surfer: RandomSurfer) -> Self {
         Self {
-            graph: SparseLinkMatrices::new(network, &surfer.jump_targets),
+            graph: LinkMatrices::new(network, &surfer.jump_targets),
             surfer,
             rankings: LazyValue::default(),
             spectra: LruCache::default(),
@@ -64,7 +62,7 @@ impl GoogleMatrixAnalyses {
         }
     }
 
-    pub fn graph(&self) -> &SparseLinkMatrices {
+    pub fn graph(&self) -> &LinkMatrices {
         &self.graph
     }
 
@@ -125,10 +123,10 @@ impl GoogleMatrixAnalyses {
     pub fn communities(
         &self,
         spectrum: &Spectrum,
-        plan: CommunitySearchSettings,
+        plan: CommunitySettings,
         progress: &Progress,
     ) -> Result<Vec<Community>, SolveError> {
-        let CommunitySearchSettings { method, eigenvector, epsilon, start } = plan;
+        let CommunitySettings { method, eigenvector, epsilon, start } = plan;
         let head = &self.places(spectrum.dual, progress)?[..TOP];
         Ok(CommunitySearch { graph: &self.graph, spectrum, head, eigenvector, epsilon, start }
             .find(method))

@@ -7,7 +7,7 @@ use moveweave_network::{Network, NetworkDefinition, NetworkDistributions, Random
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::{LazyValue, LruCache, Selection};
 
-use crate::{AnalysisError, GoogleMatrixAnalyses};
+use crate::{AnalysisError, MatrixAnalyses};
 
 pub struct NetworkAnalyses {
     counts: Arc<Network>,
@@ -15,7 +15,7 @@ pub struct NetworkAnalyses {
     selection: Option<Selection>,
     distributions: LazyValue<NetworkDistributions>,
     profiles: LazyValue<TacticsSumsPerNode>,
-    matrices: LruCache<RandomSurfer, GoogleMatrixAnalyses, 2>,
+    matrices: LruCache<RandomSurfer, MatrixAnalyses, 2>,
 }
 
 impl NetworkAnalyses {
@@ -47,16 +47,11 @@ impl NetworkAnalyses {
     }
 
     /// Returns the Google matrix for `surfer`. A network without links is an error.
-    pub fn matrix(
-        &self,
-        surfer: &RandomSurfer,
-    ) -> Result<Arc<GoogleMatrixAnalyses>, AnalysisError> {
+    pub fn matrix(&self, surfer: &RandomSurfer) -> Result<Arc<MatrixAnalyses>, AnalysisError> {
         if self.counts.links.distinct() == 0 {
             return Err(AnalysisError::NoLinks);
         }
-        Ok(self
-            .matrices
-            .get_or_make(surfer, || GoogleMatrixAnalyses::new(&self.counts, surfer.clone())))
+        Ok(self.matrices.get_or_make(surfer, || MatrixAnalyses::new(&self.counts, surfer.clone())))
     }
 
     /// Returns what each node's moves do in the games, or `None` if the games were not kept.

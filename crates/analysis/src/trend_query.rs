@@ -6,8 +6,7 @@ use rayon::prelude::*;
 
 use crate::Analyses;
 use crate::trends::{
-    BeforeAfter, ConditionTrendHistory, GamesInDateRange, RisingAndFallingLines,
-    TrendAnalysisSettings, TrendFindings,
+    BeforeAfter, FollowedTrend, GamesInDateRange, RisersAndFallers, TrendFindings, TrendSettings,
 };
 
 /// The most lines that are followed if the user names none.
@@ -24,15 +23,13 @@ impl TrendQuery {
     pub fn answer(
         &self,
         games: &Analyses,
-        plan: &TrendAnalysisSettings,
+        plan: &TrendSettings,
         progress: &Progress,
     ) -> Result<TrendFindings, Cancelled> {
         let selection = games.selection();
         let trends = games.trends(plan, progress)?;
-        let between = self
-            .spans
-            .as_ref()
-            .map(|spans| RisingAndFallingLines::between(selection, spans, progress));
+        let between =
+            self.spans.as_ref().map(|spans| RisersAndFallers::between(selection, spans, progress));
         let mut findings =
             TrendFindings { trends, between_spans: between.transpose()?, followed: Vec::new() };
 
@@ -43,13 +40,7 @@ impl TrendQuery {
         };
         let scored = games.scored();
         let followed = sought.par_iter().map(|condition| {
-            ConditionTrendHistory::new(
-                selection,
-                &scored,
-                &findings.trends.calendar,
-                condition,
-                progress,
-            )
+            FollowedTrend::new(selection, &scored, &findings.trends.calendar, condition, progress)
         });
         findings.followed = followed.collect::<Result<_, Cancelled>>()?;
         Ok(findings)

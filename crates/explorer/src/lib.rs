@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 use moveweave_openings::OpeningLinePlan;
 use moveweave_progress::Progress;
-use moveweave_store::hits::SearchHitsWithGains;
+use moveweave_store::hits::HitsWithGains;
 use moveweave_store::search::SearchQuery;
 use moveweave_store::{LruCache, Selection};
 
@@ -53,7 +53,7 @@ pub struct Explorer {
     /// The replies of `/api/openings` by query. Users keep returning to the costly first moves.
     opening_replies: LruCache<String, String, 64>,
     /// The last search is cached so that turning a page does not repeat it.
-    last_search: LruCache<(SearchQuery, GameFilter), SearchHitsWithGains, 1>,
+    last_search: LruCache<(SearchQuery, GameFilter), HitsWithGains, 1>,
 }
 
 impl Explorer {

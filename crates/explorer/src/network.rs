@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use moveweave_analysis::{
-    AnalysisError, CommunitySearchSettings, EigenpairSettings, GoogleMatrixAnalyses,
-    NetworkAnalyses,
+    AnalysisError, CommunitySettings, EigenpairSettings, MatrixAnalyses, NetworkAnalyses,
 };
 use moveweave_network::anomalies::LinkProbabilityModel;
 use moveweave_network::communities::{COMPONENTS, LabelledCommunity, Method, MoveOccurrence};
@@ -38,7 +37,7 @@ pub struct NetworkWithTotals {
 }
 
 pub struct NetworkWithRankings {
-    pub matrix: Arc<GoogleMatrixAnalyses>,
+    pub matrix: Arc<MatrixAnalyses>,
     pub rankings: Arc<Rankings>,
     /// For each node, a few games that have it.
     pub occurrences: Vec<Vec<MoveOccurrence>>,
@@ -110,7 +109,7 @@ impl ExplorerNetworkAnalyses {
         let spectrum = self.spectrum(false, tasks).ok();
         let communities = self.communities.get(|| {
             tasks.run("Finding communities", |progress| {
-                let plan = CommunitySearchSettings::by(Method::Ancestry);
+                let plan = CommunitySettings::by(Method::Ancestry);
                 let found = spectrum.map(|spectrum| matrix.communities(spectrum, plan, progress));
                 let mut found = found.transpose()?.unwrap_or_default();
                 found.sort_by(|a, b| {

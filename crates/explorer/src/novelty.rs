@@ -1,9 +1,9 @@
 //! Finds the novelty of one game with the position index.
 
 use moveweave_openings::{
-    DatedNovelty, EarlierAndLaterGameCounts, GameDateTime, GameSortKey, Order, find_novelty,
+    DatedNovelty, GameDateTime, GameSortKey, Order, PositionVisitCounts, find_novelty,
 };
-use moveweave_rules::{CanonicalPositionIter, PositionKey};
+use moveweave_rules::{PositionKey, PositionKeyIter};
 use moveweave_store::copies::are_copies;
 use moveweave_store::scores::GamePairingAndWinner;
 use moveweave_store::{GameId, StoredGame};
@@ -49,18 +49,14 @@ pub fn novelty(explorer: &Explorer, game: GameId) -> Result<Option<DatedNovelty>
                     }
                 };
                 if is_earlier {
-                    return EarlierAndLaterGameCounts {
-                        earlier: 1,
-                        ..EarlierAndLaterGameCounts::NONE
-                    };
+                    return PositionVisitCounts { earlier: 1, ..PositionVisitCounts::NONE };
                 }
                 first_minute = first_minute.min(game_time(other).minutes().first);
             }
         }
-        EarlierAndLaterGameCounts { first_minute, ..EarlierAndLaterGameCounts::NONE }
+        PositionVisitCounts { first_minute, ..PositionVisitCounts::NONE }
     };
-    let positions =
-        CanonicalPositionIter::new(own.play(), true).take(explorer.config.novelty_depth + 1);
+    let positions = PositionKeyIter::new(own.play(), true).take(explorer.config.novelty_depth + 1);
     Ok(find_novelty(0, positions.map(|position| visitors(position.key)), game_time(own).minutes()))
 }
 

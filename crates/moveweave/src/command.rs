@@ -40,14 +40,14 @@ pub(crate) enum AcceptedInputKinds {
 type BoundFunction = dyn FnOnce(&Input) -> Result<Outcome<()>, Error>;
 
 /// A command that is bound to its options, and needs only an input to run.
-pub(crate) struct CommandWithOptions {
+pub(crate) struct CommandCall {
     command: &'static str,
     /// The options as `summary.json` records them.
     pub options: Value,
     run: Box<BoundFunction>,
 }
 
-impl CommandWithOptions {
+impl CommandCall {
     pub fn new<Options: Serialize + 'static, Summary: 'static>(
         command: &'static str,
         options: Options,
@@ -73,11 +73,7 @@ impl CommandWithOptions {
 /// A [`CommandFunction`] with the types of its options and summary erased.
 pub(crate) trait AnyCommandFunction {
     /// Binds the command to options in JSON. Options that are not given have their defaults.
-    fn call_from_json(
-        &self,
-        name: &'static str,
-        options: &JsonMap,
-    ) -> Result<CommandWithOptions, Error>;
+    fn call_from_json(&self, name: &'static str, options: &JsonMap) -> Result<CommandCall, Error>;
 
     #[cfg(feature = "cli")]
     fn add_flags(&self, command: clap::Command) -> clap::Command;
@@ -87,7 +83,7 @@ pub(crate) trait AnyCommandFunction {
         &self,
         name: &'static str,
         flags: &clap::ArgMatches,
-    ) -> Result<CommandWithOptions, clap::Error>;
+    ) -> Result<CommandCall, clap::Error>;
 }
 
 #[cfg(feature = "cli")]
@@ -101,12 +97,8 @@ where
     Options: Flags + Serialize + DeserializeOwned + 'static,
     Summary: 'static,
 {
-    fn call_from_json(
-        &self,
-        name: &'static str,
-        options: &JsonMap,
-    ) -> Result<CommandWithOptions, Error> {
-        options_from_json(options).map(|options| CommandWithOptions::new(name, options, self.0))
+    fn call_from_json(&self, name: &'static str, options: &JsonMap) -> Result<CommandCall, Error> {
+        options_from_json(options).map(|options| CommandCall::new(name, options, self.0))
     }
 
     #[cfg(feature = "cli")]
@@ -119,9 +111,8 @@ where
         &self,
         name: &'static str,
         flags: &clap::ArgMatches,
-    ) -> Result<CommandWithOptions, clap::Error> {
-        Options::from_arg_matches(flags)
-            .map(|options| CommandWithOptions::new(name, options, self.0))
+    ) -> Result<CommandCall, clap::Error> {
+        Options::from_arg_matches(flags).map(|options| CommandCall::new(name, options, self.0))
     }
 }
 

@@ -77,7 +77,7 @@ pub use input::Input;
 pub use moveweave_analysis::trends::PeriodLength;
 pub use moveweave_engines::predict::{Knowledge, Prediction};
 pub use moveweave_network::communities::Method;
-pub use moveweave_network::{MovesBy, Pattern, Phase};
+pub use moveweave_network::{Link, MovesBy, Pattern, Phase};
 pub use moveweave_numerics::Slope;
 pub use moveweave_openings::Order;
 pub use moveweave_progress::Progress;
@@ -102,6 +102,7 @@ pub use moveweave_report::features::trends::{
     FollowedSummary, LineChanges, TrendsSummary, TurningPoint,
 };
 pub use moveweave_rules::{Color, ParseError, Winner};
+pub use moveweave_store::hits::YearShare;
 pub use moveweave_store::scores::Gain;
 pub use options::*;
 pub use output::Outcome;

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use moveweave_analysis::Analyses;
 use moveweave_rules::names::Aliases;
-use moveweave_store::{GameSelectionSettings, LruCache, ReadCounts, Selection};
+use moveweave_store::{LruCache, ReadCounts, Selection, SelectionRules};
 
 /// A selection with a record of how it was opened and narrowed.
 pub struct SelectionWithOrigin {
@@ -13,7 +13,7 @@ pub struct SelectionWithOrigin {
     pub(crate) origin: Arc<DatabaseOrigin>,
     /// The conditions that selected the games, and a remark for each other step, such as a sample.
     pub(crate) conditions: Vec<String>,
-    analyses: LruCache<GameSelectionSettings, (Arc<Analyses>, ReadCounts), 2>,
+    analyses: LruCache<SelectionRules, (Arc<Analyses>, ReadCounts), 2>,
 }
 
 impl SelectionWithOrigin {
@@ -26,7 +26,7 @@ impl SelectionWithOrigin {
     }
 
     /// Returns the analyses of the games that `choice` selects, and the counts of that selection.
-    pub(crate) fn analyses(&self, choice: GameSelectionSettings) -> (Arc<Analyses>, ReadCounts) {
+    pub(crate) fn analyses(&self, choice: SelectionRules) -> (Arc<Analyses>, ReadCounts) {
         let cached = self.analyses.get_or_make(&choice, || {
             let (selection, counts) = self.selection.choose(choice);
             (Analyses::new(selection), counts)

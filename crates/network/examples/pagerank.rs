@@ -5,7 +5,7 @@
 use std::time::Instant;
 
 use moveweave_network::{
-    Links, Network, NetworkDefinition, Node, RandomSurfer, SparseLinkMatrices, falling,
+    LinkMatrices, Links, Network, NetworkDefinition, Node, RandomSurfer, falling,
 };
 use moveweave_progress::Progress;
 use moveweave_rules::GameKind;
@@ -23,7 +23,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let start = Instant::now();
     let (ranks, _) =
-        SparseLinkMatrices::new(&network, &[]).pagerank(&surfer, false, &Progress::default())?;
+        LinkMatrices::new(&network, &[]).pagerank(&surfer, false, &Progress::default())?;
     let seconds = start.elapsed().as_secs_f64();
 
     println!(r#"{{"seconds": {seconds}, "top": {:?}}}"#, &falling(&ranks)[..100]);

@@ -29,7 +29,7 @@ impl Default for RandomSurfer {
 /// with no loss of accuracy. States are sorted by falling degree, which keeps the components that a
 /// matrix product reads most often in the cache.
 #[derive(Debug, Clone)]
-pub struct SparseLinkMatrices {
+pub struct LinkMatrices {
     /// The node of each state, except for the state that the unlinked nodes share.
     pub nodes: Vec<Node>,
     /// The state of each node of the catalogue.
@@ -67,7 +67,7 @@ pub(crate) fn matrix_name(dual: bool) -> &'static str {
     if dual { "G*" } else { "G" }
 }
 
-impl SparseLinkMatrices {
+impl LinkMatrices {
     /// Builds the matrix. Each node of `distinct` gets its own state even if it has no links.
     pub fn new(network: &Network, distinct: &[Node]) -> Self {
         let links = &network.links;

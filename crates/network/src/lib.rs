@@ -2,7 +2,7 @@
 //!
 //! Start with [`NetworkDefinition`], which says what is counted. A [`GameNodesAndLinks`] turns one game
 //! into nodes of a [`PatternCatalogue`] and links between them, and [`count_selection`] adds up the traces
-//! to a [`Network`]. A [`SparseLinkMatrices`] holds the network as a matrix, which gives [`Rankings`] and a
+//! to a [`Network`]. A [`LinkMatrices`] holds the network as a matrix, which gives [`Rankings`] and a
 //! [`Spectrum`]. The public modules are further analyses of a network.
 //!
 //! G is the Google matrix of a network, and G* that of the network with its links reversed.
@@ -29,7 +29,7 @@ pub use catalogue::{
 };
 pub use counter::{NodeAndLinkCounter, SharedLinkCounts, count_selection};
 pub use definition::{MovesBy, NetworkDefinition, Phase};
-pub use google::{GoogleMarkovChain, RandomSurfer, RandomSurferTrap, SparseLinkMatrices};
+pub use google::{GoogleMarkovChain, LinkMatrices, RandomSurfer, RandomSurferTrap};
 pub use links::{Link, Links};
 pub use network::{Network, NetworkDistributions, NodeLinkTotals};
 pub use occurrences::occurrences;

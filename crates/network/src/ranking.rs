@@ -3,7 +3,7 @@
 use moveweave_numerics::{Slope, SolveError, hits, stationary};
 use moveweave_progress::Progress;
 
-use crate::{Network, Node, RandomSurfer, RandomSurferTrap, SparseLinkMatrices};
+use crate::{LinkMatrices, Network, Node, RandomSurfer, RandomSurferTrap};
 
 /// The four rankings of a network. Each has a value for every node, and sums to 1.
 #[derive(Debug, Clone)]
@@ -71,7 +71,7 @@ impl Network {
     }
 }
 
-impl SparseLinkMatrices {
+impl LinkMatrices {
     /// Returns PageRank, or with `dual` CheiRank, and the traps that were found.
     pub fn pagerank(
         &self,

@@ -9,7 +9,7 @@ use moveweave_progress::Progress;
 use rayon::prelude::*;
 
 use crate::google::matrix_name;
-use crate::{Node, RandomSurfer, RandomSurferTrap, SparseLinkMatrices, falling};
+use crate::{LinkMatrices, Node, RandomSurfer, RandomSurferTrap, falling};
 
 const ZERO: Complex = Complex::new(0.0, 0.0);
 /// The squared modulus below which an eigenvector's component is only rounding error.
@@ -42,7 +42,7 @@ pub struct Spectrum {
     states: Vec<u32>,
 }
 
-impl SparseLinkMatrices {
+impl LinkMatrices {
     /// Returns the `count` largest eigenpairs of G, or with `dual` of G*, and lists the largest
     /// `components` of each vector. The solver may use `memory` bytes.
     pub fn spectrum(

@@ -38,7 +38,7 @@ pub use history::{
 };
 pub use lines::{ExcludedOpeningCounts, LineId, LinePly, Lines, OpeningLineKind, OpeningLinePlan};
 pub use novelty::{
-    DatedNovelty, EarlierAndLaterGameCounts, GameDateTime, GameSortKey, GameTimeBounds, Order,
+    DatedNovelty, GameDateTime, GameSortKey, GameTimeBounds, Order, PositionVisitCounts,
     find_novelty, plies_in_reference,
 };
 pub use partition::{
@@ -46,7 +46,7 @@ pub use partition::{
     ShardedOpeningLines,
 };
 pub use player::{
-    DepartureFromReference, FEWEST_FOR_ADVICE, FEWEST_JUDGED, GameIdAndColor, MoveWithGameResults,
+    DepartureFromReference, FEWEST_FOR_ADVICE, FEWEST_JUDGED, GameIdAndColor, MoveAndResults,
     OpeningReview, PlayerResults, PlayerScoreSummary, Repertoire, RepertoireLine,
     SharedDeparturePosition, players_matching,
 };

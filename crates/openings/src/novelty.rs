@@ -1,7 +1,7 @@
 //! Defines a novelty: a game's first move to a position that no earlier game has reached.
 //!
 //! `growth`, departures, `trends` and the explorer all use [`find_novelty`]. They differ only in
-//! how they look up a position's [`EarlierAndLaterGameCounts`]. A [`GameDateTime`] says which game was earlier.
+//! how they look up a position's [`PositionVisitCounts`]. A [`GameDateTime`] says which game was earlier.
 
 use moveweave_numerics::random::mix;
 use moveweave_numerics::tree::growth::TreeExitPoint;
@@ -32,7 +32,7 @@ named_enum! {
 
 /// The numbers of earlier and later games that reach one position of a given game.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct EarlierAndLaterGameCounts {
+pub struct PositionVisitCounts {
     pub earlier: u32,
     pub later: u32,
     /// The first minute in which any of the other games can have been played.
@@ -74,7 +74,7 @@ pub struct GameSortKey {
 /// `first_ply` to the end of the search. The game must have no novelty up to `first_ply`.
 pub fn find_novelty(
     first_ply: u32,
-    positions: impl IntoIterator<Item = EarlierAndLaterGameCounts>,
+    positions: impl IntoIterator<Item = PositionVisitCounts>,
     played: GameTimeBounds,
 ) -> Option<DatedNovelty> {
     let mut positions = positions.into_iter();
@@ -94,11 +94,11 @@ pub fn find_novelty(
 pub fn plies_in_reference(games: impl IntoIterator<Item = u32>) -> Option<usize> {
     let positions = games
         .into_iter()
-        .map(|earlier| EarlierAndLaterGameCounts { earlier, ..EarlierAndLaterGameCounts::NONE });
+        .map(|earlier| PositionVisitCounts { earlier, ..PositionVisitCounts::NONE });
     Some(find_novelty(0, positions, GameTimeBounds::ANY)?.novelty.depth as usize)
 }
 
-impl EarlierAndLaterGameCounts {
+impl PositionVisitCounts {
     pub const NONE: Self = Self { earlier: 0, later: 0, first_minute: u32::MAX };
 }
 

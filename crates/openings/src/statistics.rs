@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use moveweave_numerics::tree::{
-    BranchingStatistics, PopularityHistograms, PopularityPowerLaws, PrefixTree, RandomGameHalves,
+    BranchingStatistics, PopularityFits, PopularityHistograms, PrefixTree, RandomGameHalves,
     TestedPowerLaw,
 };
 use moveweave_progress::{Cancelled, Progress};
@@ -38,14 +38,8 @@ impl TreeStatisticsOptions {
         popularity: PopularityHistograms,
         halves_give_errors: bool,
         progress: &Progress,
-    ) -> Result<PopularityPowerLaws, Cancelled> {
-        PopularityPowerLaws::fit(
-            popularity,
-            halves_give_errors,
-            self.bootstrap,
-            self.seed,
-            progress,
-        )
+    ) -> Result<PopularityFits, Cancelled> {
+        PopularityFits::fit(popularity, halves_give_errors, self.bootstrap, self.seed, progress)
     }
 }
 
@@ -62,7 +56,7 @@ pub struct PopularOpening {
 #[derive(Debug, Clone)]
 pub struct TreeStatistics {
     pub games: usize,
-    pub laws: PopularityPowerLaws,
+    pub laws: PopularityFits,
     pub shape: BranchingStatistics,
     pub out_degree_law: Option<TestedPowerLaw>,
     /// The most played openings, by depth and then most played first.
@@ -138,7 +132,7 @@ impl TreeStatistics {
 
     pub(crate) fn new(
         games: usize,
-        laws: PopularityPowerLaws,
+        laws: PopularityFits,
         shape: BranchingStatistics,
         openings: Vec<PopularOpening>,
         plan: &TreeStatisticsOptions,

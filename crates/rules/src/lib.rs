@@ -23,7 +23,7 @@ pub use moves::{Color, GameKind, GameMoves, Move};
 pub use names::pattern::WildcardPattern;
 pub use position::{AnyBoard, Position, line_text, line_words};
 pub use position_key::{
-    CanonicalPosition, CanonicalPositionIter, PositionKey, SymmetrySet, position_keys,
+    CanonicalPosition, PositionKey, PositionKeyIter, SymmetrySet, position_keys,
 };
 pub use results::ResultCounts;
 pub use tactics::{Tactic, Tactics};

@@ -49,7 +49,7 @@ pub struct CanonicalPosition {
 pub struct SymmetrySet(u8);
 
 /// An iterator over the canonical positions of a game, starting before its first move.
-pub struct CanonicalPositionIter<'a> {
+pub struct PositionKeyIter<'a> {
     position: Position,
     stones: HashedGoStoneList,
     /// Whether Go positions that are mirror images of each other get the same key.
@@ -60,16 +60,14 @@ pub struct CanonicalPositionIter<'a> {
 
 /// Returns the key of the position after each move, playing from the usual start.
 pub fn position_keys(kind: GameKind, moves: &[Move], fold: bool) -> Vec<PositionKey> {
-    let positions = CanonicalPositionIter::new(GameMoves::from_start(kind, moves), fold);
+    let positions = PositionKeyIter::new(GameMoves::from_start(kind, moves), fold);
     positions.skip(1).map(|canonical| canonical.key).collect()
 }
 
 impl CanonicalPosition {
     /// Returns the canonical position after a game's last move.
     pub fn after(play: GameMoves<'_>, fold: bool) -> Self {
-        CanonicalPositionIter::new(play, fold)
-            .last()
-            .expect("even a game without moves has its start")
+        PositionKeyIter::new(play, fold).last().expect("even a game without moves has its start")
     }
 }
 
@@ -96,7 +94,7 @@ impl SymmetrySet {
     }
 }
 
-impl<'a> CanonicalPositionIter<'a> {
+impl<'a> PositionKeyIter<'a> {
     pub fn new(play: GameMoves<'a>, fold: bool) -> Self {
         let position = Position::before(play);
         let mut stones = HashedGoStoneList::default();
@@ -134,7 +132,7 @@ impl<'a> CanonicalPositionIter<'a> {
     }
 }
 
-impl Iterator for CanonicalPositionIter<'_> {
+impl Iterator for PositionKeyIter<'_> {
     type Item = CanonicalPosition;
 
     #[inline(always)]

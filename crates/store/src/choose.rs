@@ -6,13 +6,11 @@ use rayon::prelude::*;
 
 use crate::chooser::GameSelector;
 use crate::copies::FoundDuplicates;
-use crate::{
-    GameId, GameSampleSettings, GameSelectionSettings, InputFileSummary, ReadCounts, Selection,
-};
+use crate::{GameId, InputFileSummary, ReadCounts, SampleSettings, Selection, SelectionRules};
 
 impl Selection {
     /// Returns the games that `choice` leaves, and the counts that reading their files would give.
-    pub fn choose(&self, choice: GameSelectionSettings) -> (Self, ReadCounts) {
+    pub fn choose(&self, choice: SelectionRules) -> (Self, ReadCounts) {
         let mut counts = ReadCounts {
             inputs: self.input_files(),
             matching: self.dropped_repeats,
@@ -39,12 +37,9 @@ impl Selection {
     }
 
     /// Draws a sample from all kinds of game, after dropping the copies unless they are kept.
-    pub fn sample(&self, sample: GameSampleSettings, keep_repeats: bool) -> Self {
-        let (mut chosen, counts) = self.choose(GameSelectionSettings {
-            keep_repeats,
-            sample: Some(sample),
-            one_kind: false,
-        });
+    pub fn sample(&self, sample: SampleSettings, keep_repeats: bool) -> Self {
+        let (mut chosen, counts) =
+            self.choose(SelectionRules { keep_repeats, sample: Some(sample), one_kind: false });
         chosen.dropped_repeats = counts.dropped_repeats();
         chosen
     }

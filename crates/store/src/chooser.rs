@@ -10,15 +10,15 @@ use crate::ReadCounts;
 
 /// The settings that decide which of the games that meet the conditions are used.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct GameSelectionSettings {
+pub struct SelectionRules {
     pub keep_repeats: bool,
-    pub sample: Option<GameSampleSettings>,
+    pub sample: Option<SampleSettings>,
     /// Whether only the commonest kind of game is wanted, so that a sample is drawn from it alone.
     pub one_kind: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct GameSampleSettings {
+pub struct SampleSettings {
     pub size: u64,
     pub seed: u64,
 }
@@ -30,15 +30,15 @@ struct SamplingSortKey {
     input_order: u64,
 }
 
-/// Applies a [`GameSelectionSettings`] to games of any type, which must be offered in input order.
+/// Applies a [`SelectionRules`] to games of any type, which must be offered in input order.
 pub struct GameSelector<G> {
-    choice: GameSelectionSettings,
+    choice: SelectionRules,
     /// The sample so far for each kind of game, or under `None` for all kinds together.
     samples: BTreeMap<Option<GameKind>, BTreeMap<SamplingSortKey, G>>,
 }
 
 impl<G> GameSelector<G> {
-    pub fn new(choice: GameSelectionSettings) -> Self {
+    pub fn new(choice: SelectionRules) -> Self {
         Self { choice, samples: BTreeMap::new() }
     }
 

@@ -36,13 +36,13 @@ mod view;
 mod year_counts;
 
 pub use cache::{LazyValue, LruCache};
-pub use chooser::{GameSampleSettings, GameSelectionSettings};
+pub use chooser::{SampleSettings, SelectionRules};
 pub use dictionary::TextId;
 pub use game_id::GameId;
 pub use grouping::{GameGrouping, GameGroupingValue};
 pub use overview::{GameCountBreakdown, StrengthLevel};
 pub use owners::MoreActivePlayerLookup;
-pub use read::{DuplicateSearchMode, FileSource, GameReader, WorkerThread};
+pub use read::{DuplicateSearch, FileSource, GameReader, WorkerThread};
 pub use read_counts::{InputFileSummary, ReadCounts};
 pub use remarks::{ConditionDiagnostics, MissingFieldCount, lacking_among};
 pub use segment::StoredGame;

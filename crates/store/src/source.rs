@@ -3,7 +3,7 @@
 use std::io;
 
 use moveweave_formats::corpus::CorpusImporter;
-use moveweave_formats::parse::StandardPgnOrSgfText;
+use moveweave_formats::parse::PgnOrSgfText;
 use moveweave_formats::{GameRecord, NeededFields, OrderedParallelMap, ReadError};
 use moveweave_progress::Progress;
 use rayon::prelude::*;
@@ -12,8 +12,8 @@ use crate::read::RecordVisitor;
 use crate::read_counts::aliased_opponents;
 use crate::segment::SEGMENT_GAMES;
 use crate::{
-    DuplicateSearchMode, FileSource, GameId, GameReader, GameSelectionSettings, GameStoreBuilder,
-    GameView, InputFileSummary, KeepTags, ReadCounts, Selection,
+    DuplicateSearch, FileSource, GameId, GameReader, GameStoreBuilder, GameView, InputFileSummary,
+    KeepTags, ReadCounts, Selection, SelectionRules,
 };
 
 /// An analysis that needs each game only once, and so can run on files that do not fit in memory.
@@ -39,7 +39,7 @@ pub enum GameSource {
     Memory {
         all: Selection,
         matching: Selection,
-        choice: GameSelectionSettings,
+        choice: SelectionRules,
         progress: Progress,
     },
 }
@@ -135,8 +135,7 @@ impl GameSource {
         &self,
         visitor: &mut dyn RecordVisitor,
     ) -> Result<ReadCounts, ReadError> {
-        let choice =
-            GameSelectionSettings { keep_repeats: true, ..GameSelectionSettings::default() };
+        let choice = SelectionRules { keep_repeats: true, ..SelectionRules::default() };
         match self {
             Self::Files(reader) => GameReader { choice, ..reader.clone() }.visit_records(visitor),
             Self::Memory { all, matching, progress, .. } => {
@@ -144,7 +143,7 @@ impl GameSource {
                     progress.check()?;
                     let record = game.into_record();
                     if matching.contains(game.id()) {
-                        let text = StandardPgnOrSgfText::exported(&record.game);
+                        let text = PgnOrSgfText::exported(&record.game);
                         visitor.game(&record, &text).map_err(ReadError::Output)?;
                     } else {
                         visitor.mismatch(&record.file, record.game_index);
@@ -156,7 +155,7 @@ impl GameSource {
         }
     }
 
-    pub(crate) fn choice(&self) -> GameSelectionSettings {
+    pub(crate) fn choice(&self) -> SelectionRules {
         let (Self::Files(GameReader { choice, .. }) | Self::Memory { choice, .. }) = self;
         *choice
     }
@@ -200,11 +199,8 @@ fn combine(
                 let reader = GameReader {
                     sources: vec![source],
                     conditions: Vec::new(),
-                    choice: GameSelectionSettings {
-                        keep_repeats: true,
-                        ..GameSelectionSettings::default()
-                    },
-                    copies: DuplicateSearchMode::Later,
+                    choice: SelectionRules { keep_repeats: true, ..SelectionRules::default() },
+                    copies: DuplicateSearch::Later,
                     ..settings.clone()
                 };
                 read_into(&mut builder, &reader, keep_tags)?

@@ -1,8 +1,6 @@
 //! Reads the games of a test into a store.
 
-use moveweave_store::{
-    FileSource, GameReader, GameSelectionSettings, GameSource, KeepTags, Selection,
-};
+use moveweave_store::{FileSource, GameReader, GameSource, KeepTags, Selection, SelectionRules};
 
 /// Returns a file in memory that holds `text`.
 pub fn text_file(text: &str) -> FileSource {
@@ -11,7 +9,7 @@ pub fn text_file(text: &str) -> FileSource {
 
 /// Returns a reader that takes one kind of game and drops copies, as an analysis does.
 pub fn reader_of(source: FileSource) -> GameReader {
-    let choice = GameSelectionSettings { one_kind: true, ..GameSelectionSettings::default() };
+    let choice = SelectionRules { one_kind: true, ..SelectionRules::default() };
     GameReader { sources: vec![source], choice, ..GameReader::default() }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use moveweave_formats::GameRecord;
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::GameKind;
-use moveweave_store::hits::{Hits, SearchHitsWithGains};
+use moveweave_store::hits::{Hits, HitsWithGains};
 use moveweave_store::scores::{GamePairingAndWinner, ScoreModelFitCounts, ScoredGames};
 use moveweave_store::search::SearchQuery;
 use moveweave_store::{
@@ -68,10 +68,10 @@ impl AccumulatedSearchHits {
         kind: GameKind,
         query: &SearchQuery,
         progress: &Progress,
-    ) -> Result<SearchHitsWithGains, Cancelled> {
+    ) -> Result<HitsWithGains, Cancelled> {
         let selection = Selection::from(self.with_hits.finish(ReadCounts::default())).of_kind(kind);
         let (years, scoring) = self.searched.remove(&kind).unwrap_or_default();
         let hits = Hits::find(query, &selection, &years, false, progress)?;
-        Ok(SearchHitsWithGains::new(hits, ScoredGames::by(&selection, scoring.finish(kind)).into()))
+        Ok(HitsWithGains::new(hits, ScoredGames::by(&selection, scoring.finish(kind)).into()))
     }
 }

@@ -1,8 +1,8 @@
 //! Finds when play changed, in which lines, and who led. Start at [`Trends::of`].
 //!
-//! [`GamesByPeriod`] (the calendar) puts the games in periods. A [`OpeningMeasureSeries`] measures each
-//! period on one kind of line, and its peaks of change are the [`DetectedTurningPoint`]s. [`RisingAndFallingLines`]
-//! are the lines that rose and fell between two spans of time. A [`ConditionTrendHistory`] follows one
+//! [`GamesByPeriod`] (the calendar) puts the games in periods. A [`OpeningSeries`] measures each
+//! period on one kind of line, and its peaks of change are the [`DetectedTurningPoint`]s. [`RisersAndFallers`]
+//! are the lines that rose and fell between two spans of time. A [`FollowedTrend`] follows one
 //! condition through the periods.
 
 mod calendar;
@@ -27,14 +27,14 @@ use self::composition::GamesPerPlayer;
 pub use self::calendar::{BeforeAfter, FEWEST_PERIODS, GamesByPeriod, GamesInDateRange, Period};
 pub use self::composition::PeriodPlayersAndEvents;
 pub use self::follow::{
-    Adopter, AdoptionDateInterval, ConditionTrendHistory, PlayerFirstTrendUse, PopularityCurve,
+    Adopter, AdoptionDateInterval, FollowedTrend, PlayerFirstTrendUse, PopularityCurve,
     TrendWinningScore,
 };
-pub use self::plan::{PeriodLength, TrendAnalysisSettings};
+pub use self::plan::{PeriodLength, TrendSettings};
 pub use self::series::{
-    OpeningMeasureSeries, PeriodOpeningChange, PeriodOpeningMeasures, SamePlayersOpeningChange,
+    OpeningSeries, PeriodMeasures, PeriodOpeningChange, SamePlayersOpeningChange,
 };
-pub use self::shifts::{LinePopularityChange, RisingAndFallingLines};
+pub use self::shifts::{LinePopularityChange, RisersAndFallers};
 pub use self::turning::{DetectedTurningPoint, TURNING_POINT_FACTOR, USUAL_CHANGE_WINDOW};
 
 /// The trends of a selection that do not depend on a user's questions.
@@ -45,9 +45,9 @@ pub struct Trends {
     /// The players and events of each period.
     pub make_up: Vec<PeriodPlayersAndEvents>,
     /// The series of the openings, followed in Go by that of the corner lines.
-    pub courses: Vec<OpeningMeasureSeries>,
+    pub courses: Vec<OpeningSeries>,
     /// The turning points in order of time, each with the lines that rose and fell there.
-    pub turning_points: Vec<(DetectedTurningPoint, RisingAndFallingLines)>,
+    pub turning_points: Vec<(DetectedTurningPoint, RisersAndFallers)>,
 }
 
 /// The trends of a selection, with the answers to a user's questions about them.
@@ -55,15 +55,15 @@ pub struct Trends {
 pub struct TrendFindings {
     pub trends: Arc<Trends>,
     /// The lines that rose and fell between the spans that the user asked for.
-    pub between_spans: Option<RisingAndFallingLines>,
-    pub followed: Vec<ConditionTrendHistory>,
+    pub between_spans: Option<RisersAndFallers>,
+    pub followed: Vec<FollowedTrend>,
 }
 
 impl Trends {
     pub fn of(
         selection: &Selection,
         scored: &ScoredGames,
-        plan: &TrendAnalysisSettings,
+        plan: &TrendSettings,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         progress.step("measuring each period", 0, None)?;
@@ -72,9 +72,7 @@ impl Trends {
         let players: Vec<_> = players.collect();
         let courses = OpeningLinePlan::every_kind(selection.kind())
             .map(|lines| {
-                OpeningMeasureSeries::of(
-                    selection, scored, &calendar, &players, lines, plan, progress,
-                )
+                OpeningSeries::of(selection, scored, &calendar, &players, lines, plan, progress)
             })
             .collect::<Result<Vec<_>, _>>()?;
 
@@ -82,11 +80,8 @@ impl Trends {
         let mut turning_points = Vec::new();
         for point in &points {
             let [before, after] = point.spans(&calendar, &points).map(|span| calendar.span(span));
-            let shifts = RisingAndFallingLines::between(
-                selection,
-                &BeforeAfter { before, after },
-                progress,
-            )?;
+            let shifts =
+                RisersAndFallers::between(selection, &BeforeAfter { before, after }, progress)?;
             turning_points.push((point.clone(), shifts));
         }
 
@@ -100,24 +95,24 @@ impl Trends {
 
     /// Returns the turning points, the clearest first. Marginal points follow the rest, and points
     /// that the steady players do not share come last.
-    pub fn clearest_first(&self) -> Vec<&(DetectedTurningPoint, RisingAndFallingLines)> {
+    pub fn clearest_first(&self) -> Vec<&(DetectedTurningPoint, RisersAndFallers)> {
         let mut points: Vec<_> = self.turning_points.iter().collect();
         points.sort_by(|(a, _), (b, _)| b.z.total_cmp(&a.z));
         points.sort_by_key(|(point, _)| (point.holds() == Some(false), point.is_marginal()));
         points
     }
 
-    pub fn openings(&self) -> &OpeningMeasureSeries {
+    pub fn openings(&self) -> &OpeningSeries {
         &self.courses[0]
     }
 
-    pub fn corners(&self) -> Option<&OpeningMeasureSeries> {
+    pub fn corners(&self) -> Option<&OpeningSeries> {
         self.courses.get(1)
     }
 
     /// Returns the series that measures change best. In Go that is the corners, which repeat far
     /// more than whole boards.
-    pub fn main_series(&self) -> &OpeningMeasureSeries {
+    pub fn main_series(&self) -> &OpeningSeries {
         self.corners().unwrap_or(self.openings())
     }
 }
@@ -125,7 +120,7 @@ impl Trends {
 impl TrendFindings {
     /// Returns the shifts between the requested spans, and then those of each turning point, the
     /// clearest first. Each comes with the name of the later span or of the point's period.
-    pub fn all_shifts(&self) -> impl Iterator<Item = (String, &RisingAndFallingLines)> {
+    pub fn all_shifts(&self) -> impl Iterator<Item = (String, &RisersAndFallers)> {
         let asked = self.between_spans.iter().map(|shifts| (shifts.names.after.clone(), shifts));
         let periods = &self.trends.calendar.periods;
         let found = self.trends.clearest_first().into_iter();

@@ -8,7 +8,7 @@ use moveweave_rules::{ParseError, number_or_word};
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct TrendAnalysisSettings {
+pub struct TrendSettings {
     /// The length of a period, or `None` to choose it from the dates of the games.
     pub length: Option<PeriodLength>,
     /// The ply at which the diversity of openings is measured.

@@ -6,7 +6,7 @@ use moveweave_numerics::Estimate;
 use moveweave_openings::OpeningLineKind;
 
 use crate::trends::series::{PeriodOpeningChange, SHUFFLES};
-use crate::trends::{GamesByPeriod, OpeningMeasureSeries, SamePlayersOpeningChange};
+use crate::trends::{GamesByPeriod, OpeningSeries, SamePlayersOpeningChange};
 
 /// The accepted chance that games with shuffled dates show a turning point anywhere.
 const SIGNIFICANCE_LEVEL: f64 = 0.01;
@@ -42,14 +42,14 @@ struct OpeningChangePeak {
 }
 
 /// The change into one period, and the time that it took.
-struct PeriodChangeWithDuration<'a> {
+struct TimedPeriodChange<'a> {
     period: usize,
     change: &'a PeriodOpeningChange,
     /// The number of periods that the change took, which is more than 1 across a gap.
     periods: f64,
 }
 
-impl PeriodChangeWithDuration<'_> {
+impl TimedPeriodChange<'_> {
     /// Returns the change per period.
     fn pace(&self) -> Estimate {
         self.change.divergence.excess.map(|change| change / self.periods)
@@ -57,21 +57,18 @@ impl PeriodChangeWithDuration<'_> {
 
     /// Returns whether this step is a peak on one side, whose steps are given nearest first. The
     /// pace must fall clearly below this step's before it rises above it.
-    fn stands_above<'a>(
-        &self,
-        side: impl Iterator<Item = &'a PeriodChangeWithDuration<'a>>,
-    ) -> bool {
+    fn stands_above<'a>(&self, side: impl Iterator<Item = &'a TimedPeriodChange<'a>>) -> bool {
         let own = self.pace();
         let is_below = |other: &Estimate| other.high < own.low;
         let mut before_a_dip =
-            side.map(PeriodChangeWithDuration::pace).take_while(|other| !is_below(other));
+            side.map(TimedPeriodChange::pace).take_while(|other| !is_below(other));
         before_a_dip.all(|other| other.value < own.value)
     }
 }
 
 impl DetectedTurningPoint {
     /// Returns the turning points in order of time. Of two peaks that touch, the clearer is kept.
-    pub(crate) fn find(calendar: &GamesByPeriod, all_series: &[OpeningMeasureSeries]) -> Vec<Self> {
+    pub(crate) fn find(calendar: &GamesByPeriod, all_series: &[OpeningSeries]) -> Vec<Self> {
         let by_chance = largest_by_chance(all_series);
         let peaks = all_series.iter().flat_map(|series| peaks(calendar, series, &by_chance));
         let mut peaks: Vec<_> = peaks.collect();
@@ -115,7 +112,7 @@ impl DetectedTurningPoint {
 }
 
 /// Returns, for each shuffle, its highest score in any period of any series.
-fn largest_by_chance(all_series: &[OpeningMeasureSeries]) -> Vec<f64> {
+fn largest_by_chance(all_series: &[OpeningSeries]) -> Vec<f64> {
     let mut largest = vec![f64::NEG_INFINITY; SHUFFLES];
     let measures = all_series.iter().flat_map(|series| &series.measures);
     for change in measures.filter_map(|measures| measures.change.as_ref()) {
@@ -128,7 +125,7 @@ fn largest_by_chance(all_series: &[OpeningMeasureSeries]) -> Vec<f64> {
 
 fn peaks(
     calendar: &GamesByPeriod,
-    series: &OpeningMeasureSeries,
+    series: &OpeningSeries,
     by_chance: &[f64],
 ) -> Vec<OpeningChangePeak> {
     let steps = steps(calendar, series);
@@ -163,7 +160,7 @@ fn peaks(
 
 /// Returns the change in a step's time at the median pace of all other steps, or of nearby steps if
 /// that is more. An era with a few tournaments a year swings far more than one with thousands.
-fn usual_around(steps: &[PeriodChangeWithDuration<'_>], index: usize) -> Option<f64> {
+fn usual_around(steps: &[TimedPeriodChange<'_>], index: usize) -> Option<f64> {
     let (earlier, later) = (&steps[..index], &steps[index + 1..]);
     let within =
         |reach| median_pace(earlier.iter().rev().take(reach).chain(later.iter().take(reach)));
@@ -171,19 +168,16 @@ fn usual_around(steps: &[PeriodChangeWithDuration<'_>], index: usize) -> Option<
     Some(within(steps.len())?.max(within(USUAL_CHANGE_WINDOW)?) * steps[index].periods.powi(2))
 }
 
-fn steps<'a>(
-    calendar: &GamesByPeriod,
-    series: &'a OpeningMeasureSeries,
-) -> Vec<PeriodChangeWithDuration<'a>> {
+fn steps<'a>(calendar: &GamesByPeriod, series: &'a OpeningSeries) -> Vec<TimedPeriodChange<'a>> {
     let steps = series.measures.iter().filter_map(|measures| {
         let change = measures.change.as_ref()?;
         let periods = calendar.periods[measures.period].since(calendar.periods[change.since]);
-        Some(PeriodChangeWithDuration { period: measures.period, change, periods: periods.into() })
+        Some(TimedPeriodChange { period: measures.period, change, periods: periods.into() })
     });
     steps.collect()
 }
 
-impl OpeningMeasureSeries {
+impl OpeningSeries {
     /// Returns the calendar index and the usual change of each period that has one.
     pub fn usual_changes(&self, calendar: &GamesByPeriod) -> Vec<(usize, f64)> {
         let steps = steps(calendar, self);
@@ -198,7 +192,7 @@ impl OpeningMeasureSeries {
 }
 
 /// Returns the median pace of some steps, but at least 0, as only chance makes a change negative.
-fn median_pace<'a>(steps: impl Iterator<Item = &'a PeriodChangeWithDuration<'a>>) -> Option<f64> {
+fn median_pace<'a>(steps: impl Iterator<Item = &'a TimedPeriodChange<'a>>) -> Option<f64> {
     let mut paces: Vec<_> = steps.map(|step| step.pace().value).collect();
     paces.sort_by(f64::total_cmp);
     let last = paces.len().checked_sub(1)?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use moveweave_analysis::trends::{PeriodLength, TrendAnalysisSettings, TrendFindings};
+use moveweave_analysis::trends::{PeriodLength, TrendFindings, TrendSettings};
 use moveweave_analysis::{Analyses, TrendQuery};
 use moveweave_openings::{Order, TreeGrowthOptions};
 use moveweave_progress::Progress;
@@ -23,7 +23,7 @@ pub fn analyses_of(text: &str) -> Arc<Analyses> {
 
 /// Finds the trends of some games, and follows the conditions `follow` through them.
 pub fn findings(games: &Analyses, length: Option<PeriodLength>, follow: &[&str]) -> TrendFindings {
-    let plan = TrendAnalysisSettings { length, diversity_depth: DIVERSITY_DEPTH, seed: 0 };
+    let plan = TrendSettings { length, diversity_depth: DIVERSITY_DEPTH, seed: 0 };
     let follow = follow.iter().map(|condition| condition.parse().unwrap()).collect();
     TrendQuery { spans: None, follow }.answer(games, &plan, &Progress::default()).unwrap()
 }

@@ -11,7 +11,7 @@ pub const DEPARTURE_TAIL: f32 = 0.05;
 
 /// A move that was played, with what a model expected in that position.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct PlayedMovePrediction {
+pub struct MovePrediction {
     /// The number of moves before this one in its game.
     pub index: u32,
     pub played: MoveProbability,
@@ -23,7 +23,7 @@ pub struct PlayedMovePrediction {
     pub as_likely: u16,
 }
 
-impl PlayedMovePrediction {
+impl MovePrediction {
     /// Ranks `mv` among `chances`. Returns `None` if it is not one of them, as for a pass.
     pub(crate) fn among(chances: &[MoveProbability], index: usize, mv: Move) -> Option<Self> {
         let played = *chances.iter().find(|chance| chance.mv == mv)?;
@@ -67,7 +67,7 @@ pub struct PredictionAccuracySums {
 }
 
 impl PredictionAccuracySums {
-    pub fn add(&mut self, reviewed: &PlayedMovePrediction) {
+    pub fn add(&mut self, reviewed: &MovePrediction) {
         let likelier = f64::from(reviewed.likelier);
         let as_likely = f64::from(reviewed.as_likely);
         self.positions += 1;
@@ -100,7 +100,7 @@ pub struct Prediction {
 #[doc(hidden)]
 impl Prediction {
     /// Returns the accuracy on some moves, or `None` if there are none.
-    pub fn of<'a>(moves: impl IntoIterator<Item = &'a PlayedMovePrediction>) -> Option<Self> {
+    pub fn of<'a>(moves: impl IntoIterator<Item = &'a MovePrediction>) -> Option<Self> {
         let mut sums = PredictionAccuracySums::default();
         moves.into_iter().for_each(|reviewed| sums.add(reviewed));
         (sums.positions > 0).then(|| Self::over(&[sums], |&sums| sums))

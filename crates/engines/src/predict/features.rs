@@ -92,12 +92,7 @@ pub trait MoveFeatureExtractor {
     fn screen_features(&self, visit: impl FnMut(Move, [FeatureClass; SCREEN_FEATURES]));
 
     /// Describes a legal move by all the features that do not need the network.
-    fn ranker_features(
-        &self,
-        mv: Move,
-        screened: FirstStageProbability,
-        out: &mut impl MoveFeatureSink,
-    );
+    fn ranker_features(&self, mv: Move, screened: FirstStageChance, out: &mut impl MoveFeatureSink);
 
     /// Describes a legal move's links from earlier moves. `communities` has each node's community.
     fn network_features(&self, mv: Move, communities: &[u8], out: &mut impl MoveFeatureSink);
@@ -198,13 +193,13 @@ impl MoveFeatureSink for MoveFeatureLayout {
 
 /// The result of the screen, the model's first stage, for one move.
 #[derive(Clone, Copy)]
-pub struct FirstStageProbability {
+pub struct FirstStageChance {
     pub probability: f32,
     /// The probability of the position's likeliest move.
     pub best: f32,
 }
 
-impl FirstStageProbability {
+impl FirstStageChance {
     #[inline(always)]
     pub fn own_class(self) -> FeatureClass {
         up_to(half_octaves_below_one(self.probability), 16)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leiden_rs::LeidenError;
 use moveweave_network::communities::leiden;
-use moveweave_network::{NetworkDefinition, Pattern, SparseLinkMatrices, count_selection};
+use moveweave_network::{LinkMatrices, NetworkDefinition, Pattern, count_selection};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{GameKind, GameMoves};
 use moveweave_store::scores::ScoredGames;
@@ -17,7 +17,7 @@ use crate::predict::positions::{TrainingPositions, count_moves};
 use crate::predict::split::{TestSetOrigin, TrainTestSplit};
 use crate::predict::strengths::LegalMovePatterns;
 use crate::predict::{
-    FeatureState, Knowledge, MoveProbability, PatternStrengths, PlayedMovePrediction, Prediction,
+    FeatureState, Knowledge, MovePrediction, MoveProbability, PatternStrengths, Prediction,
     PredictorModel, learn,
 };
 
@@ -148,7 +148,7 @@ fn test_game(
     for (index, &mv) in play.moves.iter().enumerate() {
         let sums = &mut by_side[play.mover(index) as usize];
         let score = |sum: &mut PredictionAccuracySums, chances: &[MoveProbability]| {
-            PlayedMovePrediction::among(chances, index, mv).inspect(|reviewed| sum.add(reviewed));
+            MovePrediction::among(chances, index, mv).inspect(|reviewed| sum.add(reviewed));
         };
         score(&mut sums.with_network, model.predict(&state, Knowledge::Network, &mut buffers));
         score(&mut sums.without_network, model.predict(&state, Knowledge::Patterns, &mut buffers));
@@ -175,8 +175,7 @@ fn community_numbers(
         return Ok(numbers);
     }
 
-    let communities =
-        leiden(&SparseLinkMatrices::new(&network, &[]), false, COMMUNITY_RESOLUTION, seed)?;
+    let communities = leiden(&LinkMatrices::new(&network, &[]), false, COMMUNITY_RESOLUTION, seed)?;
     for (number, community) in (1..64).zip(communities) {
         for node in community.members {
             numbers[node as usize] = number;

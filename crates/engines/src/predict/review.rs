@@ -7,19 +7,19 @@ use moveweave_rules::GameMoves;
 use moveweave_store::{GameId, PerGame, Selection};
 use rayon::prelude::*;
 
-use crate::predict::accuracy::{PlayedMovePrediction, Prediction};
+use crate::predict::accuracy::{MovePrediction, Prediction};
 use crate::predict::{FeatureState, Knowledge, PredictionBuffers, PredictorModel};
 
 /// A model's predictions for the moves of some games, without the passes.
-pub struct GamesWithMovePredictions {
+pub struct GamePredictions {
     pub model: Arc<PredictorModel>,
     pub selection: Selection,
-    pub moves: PerGame<Vec<PlayedMovePrediction>>,
+    pub moves: PerGame<Vec<MovePrediction>>,
     /// Whether the model learnt from each game, or `None` if the model does not record its games.
     pub in_training: Option<PerGame<bool>>,
 }
 
-impl GamesWithMovePredictions {
+impl GamePredictions {
     /// Predicts games of the model's kind. `sides` says, by colour, whose moves count in a game.
     pub fn of(
         model: Arc<PredictorModel>,
@@ -45,7 +45,7 @@ impl GamesWithMovePredictions {
     }
 
     /// Returns every predicted move, with the id of its game.
-    pub fn all_moves(&self) -> impl Iterator<Item = (GameId, &PlayedMovePrediction)> {
+    pub fn all_moves(&self) -> impl Iterator<Item = (GameId, &MovePrediction)> {
         let games = self.moves.iter();
         games.flat_map(|(game, moves)| moves.iter().map(move |reviewed| (game, reviewed)))
     }
@@ -64,21 +64,18 @@ impl GamesWithMovePredictions {
     }
 
     /// Returns the moves of the games that the model learnt from, or of those that it did not.
-    pub fn moves_by_training(
-        &self,
-        in_training: bool,
-    ) -> impl Iterator<Item = &PlayedMovePrediction> {
+    pub fn moves_by_training(&self, in_training: bool) -> impl Iterator<Item = &MovePrediction> {
         let games = self.moves.iter();
         let wanted = games.filter(move |&(game, _)| self.is_in_training(game) == Some(in_training));
         wanted.flat_map(|(_, moves)| moves)
     }
 
-    pub fn departures(&self, game: GameId) -> impl Iterator<Item = &PlayedMovePrediction> {
+    pub fn departures(&self, game: GameId) -> impl Iterator<Item = &MovePrediction> {
         self.moves[game].iter().filter(|reviewed| reviewed.is_departure())
     }
 
     /// Returns the moves of a game that came before `reviewed`.
-    pub fn play_before(&self, game: GameId, reviewed: &PlayedMovePrediction) -> GameMoves<'_> {
+    pub fn play_before(&self, game: GameId, reviewed: &MovePrediction) -> GameMoves<'_> {
         self.selection.play(game).until(reviewed.index as usize)
     }
 }
@@ -88,13 +85,13 @@ fn review_game(
     sides: [bool; 2],
     model: &PredictorModel,
     buffers: &mut PredictionBuffers,
-) -> Vec<PlayedMovePrediction> {
+) -> Vec<MovePrediction> {
     let mut moves = Vec::new();
     let mut state = FeatureState::before(play);
     for (index, &mv) in play.moves.iter().enumerate() {
         if sides[play.mover(index) as usize] {
             let chances = model.predict(&state, Knowledge::Network, buffers);
-            moves.extend(PlayedMovePrediction::among(chances, index, mv));
+            moves.extend(MovePrediction::among(chances, index, mv));
         }
         state.play(mv);
     }

@@ -8,7 +8,7 @@ use moveweave_report::features::search::{continuation_columns, year_columns};
 use moveweave_report::gains::if_representative;
 use moveweave_rules::{Color, Position};
 use moveweave_store::condition::Condition;
-use moveweave_store::hits::{ContinuationStatistics, QueryHitWithGameId, SearchHitsWithGains};
+use moveweave_store::hits::{ContinuationStatistics, HitsWithGains, QueryHitWithGameId};
 use moveweave_store::scores::Gain;
 use moveweave_store::search::{GoSearchTarget, SearchQuery};
 use serde::Serialize;
@@ -78,10 +78,7 @@ pub fn search(explorer: &Explorer, query: &QueryParams) -> Result<SearchReply, A
     })
 }
 
-pub fn find(
-    explorer: &Explorer,
-    query: &QueryParams,
-) -> Result<Arc<SearchHitsWithGains>, ApiError> {
+pub fn find(explorer: &Explorer, query: &QueryParams) -> Result<Arc<HitsWithGains>, ApiError> {
     query.allow(&[&["for"][..], &filters::PARAMETERS, &Paging::PARAMETERS].concat())?;
     let sought = read_sought(explorer, query).map_err(|why| ApiError::bad_parameter("for", why))?;
     let filter = GameFilter::read(&explorer.config, query)?;
@@ -101,7 +98,7 @@ fn read_sought(explorer: &Explorer, query: &QueryParams) -> Result<SearchQuery, 
     Ok(sought)
 }
 
-fn origin(hits: &SearchHitsWithGains) -> Option<[u8; 2]> {
+fn origin(hits: &HitsWithGains) -> Option<[u8; 2]> {
     let GoSearchTarget::Shape(finder) = hits.query.alternatives()[0].go.as_deref()? else {
         return None;
     };
@@ -110,7 +107,7 @@ fn origin(hits: &SearchHitsWithGains) -> Option<[u8; 2]> {
 }
 
 impl NextMoveBoardMark {
-    fn of(hits: &SearchHitsWithGains, row: &ContinuationStatistics) -> Self {
+    fn of(hits: &HitsWithGains, row: &ContinuationStatistics) -> Self {
         let mv = row.continuation.mv;
         let alternative = &hits.query.alternatives()[usize::from(row.alternative)];
         let is_one_position =
@@ -133,7 +130,7 @@ impl NextMoveBoardMark {
 }
 
 fn game_at_hit(
-    hits: &SearchHitsWithGains,
+    hits: &HitsWithGains,
     &QueryHitWithGameId { game, hit }: &QueryHitWithGameId,
 ) -> GameAtMove {
     GameAtMove {

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::manifest::{DRAFT, ManifestReadOutcome, is_corpus};
+use super::manifest::{DRAFT, ManifestStatus, is_corpus};
 use crate::ReadError;
 use crate::disk::{StagingFolder, is_file_manager_junk, open_lock};
 
@@ -85,8 +85,8 @@ pub fn check(folder: &Path) -> Result<(), ReadError> {
             && path.symlink_metadata().is_ok()
     };
     let foreign = names.iter().find(is_foreign);
-    match (ManifestReadOutcome::read(folder, &names)?, foreign) {
-        (ManifestReadOutcome::NoCorpus, Some(name)) => {
+    match (ManifestStatus::read(folder, &names)?, foreign) {
+        (ManifestStatus::NoCorpus, Some(name)) => {
             let problem =
                 format!("this folder holds {name} and is not a corpus; choose a new or empty one");
             Err(ReadError::Corpus { path: folder.display().to_string(), problem })

@@ -9,7 +9,7 @@ use super::fingerprint::{self, Fingerprint};
 use super::folder::{self, LockedCorpusFolder, names_in};
 use super::group::{EncodedRowGroup, RowGroupBuilder, UnencodedRowGroup};
 use super::inspect::{self, CorpusInspection, CorpusPartIntegrity};
-use super::manifest::{CHANGED, CorpusManifest, ManifestPartEntry, ManifestReadOutcome};
+use super::manifest::{CHANGED, CorpusManifest, ManifestPartEntry, ManifestStatus};
 use super::matching::CorpusGamesNotYetSeen;
 use super::part_writer::{CorpusPartWriter, HiddenCorpusPart, io_error};
 use super::repair::{
@@ -91,7 +91,7 @@ impl CorpusImporter {
 
     fn new(mut folder: LockedCorpusFolder) -> Result<Self, ReadError> {
         let names = names_in(&folder.path)?;
-        let listing = ManifestReadOutcome::read(&folder.path, &names)?;
+        let listing = ManifestStatus::read(&folder.path, &names)?;
         let CorpusInspection { mut parts, strays } =
             CorpusInspection::of(&folder.path, &listing, &names)?;
         let mut lists = Vec::new();
@@ -105,7 +105,7 @@ impl CorpusImporter {
         }
         let known: Vec<_> = parts.iter().map(|found| found.part.name.clone()).collect();
         let gap_in_numbers =
-            gap_in_numbers(&known).filter(|_| !matches!(listing, ManifestReadOutcome::Parts(_)));
+            gap_in_numbers(&known).filter(|_| !matches!(listing, ManifestStatus::Parts(_)));
         let numbers = parts.iter().filter_map(|found| part_number(&found.part.name));
         let last_part = numbers.max().unwrap_or(0);
         let repairs = repairs_of(&parts);
@@ -118,7 +118,7 @@ impl CorpusImporter {
             imported: ImportResult { last_part, gap_in_numbers, ..ImportResult::default() },
             unmatched,
             manifest: CorpusManifest { parts, adding: Vec::new() },
-            written: if let ManifestReadOutcome::Parts(manifest) = listing {
+            written: if let ManifestStatus::Parts(manifest) = listing {
                 Some(manifest)
             } else {
                 None
@@ -167,7 +167,7 @@ impl CorpusImporter {
         let folder = self.folder.path.clone();
         let failed = ReadError::at(&folder);
         let names = names_in(other)?;
-        let listing = ManifestReadOutcome::read(other, &names)?;
+        let listing = ManifestStatus::read(other, &names)?;
         for found in CorpusInspection::of(other, &listing, &names)?.parts {
             let path = other.join(&found.part.name);
             let changed = || damaged(&path, CHANGED);

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::checksum::{self, Checksum, EmbeddedChecksum};
 use super::fingerprint::{self, Fingerprint};
-use super::manifest::{ManifestPartEntry, ManifestReadOutcome};
+use super::manifest::{ManifestPartEntry, ManifestStatus};
 use super::{FORMAT_VERSION, FileCorpusMembership, RowGroup, is_part_name, part_number};
 use crate::disk::SharedFileHandle;
 use crate::error::FileError;
@@ -44,13 +44,13 @@ pub struct CorpusInspection {
 impl CorpusInspection {
     pub fn of(
         folder: &Path,
-        listing: &ManifestReadOutcome,
+        listing: &ManifestStatus,
         names: &[String],
     ) -> Result<Self, ReadError> {
         let mut inspection = Self::default();
         match listing {
-            ManifestReadOutcome::NoCorpus => {}
-            ManifestReadOutcome::Parts(manifest) => {
+            ManifestStatus::NoCorpus => {}
+            ManifestStatus::Parts(manifest) => {
                 let arrived = manifest.adding.iter().filter(|part| names.contains(&part.name));
                 for part in manifest.parts.iter().chain(arrived) {
                     inspection.parts.push(InspectedCorpusPart::listed(folder, part.clone())?);
@@ -58,7 +58,7 @@ impl CorpusInspection {
                 let is_stray = |name: &&String| is_part_name(name) && manifest.find(name).is_none();
                 inspection.strays = names.iter().filter(is_stray).cloned().collect();
             }
-            ManifestReadOutcome::FirstFormat | ManifestReadOutcome::Damaged(_) => {
+            ManifestStatus::FirstFormat | ManifestStatus::Damaged(_) => {
                 let listed = names.iter().filter_map(|name| fingerprint::listed_part(name));
                 let all: BTreeSet<_> = names.iter().cloned().chain(listed).collect();
                 for name in all.into_iter().filter(|name| is_part_name(name)) {

@@ -75,7 +75,7 @@ pub struct CorpusManifest {
 }
 
 /// The result of reading a folder's manifest: whether it is a corpus, and which parts it lists.
-pub enum ManifestReadOutcome {
+pub enum ManifestStatus {
     NoCorpus,
     /// A corpus of format 1, which does not list its parts.
     FirstFormat,
@@ -92,7 +92,7 @@ struct ManifestFile {
     checksum: Checksum,
 }
 
-impl ManifestReadOutcome {
+impl ManifestStatus {
     /// Reads a folder's manifest. `names`, the folder's entries, reveal a corpus that has lost it.
     pub fn read(folder: &Path, names: &[String]) -> Result<Self, ReadError> {
         if !is_corpus(folder) {

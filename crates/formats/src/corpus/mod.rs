@@ -31,7 +31,7 @@ pub use repair::MissingCorpusPart;
 pub use schema::GameColumns;
 
 use self::checksum::Checksum;
-use self::manifest::{CorpusManifest, MANIFEST, ManifestReadOutcome};
+use self::manifest::{CorpusManifest, MANIFEST, ManifestStatus};
 use crate::{DamageKind, FileDamage, ReadError};
 
 /// The key under which each part states its format version.
@@ -60,11 +60,11 @@ pub(crate) fn gap_in_numbers(names: &[String]) -> Option<String> {
 /// Returns a folder's format version, if it is a corpus. Fails if the parts among `names` differ
 /// from those that the manifest lists. The bytes of a part are checked when it is read.
 pub(crate) fn check_folder(folder: &Path, names: &[String]) -> Result<Option<u64>, ReadError> {
-    let manifest = match ManifestReadOutcome::read(folder, names)? {
-        ManifestReadOutcome::NoCorpus => return Ok(None),
-        ManifestReadOutcome::FirstFormat => return Ok(Some(1)),
-        ManifestReadOutcome::Damaged(cause) => return Err(damaged(&folder.join(MANIFEST), cause)),
-        ManifestReadOutcome::Parts(manifest) => manifest,
+    let manifest = match ManifestStatus::read(folder, names)? {
+        ManifestStatus::NoCorpus => return Ok(None),
+        ManifestStatus::FirstFormat => return Ok(Some(1)),
+        ManifestStatus::Damaged(cause) => return Err(damaged(&folder.join(MANIFEST), cause)),
+        ManifestStatus::Parts(manifest) => manifest,
     };
     for part in &manifest.parts {
         let path = folder.join(&part.name);
@@ -95,7 +95,7 @@ pub(crate) fn missing_beside(files: &[&Path]) -> Result<Option<FileDamage>, Read
         named.entry(folder).or_default().insert(name);
     }
     for (folder, names) in named {
-        let ManifestReadOutcome::Parts(manifest) = ManifestReadOutcome::read(folder, &[])? else {
+        let ManifestStatus::Parts(manifest) = ManifestStatus::read(folder, &[])? else {
             continue;
         };
         let others = manifest.parts.iter().filter(|part| !names.contains(&*part.name));
@@ -136,9 +136,9 @@ impl FileCorpusMembership {
         let Some(folder) = path.parent().filter(|_| is_part_name(&name)) else {
             return Ok(Self::None);
         };
-        Ok(match ManifestReadOutcome::read(folder, &[])? {
-            ManifestReadOutcome::Parts(manifest) => Self::in_manifest(&manifest, &name),
-            ManifestReadOutcome::FirstFormat if part_number(&name).is_some() => Self::Unchecked,
+        Ok(match ManifestStatus::read(folder, &[])? {
+            ManifestStatus::Parts(manifest) => Self::in_manifest(&manifest, &name),
+            ManifestStatus::FirstFormat if part_number(&name).is_some() => Self::Unchecked,
             _ => Self::None,
         })
     }

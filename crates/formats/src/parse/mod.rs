@@ -31,8 +31,8 @@ pub use self::sgf::marked_area;
 use self::table::{MovesColumnChoice, json};
 use self::types::RecordReceiver;
 pub use self::types::{
-    AnnotationCounts, GameOrigin, ParseSettings, ParsedGame, RecordNotation, RecordSpan,
-    StandardPgnOrSgfText,
+    AnnotationCounts, GameOrigin, ParseSettings, ParsedGame, PgnOrSgfText, RecordNotation,
+    RecordSpan,
 };
 use crate::{ParseFailure, export};
 
@@ -87,7 +87,7 @@ impl RecordSpan {
     }
 }
 
-impl StandardPgnOrSgfText {
+impl PgnOrSgfText {
     /// Returns the standard form of the source text `record`, from which `game` was parsed.
     pub fn of_record(
         record: &[u8],

@@ -100,7 +100,7 @@ pub struct AnnotationCounts {
 
 /// One game as standard PGN or SGF, with LF line ends, to which the next game can be appended.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct StandardPgnOrSgfText {
+pub struct PgnOrSgfText {
     pub text: String,
     pub notes: AnnotationCounts,
     /// Whether the text comes from the source record, instead of the parsed moves and headers.

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Map, Value};
 
 use super::{CommandResult, Request};
-use crate::command::{CommandWithOptions, options_from_json};
+use crate::command::{CommandCall, options_from_json};
 use crate::output::OverwriteGuard;
 use crate::run::ANALYSES;
 use crate::{Error, GameFormat, GamesOptions, GamesSummary, Input, Outcome};
@@ -31,20 +31,17 @@ pub fn run(command: &str, request: &Request) -> Result<CommandResult, Error> {
 }
 
 /// Binds the command of this name to its options. The command must write a result folder.
-pub(super) fn call(
-    command: &str,
-    options: &Map<String, Value>,
-) -> Result<CommandWithOptions, Error> {
+pub(super) fn call(command: &str, options: &Map<String, Value>) -> Result<CommandCall, Error> {
     if let Some(analysis) = ANALYSES.iter().find(|analysis| analysis.name == command) {
         return analysis.function.call_from_json(analysis.name, options);
     }
     match command {
-        "merge" => Ok(CommandWithOptions::new("merge", options_from_json(options)?, crate::merge)),
-        "simulate" => Ok(CommandWithOptions::new(
-            "simulate",
-            options_from_json(options)?,
-            |input, options| crate::simulate(options, &input.progress),
-        )),
+        "merge" => Ok(CommandCall::new("merge", options_from_json(options)?, crate::merge)),
+        "simulate" => {
+            Ok(CommandCall::new("simulate", options_from_json(options)?, |input, options| {
+                crate::simulate(options, &input.progress)
+            }))
+        }
         _ => Err(Error::usage(format!("there is no command '{command}'"))),
     }
 }

@@ -12,7 +12,7 @@ use clap::{ArgMatches, FromArgMatches};
 pub(crate) use self::arguments::grammar;
 use self::arguments::{ForceFlag, OtherCommand, OutputFlags};
 pub use self::progress_bar::ProgressBar;
-use crate::command::CommandWithOptions;
+use crate::command::CommandCall;
 use crate::output::{OutputOptions, PAGE_FILE};
 use crate::run::{ANALYSES, predict};
 use crate::{Error, ErrorKind, Input, Outcome, Predictor, TableFormat};
@@ -42,7 +42,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 enum ParsedCommand {
-    Analysis { input: Input, call: CommandWithOptions, to: OutputFlags },
+    Analysis { input: Input, call: CommandCall, to: OutputFlags },
     Other(OtherCommand),
 }
 
@@ -105,7 +105,7 @@ impl Console {
             OtherCommand::Simulate { options, to } => {
                 let input =
                     Input { threads: options.threads, force: options.force, ..Input::default() };
-                let call = CommandWithOptions::new("simulate", options, |input, options| {
+                let call = CommandCall::new("simulate", options, |input, options| {
                     crate::simulate(options, &input.progress)
                 });
                 self.deliver(input, call, &to)
@@ -121,7 +121,7 @@ impl Console {
                 let input = Input { threads, force, ..Input::new(folders) };
                 self.deliver(
                     input,
-                    CommandWithOptions::new("merge", Default::default(), crate::merge),
+                    CommandCall::new("merge", Default::default(), crate::merge),
                     &to,
                 )
             }
@@ -138,12 +138,7 @@ impl Console {
         Input { progress: self.bar.progress(), ..input }.with_wildcards_expanded()
     }
 
-    fn deliver(
-        &self,
-        input: Input,
-        call: CommandWithOptions,
-        to: &OutputFlags,
-    ) -> Result<(), Error> {
+    fn deliver(&self, input: Input, call: CommandCall, to: &OutputFlags) -> Result<(), Error> {
         if to.delivery.output.is_none() {
             // Without a folder, nothing can show the files that these options ask for.
             let file = ["per_move", "vectors"].into_iter().find(|&name| call.options[name] == true);

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use moveweave_store::hits::YearShare;
+
 use crate::{Gain, Game};
 
 /// The result of a search: each point in a database's games where a position, shape or line occurs.
@@ -16,7 +18,7 @@ use crate::{Gain, Game};
 /// assert_eq!((commonest.text.as_str(), commonest.hits), ("d5", 2));
 /// # Ok::<(), moveweave::Error>(())
 /// ```
-pub struct Hits(pub(super) moveweave_store::hits::SearchHitsWithGains);
+pub struct Hits(pub(super) moveweave_store::hits::HitsWithGains);
 
 /// One match of a search: a game, and the ply at which it matches.
 #[derive(Debug, Clone)]
@@ -53,18 +55,6 @@ pub struct Continuation {
     pub gain: Option<Gain>,
     /// The index, from 0, of the alternative in a query `KEY=A|B` that this move followed.
     pub alternative: usize,
-}
-
-/// The share of one year's games that have a hit.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct YearShare {
-    /// The calendar year in which the games were played.
-    pub year: u16,
-    /// The number of the year's games that have a hit.
-    pub games: u64,
-    /// The total number of the year's games.
-    pub of: u64,
 }
 
 impl Hits {
@@ -111,8 +101,7 @@ impl Hits {
 
     /// Returns the share of games with a hit in every year that has a game, earliest first.
     pub fn years(&self) -> Vec<YearShare> {
-        let years = self.0.years.iter();
-        years.map(|year| YearShare { year: year.year, games: year.games, of: year.of }).collect()
+        self.0.years.clone()
     }
 }
 

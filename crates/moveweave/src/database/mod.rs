@@ -11,13 +11,13 @@ use moveweave_analysis::Analyses;
 use moveweave_formats::GameRecord;
 use moveweave_formats::parse::game_from_moves;
 use moveweave_openings::OpeningLinePlan;
-use moveweave_report::features::reading::{self, InputReadingReport};
+use moveweave_report::features::reading::{self, ReadingReport};
 use moveweave_report::words::{count, list, printable};
 use moveweave_rules::GameKind;
 use moveweave_store::scores::half_of_players;
 use moveweave_store::{
-    DuplicateSearchMode, GameCountBreakdown, GameGrouping, GameGroupingValue, GameSampleSettings,
-    GameSelectionSettings, GameSource, KeepTags, ReadCounts, Selection,
+    DuplicateSearch, GameCountBreakdown, GameGrouping, GameGroupingValue, GameSource, KeepTags,
+    ReadCounts, SampleSettings, Selection, SelectionRules,
 };
 
 use crate::input::{ReadPurpose, parse_conditions, parse_query, require_suited_query};
@@ -26,8 +26,8 @@ use crate::open_database::{DatabaseOrigin, SelectionWithOrigin};
 use crate::threads::on_threads;
 use crate::{DefinitionOptions, Error, Game, Input, Progress, Symmetry};
 
-pub use self::hits::{Continuation, Hit, Hits, YearShare};
-pub use self::network::{Complex, Eigenpair, GoogleMatrix, Link, Network, Node, Rankings};
+pub use self::hits::{Continuation, Hit, Hits};
+pub use self::network::{Complex, Eigenpair, GoogleMatrix, Network, Node, Rankings};
 pub use self::tree::{OpeningTree, Vertex};
 
 /// Games that were read into memory once, for any number of queries and analyses.
@@ -169,7 +169,7 @@ impl Database {
     /// If all games are of one kind, the sample is the one that `--sample` draws for an analysis.
     #[must_use]
     pub fn sample(&self, size: u64, seed: u64) -> Self {
-        let sample = GameSampleSettings { size, seed };
+        let sample = SampleSettings { size, seed };
         let selection = self.0.selection.sample(sample, self.0.origin.keep_repeats);
         self.subset(selection, [sample_remark(sample)])
     }
@@ -214,7 +214,7 @@ impl Database {
         let query = parse_query(&texts, &self.0.origin.aliases())?;
         self.run(|| {
             let (games, counts) = self.analyses()?;
-            require_suited_query(&query, games.kind(), &InputReadingReport::of_analysis(&counts))?;
+            require_suited_query(&query, games.kind(), &ReadingReport::of_analysis(&counts))?;
             Ok(Hits(games.search(&query, games.selection(), progress)?))
         })
     }
@@ -269,7 +269,7 @@ impl Database {
     fn analyses(&self) -> Result<(Arc<Analyses>, ReadCounts), Error> {
         let keep_repeats = self.0.origin.keep_repeats;
         let (games, counts) =
-            self.0.analyses(GameSelectionSettings { keep_repeats, sample: None, one_kind: true });
+            self.0.analyses(SelectionRules { keep_repeats, sample: None, one_kind: true });
         self.input().require_games(&counts)?;
         Ok((games, counts))
     }
@@ -285,13 +285,13 @@ impl Database {
 
 /// Returns the games that meet the input's conditions. Duplicates stay in unless a sample is drawn,
 /// since each later selection finds the duplicates among its own games.
-fn read(input: &Input, sample: Option<GameSampleSettings>) -> Result<Selection, Error> {
+fn read(input: &Input, sample: Option<SampleSettings>) -> Result<Selection, Error> {
     let settings = input.reader_settings(ReadPurpose::Listing)?;
     Ok(match (GameSource::new(input.game_items()?, settings, KeepTags::Yes)?, sample) {
         (GameSource::Files(mut reader), _) => {
             reader.choice.keep_repeats = sample.is_none() || input.keep_repeats;
             if reader.choice.keep_repeats {
-                reader.copies = DuplicateSearchMode::Later;
+                reader.copies = DuplicateSearch::Later;
             }
             GameSource::Files(reader).load(KeepTags::Yes)?.0
         }
@@ -304,7 +304,7 @@ fn read(input: &Input, sample: Option<GameSampleSettings>) -> Result<Selection, 
 
 /// Describes a sample. The text is no valid condition, so that a command line that quotes it fails
 /// instead of selecting other games.
-fn sample_remark(GameSampleSettings { size, seed }: GameSampleSettings) -> String {
+fn sample_remark(SampleSettings { size, seed }: SampleSettings) -> String {
     format!("<a sample of {size} with seed {seed}>")
 }
 

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use moveweave_analysis::{EigenpairSettings, GoogleMatrixAnalyses, NetworkAnalyses};
-use moveweave_network::{self as counted, NetworkDistributions, Spectrum};
+use moveweave_analysis::{EigenpairSettings, MatrixAnalyses, NetworkAnalyses};
+use moveweave_network::{self as counted, Link, NetworkDistributions, Spectrum};
 
 use crate::threads::on_threads;
 use crate::{Count, Definition, Error, MatrixOptions, Progress};
@@ -37,18 +37,6 @@ pub struct Node {
     /// The pattern written as text.
     pub pattern: String,
     /// The number of times that the pattern was played.
-    pub count: u64,
-}
-
-/// A link of a [`Network`]: one pattern followed by another.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Link {
-    /// The node id of the earlier pattern.
-    pub source: u32,
-    /// The node id of the later pattern.
-    pub target: u32,
-    /// The number of times that the target followed the source.
     pub count: u64,
 }
 
@@ -86,8 +74,7 @@ impl Network {
 
     /// Returns every distinct link, sorted by source and then by target.
     pub fn links(&self) -> impl Iterator<Item = Link> {
-        let links = self.network.counts().links.iter();
-        links.map(|counted::Link { source, target, count }| Link { source, target, count })
+        self.network.counts().links.iter()
     }
 
     /// Returns the network's Google matrix. Fails if the network has no links.
@@ -101,7 +88,7 @@ impl Network {
 /// The transition probabilities of a random walk on a [`Network`]: G, and G* with links reversed.
 #[derive(Clone)]
 pub struct GoogleMatrix {
-    matrix: Arc<GoogleMatrixAnalyses>,
+    matrix: Arc<MatrixAnalyses>,
     threads: Option<usize>,
 }
 

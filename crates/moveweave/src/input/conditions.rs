@@ -4,7 +4,7 @@ use std::sync::{Arc, PoisonError};
 
 use moveweave_formats::read_aliases;
 use moveweave_network::NetworkDefinition;
-use moveweave_report::features::reading::InputReadingReport;
+use moveweave_report::features::reading::ReadingReport;
 use moveweave_rules::GameKind;
 use moveweave_rules::names::Aliases;
 use moveweave_store::condition::{Condition, with_shape_files};
@@ -82,7 +82,7 @@ pub(crate) fn parse_query(conditions: &[String], aliases: &Aliases) -> Result<Se
 pub(crate) fn require_suited_query(
     query: &SearchQuery,
     kind: GameKind,
-    reading: &InputReadingReport,
+    reading: &ReadingReport,
 ) -> Result<(), Error> {
     query
         .require_suited_to(kind)

@@ -8,13 +8,13 @@ use moveweave_formats::disk::read_summary;
 use moveweave_formats::{Charset, ReadError};
 use moveweave_openings::workers::ThreadWorkers;
 use moveweave_openings::{OpeningShardOptions, ShardedOpeningLines};
-use moveweave_report::features::reading::InputReadingReport;
+use moveweave_report::features::reading::ReadingReport;
 use moveweave_report::words::count;
 use moveweave_rules::GameKind;
 use moveweave_store::condition::Condition;
 use moveweave_store::{
-    FileOrStoredGames, FileSource, GameReader, GameSampleSettings, GameSelectionSettings,
-    GameSource, KeepTags, ReadCounts,
+    FileOrStoredGames, FileSource, GameReader, GameSource, KeepTags, ReadCounts, SampleSettings,
+    SelectionRules,
 };
 
 use super::Input;
@@ -70,7 +70,7 @@ impl Input {
         Ok((Analyses::new(games), counts))
     }
 
-    pub(crate) fn load(&self) -> Result<(Arc<Analyses>, InputReadingReport), Error> {
+    pub(crate) fn load(&self) -> Result<(Arc<Analyses>, ReadingReport), Error> {
         self.load_with(KeepTags::No)
     }
 
@@ -78,14 +78,14 @@ impl Input {
     pub(crate) fn load_for_model(
         &self,
         kind: GameKind,
-    ) -> Result<(Arc<Analyses>, InputReadingReport), Error> {
+    ) -> Result<(Arc<Analyses>, ReadingReport), Error> {
         let of_kind = Self { kind: Some(kind), ..self.clone() };
         let (games, counts) = of_kind.analyses(KeepTags::No)?;
         if counts.selected == 0 {
             return Err(of_kind.no_games_like("the model", &counts));
         }
 
-        let mut reading = InputReadingReport::of_analysis(&counts);
+        let mut reading = ReadingReport::of_analysis(&counts);
         if self.conditions.is_empty() && self.held.is_empty() && counts.matching < counts.games {
             let others = count(counts.games - counts.matching, "game");
             reading.warnings.push(format!("left out {others}, as the model is for {kind}"));
@@ -96,10 +96,10 @@ impl Input {
     pub(crate) fn load_with(
         &self,
         keep_tags: KeepTags,
-    ) -> Result<(Arc<Analyses>, InputReadingReport), Error> {
+    ) -> Result<(Arc<Analyses>, ReadingReport), Error> {
         let (games, counts) = self.analyses(keep_tags)?;
         self.require_games(&counts)?;
-        Ok((games, InputReadingReport::of_analysis(&counts)))
+        Ok((games, ReadingReport::of_analysis(&counts)))
     }
 
     /// Returns the kind of game that an analysis takes, or fails if no game was selected.
@@ -111,7 +111,7 @@ impl Input {
     pub(crate) fn with_partition<T>(
         &self,
         shard_plan: OpeningShardOptions,
-        work: impl FnOnce(&ShardedOpeningLines<'_>, &InputReadingReport) -> Result<T, Error>,
+        work: impl FnOnce(&ShardedOpeningLines<'_>, &ReadingReport) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let (shares, counts) = spill_lines(&self.source(ReadPurpose::Analysis)?, shard_plan)?;
         let workers = ThreadWorkers::new(&self.progress);
@@ -121,7 +121,7 @@ impl Input {
             self.commonest_kind(&counts)?,
             shard_plan.plan,
         );
-        work(&partition, &InputReadingReport::of_analysis(&counts))
+        work(&partition, &ReadingReport::of_analysis(&counts))
     }
 
     /// Returns a reader for an input that has only files.
@@ -150,7 +150,7 @@ impl Input {
         Ok(GameReader {
             conditions,
             aliases: self.alias_file()?.map(|file| file.aliases),
-            choice: GameSelectionSettings {
+            choice: SelectionRules {
                 keep_repeats,
                 sample,
                 one_kind: purpose == ReadPurpose::Analysis,
@@ -163,9 +163,9 @@ impl Input {
         })
     }
 
-    pub(crate) fn checked_sample(&self) -> Result<Option<GameSampleSettings>, Error> {
+    pub(crate) fn checked_sample(&self) -> Result<Option<SampleSettings>, Error> {
         require(self.sample != Some(0), "`sample` must be at least 1")?;
-        Ok(self.sample.map(|size| GameSampleSettings { size, seed: self.seed }))
+        Ok(self.sample.map(|size| SampleSettings { size, seed: self.seed }))
     }
 
     pub(super) fn named_charset(&self) -> Result<Option<Charset>, Error> {

@@ -7,7 +7,7 @@ use moveweave_analysis::NetworkAnalyses;
 use moveweave_analysis::stream::count_each_kind;
 use moveweave_network::{Network, NetworkDefinition};
 use moveweave_report::features::network::stored_network_headline;
-use moveweave_report::features::reading::{InputReadingReport, look_up_player, no_such_player};
+use moveweave_report::features::reading::{ReadingReport, look_up_player, no_such_player};
 use moveweave_rules::GameKind;
 use moveweave_store::{GameReader, ReadCounts, Selection};
 
@@ -29,7 +29,7 @@ pub(crate) enum KeepGames {
 /// The network of an input, with the report on reading that input.
 pub(crate) struct LoadedNetwork {
     pub network: Arc<NetworkAnalyses>,
-    pub reading: InputReadingReport,
+    pub reading: ReadingReport,
     /// The error message, if the network is empty because no game has the player of `--moves-by`.
     missing_mover: Option<String>,
 }
@@ -58,11 +58,8 @@ impl Input {
 
         let network = finished.load()?;
         let headline = stored_network_headline(network.counts());
-        let reading = InputReadingReport {
-            summary: finished.input(),
-            headline,
-            ..InputReadingReport::default()
-        };
+        let reading =
+            ReadingReport { summary: finished.input(), headline, ..ReadingReport::default() };
         Ok(LoadedNetwork { network, reading, missing_mover: None })
     }
 
@@ -88,7 +85,7 @@ impl Input {
         &self,
         options: &DefinitionOptions,
         selection: &Selection,
-        reading: &mut InputReadingReport,
+        reading: &mut ReadingReport,
     ) -> Result<Option<String>, Error> {
         let Some(name) = self.mover(options)? else { return Ok(None) };
         let found = look_up_player(selection, &name);
@@ -126,7 +123,7 @@ impl Input {
         let network = networks.remove(&kind).unwrap_or_else(|| Network::empty(definition));
         Ok(LoadedNetwork {
             network: Arc::new(NetworkAnalyses::new(network, None)),
-            reading: InputReadingReport::of_analysis(counts),
+            reading: ReadingReport::of_analysis(counts),
             missing_mover: missing.map(|player| no_such_player(player, "game")),
         })
     }

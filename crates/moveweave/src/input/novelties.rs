@@ -6,7 +6,7 @@ use moveweave_analysis::stream::spill_lines;
 use moveweave_formats::sources::SavedPipeInput;
 use moveweave_formats::{GameRecord, NeededFields};
 use moveweave_openings::{OpeningLinePlan, OpeningShardOptions, ReferenceAndInputLines};
-use moveweave_report::features::reading::InputReadingReport;
+use moveweave_report::features::reading::ReadingReport;
 use moveweave_rules::GameKind;
 use moveweave_store::condition::Condition;
 use moveweave_store::{GameSource, KeepTags};
@@ -84,7 +84,7 @@ impl Input {
         reference: &[PathBuf],
         kind: GameKind,
         plan: OpeningLinePlan,
-        reading: &mut InputReadingReport,
+        reading: &mut ReadingReport,
     ) -> Result<Option<ReferenceAndInputLines>, Error> {
         let reference = self.second_input(reference, kind);
         let whole = match self.whole_input(kind)? {
@@ -104,7 +104,7 @@ impl Input {
                 },
             )?;
             reference.commonest_kind(&counts)?;
-            reading.add_second_input(InputReadingReport::of_analysis(&counts));
+            reading.add_second_input(ReadingReport::of_analysis(&counts));
             let items = reference.game_items()?.into_iter().chain(whole.game_items()?).collect();
             let mut settings = whole.reader_settings(ReadPurpose::Analysis)?;
             // A game's copy in the reference must not count as an earlier game.

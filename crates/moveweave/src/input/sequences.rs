@@ -3,7 +3,7 @@
 use moveweave_formats::parse::RecordFormat;
 use moveweave_formats::sources::for_each_line;
 use moveweave_openings::{TextSequences, TextSequencesBuilder};
-use moveweave_report::features::reading::InputReadingReport;
+use moveweave_report::features::reading::ReadingReport;
 use moveweave_report::features::tree::sequences_headline;
 
 use crate::error::require;
@@ -14,7 +14,7 @@ const LOOKS_LIKE_GAMES: &str =
     "looks like game records; leave out `sequences` to read them as games";
 
 impl Input {
-    pub(crate) fn read_sequences(&self) -> Result<(TextSequences, InputReadingReport), Error> {
+    pub(crate) fn read_sequences(&self) -> Result<(TextSequences, ReadingReport), Error> {
         require(
             self.conditions.is_empty(),
             "`where` needs games; plain sequences have no headers",
@@ -56,10 +56,7 @@ impl Input {
         summary.selected = sequences.len() as u64;
         summary.files = sequences.files_read() as u64;
         let headline = sequences_headline(&sequences);
-        Ok((
-            sequences,
-            InputReadingReport { summary, headline, warnings, ..InputReadingReport::default() },
-        ))
+        Ok((sequences, ReadingReport { summary, headline, warnings, ..ReadingReport::default() }))
     }
 }
 

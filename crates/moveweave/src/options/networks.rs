@@ -180,7 +180,7 @@ options! {
 }
 
 impl CompareOptions {
-    pub(crate) fn plan(&self, seed: u64) -> Result<compare::GroupComparisonSettings, Error> {
+    pub(crate) fn plan(&self, seed: u64) -> Result<compare::ComparisonSettings, Error> {
         require(
             self.nodes > 0 && (1..=10_000_000).contains(&self.permutations),
             "`nodes` must be at least 1, and `permutations` from 1 to 10,000,000",
@@ -191,10 +191,6 @@ impl CompareOptions {
         if self.a_moves_by.is_some() && self.b_moves_by.is_some() {
             refuse_ignored(self, &["moves_by"], "when each group has its own")?;
         }
-        Ok(compare::GroupComparisonSettings {
-            nodes: self.nodes,
-            permutations: self.permutations,
-            seed,
-        })
+        Ok(compare::ComparisonSettings { nodes: self.nodes, permutations: self.permutations, seed })
     }
 }

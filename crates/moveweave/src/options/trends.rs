@@ -1,6 +1,6 @@
 //! The options of `trends`.
 
-use moveweave_analysis::trends::{PeriodLength, TrendAnalysisSettings};
+use moveweave_analysis::trends::{PeriodLength, TrendSettings};
 
 use super::DIVERSITY_DEPTH;
 use crate::Error;
@@ -31,13 +31,9 @@ options! {
 }
 
 impl TrendsOptions {
-    pub(crate) fn plan(&self, seed: u64) -> Result<TrendAnalysisSettings, Error> {
+    pub(crate) fn plan(&self, seed: u64) -> Result<TrendSettings, Error> {
         require(self.diversity_depth > 0, "`diversity_depth` must be at least 1")?;
         require(self.period != Some(PeriodLength::Years(0)), "`period` must be at least 1")?;
-        Ok(TrendAnalysisSettings {
-            length: self.period,
-            diversity_depth: self.diversity_depth,
-            seed,
-        })
+        Ok(TrendSettings { length: self.period, diversity_depth: self.diversity_depth, seed })
     }
 }

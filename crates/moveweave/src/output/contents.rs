@@ -22,14 +22,14 @@ type FileWriter = Arc<dyn Fn(&mut dyn Write) -> io::Result<()> + Send + Sync>;
 
 /// The text that a command prints, and everything that goes into its result folder.
 #[derive(Clone, Default)]
-pub(crate) struct CommandOutputContents {
+pub(crate) struct CommandOutputs {
     pub text: String,
     pub json: Map<String, Value>,
     pub tables: Vec<Table>,
     /// The other files of the result, each with its path within the folder.
     pub files: Vec<(String, FileWriter)>,
     pub page: Option<Arc<ReportPage>>,
-    pub folders: Vec<(String, CommandOutputContents)>,
+    pub folders: Vec<(String, CommandOutputs)>,
     /// The files that options named, which have been written already.
     pub named_files: Vec<PathBuf>,
     /// The figures that a notebook can ask for, whether or not the folder has them.
@@ -40,7 +40,7 @@ pub(crate) struct CommandOutputContents {
     pub model: Option<Arc<PredictorModel>>,
 }
 
-impl CommandOutputContents {
+impl CommandOutputs {
     pub fn predictor(&self) -> Option<Predictor> {
         self.model.clone().map(|model| Predictor { model, path: None })
     }

@@ -4,13 +4,13 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use moveweave_report::features::reading::{InputReadingReport, skipped_table};
+use moveweave_report::features::reading::{ReadingReport, skipped_table};
 use moveweave_report::words::printable;
 use moveweave_report::{Presentation, ReportPage};
 use serde::Serialize;
 use serde_json::Map;
 
-use super::{CheckedOutputPath, CommandOutputContents, Invocation, Outcome};
+use super::{CheckedOutputPath, CommandOutputs, Invocation, Outcome};
 use crate::summary_file::{FORMAT_VERSION, json, object};
 use crate::{Error, Table, VERSION};
 
@@ -18,12 +18,12 @@ use crate::{Error, Table, VERSION};
 pub(crate) struct DraftOutcome<S> {
     pub summary: S,
     pub presentation: Presentation,
-    pub contents: CommandOutputContents,
+    pub contents: CommandOutputs,
 }
 
 impl<S: Serialize> DraftOutcome<S> {
     pub fn new(summary: S, presentation: Presentation) -> Self {
-        Self { summary, presentation, contents: CommandOutputContents::default() }
+        Self { summary, presentation, contents: CommandOutputs::default() }
     }
 
     /// Adds a file to the result folder.
@@ -67,7 +67,7 @@ impl<S: Serialize> DraftOutcome<S> {
         self.contents.page = Some(page);
     }
 
-    pub fn finish(self, invocation: Invocation, reading: &InputReadingReport) -> Outcome<S> {
+    pub fn finish(self, invocation: Invocation, reading: &ReadingReport) -> Outcome<S> {
         let Self { summary, presentation, mut contents } = self;
         let Presentation { text, warnings, tables, figures } = presentation;
         contents.text = reading.headline.clone() + &text;

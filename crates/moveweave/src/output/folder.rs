@@ -9,12 +9,12 @@ use rayon::prelude::*;
 
 use super::checksums::{FolderChecksums, OutputFolderFiles};
 use super::file::{copy_access, write_buffered};
-use super::{CommandOutputContents, PAGE_FILE};
+use super::{CommandOutputs, PAGE_FILE};
 use crate::table::{Table, TableFormat};
 
 /// Writes a result folder at a path that [`super::OverwriteGuard::result_folder`] has approved.
 pub(super) fn write(
-    contents: &CommandOutputContents,
+    contents: &CommandOutputs,
     folder: &Path,
     tables: TableFormat,
 ) -> io::Result<()> {
@@ -51,7 +51,7 @@ fn is_movable(folder: &Path, parent: &Path) -> bool {
 }
 
 fn swap_folder(
-    contents: &CommandOutputContents,
+    contents: &CommandOutputs,
     folder: &Path,
     staging: &StagingFolder,
     tables: TableFormat,
@@ -70,11 +70,7 @@ fn swap_folder(
 
 /// Replaces a folder's entries in place. The old summary leaves first and the new one arrives last,
 /// so a folder that has a summary is complete.
-fn swap_entries(
-    contents: &CommandOutputContents,
-    folder: &Path,
-    tables: TableFormat,
-) -> io::Result<()> {
+fn swap_entries(contents: &CommandOutputs, folder: &Path, tables: TableFormat) -> io::Result<()> {
     let staging = StagingFolder::new(folder)?;
     let new = staging.new_path();
     let old = staging.old_path();
@@ -91,7 +87,7 @@ fn swap_entries(
 /// Replaces an earlier result's files, and any that have the names of new ones. All other files
 /// stay, as `--force` must not empty somebody's folder of documents.
 fn write_among_others(
-    contents: &CommandOutputContents,
+    contents: &CommandOutputs,
     folder: &Path,
     inventory: &OutputFolderFiles,
     tables: TableFormat,
@@ -132,7 +128,7 @@ fn move_all_but_summary(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 fn stage(
-    contents: &CommandOutputContents,
+    contents: &CommandOutputs,
     staging: &StagingFolder,
     tables: TableFormat,
 ) -> io::Result<()> {
@@ -146,7 +142,7 @@ fn stage(
     }
 }
 
-fn fill(contents: &CommandOutputContents, folder: &Path, tables: TableFormat) -> io::Result<()> {
+fn fill(contents: &CommandOutputs, folder: &Path, tables: TableFormat) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     contents.tables.par_iter().try_for_each(|table| write_table(table, folder, tables))?;
     let folders = contents.folders.par_iter();

@@ -11,7 +11,7 @@ mod folder;
 mod invocation;
 mod outcome;
 
-pub(crate) use contents::{CommandOutputContents, PAGE_FILE};
+pub(crate) use contents::{CommandOutputs, PAGE_FILE};
 pub(crate) use delivery::OutputOptions;
 pub(crate) use destination::{CheckedOutputPath, OverwriteGuard};
 pub(crate) use draft::DraftOutcome;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{CommandOutputContents, OverwriteGuard, folder};
+use super::{CommandOutputs, OverwriteGuard, folder};
 use crate::{Error, InputSummary, Table, TableFormat};
 
 /// The results of a command. Displaying an outcome gives the summary for people.
@@ -15,7 +15,7 @@ pub struct Outcome<S> {
     pub input: InputSummary,
     /// The warnings about skipped games, damaged files and games that were left out.
     pub warnings: Vec<String>,
-    pub(crate) contents: CommandOutputContents,
+    pub(crate) contents: CommandOutputs,
     pub(super) destinations: OverwriteGuard,
 }
 

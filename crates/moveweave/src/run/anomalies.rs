@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use moveweave_analysis::EigenpairSettings;
 use moveweave_network::Spectrum;
-use moveweave_network::anomalies::GameAndLinkAnomalies;
+use moveweave_network::anomalies::GameAnomalies;
 use moveweave_numerics::SolveError;
 use moveweave_report::features;
 use moveweave_store::Selection;
@@ -57,7 +57,7 @@ pub fn anomalies(
         }
         let spectra: Vec<&Spectrum> = spectra.iter().map(Arc::as_ref).collect();
         let anomalies =
-            GameAndLinkAnomalies::find(network.counts(), games.selection(), &spectra, progress)?;
+            GameAnomalies::find(network.counts(), games.selection(), &spectra, progress)?;
 
         let mut draft = draft(&definition, games.selection(), &Arc::new(anomalies));
         draft.presentation.warnings.extend(warnings);
@@ -70,7 +70,7 @@ pub fn anomalies(
 pub(super) fn draft(
     definition: &moveweave_network::NetworkDefinition,
     selection: &Selection,
-    anomalies: &Arc<GameAndLinkAnomalies>,
+    anomalies: &Arc<GameAnomalies>,
 ) -> DraftOutcome<AnomaliesSummary> {
     let summary = features::anomalies::summary(definition, anomalies);
     DraftOutcome::new(

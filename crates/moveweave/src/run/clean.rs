@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use moveweave_report::features;
 use moveweave_report::features::clean::{CleanSummary, present};
-use moveweave_report::features::reading::InputReadingReport;
+use moveweave_report::features::reading::ReadingReport;
 use moveweave_store::clean::CleaningDecisions;
 
 use crate::input::ReadPurpose;
@@ -41,7 +41,7 @@ pub fn clean(input: &Input, options: &CleanOptions) -> Result<Outcome<CleanSumma
         let cleaning = cleaning.clone();
         draft.file(listing.file_name(), move |out| cleaning.write(listing, out));
     }
-    Ok(draft.finish(Invocation::new("clean", input, options), &InputReadingReport::of_all(&counts)))
+    Ok(draft.finish(Invocation::new("clean", input, options), &ReadingReport::of_all(&counts)))
 }
 
 /// Returns a folder for temporary text on the disk that will take the result, since the system's

@@ -1,6 +1,4 @@
-use moveweave_analysis::{
-    CommunitySearchSettings, EigenpairSettings, GoogleMatrixAnalyses, NetworkAnalyses,
-};
+use moveweave_analysis::{CommunitySettings, EigenpairSettings, MatrixAnalyses, NetworkAnalyses};
 use moveweave_network::Node;
 use moveweave_network::communities::{
     COMPONENTS, Community, LabelledCommunity, TacticsSumsPerNode,
@@ -58,7 +56,7 @@ fn find(
     input: &Input,
     options: &CommunitiesOptions,
     network: &NetworkAnalyses,
-    matrix: &GoogleMatrixAnalyses,
+    matrix: &MatrixAnalyses,
 ) -> Result<Vec<Community>, Error> {
     let CommunitiesOptions { method, dual, eigenvector, epsilon, .. } = *options;
     if method == Method::Leiden {
@@ -77,14 +75,14 @@ fn find(
     let count = eigenvector.unwrap_or(options.count.number());
     let pairs = EigenpairSettings { dual, count, components: COMPONENTS };
     let spectrum = matrix.spectrum(pairs, None, &input.progress)?;
-    let plan = CommunitySearchSettings { method, eigenvector, epsilon, start };
+    let plan = CommunitySettings { method, eigenvector, epsilon, start };
     Ok(matrix.communities(&spectrum, plan, &input.progress)?)
 }
 
 fn start_node(
     text: &str,
     network: &NetworkAnalyses,
-    matrix: &GoogleMatrixAnalyses,
+    matrix: &MatrixAnalyses,
 ) -> Result<Node, Error> {
     let catalogue = network.counts().catalogue();
     let node = catalogue.find(text).map_err(Error::in_option("start"))?;

@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use moveweave_report::features::reading::InputReadingReport;
+use moveweave_report::features::reading::ReadingReport;
 use moveweave_report::words::count;
 use moveweave_report::{Presentation, features};
 use moveweave_store::{GameSource, ReadCounts};
@@ -38,7 +38,7 @@ pub fn games(
         presentation.warn(problem);
     }
     let draft = DraftOutcome::new(features::games::summary(written), presentation);
-    Ok(draft.finish(Invocation::new("games", input, options), &InputReadingReport::of_all(&counts)))
+    Ok(draft.finish(Invocation::new("games", input, options), &ReadingReport::of_all(&counts)))
 }
 
 /// Returns the selected games as the table `games`, with the columns of a corpus.
@@ -48,7 +48,7 @@ pub(crate) fn table(input: &Input, options: &GamesOptions) -> Result<Outcome<()>
 
     let draft =
         DraftOutcome::new((), Presentation { tables: vec![table], ..Presentation::default() });
-    Ok(draft.finish(Invocation::new("games", input, &()), &InputReadingReport::of_all(&counts)))
+    Ok(draft.finish(Invocation::new("games", input, &()), &ReadingReport::of_all(&counts)))
 }
 
 fn source(input: &Input, options: &GamesOptions) -> Result<GameSource, Error> {

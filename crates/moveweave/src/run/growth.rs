@@ -6,7 +6,7 @@ use moveweave_openings::{
     TreeGrowthOptions,
 };
 use moveweave_report::features;
-use moveweave_report::features::reading::InputReadingReport;
+use moveweave_report::features::reading::ReadingReport;
 
 use super::player_errors::{NamedStatistics, named_statistics, player_errors};
 use super::tree::require_lines;
@@ -58,7 +58,7 @@ pub(crate) fn run_on_partition(
     options: &GrowthOptions,
     partition: &ShardedOpeningLines<'_>,
     others: Option<&ReferenceAndInputLines>,
-    reading: &InputReadingReport,
+    reading: &ReadingReport,
 ) -> Result<Outcome<GrowthSummary>, Error> {
     require_lines(partition)?;
     let (lines, history) =

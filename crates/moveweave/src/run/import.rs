@@ -5,7 +5,7 @@ use moveweave_formats::corpus::CorpusImporter;
 use moveweave_formats::sources::files_on_disk;
 use moveweave_report::features;
 use moveweave_report::features::import::{ImportSummary, present, still_missing};
-use moveweave_report::features::reading::{InputReadingReport, skipped_table};
+use moveweave_report::features::reading::{ReadingReport, skipped_table};
 use moveweave_store::{GameReader, GameSource, ReadCounts};
 
 use crate::input::ReadPurpose;
@@ -74,7 +74,7 @@ pub(crate) fn finish(
     }
     let imported = importer.finish().map_err(Error::at(corpus))?;
 
-    let reading = InputReadingReport::of_all(counts);
+    let reading = ReadingReport::of_all(counts);
     let has_new_games = imported.added > imported.restored;
     if let Some(skipped) = skipped_table(&reading.tallies).filter(|_| has_new_games) {
         let name = format!("_skipped-{:07}.csv", imported.last_part);

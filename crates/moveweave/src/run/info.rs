@@ -1,5 +1,5 @@
 use moveweave_report::features;
-use moveweave_report::features::reading::InputReadingReport;
+use moveweave_report::features::reading::ReadingReport;
 use moveweave_store::GameCountBreakdown;
 
 use crate::input::ReadPurpose;
@@ -20,7 +20,7 @@ pub fn info(input: &Input, options: &InfoOptions) -> Result<Outcome<InfoSummary>
         input.run(|| Ok(GameCountBreakdown::read(&input.source(ReadPurpose::Listing)?)?))?;
     input.require_games(&counts)?;
 
-    let reading = InputReadingReport::of_all(&counts);
+    let reading = ReadingReport::of_all(&counts);
     Ok(draft(&overview, &reading.summary).finish(Invocation::new("info", input, options), &reading))
 }
 

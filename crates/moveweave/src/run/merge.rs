@@ -4,7 +4,7 @@ use std::sync::Arc;
 use moveweave_analysis::NetworkAnalyses;
 use moveweave_network::Network;
 use moveweave_report::features::network::{MERGE_WARNING, merge_headline};
-use moveweave_report::features::reading::InputReadingReport;
+use moveweave_report::features::reading::ReadingReport;
 
 use super::network::{draft, make_usable_as_input};
 use crate::input::PrecountedNetwork;
@@ -48,10 +48,10 @@ pub fn merge(input: &Input, options: &MergeOptions) -> Result<Outcome<NetworkSum
             let counts = part.load()?.counts().clone();
             total.add(Arc::unwrap_or_clone(counts));
         }
-        let reading = InputReadingReport {
+        let reading = ReadingReport {
             summary: total_input(&parts),
             headline: merge_headline(parts.len(), total.games),
-            ..InputReadingReport::default()
+            ..ReadingReport::default()
         };
 
         let network = Arc::new(NetworkAnalyses::new(total, None));

@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use moveweave_formats::{GameRecord, NeededFields};
 use moveweave_report::features;
 use moveweave_report::features::players::{PlayersSummary, present, warning_on_unused_aliases};
-use moveweave_report::features::reading::InputReadingReport;
+use moveweave_report::features::reading::ReadingReport;
 use moveweave_store::players::PlayerStatisticsBuilder;
 
 use crate::input::ReadPurpose;
@@ -50,6 +50,5 @@ pub fn players(input: &Input, options: &PlayersOptions) -> Result<Outcome<Player
         presentation.warnings.extend(warning_on_unused_aliases(&missing));
     }
     let draft = DraftOutcome::new(summary, presentation);
-    Ok(draft
-        .finish(Invocation::new("players", input, options), &InputReadingReport::of_all(&counts)))
+    Ok(draft.finish(Invocation::new("players", input, options), &ReadingReport::of_all(&counts)))
 }

@@ -1,15 +1,15 @@
 use std::sync::Arc;
 
-use moveweave_engines::predict::GamesWithMovePredictions;
+use moveweave_engines::predict::GamePredictions;
 use moveweave_report::features;
 use moveweave_report::features::predict::section::forecast::NextMoveForecast;
-use moveweave_report::features::reading::{InputReadingReport, look_up_player};
+use moveweave_report::features::reading::{ReadingReport, look_up_player};
 use moveweave_report::words::count;
 use moveweave_rules::Game;
 use moveweave_store::Selection;
 use serde::Serialize;
 
-use crate::command::CommandWithOptions;
+use crate::command::CommandCall;
 use crate::error::require;
 use crate::options::refuse_ignored;
 use crate::output::{DraftOutcome, Invocation, provenance};
@@ -53,7 +53,7 @@ pub fn predict(
     let line = line.map(|moves| predictor.parse_line(moves)).transpose()?;
     let mut asked = line.map(|line| Game::new(predictor.kind(), line));
     let mut review = None;
-    let mut reading = InputReadingReport::default();
+    let mut reading = ReadingReport::default();
     if has_games {
         let (games, of_games) = input.run(|| input.load_for_model(predictor.kind()))?;
         let selection = games.selection();
@@ -76,9 +76,9 @@ pub fn predict(
 }
 
 /// Binds `predict` to its options, which name the model so that no output can overwrite it.
-pub(crate) fn call(predictor: Predictor, options: PredictOptions) -> CommandWithOptions {
+pub(crate) fn call(predictor: Predictor, options: PredictOptions) -> CommandCall {
     let recorded = RecordedPredictOptions::of(&predictor, &options);
-    CommandWithOptions::new("predict", recorded, move |input, recorded| {
+    CommandCall::new("predict", recorded, move |input, recorded| {
         predict(&predictor, input, &recorded.options)
     })
 }
@@ -108,7 +108,7 @@ fn review_games(
     selection: &Selection,
     input: &Input,
     options: &PredictOptions,
-) -> Result<Arc<GamesWithMovePredictions>, Error> {
+) -> Result<Arc<GamePredictions>, Error> {
     let mut moves_by = options.moves_by.clone();
     if let Some(MovesBy::Player(name)) = &mut moves_by {
         *name = input.player_named(name)?;
@@ -122,9 +122,7 @@ fn review_games(
         None => [true; 2],
     };
     let model = predictor.model.clone();
-    input.run(|| {
-        Ok(GamesWithMovePredictions::of(model, selection.clone(), sides, &input.progress)?.into())
-    })
+    input.run(|| Ok(GamePredictions::of(model, selection.clone(), sides, &input.progress)?.into()))
 }
 
 /// The options of `predict` and the path of its model, as `summary.json` records them.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use moveweave_analysis::Analyses;
 use moveweave_openings::{OpeningLinePlan, OpeningReview};
 use moveweave_report::features::player;
-use moveweave_report::features::reading::{self, InputReadingReport};
+use moveweave_report::features::reading::{self, ReadingReport};
 use moveweave_rules::WildcardPattern;
 use moveweave_store::{Selection, StoredGame};
 
@@ -63,7 +63,7 @@ impl<'a> OpeningReviewer<'a> {
     pub fn reference_for_departures(
         &self,
         games: &Arc<Analyses>,
-        reading: &mut InputReadingReport,
+        reading: &mut ReadingReport,
     ) -> Result<Option<Arc<Analyses>>, Error> {
         let Some(whole) = self.reference(games.selection(), reading)? else { return Ok(None) };
         let others = whole.selection().without_copies_of(self.own_games(games).selection());
@@ -77,7 +77,7 @@ impl<'a> OpeningReviewer<'a> {
     pub fn reference(
         &self,
         own: &Selection,
-        reading: &mut InputReadingReport,
+        reading: &mut ReadingReport,
     ) -> Result<Option<Arc<Analyses>>, Error> {
         reading.warnings.extend_from_slice(&self.warnings);
         if let Some(name) = &self.options.player {

@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use moveweave_analysis::stream::{AccumulatedSearchHits, GameSearchFold};
 use moveweave_report::features;
-use moveweave_report::features::reading::InputReadingReport;
+use moveweave_report::features::reading::ReadingReport;
 use moveweave_store::ReadCounts;
-use moveweave_store::hits::SearchHitsWithGains;
+use moveweave_store::hits::HitsWithGains;
 use moveweave_store::search::SearchQuery;
 
 use crate::input::{ReadPurpose, parse_query, require_suited_query};
@@ -42,8 +42,8 @@ pub fn search(input: &Input, options: &SearchOptions) -> Result<Outcome<SearchSu
 pub(crate) fn outcome(
     input: &Input,
     options: &SearchOptions,
-    hits: SearchHitsWithGains,
-    reading: &InputReadingReport,
+    hits: HitsWithGains,
+    reading: &ReadingReport,
 ) -> Outcome<SearchSummary> {
     let summary = features::search::summary(&hits);
 
@@ -59,9 +59,9 @@ pub(crate) fn streamed_hits(
     query: &SearchQuery,
     total: AccumulatedSearchHits,
     counts: &ReadCounts,
-) -> Result<(SearchHitsWithGains, InputReadingReport), Error> {
+) -> Result<(HitsWithGains, ReadingReport), Error> {
     let kind = input.commonest_kind(counts)?;
-    let reading = InputReadingReport::of_analysis(counts);
+    let reading = ReadingReport::of_analysis(counts);
     require_suited_query(query, kind, &reading)?;
     Ok((total.hits(kind, query, &input.progress)?, reading))
 }

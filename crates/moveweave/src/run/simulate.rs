@@ -5,7 +5,7 @@ use moveweave_analysis::{TreeGrowthCalibration, TreeGrowthSimulation};
 use moveweave_numerics::eigen::available_memory;
 use moveweave_numerics::tree::growth::TreeGrowthLaws;
 use moveweave_report::features;
-use moveweave_report::features::reading::InputReadingReport;
+use moveweave_report::features::reading::ReadingReport;
 use moveweave_report::words::count;
 
 use crate::output::{DraftOutcome, Invocation, OverwriteGuard};
@@ -59,7 +59,7 @@ pub fn simulate(
             options.games,
             nu,
         );
-        let reading = InputReadingReport { headline, ..InputReadingReport::default() };
+        let reading = ReadingReport { headline, ..ReadingReport::default() };
         Ok(draft.finish(Invocation::bare("simulate", json(options)), &reading))
     })
 }

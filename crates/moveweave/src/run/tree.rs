@@ -7,7 +7,7 @@ use moveweave_openings::{
     TreeStatistics, TreeStatisticsOptions,
 };
 use moveweave_report::features;
-use moveweave_report::features::reading::InputReadingReport;
+use moveweave_report::features::reading::ReadingReport;
 
 use super::book::OpeningBookFile;
 use super::player_errors::{NamedStatistics, named_statistics, player_errors};
@@ -67,7 +67,7 @@ pub(crate) fn run_on_partition(
     input: &Input,
     options: &TreeOptions,
     partition: &ShardedOpeningLines<'_>,
-    reading: &InputReadingReport,
+    reading: &ReadingReport,
 ) -> Result<Outcome<TreeSummary>, Error> {
     require_lines(partition)?;
     let study = partition.study(&options.plan(input.seed)?, &input.progress)?;

@@ -1,4 +1,4 @@
-//! Finds games that do not look like real play. Start at [`GameAndLinkAnomalies::find`].
+//! Finds games that do not look like real play. Start at [`GameAnomalies::find`].
 
 mod causes;
 mod scores;
@@ -17,14 +17,14 @@ pub use surprise::{LinkProbabilityModel, LinkSurprise};
 
 /// The anomaly score of each game, and the links that cause traps or anomalous eigenvectors.
 #[derive(Debug, Clone)]
-pub struct GameAndLinkAnomalies {
+pub struct GameAnomalies {
     /// The scores of all games that have a link, highest first.
     pub verdicts: Vec<AnomalyScore>,
     /// The links that cause anomalies in the spectra, in the order of their games.
     pub traced_links: Vec<AnomalyCausingLink>,
 }
 
-impl GameAndLinkAnomalies {
+impl GameAnomalies {
     /// Scores the games. `network` and its `spectra` must come from all games of `selection`.
     pub fn find(
         network: &Network,

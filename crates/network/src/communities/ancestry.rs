@@ -1,6 +1,6 @@
 //! Groups nodes that are reached from the same nodes.
 
-use crate::{Node, SparseLinkMatrices};
+use crate::{LinkMatrices, Node};
 
 /// The thresholds that are tried in turn when the user gives none.
 const EPSILONS: [f64; 9] = [0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7];
@@ -14,7 +14,7 @@ pub struct SharedPredecessors {
 
 impl SharedPredecessors {
     /// Counts the shared predecessors in the network, or with `dual` in its reverse.
-    pub fn new(graph: &SparseLinkMatrices, dual: bool, nodes: Vec<Node>) -> Self {
+    pub fn new(graph: &LinkMatrices, dual: bool, nodes: Vec<Node>) -> Self {
         let sets: Vec<_> = nodes.iter().map(|&node| predecessors(graph, dual, node)).collect();
 
         let mut shared = Vec::new();
@@ -63,7 +63,7 @@ impl SharedPredecessors {
 }
 
 /// Returns a node's predecessors as a bit set over the states.
-fn predecessors(graph: &SparseLinkMatrices, dual: bool, node: Node) -> Vec<u64> {
+fn predecessors(graph: &LinkMatrices, dual: bool, node: Node) -> Vec<u64> {
     let mut bits = vec![0u64; graph.size().div_ceil(64)];
     for &state in graph.incoming(dual).columns(graph.state(node)) {
         bits[state as usize / 64] |= 1 << (state % 64);

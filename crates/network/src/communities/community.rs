@@ -3,7 +3,7 @@
 use moveweave_rules::named_enum;
 use rayon::prelude::*;
 
-use crate::{Node, SparseLinkMatrices};
+use crate::{LinkMatrices, Node};
 
 named_enum! {
     /// The method by which communities are found.
@@ -60,7 +60,7 @@ impl Community {
     }
 
     /// Sets the shares. `is_member` is scratch space with a flag per state, false before and after.
-    fn measure(&mut self, graph: &SparseLinkMatrices, all_links: f64, is_member: &mut [bool]) {
+    fn measure(&mut self, graph: &LinkMatrices, all_links: f64, is_member: &mut [bool]) {
         let into = graph.incoming(self.dual);
         let out_of = graph.incoming(!self.dual);
         let states: Vec<_> = self.members.iter().map(|&node| graph.state(node)).collect();
@@ -91,7 +91,7 @@ impl Community {
 }
 
 /// Sets each community's shares of the links of the network, or of its reverse if `dual`.
-pub(super) fn measure_all(graph: &SparseLinkMatrices, communities: &mut [Community]) {
+pub(super) fn measure_all(graph: &LinkMatrices, communities: &mut [Community]) {
     let all_links: f64 = graph.incoming(false).row_sums().iter().sum();
     communities.par_iter_mut().for_each_init(
         || vec![false; graph.size()],

@@ -4,11 +4,11 @@ use leiden_rs::{GraphDataBuilder, Leiden, LeidenConfig, LeidenError};
 
 use super::community::measure_all;
 use super::{Community, Method};
-use crate::SparseLinkMatrices;
+use crate::LinkMatrices;
 
 /// Partitions the weighted, directed network by modularity, the most linked community first.
 pub fn leiden(
-    graph: &SparseLinkMatrices,
+    graph: &LinkMatrices,
     dual: bool,
     resolution: f64,
     seed: u64,
@@ -27,11 +27,7 @@ pub fn leiden(
 }
 
 /// Returns each state's community number. The state that the unlinked nodes share has none.
-fn membership(
-    graph: &SparseLinkMatrices,
-    resolution: f64,
-    seed: u64,
-) -> Result<Vec<usize>, LeidenError> {
+fn membership(graph: &LinkMatrices, resolution: f64, seed: u64) -> Result<Vec<usize>, LeidenError> {
     let out_of = graph.incoming(true);
     let mut builder = GraphDataBuilder::new(graph.nodes.len()).directed();
     for source in 0..graph.nodes.len() {
@@ -49,7 +45,7 @@ fn membership(
 ///
 /// The Leiden method promises connected communities, but `leiden-rs` may stop on a level where they
 /// are not. Splitting a community cuts no link, and so can only raise the modularity.
-fn connected_components(graph: &SparseLinkMatrices, membership: &[usize]) -> Vec<Vec<usize>> {
+fn connected_components(graph: &LinkMatrices, membership: &[usize]) -> Vec<Vec<usize>> {
     let mut is_placed = vec![false; membership.len()];
     let mut components = Vec::new();
     for (first, community) in membership.iter().enumerate() {

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::ancestry::SharedPredecessors;
 use super::community::measure_all;
 use super::{Community, Method};
-use crate::{Node, SparseLinkMatrices, Spectrum};
+use crate::{LinkMatrices, Node, Spectrum};
 
 /// The number of an eigenvector's components that the methods need: 100 after dropping up to 30.
 pub const COMPONENTS: usize = 130;
@@ -25,7 +25,7 @@ type NodeComponent = (Node, Complex);
 
 /// The inputs and options of a search for communities in eigenvectors.
 pub struct CommunitySearch<'a> {
-    pub graph: &'a SparseLinkMatrices,
+    pub graph: &'a LinkMatrices,
     pub spectrum: &'a Spectrum,
     /// The top nodes of the ranking of the spectrum's matrix, which some methods leave out.
     pub head: &'a [Node],

@@ -14,7 +14,7 @@ pub struct ComparedGameGroup {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct GroupComparisonSettings {
+pub struct ComparisonSettings {
     /// The number of top-ranked nodes that are compared.
     pub nodes: usize,
     pub permutations: u32,

@@ -10,7 +10,7 @@ mod shuffle;
 mod table;
 
 pub use comparison::{
-    ComparedGameGroup, GameGroupComparison, GroupAOrB, GroupComparisonSettings, NullSamplingMethod,
+    ComparedGameGroup, ComparisonSettings, GameGroupComparison, GroupAOrB, NullSamplingMethod,
     OutLinkDifference, PermutationTest,
 };
 use moveweave_numerics::random::generator;
@@ -21,9 +21,7 @@ use rand::seq::SliceRandom;
 
 use self::shuffle::PermutationTester;
 use self::table::{GameLinkTable, NodeDistances};
-use crate::{
-    Network, Node, RandomSurfer, SparseLinkMatrices, count_selection, places, rank_correlation,
-};
+use crate::{LinkMatrices, Network, Node, RandomSurfer, count_selection, places, rank_correlation};
 
 /// The fewest players that a group needs for a test that shuffles players.
 pub const FEWEST_PLAYERS: usize = 10;
@@ -37,7 +35,7 @@ const PLAYERS_SALT: u64 = 2 << 32;
 pub fn compare(
     selection: &Selection,
     groups: &[ComparedGameGroup; 2],
-    plan: &GroupComparisonSettings,
+    plan: &ComparisonSettings,
     progress: &Progress,
 ) -> Result<Option<GameGroupComparison>, SolveError> {
     let [a, b] = groups;
@@ -129,11 +127,8 @@ fn compared_nodes(
 }
 
 fn pagerank(network: &Network, progress: &Progress) -> Result<Vec<f64>, SolveError> {
-    let (ranking, _) = SparseLinkMatrices::new(network, &[]).pagerank(
-        &RandomSurfer::default(),
-        false,
-        progress,
-    )?;
+    let (ranking, _) =
+        LinkMatrices::new(network, &[]).pagerank(&RandomSurfer::default(), false, progress)?;
     Ok(ranking)
 }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::clusters::RowCluster;
 use super::table::GameLinkTable;
-use super::{GroupComparisonSettings, PermutationTest};
+use super::{ComparisonSettings, PermutationTest};
 
 /// The largest difference between two divergences that counts as rounding error.
 const TIE: f64 = 1e-12;
@@ -17,7 +17,7 @@ pub struct PermutationTester<'a> {
     pub table: &'a GameLinkTable,
     /// The divergence of the real groups.
     pub observed: f64,
-    pub plan: &'a GroupComparisonSettings,
+    pub plan: &'a ComparisonSettings,
     pub progress: &'a Progress,
 }
 

@@ -11,11 +11,15 @@ pub(crate) use bitmap::LinkBitmap;
 
 use crate::Node;
 
-/// A link between two nodes, with the number of times that it occurs.
+/// A link of a network: one pattern followed by another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Link {
+    /// The node id of the earlier pattern.
     pub source: Node,
+    /// The node id of the later pattern.
     pub target: Node,
+    /// The number of times that the target followed the source.
     pub count: u64,
 }
 

@@ -43,13 +43,13 @@ pub struct PowerLawsAtDepth {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct PopularityPowerLaws {
+pub struct PopularityFits {
     pub depths: Vec<PowerLawsAtDepth>,
     /// The histogram of popularity over all depths.
     pub pooled: Histogram,
 }
 
-impl PopularityPowerLaws {
+impl PopularityFits {
     pub fn fit(
         popularity: PopularityHistograms,
         halves_give_errors: bool,

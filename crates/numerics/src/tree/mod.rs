@@ -10,7 +10,7 @@ mod sorted;
 
 pub use branching::BranchingStatistics;
 pub use halves::{HALVES, RandomGameHalves};
-pub use laws::{PopularityPowerLaws, PowerLawsAtDepth, TestedPowerLaw};
+pub use laws::{PopularityFits, PowerLawsAtDepth, TestedPowerLaw};
 pub use popularity::{PopularityHistograms, SAMPLES};
 pub use ratios::{BranchRatioHistogram, arcsine_density};
 pub use sorted::{PrefixTree, PrefixTreeVertex};

@@ -10,7 +10,7 @@ use std::ops::Range;
 use moveweave_numerics::tree::{PrefixTree, PrefixTreeVertex};
 use moveweave_rules::go::{BoardSymmetry, Corner};
 use moveweave_rules::{
-    CanonicalPositionIter, Color, GameDateTimeSortKey, GameHeaders, GameKind, GameMoves, Move,
+    Color, GameDateTimeSortKey, GameHeaders, GameKind, GameMoves, Move, PositionKeyIter,
     ResultCounts, Winner,
 };
 use moveweave_store::scores::{Gain, ScoreGainSums, ScoredGames};
@@ -218,8 +218,8 @@ impl Lines {
     }
 
     /// Returns the positions of a line as it was played, from its start.
-    pub fn replay(&self, line: LineId) -> CanonicalPositionIter<'_> {
-        CanonicalPositionIter::new(self.as_played(line), self.is_folded())
+    pub fn replay(&self, line: LineId) -> PositionKeyIter<'_> {
+        PositionKeyIter::new(self.as_played(line), self.is_folded())
     }
 
     /// Returns a value by which lines sort in the order in which they were played.

@@ -27,7 +27,7 @@ pub struct DepartureFromReference {
     /// The number of reference games at the position, which is 0 if none has the game's handicap.
     pub reference_games: usize,
     /// The reference's most played moves in the position.
-    pub alternatives: Vec<MoveWithGameResults>,
+    pub alternatives: Vec<MoveAndResults>,
     /// The gain in the reference of the first of the `alternatives`.
     pub reference_gain: Option<Gain>,
     position: CanonicalPosition,
@@ -35,7 +35,7 @@ pub struct DepartureFromReference {
 
 /// A move, oriented as in the reviewed game, and the results of the games that play the move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct MoveWithGameResults {
+pub struct MoveAndResults {
     pub mv: Move,
     pub results: ResultCounts,
 }
@@ -49,9 +49,9 @@ pub struct SharedDeparturePosition {
     /// One of the `places` with the commonest order of moves. All moves here have its orientation.
     pub example: LinePly,
     /// The moves that leave the reference, the most played first.
-    pub played: Vec<MoveWithGameResults>,
+    pub played: Vec<MoveAndResults>,
     /// The reference's most played moves that have at least [`FEWEST_FOR_ADVICE`] games.
-    pub advice: Vec<MoveWithGameResults>,
+    pub advice: Vec<MoveAndResults>,
     /// The player's score in these games, if a player was named.
     pub standing: Option<PlayerScoreSummary>,
 }
@@ -62,7 +62,7 @@ struct ReferencePositionStats {
     /// The number of games that reach each position, by the position's slot.
     games: Vec<u32>,
     /// The moves from each position, in canonical orientation, by the position's slot.
-    moves: HashMap<u32, Vec<MoveWithGameResults>>,
+    moves: HashMap<u32, Vec<MoveAndResults>>,
     /// The gain of each move, by the slot of its position.
     gains: HashMap<(u32, Move), ScoreGainSums>,
 }
@@ -99,7 +99,7 @@ impl ReferencePositionStats {
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let mut games = vec![0; keys.slots()];
-        let mut moves = HashMap::<u32, Vec<MoveWithGameResults>>::default();
+        let mut moves = HashMap::<u32, Vec<MoveAndResults>>::default();
         let mut gains = HashMap::<_, ScoreGainSums>::default();
         keys.scan(reference, progress, |line, matches| {
             for seen in matches {
@@ -144,10 +144,7 @@ impl ReferencePositionStats {
 
         let known = self.keys.slot(position.key).and_then(|slot| self.moves.get(&slot));
         let alternatives = known.into_iter().flatten().take(MOST_ALTERNATIVES).map(|&common| {
-            MoveWithGameResults {
-                mv: position.to_common.own_move(lines.kind(), common.mv),
-                ..common
-            }
+            MoveAndResults { mv: position.to_common.own_move(lines.kind(), common.mv), ..common }
         });
         DepartureFromReference {
             place,
@@ -168,15 +165,15 @@ fn after_leaving(lines: &Lines, end: LinePly) -> Option<CanonicalPosition> {
     Some(CanonicalPosition::after(GameMoves { moves: &moves, ..play }, lines.is_folded()))
 }
 
-fn results_of(moves: &mut Vec<MoveWithGameResults>, mv: Move) -> &mut ResultCounts {
+fn results_of(moves: &mut Vec<MoveAndResults>, mv: Move) -> &mut ResultCounts {
     let place = moves.iter().position(|known| known.mv == mv).unwrap_or_else(|| {
-        moves.push(MoveWithGameResults { mv, results: ResultCounts::default() });
+        moves.push(MoveAndResults { mv, results: ResultCounts::default() });
         moves.len() - 1
     });
     &mut moves[place].results
 }
 
-fn sort_by_games(moves: &mut [MoveWithGameResults]) {
+fn sort_by_games(moves: &mut [MoveAndResults]) {
     moves.sort_by_key(|known| (Reverse(known.results.games), known.mv));
 }
 

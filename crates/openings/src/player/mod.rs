@@ -15,7 +15,7 @@ use moveweave_store::{Selection, StoredGame};
 use crate::{LineId, Lines};
 
 pub use departures::{
-    DepartureFromReference, FEWEST_FOR_ADVICE, MoveWithGameResults, SharedDeparturePosition,
+    DepartureFromReference, FEWEST_FOR_ADVICE, MoveAndResults, SharedDeparturePosition,
 };
 pub use repertoire::{FEWEST_JUDGED, Repertoire, RepertoireLine};
 pub use results::{GameIdAndColor, PlayerResults, PlayerScoreSummary};

@@ -1,7 +1,7 @@
 //! Groups the lines at each depth by position, for statistics that merge transpositions.
 
 use moveweave_numerics::Histogram;
-use moveweave_rules::{CanonicalPositionIter, GameMoves, PositionKey};
+use moveweave_rules::{GameMoves, PositionKey, PositionKeyIter};
 use rayon::prelude::*;
 
 use crate::{LineId, Lines};
@@ -21,7 +21,7 @@ impl OpeningLinesByPosition {
             .into_par_iter()
             .map(|moves| GameMoves::from_start(lines.kind(), moves).until(depth))
             .map(|play| {
-                CanonicalPositionIter::new(play, lines.is_folded()).skip(1).map(|at| at.board_key)
+                PositionKeyIter::new(play, lines.is_folded()).skip(1).map(|at| at.board_key)
             })
             .map(Vec::from_iter)
             .collect();

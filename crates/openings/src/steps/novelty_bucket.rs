@@ -4,7 +4,7 @@
 use foldhash::HashMap;
 use moveweave_numerics::prefetch;
 
-use crate::EarlierAndLaterGameCounts;
+use crate::PositionVisitCounts;
 use crate::message::{MessageHandle, WorkerError, WorkerMessage};
 use crate::novelty::UNDATED_RANK;
 
@@ -45,14 +45,14 @@ impl DatedPositionVisit {
 }
 
 /// Decodes a message of answers, which has the visits to each queried position.
-pub fn read_answers(message: &[u8]) -> impl Iterator<Item = EarlierAndLaterGameCounts> {
+pub fn read_answers(message: &[u8]) -> impl Iterator<Item = PositionVisitCounts> {
     message.as_chunks().0.as_chunks().0.iter().map(|words: &[[u8; 4]; 3]| {
         let [earlier, later, first_minute] = words.map(u32::from_le_bytes);
-        EarlierAndLaterGameCounts { earlier, later, first_minute }
+        PositionVisitCounts { earlier, later, first_minute }
     })
 }
 
-fn write_answers(answers: impl Iterator<Item = EarlierAndLaterGameCounts>) -> WorkerMessage {
+fn write_answers(answers: impl Iterator<Item = PositionVisitCounts>) -> WorkerMessage {
     let words = answers.map(|it| [it.earlier, it.later, it.first_minute].map(u32::to_le_bytes));
     Vec::from_iter(words).into_flattened().into_flattened()
 }
@@ -137,7 +137,7 @@ pub fn answer(
         }
     }
 
-    let mut answers = vec![EarlierAndLaterGameCounts::NONE; counts.iter().sum()];
+    let mut answers = vec![PositionVisitCounts::NONE; counts.iter().sum()];
     groups.into_iter().for_each(|group| group.answer(&mut answers));
     let mut answers = answers.into_iter();
     let message = |count| write_answers(answers.by_ref().take(count));
@@ -220,7 +220,7 @@ impl NoveltyQueryCounters {
     }
 
     /// Writes each answer at the index of its query.
-    fn answer(mut self, answers: &mut [EarlierAndLaterGameCounts]) {
+    fn answer(mut self, answers: &mut [PositionVisitCounts]) {
         self.count();
         for asked in self.positions.into_values() {
             let PositionNoveltyQueries { first, end, visits, first_minutes: [least, next], .. } =
@@ -230,11 +230,8 @@ impl NoveltyQueryCounters {
                 earlier += self.gaps[query];
                 let (index, own_minute) = self.askers[query];
                 let first_minute = if own_minute == least { next } else { least };
-                answers[index as usize] = EarlierAndLaterGameCounts {
-                    earlier,
-                    later: visits - earlier - 1,
-                    first_minute,
-                };
+                answers[index as usize] =
+                    PositionVisitCounts { earlier, later: visits - earlier - 1, first_minute };
             }
         }
     }
@@ -272,7 +269,7 @@ mod tests {
         let naive = queries.iter().map(|own| {
             let others =
                 visits.iter().filter(|it| it.position == own.position && it.rank != own.rank);
-            EarlierAndLaterGameCounts {
+            PositionVisitCounts {
                 earlier: others.clone().filter(|other| other.rank < own.rank).count() as u32,
                 later: others.clone().filter(|other| other.rank > own.rank).count() as u32,
                 first_minute: others.map(|other| other.first_minute).min().unwrap(),

@@ -1,13 +1,13 @@
 //! The novelty search's steps on a shard, which keeps the state of the search for each line.
 
 use moveweave_numerics::random::mix;
-use moveweave_rules::{CanonicalPositionIter, GameKind, GameMoves, Move};
+use moveweave_rules::{GameKind, GameMoves, Move, PositionKeyIter};
 use serde::{Deserialize, Serialize};
 
 use super::novelty_bucket::{BloomFilters, DatedPositionVisit, bucket_of, read_answers};
 use crate::batch::PackedOpeningLines;
 use crate::message::{MessageHandle, WorkerError, WorkerMessage, encode};
-use crate::{DatedNovelty, EarlierAndLaterGameCounts, GameTimeBounds, find_novelty};
+use crate::{DatedNovelty, GameTimeBounds, PositionVisitCounts, find_novelty};
 
 /// A line's time, and the status of the search for its novelty.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -56,7 +56,7 @@ impl NoveltyReplayOptions {
         let usual = GameMoves::from_start(self.kind, moves);
         let first_player = if is_swapped { !usual.first_player } else { usual.first_player };
         // A folded key is the least of eight, so it needs mixing to be uniform.
-        CanonicalPositionIter::new(GameMoves { first_player, ..usual }, self.fold)
+        PositionKeyIter::new(GameMoves { first_player, ..usual }, self.fold)
             .map(|position| mix(position.key.0))
     }
 }
@@ -140,7 +140,7 @@ pub fn settle(
     let mut by_bucket: Vec<_> = opened.iter().map(|message| read_answers(message)).collect();
     let mut answers = routes
         .into_iter()
-        .map(|bucket| by_bucket[bucket as usize].next().unwrap_or(EarlierAndLaterGameCounts::NONE));
+        .map(|bucket| by_bucket[bucket as usize].next().unwrap_or(PositionVisitCounts::NONE));
 
     let mut plies_left = 0;
     let mut own = Vec::new();

@@ -73,7 +73,7 @@ impl InputSummary {
 
 /// The summary, warnings and headline that a command gives about its input.
 #[derive(Debug, Clone, Default)]
-pub struct InputReadingReport {
+pub struct ReadingReport {
     pub summary: InputSummary,
     pub warnings: Vec<String>,
     /// A line on the games used, for the top of the printed summary.
@@ -82,7 +82,7 @@ pub struct InputReadingReport {
     pub tallies: Vec<ReadCounts>,
 }
 
-impl InputReadingReport {
+impl ReadingReport {
     /// Returns the report for a command that uses every selected game.
     pub fn of_all(counts: &ReadCounts) -> Self {
         Self {

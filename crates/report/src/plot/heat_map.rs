@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use moveweave_formats::table::TableColumns;
 
 use super::axis::PlotAxis;
-use super::scale::{AxisPixelMapping, FRAME_COLOR};
+use super::scale::{AxisToPixels, FRAME_COLOR};
 
 /// The colour ramp, white to dark blue. Its lightness falls steadily, to survive grey printing.
 const RAMP: [[f64; 3]; 5] = [
@@ -83,7 +83,7 @@ impl HeatMap {
     pub(super) fn color_scale(&self, right: f64, top: f64) -> Markup {
         let (low, high) = self.range;
         let axis = PlotAxis::log("").between(low, high);
-        let scale = AxisPixelMapping::around(&axis, std::iter::empty(), SCALE_LENGTH);
+        let scale = AxisToPixels::around(&axis, std::iter::empty(), SCALE_LENGTH);
         let all_shades: Vec<u8> = (0..=255).collect();
 
         html! {

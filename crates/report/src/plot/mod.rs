@@ -10,7 +10,7 @@ use moveweave_formats::table::TableColumns;
 
 pub use self::axis::PlotAxis;
 pub use self::heat_map::HeatMap;
-use self::scale::{AxisPixelMapping, AxisTick, FRAME_COLOR};
+use self::scale::{AxisTick, AxisToPixels, FRAME_COLOR};
 pub use self::series::PlotSeries;
 use self::series::TEXT_COLOR;
 
@@ -121,16 +121,10 @@ impl Plot {
     }
 
     pub fn svg(&self, title: &str) -> Markup {
-        let x = AxisPixelMapping::around(
-            &self.x,
-            self.data().flat_map(PlotSeries::x_extents),
-            self.width,
-        );
-        let y = AxisPixelMapping::around(
-            &self.y,
-            self.data().flat_map(PlotSeries::y_values),
-            self.height,
-        );
+        let x =
+            AxisToPixels::around(&self.x, self.data().flat_map(PlotSeries::x_extents), self.width);
+        let y =
+            AxisToPixels::around(&self.y, self.data().flat_map(PlotSeries::y_values), self.height);
 
         let color_scale_height = if self.heat_map.is_some() { 42.0 } else { 0.0 };
         let legend = self.legend();
@@ -167,7 +161,7 @@ impl Plot {
     }
 
     /// Draws the box around the data, with the ticks and the labels of both axes.
-    fn frame(&self, x: &AxisPixelMapping<'_>, y: &AxisPixelMapping<'_>) -> Markup {
+    fn frame(&self, x: &AxisToPixels<'_>, y: &AxisToPixels<'_>) -> Markup {
         let upright = format!("translate(-60 {}) rotate(-90)", self.height / 2.0);
         html! {
             @for tick in x.ticks() {

@@ -8,7 +8,7 @@ use crate::words;
 /// The colour of a plot's frame and ticks.
 pub(super) const FRAME_COLOR: &str = "#666";
 
-pub(super) struct AxisPixelMapping<'a> {
+pub(super) struct AxisToPixels<'a> {
     axis: &'a PlotAxis,
     /// The low end of the range. On a log axis both ends are exponents of ten.
     low: f64,
@@ -24,7 +24,7 @@ pub(super) struct AxisTick {
     pub label: Option<Markup>,
 }
 
-impl<'a> AxisPixelMapping<'a> {
+impl<'a> AxisToPixels<'a> {
     /// Fixes the range of `axis` around `values`, to be drawn `length` pixels long.
     pub fn around(axis: &'a PlotAxis, values: impl Iterator<Item = f64>, length: f64) -> Self {
         let (least, most) =

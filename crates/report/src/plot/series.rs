@@ -6,7 +6,7 @@ use std::fmt::Write;
 use maud::{Markup, html};
 use moveweave_numerics::{Estimate, Histogram, Slope, log_spaced};
 
-use super::scale::AxisPixelMapping;
+use super::scale::AxisToPixels;
 use crate::words;
 
 /// Okabe and Ito's colours, which stay apart under every kind of colour blindness.
@@ -176,8 +176,8 @@ impl PlotSeries {
     /// Draws the series in a frame that is `height` pixels high.
     pub(super) fn draw(
         &self,
-        x_scale: &AxisPixelMapping,
-        y_scale: &AxisPixelMapping,
+        x_scale: &AxisToPixels,
+        y_scale: &AxisToPixels,
         height: f64,
     ) -> Markup {
         let pixels: Vec<_> =

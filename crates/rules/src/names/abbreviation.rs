@@ -11,12 +11,12 @@ struct ParsedPlayerName {
     /// The surname, without its spaces.
     surname: String,
     given: Vec<String>,
-    abbreviation: GivenNameAbbreviation,
+    abbreviation: NameAbbreviation,
 }
 
 /// The extent to which the given names in a player's name may be abbreviated.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum GivenNameAbbreviation {
+enum NameAbbreviation {
     /// The surname cannot be identified, so the name abbreviates no other name.
     Unknown,
     /// Only initials are abbreviations: `Wang, Yu` is a full name, and `Wang, Y` is not.
@@ -34,11 +34,8 @@ impl ParsedPlayerName {
         match name.split_once(',') {
             Some((surname, given)) => {
                 let is_compact = !given.starts_with(' ') || given.ends_with('.');
-                let abbreviation = if is_compact {
-                    GivenNameAbbreviation::Any
-                } else {
-                    GivenNameAbbreviation::Initials
-                };
+                let abbreviation =
+                    if is_compact { NameAbbreviation::Any } else { NameAbbreviation::Initials };
                 vec![Self::new(&plain_words(surname), &plain_words(given), abbreviation)]
             }
             None => Self::without_comma(&plain_words(name), name.contains('.')),
@@ -54,43 +51,37 @@ impl ParsedPlayerName {
             _ if leading == words.len() => Vec::new(),
             // Without a full stop, a leading letter may be a surname, such as `O` or `I`.
             _ if leading > 0 && has_full_stop => {
-                vec![Self::new(
-                    &words[leading..],
-                    &words[..leading],
-                    GivenNameAbbreviation::Initials,
-                )]
+                vec![Self::new(&words[leading..], &words[..leading], NameAbbreviation::Initials)]
             }
             _ if before_trailing == 1 => {
-                vec![Self::new(&words[..1], &words[1..], GivenNameAbbreviation::Initials)]
+                vec![Self::new(&words[..1], &words[1..], NameAbbreviation::Initials)]
             }
             _ => {
                 let splits = [words.split_at(1), (&words[last..], &words[..last])];
                 splits
-                    .map(|(surname, given)| {
-                        Self::new(surname, given, GivenNameAbbreviation::Unknown)
-                    })
+                    .map(|(surname, given)| Self::new(surname, given, NameAbbreviation::Unknown))
                     .into()
             }
         }
     }
 
-    fn new(surname: &[String], given: &[String], abbreviation: GivenNameAbbreviation) -> Self {
+    fn new(surname: &[String], given: &[String], abbreviation: NameAbbreviation) -> Self {
         Self { surname: surname.concat(), given: given.to_vec(), abbreviation }
     }
 
     /// Returns whether this name is an abbreviation of `longer`.
     fn abbreviates(&self, longer: &Self) -> bool {
         let begins = |(short, long): (&String, &String)| {
-            let may_be_cut = self.abbreviation == GivenNameAbbreviation::Any || is_initial(short);
+            let may_be_cut = self.abbreviation == NameAbbreviation::Any || is_initial(short);
             short == long || may_be_cut && long.starts_with(short.as_str())
         };
         // A number in a name distinguishes namesakes, so a name without it is no abbreviation.
         let is_numbered = longer.given.iter().any(|word| word.contains(char::is_numeric));
         // `Go` is not short for `Go Seigen`, and a nickname is not short for one with more words.
         let is_mere_word =
-            self.given.is_empty() && longer.abbreviation == GivenNameAbbreviation::Unknown;
+            self.given.is_empty() && longer.abbreviation == NameAbbreviation::Unknown;
 
-        self.abbreviation != GivenNameAbbreviation::Unknown
+        self.abbreviation != NameAbbreviation::Unknown
             && !is_numbered
             && !is_mere_word
             && self.surname == longer.surname

@@ -20,7 +20,7 @@ use moveweave_rules::{Date, Winner};
 use self::record_log::{CleaningGameEntry, CleaningRecordLog, ExcludedRecord};
 use crate::chooser::GameSelector;
 use crate::copies::{DroppedDuplicate, DuplicateKind, FoundDuplicates};
-use crate::{GameSampleSettings, GameSelectionSettings, GameSource, ReadCounts};
+use crate::{GameSource, ReadCounts, SampleSettings, SelectionRules};
 
 pub use self::conflicts::ConflictingHeaders;
 pub use self::record_log::RecordLocation;
@@ -111,7 +111,7 @@ pub struct CleaningDecisions {
 impl CleaningDecisions {
     /// Reads a source, whose plan says whether copies are kept and what sample is drawn.
     pub fn read(source: &GameSource, spool_folder: &Path) -> Result<(Self, ReadCounts), ReadError> {
-        let GameSelectionSettings { keep_repeats, sample, .. } = source.choice();
+        let SelectionRules { keep_repeats, sample, .. } = source.choice();
         let mut log = CleaningRecordLog::new(spool_folder).map_err(ReadError::Output)?;
         let mut counts = source.visit_records(&mut log)?;
         log.spool.flush().map_err(ReadError::Output)?;
@@ -129,9 +129,8 @@ impl CleaningDecisions {
         Ok((cleaning, counts))
     }
 
-    fn keep_only(&mut self, sample: GameSampleSettings) {
-        let choice =
-            GameSelectionSettings { sample: Some(sample), ..GameSelectionSettings::default() };
+    fn keep_only(&mut self, sample: SampleSettings) {
+        let choice = SelectionRules { sample: Some(sample), ..SelectionRules::default() };
         let mut chooser = GameSelector::new(choice);
         let mut counts = ReadCounts::default();
         for (game, entry) in self.log.entries.iter().enumerate() {

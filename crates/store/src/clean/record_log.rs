@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use moveweave_formats::parse::{AnnotationCounts, RecordNotation, StandardPgnOrSgfText};
+use moveweave_formats::parse::{AnnotationCounts, PgnOrSgfText, RecordNotation};
 use moveweave_formats::{GameRecord, SkipReason};
 use moveweave_rules::{AnnotationLevel, Date, GameKind, Winner};
 
@@ -98,7 +98,7 @@ impl CleaningRecordLog {
 }
 
 impl RecordVisitor for CleaningRecordLog {
-    fn game(&mut self, record: &GameRecord, text: &StandardPgnOrSgfText) -> io::Result<()> {
+    fn game(&mut self, record: &GameRecord, text: &PgnOrSgfText) -> io::Result<()> {
         let GameRecord { file, game_index, game } = record;
         let start = self.spool.length;
         self.spool.push(text.text.as_bytes())?;

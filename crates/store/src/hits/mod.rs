@@ -4,7 +4,7 @@ mod notation;
 mod scored;
 mod sums;
 
-pub use scored::SearchHitsWithGains;
+pub use scored::HitsWithGains;
 pub use sums::{ContinuationStatistics, QueryHitWithGameId};
 
 use std::cmp::Reverse;
@@ -42,11 +42,15 @@ pub struct Hits {
     pub earliest: Vec<QueryHitWithGameId>,
 }
 
+/// The share of one year's games that have a hit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct YearShare {
+    /// The calendar year in which the games were played.
     pub year: u16,
-    /// The number of games in this year that have a hit, out of `of` searched games.
+    /// The number of the year's games that have a hit.
     pub games: u64,
+    /// The total number of the year's games.
     pub of: u64,
 }
 

@@ -11,14 +11,14 @@ use crate::search::QueryOrientedNextMove;
 
 /// The hits of a search with their gains, which are computed on first use.
 #[derive(Debug)]
-pub struct SearchHitsWithGains {
+pub struct HitsWithGains {
     hits: Hits,
     /// The expected scores of the searched games.
     games: Arc<ScoredGames>,
     by_continuation: OnceLock<HashMap<(u8, QueryOrientedNextMove), Option<Gain>>>,
 }
 
-impl SearchHitsWithGains {
+impl HitsWithGains {
     pub fn new(hits: Hits, games: Arc<ScoredGames>) -> Self {
         Self { hits, games, by_continuation: OnceLock::new() }
     }
@@ -46,7 +46,7 @@ impl SearchHitsWithGains {
     }
 }
 
-impl Deref for SearchHitsWithGains {
+impl Deref for HitsWithGains {
     type Target = Hits;
 
     fn deref(&self) -> &Hits {

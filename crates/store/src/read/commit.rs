@@ -13,7 +13,7 @@ use super::visitor::RecordVisitor;
 use crate::chooser::GameSelector;
 use crate::copies::{DuplicateFinder, EncodedGamesPerShard};
 use crate::encoding::{record_at, set_game_index};
-use crate::{DuplicateSearchMode, GameReader, InputFileSummary, ReadCounts};
+use crate::{DuplicateSearch, GameReader, InputFileSummary, ReadCounts};
 
 /// Takes the parsed jobs in input order, numbers and counts their games, and chooses among them.
 pub struct ParsedGameCollector<'a> {
@@ -42,7 +42,7 @@ impl<'a> ParsedGameCollector<'a> {
             finder: DuplicateFinder::default(),
             spool: GameSpoolFile::default(),
             shards: EncodedGamesPerShard(match reader.copies {
-                DuplicateSearchMode::InShards(shards) => vec![Vec::new(); shards],
+                DuplicateSearch::InShards(shards) => vec![Vec::new(); shards],
                 _ => Vec::new(),
             }),
             file: "".into(),
@@ -99,10 +99,10 @@ impl<'a> ParsedGameCollector<'a> {
                 ReadEvent::Damage(damage) => self.note_damage(damage)?,
             }
         }
-        if self.reader.copies == DuplicateSearchMode::Own {
+        if self.reader.copies == DuplicateSearch::Own {
             self.spool.push(&spooled, first_number..self.matches)?;
         }
-        let known = if let DuplicateSearchMode::Known(copies) = &self.reader.copies {
+        let known = if let DuplicateSearch::Known(copies) = &self.reader.copies {
             &copies[..]
         } else {
             &[]
@@ -119,7 +119,7 @@ impl<'a> ParsedGameCollector<'a> {
     ) -> Result<(Vec<GameRecord>, ReadCounts), ReadError> {
         let Self { reader, mut counts, mut chooser, finder, spool, shards, .. } = self;
         counts.shards = shards.0;
-        if reader.copies == DuplicateSearchMode::Own {
+        if reader.copies == DuplicateSearch::Own {
             reader.progress.step("finding copies", 0, None)?;
             counts.copies = spool.find_copies(finder)?.into();
             counts.repeats = counts.copies.dropped.len() as u64;
@@ -155,7 +155,7 @@ impl<'a> ParsedGameCollector<'a> {
             let location = self.spool.end() + start as u64;
             let signature = signature.with_location(number, location);
             match self.reader.copies {
-                DuplicateSearchMode::InShards(_) => {
+                DuplicateSearch::InShards(_) => {
                     self.shards.add(signature, record_at(spooled, start))
                 }
                 _ => self.finder.add(signature),

@@ -10,5 +10,5 @@ mod spool;
 mod visitor;
 
 pub use pipeline::WorkerThread;
-pub use reader::{DuplicateSearchMode, FileSource, GameReader};
+pub use reader::{DuplicateSearch, FileSource, GameReader};
 pub(crate) use visitor::RecordVisitor;

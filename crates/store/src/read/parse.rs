@@ -8,7 +8,7 @@ use moveweave_formats::corpus::RowGroup;
 use moveweave_formats::limits::MAX_GAME_BYTES;
 use moveweave_formats::parse::table::arrow;
 use moveweave_formats::parse::{
-    GameOrigin, ParseSettings, RecordFormat, RecordNotation, StandardPgnOrSgfText, line_break,
+    GameOrigin, ParseSettings, PgnOrSgfText, RecordFormat, RecordNotation, line_break,
 };
 use moveweave_formats::sources::InputChunk;
 use moveweave_formats::{FileDamage, GameRecord, NeededFields, ParseFailure, SkipReason};
@@ -23,7 +23,7 @@ use crate::encoding::RecordEncoder;
 use crate::lock::lock;
 use crate::read_counts::aliased_opponents;
 use crate::remarks::DiagnosticsCollector;
-use crate::{ConditionDiagnostics, DuplicateSearchMode, GameReader};
+use crate::{ConditionDiagnostics, DuplicateSearch, GameReader};
 
 /// A job of text usually has fewer games than this.
 const USUAL_GAMES: usize = 512;
@@ -71,7 +71,7 @@ pub struct FilterPassingGame {
     pub signature: Option<DuplicateSignature>,
     /// The record's offset in the job's spooled bytes, if it was spooled.
     pub spooled_at: Option<usize>,
-    pub text: Option<Box<StandardPgnOrSgfText>>,
+    pub text: Option<Box<PgnOrSgfText>>,
 }
 
 /// The result of parsing one job, which is a batch of consecutive chunks of input.
@@ -230,13 +230,13 @@ impl RunningParseJob<'_, '_> {
 
     fn numbered(&mut self, GameRecord { file, game_index, game }: GameRecord) {
         let origin = GameOrigin { file: file.clone(), game_index };
-        self.game(&file, Some(origin), game, StandardPgnOrSgfText::exported);
+        self.game(&file, Some(origin), game, PgnOrSgfText::exported);
     }
 
     fn table(&mut self, file: &Arc<str>, rows: &RecordBatch, settings: ParseSettings) {
         arrow::read(rows, &self.parser.reader.column_names(), settings, &mut |parsed, origin| {
             match parsed {
-                Ok(game) => self.game(file, origin, game, StandardPgnOrSgfText::exported),
+                Ok(game) => self.game(file, origin, game, PgnOrSgfText::exported),
                 Err(refusal) => {
                     let row = refusal.offset;
                     let json = || Value::Object(arrow::object(rows, row)).to_string().into_bytes();
@@ -278,7 +278,7 @@ impl RunningParseJob<'_, '_> {
             }
             match parsed {
                 Ok(game) => self.game(file, place.origin, game, |game| {
-                    StandardPgnOrSgfText::of_record(&text[span], place.notation, game, settings)
+                    PgnOrSgfText::of_record(&text[span], place.notation, game, settings)
                 }),
                 Err(refusal) => {
                     self.refused_text(place.notation, || text[span].to_vec());
@@ -297,7 +297,7 @@ impl RunningParseJob<'_, '_> {
         file: &Arc<str>,
         origin: Option<GameOrigin>,
         mut game: Game,
-        text_of: impl FnOnce(&Game) -> StandardPgnOrSgfText,
+        text_of: impl FnOnce(&Game) -> PgnOrSgfText,
     ) {
         self.parser.apply_aliases(&mut game);
         self.events.extend(aliased_opponents(&game).map(ReadEvent::JoinedOpponents));
@@ -313,7 +313,7 @@ impl RunningParseJob<'_, '_> {
 
         let reader = self.parser.reader;
         let needs_signature =
-            matches!(reader.copies, DuplicateSearchMode::Own | DuplicateSearchMode::InShards(_));
+            matches!(reader.copies, DuplicateSearch::Own | DuplicateSearch::InShards(_));
         let signature = if needs_signature { self.hasher.signature_of(&record) } else { None };
         let digest = if self.parser.fields.digest { game_digest(&record) } else { 0 };
         let text = self.parser.keeps_text.then(|| text_of(&record.game).into());

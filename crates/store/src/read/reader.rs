@@ -13,7 +13,7 @@ use moveweave_progress::Progress;
 use moveweave_rules::names::Aliases;
 
 use super::pipeline::SubmitJob;
-use crate::GameSelectionSettings;
+use crate::SelectionRules;
 use crate::condition::Condition;
 use crate::lock::lock;
 
@@ -29,7 +29,7 @@ pub enum FileSource {
 
 /// The way in which a reading learns which of its games are copies.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub enum DuplicateSearchMode {
+pub enum DuplicateSearch {
     /// The reading finds the copies itself.
     #[default]
     Own,
@@ -49,7 +49,7 @@ pub struct GameReader {
     pub aliases: Option<Arc<Aliases>>,
     /// A player to look up for `ReadCounts::remarks`, beside those that the conditions name.
     pub sought_player: Option<String>,
-    pub choice: GameSelectionSettings,
+    pub choice: SelectionRules,
     pub strict: bool,
     /// The charset of all text files, in place of a guess for each record.
     pub charset: Option<Charset>,
@@ -57,7 +57,7 @@ pub struct GameReader {
     pub output: Option<PathBuf>,
     /// The column of a table that has the moves, in place of the usual ones.
     pub moves_column: Option<Arc<str>>,
-    pub copies: DuplicateSearchMode,
+    pub copies: DuplicateSearch,
     /// Whether the intact parts of a corpus may be read while another is missing.
     pub salvages: bool,
     pub progress: Progress,
@@ -70,7 +70,7 @@ impl GameReader {
 
     /// Returns whether the games must wait until the whole input shows which of them are copies.
     pub(crate) fn holds_games_back(&self) -> bool {
-        self.copies == DuplicateSearchMode::Own && !self.choice.keep_repeats
+        self.copies == DuplicateSearch::Own && !self.choice.keep_repeats
     }
 
     /// Divides the sources into parts. `found` has the files of each source that is a path.

@@ -10,7 +10,7 @@ use super::commit::ParsedGameCollector;
 use super::in_order::InOrderQueue;
 use super::parse::ParseJobRunner;
 use super::pipeline::{self, PipelineTask, ReadPipelineStages, RecordConsumer, WorkerThread};
-use super::reader::{ByteProgress, DuplicateSearchMode, FileSource, GameReader, InputPartToUnpack};
+use super::reader::{ByteProgress, DuplicateSearch, FileSource, GameReader, InputPartToUnpack};
 use super::visitor::RecordVisitor;
 use crate::ReadCounts;
 use crate::condition::require_suited;
@@ -105,7 +105,7 @@ impl GameReader {
 
         let remarks = parser.remarks();
         // One cluster worker's part may lack a kind of game that the whole input has.
-        if matches!(self.copies, DuplicateSearchMode::Own | DuplicateSearchMode::Later) {
+        if matches!(self.copies, DuplicateSearch::Own | DuplicateSearch::Later) {
             let kinds = Vec::from_iter(remarks.kinds.iter().copied());
             require_suited(&self.conditions, &kinds).map_err(ReadError::Unsuited)?;
         }

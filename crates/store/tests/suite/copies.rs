@@ -4,19 +4,18 @@ use moveweave_formats::NeededFields;
 use moveweave_formats::corpus::CorpusImporter;
 use moveweave_store::clean::{CleaningDecisions, RecordDropReason};
 use moveweave_store::{
-    FileSource, GameReader, GameSampleSettings, GameSelectionSettings, GameSource, KeepTags,
-    ReadCounts,
+    FileSource, GameReader, GameSource, KeepTags, ReadCounts, SampleSettings, SelectionRules,
 };
 use moveweave_test_support::reading::{load, text_file};
 use moveweave_test_support::{chess_sample, club_game, sgf_of};
 
 /// Returns the moves of a sample game that has at least 70 plies.
 fn long_game() -> Vec<String> {
-    let sample = Some(GameSampleSettings { size: 1, seed: 0 });
+    let sample = Some(SampleSettings { size: 1, seed: 0 });
     let games = load(GameReader {
         sources: vec![FileSource::Path(chess_sample().into())],
         conditions: vec!["moves=70..".parse().unwrap()],
-        choice: GameSelectionSettings { keep_repeats: true, sample, one_kind: false },
+        choice: SelectionRules { keep_repeats: true, sample, one_kind: false },
         ..GameReader::default()
     });
     let play = games.play(games.ids()[0]);
@@ -24,7 +23,7 @@ fn long_game() -> Vec<String> {
 }
 
 fn files(source: FileSource, keep_repeats: bool) -> GameSource {
-    let choice = GameSelectionSettings { keep_repeats, ..GameSelectionSettings::default() };
+    let choice = SelectionRules { keep_repeats, ..SelectionRules::default() };
     GameSource::Files(GameReader { sources: vec![source], choice, ..GameReader::default() })
 }
 
@@ -53,7 +52,7 @@ fn counted(records: &str) -> Vec<u64> {
     let listed = streamed(file());
 
     let (all, _) = files(file(), true).load(KeepTags::Yes).unwrap();
-    let (chosen, _) = all.choose(GameSelectionSettings::default());
+    let (chosen, _) = all.choose(SelectionRules::default());
     assert_eq!(Vec::from_iter(chosen.iter().map(|game| game.game_index())), listed, "a store");
     assert_eq!(cleaned(file()).1.selected, listed.len() as u64, "clean");
 

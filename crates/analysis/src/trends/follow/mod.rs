@@ -27,7 +27,7 @@ pub use self::rise::PlayerFirstTrendUse;
 pub use self::score::TrendWinningScore;
 
 #[derive(Debug, Clone)]
-pub struct ConditionTrendHistory {
+pub struct FollowedTrend {
     pub condition: String,
     /// The search that the condition makes on the board, if it makes one.
     pub query: Option<SearchQuery>,
@@ -50,7 +50,7 @@ pub struct ConditionTrendHistory {
     only_fell: bool,
 }
 
-impl ConditionTrendHistory {
+impl FollowedTrend {
     /// Follows a condition. Only shares and scores use `calendar`; leaders use all dated games.
     pub(crate) fn new(
         selection: &Selection,

@@ -19,7 +19,7 @@ use self::departure::{EarlierPeriodPositions, PeriodPositions};
 use self::divergence::{DivergenceSampleGame, PeriodDivergence};
 use self::sample::{CORNER_PLIES, PeriodGameSample};
 use crate::trends::composition::GamesPerPlayer;
-use crate::trends::{GamesByPeriod, TrendAnalysisSettings};
+use crate::trends::{GamesByPeriod, TrendSettings};
 
 pub use self::steady::SamePlayersOpeningChange;
 
@@ -30,7 +30,7 @@ const REFERENCE_PERIODS: usize = 3;
 
 /// The measures of each period, for either the openings or the corner lines.
 #[derive(Debug, Clone)]
-pub struct OpeningMeasureSeries {
+pub struct OpeningSeries {
     pub kind: OpeningLineKind,
     /// The number of games with such lines that a period needs to be measured.
     pub fewest_games: usize,
@@ -41,11 +41,11 @@ pub struct OpeningMeasureSeries {
     /// The number of earlier periods that each contribute a sample to the reference.
     pub reference_periods: usize,
     /// The measures of the periods that have enough games, in order of time.
-    pub measures: Vec<PeriodOpeningMeasures>,
+    pub measures: Vec<PeriodMeasures>,
 }
 
 #[derive(Debug, Clone)]
-pub struct PeriodOpeningMeasures {
+pub struct PeriodMeasures {
     /// The index of the period in the calendar.
     pub period: usize,
     pub diversity: Estimate,
@@ -80,14 +80,14 @@ struct PeriodWithGameSample<'a> {
     diversity: Estimate,
 }
 
-impl OpeningMeasureSeries {
+impl OpeningSeries {
     pub(crate) fn of(
         selection: &Selection,
         scored: &ScoredGames,
         calendar: &GamesByPeriod,
         players: &[GamesPerPlayer],
         lines: OpeningLinePlan,
-        plan: &TrendAnalysisSettings,
+        plan: &TrendSettings,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let are_corners = lines.corner.is_some();
@@ -150,7 +150,7 @@ impl OpeningMeasureSeries {
         this: &PeriodWithGameSample<'_>,
         earlier: &[PeriodWithGameSample<'_>],
         rng: &mut RandomGenerator,
-    ) -> PeriodOpeningMeasures {
+    ) -> PeriodMeasures {
         let size = self.sample_size;
         let departure_depth = earlier.len().checked_sub(self.reference_periods).and_then(|first| {
             let reference = earlier[first..].iter().map(|period| &period.positions);
@@ -168,16 +168,11 @@ impl OpeningMeasureSeries {
             let steady = SamePlayersOpeningChange::between(samples, players, size, rng);
             PeriodOpeningChange { since: last.period, divergence, steady }
         });
-        PeriodOpeningMeasures {
-            period: this.period,
-            diversity: this.diversity,
-            departure_depth,
-            change,
-        }
+        PeriodMeasures { period: this.period, diversity: this.diversity, departure_depth, change }
     }
 
     /// Returns the measures of a period, or `None` if it has too few games.
-    pub fn in_period(&self, period: usize) -> Option<&PeriodOpeningMeasures> {
+    pub fn in_period(&self, period: usize) -> Option<&PeriodMeasures> {
         let index = self.measures.binary_search_by_key(&period, |measures| measures.period);
         Some(&self.measures[index.ok()?])
     }

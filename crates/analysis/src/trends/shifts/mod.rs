@@ -20,7 +20,7 @@ use crate::trends::{BeforeAfter, GamesInDateRange};
 pub use self::votes::LinePopularityChange;
 
 #[derive(Debug, Clone)]
-pub struct RisingAndFallingLines {
+pub struct RisersAndFallers {
     pub names: BeforeAfter<String>,
     pub games: BeforeAfter<usize>,
     pub unit: ObservationUnit,
@@ -30,7 +30,7 @@ pub struct RisingAndFallingLines {
     pub fallers: Vec<LinePopularityChange>,
 }
 
-impl RisingAndFallingLines {
+impl RisersAndFallers {
     pub fn between(
         selection: &Selection,
         spans: &BeforeAfter<GamesInDateRange>,

@@ -8,8 +8,8 @@ use moveweave_rules::{Color, Move, Position, PositionKey};
 
 use self::attacks::{AttackMap, exchange, victim};
 use crate::predict::features::{
-    FeatureClass, FirstStageProbability, MoveFeatureExtractor, MoveFeatureSink, SCREEN_FEATURES,
-    class, flag, log_bin, nested, up_to,
+    FeatureClass, FirstStageChance, MoveFeatureExtractor, MoveFeatureSink, SCREEN_FEATURES, class,
+    flag, log_bin, nested, up_to,
 };
 
 /// An upper bound on the nodes in the catalogue of chess moves. The last node stands for no move.
@@ -147,7 +147,7 @@ impl MoveFeatureExtractor for ChessFeatureExtractor<'_> {
     fn ranker_features(
         &self,
         mv: Move,
-        screened: FirstStageProbability,
+        screened: FirstStageChance,
         out: &mut impl MoveFeatureSink,
     ) {
         let Self { board, mover, .. } = *self;

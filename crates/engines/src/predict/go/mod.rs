@@ -35,8 +35,8 @@ use self::rings::RingPatternHashes;
 use self::sectors::SectorsAroundPoint;
 use self::tactics::StoneTactics;
 use crate::predict::features::{
-    FeatureClass, FirstStageProbability, MoveFeatureExtractor, MoveFeatureSink, SCREEN_FEATURES,
-    class, flag, log_bin, nested, up_to,
+    FeatureClass, FirstStageChance, MoveFeatureExtractor, MoveFeatureSink, SCREEN_FEATURES, class,
+    flag, log_bin, nested, up_to,
 };
 
 pub use self::cache::GoFeatureCache;
@@ -143,7 +143,7 @@ impl MoveFeatureExtractor for GoFeatureExtractor<'_> {
     fn ranker_features(
         &self,
         point: Move,
-        screened: FirstStageProbability,
+        screened: FirstStageChance,
         out: &mut impl MoveFeatureSink,
     ) {
         let Self { board, cache, mover, .. } = *self;

@@ -14,7 +14,7 @@ use moveweave_rules::{GameKind, GameMoves, named_enum};
 
 use crate::predict::FeatureState;
 use crate::predict::features::{
-    FeatureExtractorTask, FirstStageProbability, MoveFeatureExtractor, MoveFeatureLayout,
+    FeatureExtractorTask, FirstStageChance, MoveFeatureExtractor, MoveFeatureLayout,
     MoveFeatureSink, MoveFeatures,
 };
 
@@ -193,11 +193,7 @@ impl FeatureExtractorTask for MeasureFeatureLayoutsTask {
         let mut screen = MoveFeatureLayout::default();
         screen.describe(classes, []);
         let mut patterns = MoveFeatureLayout::default();
-        view.ranker_features(
-            mv,
-            FirstStageProbability { probability: 1.0, best: 1.0 },
-            &mut patterns,
-        );
+        view.ranker_features(mv, FirstStageChance { probability: 1.0, best: 1.0 }, &mut patterns);
         let mut network = patterns.clone();
         view.network_features(mv, &self.communities, &mut network);
         PredictorFeatureLayouts { screen, patterns, network }

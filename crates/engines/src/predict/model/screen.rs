@@ -4,9 +4,7 @@ use std::ops::RangeInclusive;
 
 use moveweave_rules::{Move, go};
 
-use crate::predict::features::{
-    FirstStageProbability, MoveFeatureExtractor, SCREEN_FEATURES, rows,
-};
+use crate::predict::features::{FirstStageChance, MoveFeatureExtractor, SCREEN_FEATURES, rows};
 
 /// A move is a candidate if the screen gives it more than one chance in this many.
 pub const MOST_CANDIDATES: usize = 100;
@@ -107,11 +105,11 @@ impl MoveShortlist {
     }
 
     #[inline(always)]
-    pub fn candidates(&self) -> impl ExactSizeIterator<Item = (Move, FirstStageProbability)> {
+    pub fn candidates(&self) -> impl ExactSizeIterator<Item = (Move, FirstStageChance)> {
         self.all.candidates[..self.candidate_count].iter().map(|&place| {
             let place = usize::from(place) % MOST_MOVES;
             let probability = self.all.odds[place];
-            (self.all.moves[place], FirstStageProbability { probability, best: self.best })
+            (self.all.moves[place], FirstStageChance { probability, best: self.best })
         })
     }
 

@@ -15,7 +15,7 @@ use crate::{ParseFailure, SkipReason};
 
 /// A PGN tag that is read into a game's fields.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum KnownPgnTag {
+pub enum PgnTagName {
     Event,
     Site,
     Date,
@@ -36,7 +36,7 @@ pub enum KnownPgnTag {
     Speed,
 }
 
-impl KnownPgnTag {
+impl PgnTagName {
     #[inline]
     pub fn named(name: &[u8]) -> Option<Self> {
         let mut buffer = [0; 12];
@@ -73,8 +73,8 @@ const USUAL_VARIANTS: [&str; 9] =
 #[derive(Default)]
 pub struct PgnHeaders {
     tags: Vec<PgnTagSpan>,
-    /// The index in `tags` of the first occurrence of each [`KnownPgnTag`].
-    indexes: [Option<u16>; KnownPgnTag::Speed as usize + 1],
+    /// The index in `tags` of the first occurrence of each [`PgnTagName`].
+    indexes: [Option<u16>; PgnTagName::Speed as usize + 1],
 }
 
 impl PgnHeaders {
@@ -87,7 +87,7 @@ impl PgnHeaders {
         self.tags.len()
     }
 
-    pub fn has(&self, known: KnownPgnTag) -> bool {
+    pub fn has(&self, known: PgnTagName) -> bool {
         self.indexes[known as usize].is_some()
     }
 
@@ -96,18 +96,18 @@ impl PgnHeaders {
         self.tags.last().is_some_and(|tag| tag.end == end)
     }
 
-    pub fn push(&mut self, tag: PgnTagSpan, known: Option<KnownPgnTag>) {
+    pub fn push(&mut self, tag: PgnTagSpan, known: Option<PgnTagName>) {
         if let Some(known) = known {
             self.indexes[known as usize].get_or_insert(self.tags.len() as u16);
         }
         self.tags.push(tag);
     }
 
-    fn tag(&self, known: KnownPgnTag) -> Option<&PgnTagSpan> {
+    fn tag(&self, known: PgnTagName) -> Option<&PgnTagSpan> {
         self.indexes[known as usize].map(|place| &self.tags[usize::from(place)])
     }
 
-    pub fn raw<'a>(&self, text: &'a [u8], known: KnownPgnTag) -> &'a [u8] {
+    pub fn raw<'a>(&self, text: &'a [u8], known: PgnTagName) -> &'a [u8] {
         self.tag(known).map_or(&[], |tag| text[tag.value.clone()].trim_ascii())
     }
 
@@ -157,16 +157,16 @@ impl PgnHeaders {
 
 /// Refuses a game that is not ordinary chess from the usual start, and names the tag that says so.
 pub fn check_rules<'a>(
-    value: impl Fn(KnownPgnTag) -> &'a [u8],
-) -> Result<(), (KnownPgnTag, ParseFailure)> {
-    let variant = value(KnownPgnTag::Variant);
+    value: impl Fn(PgnTagName) -> &'a [u8],
+) -> Result<(), (PgnTagName, ParseFailure)> {
+    let variant = value(PgnTagName::Variant);
     if !USUAL_VARIANTS.iter().any(|usual| variant.eq_ignore_ascii_case(usual.as_bytes())) {
         let detail = format!("the variant is {}", quoted(variant));
-        return Err((KnownPgnTag::Variant, ParseFailure::new(SkipReason::Variant, 0, detail)));
+        return Err((PgnTagName::Variant, ParseFailure::new(SkipReason::Variant, 0, detail)));
     }
-    if !is_usual_start(value(KnownPgnTag::Fen)) {
+    if !is_usual_start(value(PgnTagName::Fen)) {
         let detail = "the game starts from another position";
-        return Err((KnownPgnTag::Fen, ParseFailure::new(SkipReason::NonStandardFen, 0, detail)));
+        return Err((PgnTagName::Fen, ParseFailure::new(SkipReason::NonStandardFen, 0, detail)));
     }
     Ok(())
 }
@@ -186,29 +186,29 @@ fn is_usual_start(fen: &[u8]) -> bool {
 pub fn read_fields<'a>(
     game: &mut Game,
     orders: DayMonthYearOrders,
-    value: impl Fn(KnownPgnTag) -> Option<Cow<'a, str>>,
+    value: impl Fn(PgnTagName) -> Option<Cow<'a, str>>,
 ) {
     [game.black, game.white, game.event] =
-        [KnownPgnTag::Black, KnownPgnTag::White, KnownPgnTag::Event]
+        [PgnTagName::Black, PgnTagName::White, PgnTagName::Event]
             .map(|known| header::text(&value(known)?));
     let facts = &mut game.facts;
     facts.elos =
-        [KnownPgnTag::BlackElo, KnownPgnTag::WhiteElo].map(|known| header::elo(&value(known)?));
+        [PgnTagName::BlackElo, PgnTagName::WhiteElo].map(|known| header::elo(&value(known)?));
     facts.winner =
-        value(KnownPgnTag::Result).and_then(|text| header::chess_winner(&text)).or(facts.winner);
+        value(PgnTagName::Result).and_then(|text| header::chess_winner(&text)).or(facts.winner);
 
-    let site = || value(KnownPgnTag::Site).unwrap_or_default();
-    let venue = || match value(KnownPgnTag::GameDuration) {
+    let site = || value(PgnTagName::Site).unwrap_or_default();
+    let venue = || match value(PgnTagName::GameDuration) {
         Some(_) => ComputerOrBoardVenue::Computer,
         None => ComputerOrBoardVenue::of(&site(), game.event.as_deref().unwrap_or_default()),
     };
-    facts.speed = (value(KnownPgnTag::Speed).and_then(|name| header::speed_named(&name)))
-        .or_else(|| header::speed(&value(KnownPgnTag::TimeControl)?, venue))
+    facts.speed = (value(PgnTagName::Speed).and_then(|name| header::speed_named(&name)))
+        .or_else(|| header::speed(&value(PgnTagName::TimeControl)?, venue))
         .or_else(|| header::speed_of_event(game.event.as_deref()?));
 
-    let written = value(KnownPgnTag::Date);
+    let written = value(PgnTagName::Date);
     let local = written.as_deref().and_then(|date| header::date_in(date, orders));
-    let written_utc = value(KnownPgnTag::UtcDate);
+    let written_utc = value(PgnTagName::UtcDate);
     let utc = written_utc.as_deref().and_then(|date| header::date_in(date, orders));
     // In a Lichess study, `UTCDate` is only the day on which the chapter was made.
     let completes = |utc: &Date| {
@@ -222,9 +222,9 @@ pub fn read_fields<'a>(
         written.or(written_utc).and_then(|text| header::date_doubt(&text, facts.date));
 
     let time = |known| header::time(&value(known)?);
-    facts.time = time(KnownPgnTag::UtcTime)
+    facts.time = time(PgnTagName::UtcTime)
         .filter(|_| utc.is_none() || utc == facts.date)
-        .or_else(|| time(KnownPgnTag::Time));
+        .or_else(|| time(PgnTagName::Time));
 }
 
 /// Removes the escapes `\"` and `\\` from a tag value. Any other backslash is kept.

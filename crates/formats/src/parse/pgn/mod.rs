@@ -23,7 +23,7 @@ use crate::limits::MAX_TAGS;
 use crate::{ParseFailure, header};
 
 pub use self::boundary::{closing_brace_ahead, end_of_trailing_comments, last_clear_game_start};
-pub use self::headers::{KnownPgnTag, check_rules, read_fields};
+pub use self::headers::{PgnTagName, check_rules, read_fields};
 pub use self::source_text::source_text;
 pub use self::tag::opens as opens_tag;
 pub use self::untagged::{game_from_moves, game_from_movetext};
@@ -31,7 +31,7 @@ pub use self::untagged::{game_from_moves, game_from_movetext};
 pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
     if text.starts_with(b"[") {
         let Some(tag) = tag::read(text, 0) else { return false };
-        let is_known = KnownPgnTag::named(&text[tag.name.clone()]).is_some();
+        let is_known = PgnTagName::named(&text[tag.name.clone()]).is_some();
         let is_quoted = tag::opens(text, 0);
         return is_quoted
             && (is_known || is_first_line && text[tag.name.start].is_ascii_uppercase())
@@ -155,7 +155,7 @@ impl<'a> PgnReader<'a> {
     fn movetext(&self, failure: Option<ParseFailure>) -> MovetextReader<'a> {
         let mut movetext = MovetextReader::new(self.text, self.at, self.headers.len() > 0, failure);
         movetext.is_double_forfeit =
-            header::is_double_forfeit(self.headers.raw(self.text, KnownPgnTag::Result));
+            header::is_double_forfeit(self.headers.raw(self.text, PgnTagName::Result));
         movetext
     }
 
@@ -177,13 +177,13 @@ impl<'a> PgnReader<'a> {
         let in_tags = self.text.trim_ascii_end().last() != Some(&b']')
             && self.headers.ends_at(self.text.len());
         let exported = [
-            KnownPgnTag::Event,
-            KnownPgnTag::Site,
-            KnownPgnTag::Date,
-            KnownPgnTag::White,
-            KnownPgnTag::Black,
+            PgnTagName::Event,
+            PgnTagName::Site,
+            PgnTagName::Date,
+            PgnTagName::White,
+            PgnTagName::Black,
         ];
-        let result = header::chess_result(self.headers.raw(self.text, KnownPgnTag::Result));
+        let result = header::chess_result(self.headers.raw(self.text, PgnTagName::Result));
         let is_exported = exported.into_iter().all(|known| self.headers.has(known))
             && matches!(result, Some((_, Some(_))))
             && !matches!(self.text.trim_ascii_end().last(), Some(b'#' | b']'));
@@ -217,7 +217,7 @@ impl<'a> PgnReader<'a> {
     fn is_damaged_tag(&self) -> bool {
         starts_line(self.text, self.at)
             && tag::read(self.text, self.at)
-                .is_some_and(|tag| KnownPgnTag::named(&self.text[tag.name]).is_some())
+                .is_some_and(|tag| PgnTagName::named(&self.text[tag.name]).is_some())
     }
 
     /// Returns the end of the current line of prose, or the first tag, comment or game on it.
@@ -242,7 +242,7 @@ impl<'a> PgnReader<'a> {
             self.at = skip_blanks(text, self.at);
             self.at = match text.get(self.at) {
                 Some(b'[') if let Some(tag) = tag::read(text, self.at) => {
-                    let (known, end) = (KnownPgnTag::named(&text[tag.name.clone()]), tag.end);
+                    let (known, end) = (PgnTagName::named(&text[tag.name.clone()]), tag.end);
                     let gap = &text[after_last..self.at];
                     if known.is_some_and(|known| self.opens_another_game(known, gap)) {
                         return (failure, false);
@@ -271,9 +271,9 @@ impl<'a> PgnReader<'a> {
     }
 
     /// Returns whether a repeated tag starts a new game: it is `Event`, or follows a blank line.
-    fn opens_another_game(&self, known: KnownPgnTag, gap: &[u8]) -> bool {
+    fn opens_another_game(&self, known: PgnTagName, gap: &[u8]) -> bool {
         self.headers.has(known)
-            && known != KnownPgnTag::Time
-            && (known == KnownPgnTag::Event && self.headers.len() > 1 || has_blank_line(gap))
+            && known != PgnTagName::Time
+            && (known == PgnTagName::Event && self.headers.len() > 1 || has_blank_line(gap))
     }
 }

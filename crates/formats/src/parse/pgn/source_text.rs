@@ -11,13 +11,13 @@ use super::{PgnReader, boundary, tag};
 use crate::charset::TextDecoder;
 use crate::export::{push_wrapped, standard_tags};
 use crate::parse::scan::{line_end, skip_blanks, with_line_feeds};
-use crate::parse::types::{ParseSettings, StandardPgnOrSgfText};
+use crate::parse::types::{ParseSettings, PgnOrSgfText};
 
 /// The depth past which non-standard variations become comments, which bounds the recursion.
 const MAX_NESTING: usize = 50;
 
 /// Returns the standard form of `record`, the PGN text from which `game` was parsed.
-pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> StandardPgnOrSgfText {
+pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> PgnOrSgfText {
     let decoder = TextDecoder::new(record, settings.charset);
     let mut own = with_line_feeds(decoded(record, &decoder, settings).trim_ascii());
     let mut found = check_standard(&own);
@@ -26,7 +26,7 @@ pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> Stand
         found = check_standard(&own);
     }
     own += "\n\n";
-    StandardPgnOrSgfText { text: own, notes: found.notes, is_own: true }
+    PgnOrSgfText { text: own, notes: found.notes, is_own: true }
 }
 
 /// Decodes the tags of `record` in the way that the parser does, and all else with `decoder`.

@@ -9,10 +9,10 @@ use super::{SgfGameReader, SgfHeaders, without_blanks};
 use crate::charset::TextDecoder;
 use crate::parse::game_start::SgfPropertyName;
 use crate::parse::scan::{leading_letters, with_line_feeds};
-use crate::parse::types::{AnnotationCounts, ParseSettings, StandardPgnOrSgfText};
+use crate::parse::types::{AnnotationCounts, ParseSettings, PgnOrSgfText};
 
 /// Returns the standard form of `record`, the whole SGF text from which `game` was parsed.
-pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> StandardPgnOrSgfText {
+pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> PgnOrSgfText {
     let headers = headers_of(record);
     let decoders = headers.decoders(record, settings);
     let mut writer = SgfWriter::default();
@@ -182,7 +182,7 @@ impl SgfWriter {
         }
     }
 
-    fn finish(mut self) -> StandardPgnOrSgfText {
+    fn finish(mut self) -> PgnOrSgfText {
         while !self.open.is_empty() {
             self.close_tree();
         }
@@ -190,10 +190,6 @@ impl SgfWriter {
         if !self.names_charset && !self.text.is_ascii() {
             self.text.insert_str(self.end_of_root, "CA[UTF-8]");
         }
-        StandardPgnOrSgfText {
-            text: with_line_feeds(&self.text) + "\n",
-            notes: self.notes,
-            is_own: true,
-        }
+        PgnOrSgfText { text: with_line_feeds(&self.text) + "\n", notes: self.notes, is_own: true }
     }
 }

@@ -5,17 +5,17 @@ use std::sync::Arc;
 use moveweave_rules::Color;
 
 use crate::header;
-use crate::parse::pgn::KnownPgnTag;
+use crate::parse::pgn::PgnTagName;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ColumnRole {
     Moves(MovesColumnNameKind),
     /// A column that has the name of a PGN tag, as some columns of the `games` table do.
-    Header(KnownPgnTag),
+    Header(PgnTagName),
     /// A PGN tag under another site's name for it, which is used if the usual column is empty.
-    Alias(KnownPgnTag),
+    Alias(PgnTagName),
     /// A player's account, which is used as the name only if the row has no name.
-    Account(KnownPgnTag),
+    Account(PgnTagName),
     File,
     GameIndex,
     Game,
@@ -92,12 +92,12 @@ impl ColumnRole {
     }
 
     pub fn is_date(&self) -> bool {
-        matches!(self.header(), Some(KnownPgnTag::Date | KnownPgnTag::UtcDate))
+        matches!(self.header(), Some(PgnTagName::Date | PgnTagName::UtcDate))
             || *self == Self::CreatedAt
     }
 
     /// Returns the PGN tag that the column stands for, under any of its names.
-    pub fn header(&self) -> Option<KnownPgnTag> {
+    pub fn header(&self) -> Option<PgnTagName> {
         match *self {
             Self::Header(known) | Self::Alias(known) | Self::Account(known) => Some(known),
             _ => None,
@@ -132,21 +132,21 @@ impl ColumnRole {
             "createdat" => Self::CreatedAt,
             "status" | "victorystatus" => Self::Status,
             "pb" | "blackname" | "blackplayer" | "blackusername" | "playersblackusername" => {
-                Self::Alias(KnownPgnTag::Black)
+                Self::Alias(PgnTagName::Black)
             }
             "pw" | "whitename" | "whiteplayer" | "whiteusername" | "playerswhiteusername" => {
-                Self::Alias(KnownPgnTag::White)
+                Self::Alias(PgnTagName::White)
             }
-            "blackid" | "playersblackuserid" => Self::Account(KnownPgnTag::Black),
-            "whiteid" | "playerswhiteuserid" => Self::Account(KnownPgnTag::White),
-            "blackrating" | "playersblackrating" => Self::Alias(KnownPgnTag::BlackElo),
-            "whiterating" | "playerswhiterating" => Self::Alias(KnownPgnTag::WhiteElo),
-            "initialfen" | "initialsetup" => Self::Alias(KnownPgnTag::Fen),
-            "re" => Self::Alias(KnownPgnTag::Result),
-            "dt" => Self::Alias(KnownPgnTag::Date),
-            "ev" => Self::Alias(KnownPgnTag::Event),
-            "rules" => Self::Alias(KnownPgnTag::Variant),
-            other => KnownPgnTag::named(other.as_bytes()).map_or(Self::Other, Self::Header),
+            "blackid" | "playersblackuserid" => Self::Account(PgnTagName::Black),
+            "whiteid" | "playerswhiteuserid" => Self::Account(PgnTagName::White),
+            "blackrating" | "playersblackrating" => Self::Alias(PgnTagName::BlackElo),
+            "whiterating" | "playerswhiterating" => Self::Alias(PgnTagName::WhiteElo),
+            "initialfen" | "initialsetup" => Self::Alias(PgnTagName::Fen),
+            "re" => Self::Alias(PgnTagName::Result),
+            "dt" => Self::Alias(PgnTagName::Date),
+            "ev" => Self::Alias(PgnTagName::Event),
+            "rules" => Self::Alias(PgnTagName::Variant),
+            other => PgnTagName::named(other.as_bytes()).map_or(Self::Other, Self::Header),
         }
     }
 }

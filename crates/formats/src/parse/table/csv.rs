@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::column::{ColumnRole, MovesColumnChoice, MovesColumnNameKind};
 use super::csv_rows::{CsvQuoteError, CsvRow, CsvRows, SEPARATORS, without_formula_guard};
-use super::row::{CellWithColumnName, read_row};
+use super::row::{NamedTableCell, read_row};
 use crate::ParseFailure;
 use crate::charset::TextDecoder;
 use crate::header::DayMonthYearOrders;
@@ -136,7 +136,7 @@ impl CsvLayout {
                 }
             };
             let named = names.iter().zip(&self.columns).zip(cells);
-            let cells = named.map(|((name, &column), cell)| CellWithColumnName {
+            let cells = named.map(|((name, &column), cell)| NamedTableCell {
                 name: Cow::Borrowed(name),
                 column,
                 text: decoder(column).decode(without_formula_guard(cell)),

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::column::{ColumnRole, MovesColumnChoice};
 use super::json_items::{JsonGameRanges, JsonObject, string_end, value_after};
 use super::ogs;
-use super::row::{CellWithColumnName, read_row};
+use super::row::{NamedTableCell, read_row};
 use crate::header::DayMonthYearOrders;
 use crate::parse::scan::line_end;
 use crate::parse::types::{ParseSettings, RecordReceiver, RecordSpan, RowReceiver};
@@ -154,7 +154,7 @@ fn add_cells<'a>(
     name: Cow<'a, str>,
     value: &'a Value,
     names: &MovesColumnChoice,
-    cells: &mut Vec<CellWithColumnName<'a>>,
+    cells: &mut Vec<NamedTableCell<'a>>,
 ) {
     let column = names.column(&name);
     let text = match (value, column) {
@@ -176,5 +176,5 @@ fn add_cells<'a>(
         }
         (other, _) => other.to_string().into(),
     };
-    cells.push(CellWithColumnName { name, column, text });
+    cells.push(NamedTableCell { name, column, text });
 }

@@ -7,7 +7,7 @@ use moveweave_analysis::stream::gather_lines;
 use moveweave_openings::{
     OpeningShardBuilder, OpeningShardOptions, ReferenceAndInputLines, ShardedOpeningLines,
 };
-use moveweave_report::features::reading::InputReadingReport;
+use moveweave_report::features::reading::ReadingReport;
 use moveweave_store::GameSource;
 
 use super::repeats::{self, ShareResult};
@@ -129,7 +129,7 @@ pub fn finish(
         .with_parts(parts);
     let others = Some(open(other_shares)?).filter(|shares| !shares.is_empty());
     let others = others.map(|shares| ReferenceAndInputLines::new(shares, [].into_iter()));
-    let reading = InputReadingReport::of_analysis(&counts);
+    let reading = ReadingReport::of_analysis(&counts);
     match analysis {
         TreeOrGrowthCommand::Tree(options) => request
             .deliver(input.run(|| tree::run_on_partition(&input, &options, &lines, &reading))?),

@@ -2,7 +2,7 @@
 
 use moveweave_formats::NeededFields;
 use moveweave_store::copies::find_in_shard;
-use moveweave_store::{DuplicateSearchMode, GameReader, ReadCounts};
+use moveweave_store::{DuplicateSearch, GameReader, ReadCounts};
 
 use super::{ClusterMessage, Request, decode, encode, payload_of, with_version};
 use crate::Error;
@@ -45,9 +45,9 @@ pub(super) fn read<T: Send>(
     let mut indices = lists?.concat();
     indices.sort_unstable();
     let copies = if shards > 0 {
-        DuplicateSearchMode::InShards(shards)
+        DuplicateSearch::InShards(shards)
     } else {
-        DuplicateSearchMode::Known(indices)
+        DuplicateSearch::Known(indices)
     };
     let reader = GameReader { copies, ..input.reader(ReadPurpose::Analysis)? };
     let (counted, mut counts) = input.run(|| count(&reader))?;

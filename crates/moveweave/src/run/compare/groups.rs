@@ -1,7 +1,7 @@
 //! Loads the two groups of games that the options of `compare` describe.
 
 use moveweave_analysis::{ComparedGameGroups, GameGroupCriteria, PerComparedGroup};
-use moveweave_report::features::reading::{InputReadingReport, games_used, warnings_on_group};
+use moveweave_report::features::reading::{ReadingReport, games_used, warnings_on_group};
 use moveweave_rules::GameKind;
 use moveweave_store::condition::{Condition, require_suited};
 use moveweave_store::{KeepTags, Selection};
@@ -20,7 +20,7 @@ struct ComparedGroupOptions {
 pub(super) struct LoadedComparisonGroups {
     pub groups: ComparedGameGroups,
     pub names: [String; 2],
-    pub reading: InputReadingReport,
+    pub reading: ReadingReport,
 }
 
 impl LoadedComparisonGroups {
@@ -91,8 +91,8 @@ fn rest_name(rule: &GameGroupCriteria) -> Option<String> {
 
 /// Adds the second input to `reading`. Unlike a reference, that input counts in the summary.
 fn add_second_group(
-    reading: &mut InputReadingReport,
-    second: InputReadingReport,
+    reading: &mut ReadingReport,
+    second: ReadingReport,
     kind: GameKind,
     in_both_inputs: u64,
 ) {

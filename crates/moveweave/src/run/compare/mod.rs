@@ -2,7 +2,7 @@ mod groups;
 
 use moveweave_analysis::ComparedGameGroups;
 use moveweave_analysis::contrast::GameGroupDifferences;
-use moveweave_network::compare::{ComparedGameGroup, GroupComparisonSettings};
+use moveweave_network::compare::{ComparedGameGroup, ComparisonSettings};
 use moveweave_report::features;
 use moveweave_report::features::compare::section::GameGroupTestResults;
 use moveweave_report::features::compare::{CompareSummary, ExcludedGameCounts, page, present};
@@ -74,7 +74,7 @@ pub(super) fn test_difference(
     selection: &Selection,
     groups: &[ComparedGameGroup; 2],
     names: [String; 2],
-    plan: &GroupComparisonSettings,
+    plan: &ComparisonSettings,
     progress: &Progress,
 ) -> Result<GameGroupTestResults, Error> {
     let comparison = moveweave_network::compare::compare(selection, groups, plan, progress)?;

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use moveweave_analysis::Analyses;
 use moveweave_report::PageSection;
-use moveweave_report::features::reading::InputReadingReport;
+use moveweave_report::features::reading::ReadingReport;
 use serde::Serialize;
 
-use crate::output::{CommandOutputContents, DraftOutcome, Invocation, options_json};
+use crate::output::{CommandOutputs, DraftOutcome, Invocation, options_json};
 use crate::{Input, InputSummary, ReportOptions, Section};
 
 /// The output of one report section: its part of the page, and its result folder.
 pub(super) struct BuiltReportSection {
     pub page: PageSection,
-    pub folder: CommandOutputContents,
+    pub folder: CommandOutputs,
 }
 
 /// The input, options and games that every section of a report works from.
@@ -38,10 +38,9 @@ impl ReportContext<'_> {
         command: &'static str,
         options: &impl Serialize,
         draft: DraftOutcome<S>,
-    ) -> CommandOutputContents {
+    ) -> CommandOutputs {
         let invocation = Invocation::bare(command, options_json(self.input, options));
-        let reading =
-            InputReadingReport { summary: self.read.clone(), ..InputReadingReport::default() };
+        let reading = ReadingReport { summary: self.read.clone(), ..ReadingReport::default() };
         draft.finish(invocation, &reading).contents
     }
 }

@@ -20,7 +20,7 @@ use self::context::{BuiltReportSection, ReportContext};
 use self::networks::NetworkSectionBuilder;
 use self::openings::OpeningSectionBuilder;
 use crate::error::require;
-use crate::output::{CommandOutputContents, DraftOutcome, Invocation, provenance};
+use crate::output::{CommandOutputs, DraftOutcome, Invocation, provenance};
 use crate::{Error, ErrorKind, Input, Outcome, ReportOptions, Section};
 
 /// The number of most active players that the page names.
@@ -210,7 +210,7 @@ impl ReportContext<'_> {
 #[derive(Default)]
 struct ReportBuilder {
     page: Vec<(Section, PageSection)>,
-    folders: Vec<(Section, CommandOutputContents)>,
+    folders: Vec<(Section, CommandOutputs)>,
     omitted: BTreeMap<Section, String>,
     warnings: Vec<String>,
 }

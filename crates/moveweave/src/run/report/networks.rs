@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use moveweave_analysis::{
-    CommunitySearchSettings, EigenpairSettings, GoogleMatrixAnalyses, NetworkAnalyses,
-};
-use moveweave_network::anomalies::GameAndLinkAnomalies;
+use moveweave_analysis::{CommunitySettings, EigenpairSettings, MatrixAnalyses, NetworkAnalyses};
+use moveweave_network::anomalies::GameAnomalies;
 use moveweave_network::communities::{COMPONENTS, Community, TOP};
 use moveweave_network::compare::ComparedGameGroup;
 use moveweave_network::{NetworkDefinition, RandomSurfer, Spectrum, places};
@@ -18,7 +16,7 @@ use moveweave_store::StrengthLevel;
 use rayon::prelude::*;
 
 use super::context::{BuiltReportSection, ReportContext};
-use crate::output::{CommandOutputContents, DraftOutcome};
+use crate::output::{CommandOutputs, DraftOutcome};
 use crate::run::{anomalies, communities, compare, network, rank};
 use crate::{
     AnomaliesOptions, CommunitiesOptions, CompareOptions, Count, DefinitionOptions, Error,
@@ -57,7 +55,7 @@ impl ReportNetworkSettings<'_> {
         Ok(self.context.games.network(&self.definition, self.progress())?)
     }
 
-    fn matrix(&self) -> Result<Arc<GoogleMatrixAnalyses>, Error> {
+    fn matrix(&self) -> Result<Arc<MatrixAnalyses>, Error> {
         Ok(self.network()?.matrix(&self.surfer)?)
     }
 
@@ -75,11 +73,7 @@ impl ReportNetworkSettings<'_> {
 
     fn communities(&self, spectrum: &Spectrum, method: Method) -> Result<Vec<Community>, Error> {
         let leading = spectrum.leading(self.context.options.count);
-        Ok(self.matrix()?.communities(
-            &leading,
-            CommunitySearchSettings::by(method),
-            self.progress(),
-        )?)
+        Ok(self.matrix()?.communities(&leading, CommunitySettings::by(method), self.progress())?)
     }
 
     fn definition_options(&self) -> DefinitionOptions {
@@ -96,7 +90,7 @@ impl ReportNetworkSettings<'_> {
         definition: &NetworkDefinition,
         spectrum: &Spectrum,
         count: Count,
-    ) -> CommandOutputContents {
+    ) -> CommandOutputs {
         let options = SpectrumOptions::default()
             .definition(DefinitionOptions::of(definition))
             .matrix(self.matrix_options())
@@ -161,7 +155,7 @@ impl<'a> NetworkSectionBuilder<'a> {
     }
 
     /// Returns the main network's folder, with the folders of the other patterns inside it.
-    fn nest(&self, mut folders: Vec<CommandOutputContents>) -> CommandOutputContents {
+    fn nest(&self, mut folders: Vec<CommandOutputs>) -> CommandOutputs {
         let mut main = folders.pop().expect("there is a main network");
         let names = self.setups.iter().map(|setup| setup.definition.pattern.to_string());
         main.folders.extend(names.zip(folders));
@@ -334,12 +328,8 @@ impl<'a> NetworkSectionBuilder<'a> {
         let leading: Vec<_> = spectra.map(|spectrum| spectrum.leading(options.count)).collect();
         let leading: Vec<_> = leading.iter().collect();
         let network = setup.network()?;
-        let anomalies = Arc::new(GameAndLinkAnomalies::find(
-            network.counts(),
-            selection,
-            &leading,
-            setup.progress(),
-        )?);
+        let anomalies =
+            Arc::new(GameAnomalies::find(network.counts(), selection, &leading, setup.progress())?);
 
         let draft = anomalies::draft(&setup.definition, selection, &anomalies);
         let page = features::anomalies::section::section(selection, &anomalies);

@@ -8,7 +8,7 @@ use moveweave_analysis::{
 use moveweave_openings::{OpeningLinePlan, ReferenceAndInputLines, TreeGrowthHistory};
 use moveweave_report::features;
 use moveweave_report::features::growth::order_remark;
-use moveweave_report::features::reading::InputReadingReport;
+use moveweave_report::features::reading::ReadingReport;
 use moveweave_report::features::tree::left_out;
 
 use super::context::{BuiltReportSection, ReportContext};
@@ -41,7 +41,7 @@ impl<'a> OpeningSectionBuilder<'a> {
             let section = if plan.corner.is_some() { Section::Corners } else { Section::Growth };
             if wanted.contains(&section) {
                 // The player's section reports on the reference, so this report is discarded.
-                let discarded = &mut InputReadingReport::default();
+                let discarded = &mut ReadingReport::default();
                 let read =
                     input.other_games(&options.own.reference, games.kind(), plan, discarded)?;
                 others.extend(read.map(|read| (plan, read)));
@@ -84,7 +84,7 @@ impl<'a> OpeningSectionBuilder<'a> {
     }
 
     /// Builds the review of a player's openings. In Go, a subfolder has the review of the joseki.
-    pub fn player(&self, reading: &mut InputReadingReport) -> Result<BuiltReportSection, Error> {
+    pub fn player(&self, reading: &mut ReadingReport) -> Result<BuiltReportSection, Error> {
         let ReportContext { options, games, .. } = self.context;
         let reference = self.reviewer.reference_for_departures(games, reading)?;
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_network::Pattern;
-use moveweave_network::anomalies::{AnomalyCausingLink, AnomalyScore, GameAndLinkAnomalies};
+use moveweave_network::anomalies::{AnomalyCausingLink, AnomalyScore, GameAnomalies};
 use moveweave_rules::Color;
 use moveweave_store::Selection;
 
@@ -21,7 +21,7 @@ use crate::columns::game_columns;
 pub fn present(
     pattern: Pattern,
     selection: &Selection,
-    anomalies: &Arc<GameAndLinkAnomalies>,
+    anomalies: &Arc<GameAnomalies>,
 ) -> Presentation {
     let mut out = Presentation::default();
     out.say_findings(findings(anomalies));
@@ -41,7 +41,7 @@ pub fn untraced_warning(error: impl Display) -> String {
     format!("eigenvectors were not traced: {error}")
 }
 
-fn score_table(selection: Selection, anomalies: Arc<GameAndLinkAnomalies>) -> Table {
+fn score_table(selection: Selection, anomalies: Arc<GameAnomalies>) -> Table {
     Table::lazy("anomalies", move || {
         let causes = anomalies.causes_by_game();
         let full_reason = |scored: &AnomalyScore| {

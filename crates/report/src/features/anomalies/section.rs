@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use moveweave_network::anomalies::{
-    AnomalyCausingLink, AnomalyScore, GameAndLinkAnomalies, SUSPECT, TrapOrEigenvector,
+    AnomalyCausingLink, AnomalyScore, GameAnomalies, SUSPECT, TrapOrEigenvector,
 };
 use moveweave_store::Selection;
 
@@ -19,7 +19,7 @@ const INTRODUCTION: &str = "Each game's links are judged by all the other games.
     mean a fake or garbled record, but also a beginner, a program, or a joke; it is a reason to \
     look, not a proof.";
 
-pub fn section(selection: &Selection, anomalies: &GameAndLinkAnomalies) -> PageSection {
+pub fn section(selection: &Selection, anomalies: &GameAnomalies) -> PageSection {
     let mut section = PageSection::new("anomalies", "Unusual games", findings(anomalies));
     section.text(INTRODUCTION);
     section.figure(score_figure(&anomalies.verdicts));
@@ -31,7 +31,7 @@ pub fn section(selection: &Selection, anomalies: &GameAndLinkAnomalies) -> PageS
     section
 }
 
-pub fn findings(anomalies: &GameAndLinkAnomalies) -> Vec<ReportFinding> {
+pub fn findings(anomalies: &GameAnomalies) -> Vec<ReportFinding> {
     let games = anomalies.verdicts.len();
     if (games as u64) < FEWEST_GAMES {
         return Vec::new();
@@ -74,10 +74,7 @@ pub(crate) fn cause_text(cause: TrapOrEigenvector) -> String {
     }
 }
 
-pub(crate) fn least_likely_table(
-    selection: &Selection,
-    anomalies: &GameAndLinkAnomalies,
-) -> TextTable {
+pub(crate) fn least_likely_table(selection: &Selection, anomalies: &GameAnomalies) -> TextTable {
     let rows = anomalies.verdicts.iter().take(ROWS_LISTED).map(|scored| {
         [
             format!("{:.1}", scored.score),

@@ -1,5 +1,5 @@
 use moveweave_network::NetworkDefinition;
-use moveweave_network::anomalies::GameAndLinkAnomalies;
+use moveweave_network::anomalies::GameAnomalies;
 use serde::Serialize;
 
 use crate::features::network::Definition;
@@ -18,10 +18,7 @@ pub struct AnomaliesSummary {
     pub traced_games: usize,
 }
 
-pub fn summary(
-    definition: &NetworkDefinition,
-    anomalies: &GameAndLinkAnomalies,
-) -> AnomaliesSummary {
+pub fn summary(definition: &NetworkDefinition, anomalies: &GameAnomalies) -> AnomaliesSummary {
     AnomaliesSummary {
         definition: Definition::of(definition),
         games: anomalies.verdicts.len(),

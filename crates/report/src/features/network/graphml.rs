@@ -22,7 +22,7 @@ pub fn write(out: &mut dyn Write, network: &Network, min_links: u64) -> io::Resu
     for node in nodes {
         write_node(out, network, node)?;
     }
-    for Link { source, target, count } in links() {
+    for Link { source, target, count, .. } in links() {
         writeln!(
             out,
             r#"<edge source="{source}" target="{target}"><data key="weight">{count}</data></edge>"#

@@ -7,7 +7,7 @@ use moveweave_store::{GameId, Selection};
 
 const GAMES_A_BATCH: usize = 1000;
 
-struct NetworkMoveTableRow {
+struct PerMoveRow {
     game: GameId,
     /// The index of the move in its game, from 0.
     index: usize,
@@ -33,7 +33,7 @@ fn rows(
     selection: &Selection,
     definition: &NetworkDefinition,
     games: &[GameId],
-) -> Vec<NetworkMoveTableRow> {
+) -> Vec<PerMoveRow> {
     let mut trace = GameNodesAndLinks::default();
     let mut rows = Vec::new();
     for &game in games {
@@ -46,18 +46,11 @@ fn rows(
     rows
 }
 
-fn add_rows(rows: &mut Vec<NetworkMoveTableRow>, game: GameId, trace: &GameNodesAndLinks) {
+fn add_rows(rows: &mut Vec<PerMoveRow>, game: GameId, trace: &GameNodesAndLinks) {
     let first = rows.len();
     for (index, (&node, &tactics)) in trace.nodes.iter().zip(&trace.tactics).enumerate() {
         let node = (node != NO_NODE).then_some(node);
-        rows.push(NetworkMoveTableRow {
-            game,
-            index,
-            node,
-            linked_move: None,
-            is_counted: false,
-            tactics,
-        });
+        rows.push(PerMoveRow { game, index, node, linked_move: None, is_counted: false, tactics });
     }
 
     let rows_of_game = &mut rows[first..];
@@ -69,7 +62,7 @@ fn add_rows(rows: &mut Vec<NetworkMoveTableRow>, game: GameId, trace: &GameNodes
     }
 }
 
-fn columns(selection: &Selection, rows: &[NetworkMoveTableRow]) -> TableColumns {
+fn columns(selection: &Selection, rows: &[PerMoveRow]) -> TableColumns {
     let mut columns = TableColumns::of(rows)
         .field("file", |row| selection.game(row.game).file_name())
         .field("game_index", |row| selection.game(row.game).game_index())

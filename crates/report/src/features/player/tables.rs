@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_openings::{
-    DepartureFromReference, LinePly, Lines, MoveWithGameResults, OpeningReview, PlayerScoreSummary,
+    DepartureFromReference, LinePly, Lines, MoveAndResults, OpeningReview, PlayerScoreSummary,
     Repertoire, RepertoireLine,
 };
 use moveweave_rules::{Move, Position, line_text};
@@ -135,7 +135,7 @@ fn reference_columns(lines: &Lines, departures: &[DepartureFromReference]) -> Ta
 fn by_position(review: &OpeningReview) -> TableColumns {
     let OpeningReview { plays: lines, exits, .. } = review;
     let examples: Vec<_> = exits.iter().map(|exit| exit.example).collect();
-    let texts = |place: LinePly, moves: &[MoveWithGameResults]| {
+    let texts = |place: LinePly, moves: &[MoveAndResults]| {
         joined(moves.iter().map(|known| notation(lines, place, known.mv)), " ")
     };
 

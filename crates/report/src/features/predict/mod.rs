@@ -7,7 +7,7 @@ pub use summary::PredictSummary;
 
 use std::sync::Arc;
 
-use moveweave_engines::predict::{GamesWithMovePredictions, PlayedMovePrediction, Prediction};
+use moveweave_engines::predict::{GamePredictions, MovePrediction, Prediction};
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_rules::{Color, Position};
 use moveweave_store::GameId;
@@ -23,7 +23,7 @@ const GAMES_A_BATCH: usize = 512;
 /// Returns the presentation and the page. At most `top` games or departures are printed.
 pub fn present(
     forecast: Option<&NextMoveForecast>,
-    review: Option<&Arc<GamesWithMovePredictions>>,
+    review: Option<&Arc<GamePredictions>>,
     top: usize,
     provenance: Vec<(&'static str, String)>,
 ) -> (Presentation, ReportPage) {
@@ -51,7 +51,7 @@ pub fn present(
     (out, page)
 }
 
-fn present_review(review: &Arc<GamesWithMovePredictions>, top: usize) -> Presentation {
+fn present_review(review: &Arc<GamePredictions>, top: usize) -> Presentation {
     let mut out = Presentation::default();
     out.say_findings(review::findings(review));
     match games_with_moves(review).take(2).collect::<Vec<_>>()[..] {
@@ -82,13 +82,13 @@ fn move_columns(forecast: &NextMoveForecast) -> TableColumns {
 
 struct MovePredictionRow<'a> {
     game: GameId,
-    reviewed: &'a PlayedMovePrediction,
+    reviewed: &'a MovePrediction,
     side: Color,
     /// The move as players write it.
     text: String,
 }
 
-fn ply_columns(review: &GamesWithMovePredictions, games: &[GameId]) -> TableColumns {
+fn ply_columns(review: &GamePredictions, games: &[GameId]) -> TableColumns {
     let selection = &review.selection;
     let mut rows = Vec::new();
     for &game in games {
@@ -122,7 +122,7 @@ fn ply_columns(review: &GamesWithMovePredictions, games: &[GameId]) -> TableColu
         .done()
 }
 
-fn accuracy_columns(review: &GamesWithMovePredictions) -> TableColumns {
+fn accuracy_columns(review: &GamePredictions) -> TableColumns {
     let games = review.selection.ids();
     let accuracy = |game: GameId| Prediction::of(&review.moves[game]);
     let own = TableColumns::of(games)
@@ -131,9 +131,7 @@ fn accuracy_columns(review: &GamesWithMovePredictions) -> TableColumns {
         .field("top5", |&game| accuracy(game).map(|accuracy| accuracy.top5))
         .field("log_likelihood", |&game| accuracy(game).map(|accuracy| accuracy.log_likelihood))
         .field("departures", |&game| review.departures(game).count() as u64)
-        .field("first_departure", |&game| {
-            review.departures(game).next().map(PlayedMovePrediction::ply)
-        })
+        .field("first_departure", |&game| review.departures(game).next().map(MovePrediction::ply))
         .field("in_training", |&game| review.is_in_training(game));
     game_columns(&review.selection, games).beside(own.done())
 }

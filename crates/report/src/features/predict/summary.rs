@@ -1,4 +1,4 @@
-use moveweave_engines::predict::{GamesWithMovePredictions, Prediction};
+use moveweave_engines::predict::{GamePredictions, Prediction};
 use serde::Serialize;
 
 use super::section::forecast::NextMoveForecast;
@@ -26,20 +26,17 @@ pub struct PredictSummary {
 
 impl PredictSummary {
     #[doc(hidden)]
-    pub fn of(
-        forecast: Option<&NextMoveForecast>,
-        review: Option<&GamesWithMovePredictions>,
-    ) -> Self {
+    pub fn of(forecast: Option<&NextMoveForecast>, review: Option<&GamePredictions>) -> Self {
         let best = forecast
             .and_then(|forecast| Some((forecast.position.kind(), *forecast.chances.first()?)));
-        let moves = || review.into_iter().flat_map(GamesWithMovePredictions::all_moves);
+        let moves = || review.into_iter().flat_map(GamePredictions::all_moves);
         Self {
             likeliest: best.map(|(kind, chance)| kind.move_text(chance.mv)),
             probability: best.map(|(_, chance)| chance.probability.into()),
             moves: moves().count() as u64,
             departures: moves().filter(|(_, reviewed)| reviewed.is_departure()).count() as u64,
-            accuracy: review.and_then(GamesWithMovePredictions::accuracy),
-            games_in_training: review.and_then(GamesWithMovePredictions::games_in_training),
+            accuracy: review.and_then(GamePredictions::accuracy),
+            games_in_training: review.and_then(GamePredictions::games_in_training),
             unseen: review.and_then(|review| Prediction::of(review.moves_by_training(false))),
         }
     }

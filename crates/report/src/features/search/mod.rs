@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_rules::Winner;
-use moveweave_store::hits::{QueryHitWithGameId, SearchHitsWithGains};
+use moveweave_store::hits::{HitsWithGains, QueryHitWithGameId};
 
 use self::section::{QueryAlternativeView, findings, games_text_table, sections, title};
 use crate::columns::game_columns;
@@ -21,7 +21,7 @@ const GAMES_PRINTED: usize = 5;
 
 /// Returns the presentation and the page of a search.
 pub fn present(
-    hits: &Arc<SearchHitsWithGains>,
+    hits: &Arc<HitsWithGains>,
     provenance: Vec<(&'static str, String)>,
 ) -> (Presentation, ReportPage) {
     let mut presentation = Presentation::default();
@@ -46,14 +46,14 @@ pub fn present(
 }
 
 /// Returns the table `hits`. There may be millions of hits, so the table is made in batches.
-fn hits_table(hits: Arc<SearchHitsWithGains>) -> Table {
+fn hits_table(hits: Arc<HitsWithGains>) -> Table {
     Table::streamed("hits", move |sink| {
         let mut batches = hits.batches().chain(hits.is_empty().then_some(&[][..]));
         batches.try_for_each(|batch| sink(hit_columns(&hits, batch).into_batch()))
     })
 }
 
-fn hit_columns(hits: &SearchHitsWithGains, batch: &[QueryHitWithGameId]) -> TableColumns {
+fn hit_columns(hits: &HitsWithGains, batch: &[QueryHitWithGameId]) -> TableColumns {
     let games: Vec<_> = batch.iter().map(|found| found.game).collect();
     let own = TableColumns::of(batch)
         .field("winner", |found| hits.selection.game(found.game).facts().winner.map(Winner::name))
@@ -64,7 +64,7 @@ fn hit_columns(hits: &SearchHitsWithGains, batch: &[QueryHitWithGameId]) -> Tabl
     game_columns(&hits.selection, &games).beside(own.done())
 }
 
-pub fn continuation_columns(hits: &SearchHitsWithGains) -> TableColumns {
+pub fn continuation_columns(hits: &HitsWithGains) -> TableColumns {
     let rows = TableColumns::of(&hits.continuations)
         .field("move", |row| hits.name(row))
         .field("hits", |row| row.results.games)
@@ -79,7 +79,7 @@ pub fn continuation_columns(hits: &SearchHitsWithGains) -> TableColumns {
     with_gain(rows, |row| hits.gain(row)).done()
 }
 
-pub fn year_columns(hits: &SearchHitsWithGains) -> TableColumns {
+pub fn year_columns(hits: &HitsWithGains) -> TableColumns {
     TableColumns::of(&hits.years)
         .field("year", |year| year.year)
         .field("games", |year| year.games)

@@ -1,6 +1,6 @@
 //! The tables on each followed condition: its share by period and by level, and who adopted it.
 
-use moveweave_analysis::trends::{ConditionTrendHistory, Period, PopularityCurve, TrendFindings};
+use moveweave_analysis::trends::{FollowedTrend, Period, PopularityCurve, TrendFindings};
 use moveweave_formats::table::{ItemTableBuilder, Table, TableColumns};
 use moveweave_numerics::Proportion;
 use moveweave_store::{GameId, StrengthLevel};
@@ -12,7 +12,7 @@ const MIDPOINT: EstimateColumns = ["midpoint", "midpoint_low", "midpoint_high"];
 
 /// One period of the popularity curve of a followed condition.
 struct TrendCurvePoint<'a> {
-    subject: &'a ConditionTrendHistory,
+    subject: &'a FollowedTrend,
     level: Option<StrengthLevel>,
     curve: &'a PopularityCurve,
     index: usize,
@@ -28,7 +28,7 @@ impl TrendCurvePoint<'_> {
 /// Returns each followed condition's overall curve, which has no level, and its curves by level.
 fn curves(
     result: &TrendFindings,
-) -> impl Iterator<Item = (&ConditionTrendHistory, Option<StrengthLevel>, &PopularityCurve)> {
+) -> impl Iterator<Item = (&FollowedTrend, Option<StrengthLevel>, &PopularityCurve)> {
     result.followed.iter().flat_map(|subject| {
         let levels =
             subject.levels.iter().map(move |(level, curve)| (subject, Some(*level), curve));

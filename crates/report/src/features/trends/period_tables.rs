@@ -1,8 +1,8 @@
 //! The tables of the periods, the turning points, and the lines that rose or fell.
 
 use moveweave_analysis::trends::{
-    LinePopularityChange, OpeningMeasureSeries, PeriodOpeningChange, PeriodPlayersAndEvents,
-    RisingAndFallingLines, TrendFindings, Trends,
+    LinePopularityChange, OpeningSeries, PeriodOpeningChange, PeriodPlayersAndEvents,
+    RisersAndFallers, TrendFindings, Trends,
 };
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_rules::line_text;
@@ -50,7 +50,7 @@ pub fn periods(trends: &Trends) -> Table {
     Table::ready("periods", rows.done().beside(composition_columns(&trends.make_up)))
 }
 
-fn change(series: &OpeningMeasureSeries, period: usize) -> Option<&PeriodOpeningChange> {
+fn change(series: &OpeningSeries, period: usize) -> Option<&PeriodOpeningChange> {
     series.in_period(period)?.change.as_ref()
 }
 
@@ -88,7 +88,7 @@ pub fn turning_points(trends: &Trends) -> Table {
 
 struct OpeningShiftRow<'a> {
     period: String,
-    between: &'a RisingAndFallingLines,
+    between: &'a RisersAndFallers,
     shift: &'a LinePopularityChange,
     rank: usize,
 }

@@ -1,6 +1,5 @@
 use moveweave_analysis::trends::{
-    ConditionTrendHistory, LinePopularityChange, PeriodLength, RisingAndFallingLines,
-    TrendFindings, Trends,
+    FollowedTrend, LinePopularityChange, PeriodLength, RisersAndFallers, TrendFindings, Trends,
 };
 use moveweave_rules::line_text;
 use serde::Serialize;
@@ -146,7 +145,7 @@ impl TrendsSummary {
 }
 
 impl LineChanges {
-    fn of(shifts: &RisingAndFallingLines) -> Self {
+    fn of(shifts: &RisersAndFallers) -> Self {
         Self {
             before: shifts.names.before.clone(),
             after: shifts.names.after.clone(),
@@ -164,7 +163,7 @@ fn first_lines(shifts: &[LinePopularityChange]) -> Vec<String> {
 }
 
 impl FollowedSummary {
-    fn of(trends: &Trends, subject: &ConditionTrendHistory) -> Self {
+    fn of(trends: &Trends, subject: &FollowedTrend) -> Self {
         let score = subject.score;
         let name = |player| trends.selection.store().text(player).to_string();
         let leaders = subject.leaders().into_iter().take(NAMED);

@@ -62,7 +62,7 @@ pub fn run<J: Send, P: Send>(
     let ReadPipelineStages { can_start_early, produce, parse, commit } = stages;
     let state = ReadPipelineState {
         started: 0,
-        turn: ParseJobInputIndex::default(),
+        turn: ParseJobIndex::default(),
         bytes: 0,
         jobs: BTreeMap::new(),
         waiting: BTreeMap::new(),
@@ -90,12 +90,12 @@ pub fn run<J: Send, P: Send>(
 
 /// The source of a job and the job's index in it. Positions sort in input order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct ParseJobInputIndex {
+struct ParseJobIndex {
     source: usize,
     job: usize,
 }
 
-impl ParseJobInputIndex {
+impl ParseJobIndex {
     fn start_of(source: usize) -> Self {
         Self { source, job: 0 }
     }
@@ -110,11 +110,11 @@ struct ReadPipelineState<'a, 't, J, P> {
     /// The number of sources that have been opened.
     started: usize,
     /// The position of the next job to commit.
-    turn: ParseJobInputIndex,
+    turn: ParseJobIndex,
     /// The total size of the jobs that have been submitted but not committed.
     bytes: usize,
-    jobs: BTreeMap<ParseJobInputIndex, (J, usize)>,
-    waiting: BTreeMap<ParseJobInputIndex, PendingParseOutput<P>>,
+    jobs: BTreeMap<ParseJobIndex, (J, usize)>,
+    waiting: BTreeMap<ParseJobIndex, PendingParseOutput<P>>,
     /// The commit stage, which is `None` while a thread runs it.
     commit: Option<CommitJob<'a, 't, P>>,
     tasks: VecDeque<PipelineTask<'t>>,
@@ -168,13 +168,13 @@ impl<'a, 't, J, P> GameReadPipeline<'a, 't, J, P> {
     fn is_due_soon(
         &self,
         state: &ReadPipelineState<'a, 't, J, P>,
-        position: ParseJobInputIndex,
+        position: ParseJobIndex,
     ) -> bool {
-        position < ParseJobInputIndex { job: state.turn.job + self.max_jobs_ahead(), ..state.turn }
+        position < ParseJobIndex { job: state.turn.job + self.max_jobs_ahead(), ..state.turn }
     }
 
     fn has_work(&self, state: &ReadPipelineState<'a, 't, J, P>) -> bool {
-        let may_parse = |&position: &ParseJobInputIndex| {
+        let may_parse = |&position: &ParseJobIndex| {
             self.is_due_soon(state, position) || state.waiting.len() < self.max_jobs_ahead()
         };
         !state.tasks.is_empty() || state.jobs.keys().next().is_some_and(may_parse)
@@ -213,7 +213,7 @@ impl<'a, 't, J, P> GameReadPipeline<'a, 't, J, P> {
         mut state: StateGuard<'g, 'a, 't, J, P>,
         number: usize,
     ) -> StateGuard<'g, 'a, 't, J, P> {
-        let mut position = ParseJobInputIndex::start_of(state.started);
+        let mut position = ParseJobIndex::start_of(state.started);
         state.started += 1;
         drop(state);
 
@@ -232,7 +232,7 @@ impl<'a, 't, J, P> GameReadPipeline<'a, 't, J, P> {
     fn help_until_needed<'g>(
         &'g self,
         mut state: StateGuard<'g, 'a, 't, J, P>,
-        next: ParseJobInputIndex,
+        next: ParseJobIndex,
         number: usize,
     ) -> Result<(), ReadError> {
         while state.failure.is_none() {
@@ -241,8 +241,7 @@ impl<'a, 't, J, P> GameReadPipeline<'a, 't, J, P> {
                 let queued = state.tasks.len() + state.jobs.range(..next).count();
                 queued <= JOBS_QUEUED * (self.threads - 1) && self.is_due_soon(&state, next)
             } else {
-                let mut earlier_jobs =
-                    state.jobs.range(..ParseJobInputIndex::start_of(next.source));
+                let mut earlier_jobs = state.jobs.range(..ParseJobIndex::start_of(next.source));
                 state.tasks.is_empty()
                     && earlier_jobs.next().is_none()
                     && self.has_room_ahead(&state)
@@ -265,7 +264,7 @@ impl<'a, 't, J, P> GameReadPipeline<'a, 't, J, P> {
     #[inline(never)]
     fn hand_in(
         &self,
-        position: ParseJobInputIndex,
+        position: ParseJobIndex,
         item: PendingParseOutput<P>,
     ) -> StateGuard<'_, 'a, 't, J, P> {
         let mut state = self.lock();
@@ -277,7 +276,7 @@ impl<'a, 't, J, P> GameReadPipeline<'a, 't, J, P> {
             match state.waiting.remove(&turn) {
                 None => break,
                 Some(PendingParseOutput::EndOfSource(ending)) => {
-                    state.turn = ParseJobInputIndex::start_of(turn.source + 1);
+                    state.turn = ParseJobIndex::start_of(turn.source + 1);
                     self.note_failure(&mut state, ending.err());
                 }
                 Some(PendingParseOutput::Parsed { parsed, bytes }) => {

@@ -5,11 +5,11 @@
 
 use moveweave_rules::{Color, Game, GameKind, Tags};
 
-use super::{CellWithColumnName, GameRow};
+use super::{GameRow, NamedTableCell};
 use crate::corpus::GameColumns;
 use crate::export::pgn_date;
 use crate::header::{self, DayMonthYearOrders};
-use crate::parse::pgn::KnownPgnTag;
+use crate::parse::pgn::PgnTagName;
 use crate::parse::table::column::ColumnRole;
 
 /// The tags of GIB, NGF and UGF that contain a player's name among other text, indexed by colour.
@@ -29,11 +29,7 @@ pub(super) fn fields_of_tags(game: &Game) -> Option<Game> {
     let cells = game.tags.iter().map(|(name, value)| {
         let first_line = value.lines().next().unwrap_or_default();
         let text = if game.kind == GameKind::Chess { first_line } else { value };
-        CellWithColumnName {
-            name: name.into(),
-            column: column_of(name, game.kind),
-            text: text.into(),
-        }
+        NamedTableCell { name: name.into(), column: column_of(name, game.kind), text: text.into() }
     });
     let cells: Vec<_> = cells.collect();
     let mut recorded = Game::new(game.kind, Vec::new());
@@ -61,7 +57,7 @@ impl GameRow<'_> {
         let unread: Vec<_> = self.unread_cells(game).map(|cell| cell.column).collect();
         let mut tags = game.tags.clone();
         let mut revise =
-            |is_edited: bool, known: &[KnownPgnTag], others: &[ColumnRole], names, value| {
+            |is_edited: bool, known: &[PgnTagName], others: &[ColumnRole], names, value| {
                 let of_known = known.iter().flat_map(|&it| {
                     [ColumnRole::Header, ColumnRole::Alias, ColumnRole::Account]
                         .map(|form| form(it))
@@ -73,8 +69,8 @@ impl GameRow<'_> {
             };
 
         for (side, name, elo) in [
-            (Color::Black, KnownPgnTag::Black, KnownPgnTag::BlackElo),
-            (Color::White, KnownPgnTag::White, KnownPgnTag::WhiteElo),
+            (Color::Black, PgnTagName::Black, PgnTagName::BlackElo),
+            (Color::White, PgnTagName::White, PgnTagName::WhiteElo),
         ] {
             let at = side as usize;
             let [names, elo_names, rank_names] = PLAYER_TAGS[at];
@@ -86,24 +82,24 @@ impl GameRow<'_> {
             revise(facts.ranks[at] != old.ranks[at], &[], &rank, rank_names, text(facts.ranks[at]));
         }
         let is_edited = game.event != recorded.event;
-        revise(is_edited, &[KnownPgnTag::Event], &[], ["Event", "EV"], game.event.clone());
+        revise(is_edited, &[PgnTagName::Event], &[], ["Event", "EV"], game.event.clone());
 
         let date =
             if kind == GameKind::Chess { facts.date.map(pgn_date) } else { text(facts.date) };
-        let dates = [KnownPgnTag::Date, KnownPgnTag::UtcDate];
+        let dates = [PgnTagName::Date, PgnTagName::UtcDate];
         let is_ambiguous = self
-            .header(KnownPgnTag::Date)
+            .header(PgnTagName::Date)
             .is_some_and(|it| header::date_doubt(it, facts.date).is_some());
         // A date tag is not outdated if the date column only settled the order of its parts.
         let is_reading_of_tag = facts.date.is_some_and(|date| {
             game.tags.iter().any(|(name, text)| {
-                column_of(name, kind).header() == Some(KnownPgnTag::Date)
+                column_of(name, kind).header() == Some(PgnTagName::Date)
                     && header::may_be_date(text, date)
             })
         });
         let is_edited = facts.date != old.date && !is_ambiguous && !is_reading_of_tag;
         revise(is_edited, &dates, &[ColumnRole::CreatedAt], ["Date", "DT"], date);
-        let times = [KnownPgnTag::Time, KnownPgnTag::UtcTime];
+        let times = [PgnTagName::Time, PgnTagName::UtcTime];
         revise(facts.time != old.time, &times, &[], ["Time", "TIME"], text(facts.time));
 
         let komi_on_fox = game.tags.get("KM").and_then(header::fox_komi);
@@ -117,7 +113,7 @@ impl GameRow<'_> {
         let has_new_margin =
             in_cell.zip(game.tags.get("RE")).is_some_and(|(new, old)| new != old.trim());
         let is_edited = facts.winner != old.winner || has_new_margin;
-        revise(is_edited, &[KnownPgnTag::Result], &[ColumnRole::Winner], ["Result", "RE"], result);
+        revise(is_edited, &[PgnTagName::Result], &[ColumnRole::Winner], ["Result", "RE"], result);
 
         // An edited speed leaves the time control alone, since the time control is more exact.
         let speed = text(facts.speed).filter(|_| facts.speed != old.speed);

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use arrow_array::temporal_conversions::timestamp_ms_to_datetime;
 use moveweave_rules::{Color, Game, GameKind, Speed, TimeOfDay, Winner};
 
-use super::{CellWithColumnName, GameRow, is_missing, keyword, unreadable};
+use super::{GameRow, NamedTableCell, is_missing, keyword, unreadable};
 use crate::header::{self, ComputerOrBoardVenue};
-use crate::parse::pgn::{self, KnownPgnTag};
+use crate::parse::pgn::{self, PgnTagName};
 use crate::parse::table::column::ColumnRole;
 
 impl<'a> GameRow<'a> {
@@ -18,7 +18,7 @@ impl<'a> GameRow<'a> {
         let mut from_row = Game::new(game.kind, Vec::new());
         pgn::read_fields(&mut from_row, self.date_orders, |known| {
             let text = self.header(known)?;
-            let is_date = matches!(known, KnownPgnTag::Date | KnownPgnTag::UtcDate);
+            let is_date = matches!(known, PgnTagName::Date | PgnTagName::UtcDate);
             Some(serial_date(text).filter(|_| is_date).map_or(text.into(), Cow::from))
         });
         game.black = name(from_row.black, game.black.take());
@@ -26,7 +26,7 @@ impl<'a> GameRow<'a> {
         game.event = from_row.event.or(game.event.take());
         // If a spreadsheet has made a date ambiguous, the tags may still have the original.
         if let Some((text, date)) =
-            self.header(KnownPgnTag::Date).zip(recorded.and_then(|it| it.facts.date))
+            self.header(PgnTagName::Date).zip(recorded.and_then(|it| it.facts.date))
             && from_row.header_warning.is_some()
             && header::may_be_date(text, date)
         {
@@ -49,10 +49,10 @@ impl<'a> GameRow<'a> {
             .date
             .or_else(|| header::date_in(date_time?, self.date_orders))
             .or(facts.date);
-        let time = from_row.facts.time.or_else(|| day_fraction(self.header(KnownPgnTag::Time)?));
+        let time = from_row.facts.time.or_else(|| day_fraction(self.header(PgnTagName::Time)?));
         facts.time = time.or_else(|| header::time(date_time?)).or(facts.time);
         // The speed in the event's name counts only if no embedded record gives a speed.
-        let has_clock = self.header(KnownPgnTag::TimeControl).is_some();
+        let has_clock = self.header(PgnTagName::TimeControl).is_some();
         let speeds = if has_clock {
             [from_row.facts.speed, facts.speed]
         } else {
@@ -71,7 +71,7 @@ impl<'a> GameRow<'a> {
 
     /// Returns the date and time as text, from a column that has both or that holds a Unix time.
     fn date_time(&self) -> Option<Cow<'_, str>> {
-        let text = self.header(KnownPgnTag::Date).or_else(|| self.value(ColumnRole::CreatedAt))?;
+        let text = self.header(PgnTagName::Date).or_else(|| self.value(ColumnRole::CreatedAt))?;
         if let Some(date_time) = serial_date(text) {
             return Some(date_time.into());
         }
@@ -84,7 +84,7 @@ impl<'a> GameRow<'a> {
             }
             // A smaller number may be seconds or milliseconds, and one of 12 digits may be a date.
             Ok(seconds @ 1_000_000_000..2_000_000_000)
-                if self.header(KnownPgnTag::Date).is_none() =>
+                if self.header(PgnTagName::Date).is_none() =>
             {
                 1000 * seconds
             }
@@ -117,12 +117,12 @@ impl<'a> GameRow<'a> {
             keyword(text).parse().ok().or(player).or_else(as_chess).or_else(in_words)
         };
         let named = self.text(ColumnRole::Winner).and_then(read);
-        let result = self.header(KnownPgnTag::Result);
+        let result = self.header(PgnTagName::Result);
         let by_result = result.and_then(read);
         let is_unreadable =
             by_result.is_none() && result.is_some_and(|text| !is_blank_result(text));
         let has_both = self.has_column(ColumnRole::Winner)
-            && self.has_column(ColumnRole::Header(KnownPgnTag::Result));
+            && self.has_column(ColumnRole::Header(PgnTagName::Result));
         if named == by_result || is_unreadable || !has_both {
             return (named.or(by_result).or_else(|| self.is_draw().then_some(Winner::Draw)), None);
         }
@@ -149,20 +149,17 @@ impl<'a> GameRow<'a> {
     }
 
     /// Returns the cells that have content, but whose field is still unknown in `game`.
-    pub(super) fn unread_cells(
-        &self,
-        game: &Game,
-    ) -> impl Iterator<Item = &CellWithColumnName<'a>> {
+    pub(super) fn unread_cells(&self, game: &Game) -> impl Iterator<Item = &NamedTableCell<'a>> {
         let (facts, kind) = (game.facts, game.kind);
-        let is_unread = move |cell: &&CellWithColumnName<'_>| {
+        let is_unread = move |cell: &&NamedTableCell<'_>| {
             let is_unknown = match cell.column {
                 ColumnRole::Header(known) | ColumnRole::Alias(known) => match known {
-                    KnownPgnTag::Date => facts.date.is_none(),
-                    KnownPgnTag::Time => facts.time.is_none(),
-                    KnownPgnTag::BlackElo => facts.elos[Color::Black as usize].is_none(),
-                    KnownPgnTag::WhiteElo => facts.elos[Color::White as usize].is_none(),
+                    PgnTagName::Date => facts.date.is_none(),
+                    PgnTagName::Time => facts.time.is_none(),
+                    PgnTagName::BlackElo => facts.elos[Color::Black as usize].is_none(),
+                    PgnTagName::WhiteElo => facts.elos[Color::White as usize].is_none(),
                     // Go has results such as `Void`.
-                    KnownPgnTag::Result => {
+                    PgnTagName::Result => {
                         facts.winner.is_none()
                             && kind == GameKind::Chess
                             && header::chess_winner(&cell.text).is_none()

@@ -2,9 +2,9 @@
 
 use moveweave_rules::{Color, Game, GameKind, Winner, go};
 
-use super::{CellWithColumnName, GameRow, add_new, edits, is_missing, keyword, unreadable};
+use super::{GameRow, NamedTableCell, add_new, edits, is_missing, keyword, unreadable};
 use crate::limits::{MAX_TAGS, shortened};
-use crate::parse::pgn::{self, KnownPgnTag};
+use crate::parse::pgn::{self, PgnTagName};
 use crate::parse::table::column::ColumnRole;
 use crate::parse::table::moves::{self, GoStartPosition};
 use crate::parse::types::{GameOrigin, ParseSettings, ParsedGame, RowReceiver};
@@ -12,7 +12,7 @@ use crate::{ParseFailure, SkipReason, header};
 
 /// Passes the game of a row to `receive`. Any failure is reported at `offset`.
 pub fn read_row(
-    cells: Vec<CellWithColumnName<'_>>,
+    cells: Vec<NamedTableCell<'_>>,
     offset: usize,
     settings: ParseSettings,
     receive: RowReceiver<'_>,
@@ -40,7 +40,7 @@ impl<'a> GameRow<'a> {
                 let game = game?;
                 if game.kind == GameKind::Chess {
                     // Next to a whole record, Chess.com's `fen` column is the last position.
-                    self.check_rules(&[KnownPgnTag::Variant])?;
+                    self.check_rules(&[PgnTagName::Variant])?;
                 }
                 game
             }
@@ -59,7 +59,7 @@ impl<'a> GameRow<'a> {
         Ok(game)
     }
 
-    fn moves_cell(&self) -> Option<&CellWithColumnName<'a>> {
+    fn moves_cell(&self) -> Option<&NamedTableCell<'a>> {
         let candidates = self.cells.iter().filter_map(|cell| match cell.column {
             ColumnRole::Moves(name) if !cell.text.is_empty() => {
                 Some((!name.holds_moves(&cell.text), name, cell))
@@ -71,9 +71,9 @@ impl<'a> GameRow<'a> {
 
     fn play(&self, cell: &str) -> ParsedGame {
         let has_players =
-            self.header(KnownPgnTag::Black).and(self.header(KnownPgnTag::White)).is_some();
+            self.header(PgnTagName::Black).and(self.header(PgnTagName::White)).is_some();
         let names_winner = |text| keyword(text).parse::<Winner>().is_ok();
-        let has_result = self.header(KnownPgnTag::Result).is_some_and(|result| !is_missing(result))
+        let has_result = self.header(PgnTagName::Result).is_some_and(|result| !is_missing(result))
             || self.text(ColumnRole::Winner).is_some_and(names_winner);
         if cell.is_empty() && !has_players && !has_result && self.named_game().is_none() {
             // A row without moves, players or result is not a game, but perhaps a row of totals.
@@ -82,11 +82,11 @@ impl<'a> GameRow<'a> {
         if self.is_go(cell) {
             return moves::go_game(cell, &self.go_start()?);
         }
-        self.check_rules(&[KnownPgnTag::Variant, KnownPgnTag::Fen])?;
-        moves::chess_game(cell, self.header(KnownPgnTag::Result).unwrap_or(""))
+        self.check_rules(&[PgnTagName::Variant, PgnTagName::Fen])?;
+        moves::chess_game(cell, self.header(PgnTagName::Result).unwrap_or(""))
     }
 
-    fn check_rules(&self, asked: &[KnownPgnTag]) -> Result<(), ParseFailure> {
+    fn check_rules(&self, asked: &[PgnTagName]) -> Result<(), ParseFailure> {
         let value =
             |known| self.header(known).filter(|text| asked.contains(&known) && !is_missing(text));
         pgn::check_rules(|known| value(known).unwrap_or("").as_bytes())
@@ -145,11 +145,11 @@ impl<'a> GameRow<'a> {
 
     /// Adds the columns other than the moves as tags. If the row has a `tags` column, the known
     /// fields are left out, because they only repeat it.
-    fn add_tags(&self, game: &mut Game, moves_cell: Option<&CellWithColumnName<'_>>) {
+    fn add_tags(&self, game: &mut Game, moves_cell: Option<&NamedTableCell<'_>>) {
         let mut tags = std::mem::take(&mut game.tags);
-        let is_header = |cell: &&CellWithColumnName<'_>| match cell.column {
+        let is_header = |cell: &&NamedTableCell<'_>| match cell.column {
             ColumnRole::Moves(_) => moves_cell.is_some_and(|moves| moves.name != cell.name),
-            ColumnRole::Fingerprint | ColumnRole::Header(KnownPgnTag::Fen) => false,
+            ColumnRole::Fingerprint | ColumnRole::Header(PgnTagName::Fen) => false,
             ColumnRole::Other => true,
             _ => self.tags.is_none(),
         };

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::column::ColumnRole;
 use crate::header::{self, DayMonthYearOrders};
-use crate::parse::pgn::KnownPgnTag;
+use crate::parse::pgn::PgnTagName;
 use crate::skip::quoted;
 
 pub use self::game::read_row;
@@ -19,13 +19,13 @@ pub use self::game::read_row;
 /// The words that programs and people write in a cell for a missing value.
 const MISSING: [&str; 8] = ["na", "n/a", "#n/a", "<na>", "nan", "null", "none", "unrated"];
 
-pub struct CellWithColumnName<'a> {
+pub struct NamedTableCell<'a> {
     pub name: Cow<'a, str>,
     pub column: ColumnRole,
     pub text: Cow<'a, str>,
 }
 
-impl CellWithColumnName<'_> {
+impl NamedTableCell<'_> {
     /// Trims the cell's text. Fixed-width exports pad with NUL as well as with spaces.
     fn trim(&mut self) {
         let is_padding = |c: char| c.is_whitespace() || c == '\0';
@@ -36,21 +36,21 @@ impl CellWithColumnName<'_> {
 }
 
 struct GameRow<'a> {
-    cells: Vec<CellWithColumnName<'a>>,
+    cells: Vec<NamedTableCell<'a>>,
     /// The headers in the column `tags`.
     tags: Option<Vec<(String, String)>>,
     date_orders: DayMonthYearOrders,
 }
 
 impl<'a> GameRow<'a> {
-    fn new(mut cells: Vec<CellWithColumnName<'a>>, date_orders: DayMonthYearOrders) -> Self {
-        cells.iter_mut().for_each(CellWithColumnName::trim);
+    fn new(mut cells: Vec<NamedTableCell<'a>>, date_orders: DayMonthYearOrders) -> Self {
+        cells.iter_mut().for_each(NamedTableCell::trim);
         let mut row = Self { cells, tags: None, date_orders };
         row.tags = row.text(ColumnRole::Tags).and_then(named_values);
         row
     }
 
-    fn cell(&self, column: ColumnRole) -> Option<&CellWithColumnName<'a>> {
+    fn cell(&self, column: ColumnRole) -> Option<&NamedTableCell<'a>> {
         self.cells.iter().find(|cell| cell.column == column && !cell.text.is_empty())
     }
 
@@ -71,19 +71,19 @@ impl<'a> GameRow<'a> {
     ///
     /// An export has a column for each field. If its cell is empty or its column was deleted, the
     /// field is unknown, whatever `tags` says.
-    fn header(&self, known: KnownPgnTag) -> Option<&str> {
+    fn header(&self, known: PgnTagName) -> Option<&str> {
         let columns =
             [ColumnRole::Header(known), ColumnRole::Alias(known), ColumnRole::Account(known)];
         columns.into_iter().find_map(|column| self.text(column)).or_else(|| {
             let mut tags = self.tags.as_ref()?.iter();
             let (_, value) =
-                tags.find(|(name, _)| KnownPgnTag::named(name.as_bytes()) == Some(known))?;
+                tags.find(|(name, _)| PgnTagName::named(name.as_bytes()) == Some(known))?;
             let is_decided = match known {
-                KnownPgnTag::Site
-                | KnownPgnTag::Fen
-                | KnownPgnTag::Variant
-                | KnownPgnTag::GameDuration => self.has_column(columns[0]),
-                KnownPgnTag::TimeControl | KnownPgnTag::Speed => self.has_column(ColumnRole::Speed),
+                PgnTagName::Site
+                | PgnTagName::Fen
+                | PgnTagName::Variant
+                | PgnTagName::GameDuration => self.has_column(columns[0]),
+                PgnTagName::TimeControl | PgnTagName::Speed => self.has_column(ColumnRole::Speed),
                 _ => self.has_field_columns(),
             };
             (!is_decided).then(|| value.trim())
@@ -101,7 +101,7 @@ impl<'a> GameRow<'a> {
     fn go_result(&self, game: &Game) -> Option<&str> {
         let fits =
             |text: &&str| header::go_winner(text).is_none_or(|it| Some(it) == game.facts.winner);
-        self.header(KnownPgnTag::Result).filter(|text| !is_missing(text)).filter(fits)
+        self.header(PgnTagName::Result).filter(|text| !is_missing(text)).filter(fits)
     }
 }
 
@@ -119,7 +119,7 @@ fn keyword(text: &str) -> String {
     header::to_half_width(text).trim_end_matches('.').to_ascii_lowercase()
 }
 
-fn unreadable(cell: &CellWithColumnName<'_>) -> String {
+fn unreadable(cell: &NamedTableCell<'_>) -> String {
     let name = quoted(cell.name.trim().as_bytes());
     format!("{} in the column {name} cannot be read", quoted(cell.text.as_bytes()))
 }

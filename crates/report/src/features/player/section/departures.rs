@@ -1,7 +1,7 @@
 //! The part of a review that shows the positions at which games leave the reference.
 
 use moveweave_openings::{
-    FEWEST_FOR_ADVICE, Lines, MoveWithGameResults, OpeningReview, PlayerScoreSummary,
+    FEWEST_FOR_ADVICE, Lines, MoveAndResults, OpeningReview, PlayerScoreSummary,
     SharedDeparturePosition,
 };
 use moveweave_rules::{AnyBoard, GameMoves, Move, Position};
@@ -134,15 +134,10 @@ pub fn text_table(review: &OpeningReview, most: usize) -> TextTable {
 }
 
 /// Lists moves with their numbers of games, as in `5.Nf3 (120), 5.c3 (14)`.
-fn moves_text(
-    lines: &Lines,
-    exit: &SharedDeparturePosition,
-    moves: &[MoveWithGameResults],
-) -> String {
-    let named =
-        moves.iter().take(MOVES_NAMED).map(|MoveWithGameResults { mv, results, .. }| {
-            format!("{} ({})", move_text(lines, exit, *mv), number(results.games))
-        });
+fn moves_text(lines: &Lines, exit: &SharedDeparturePosition, moves: &[MoveAndResults]) -> String {
+    let named = moves.iter().take(MOVES_NAMED).map(|MoveAndResults { mv, results, .. }| {
+        format!("{} ({})", move_text(lines, exit, *mv), number(results.games))
+    });
     let rest = (moves.len() > MOVES_NAMED).then(|| "…".into());
     joined(named.chain(rest), ", ")
 }

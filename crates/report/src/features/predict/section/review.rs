@@ -1,8 +1,6 @@
 //! The page section on how expected the moves of some games were, and which were unusual.
 
-use moveweave_engines::predict::{
-    DEPARTURE_TAIL, GamesWithMovePredictions, PlayedMovePrediction, Prediction,
-};
+use moveweave_engines::predict::{DEPARTURE_TAIL, GamePredictions, MovePrediction, Prediction};
 use moveweave_rules::{Color, GameKind, Position};
 use moveweave_store::GameId;
 
@@ -19,7 +17,7 @@ const GAMES_LISTED: usize = 30;
 /// The lowest probability on a plot, in percent.
 const PLOT_FLOOR: f64 = 0.01;
 
-pub fn findings(review: &GamesWithMovePredictions) -> Vec<ReportFinding> {
+pub fn findings(review: &GamePredictions) -> Vec<ReportFinding> {
     if review.accuracy().is_none() {
         return vec![ReportFinding::new(
             "There is no move to predict: the games have none, or --moves-by chose none. \
@@ -64,13 +62,13 @@ pub fn findings(review: &GamesWithMovePredictions) -> Vec<ReportFinding> {
     findings.into_iter().map(ReportFinding::new).collect()
 }
 
-fn accuracy_text(moves: &[&PlayedMovePrediction]) -> Option<String> {
+fn accuracy_text(moves: &[&MovePrediction]) -> Option<String> {
     let Prediction { top1, top5, .. } = Prediction::of(moves.iter().copied())?;
     let [top1, top5] = [top1, top5].map(percent);
     Some(format!("{top1} were the model's first choice, and {top5} among its first five"))
 }
 
-pub fn section(review: &GamesWithMovePredictions) -> PageSection {
+pub fn section(review: &GamePredictions) -> PageSection {
     let mut section = PageSection::new("games", "How expected the moves were", findings(review));
     for game in games_with_moves(review).take(GAMES_DRAWN) {
         let game_number = review.selection.index_of(game).map_or(0, |index| index + 1);
@@ -95,11 +93,11 @@ pub fn section(review: &GamesWithMovePredictions) -> PageSection {
     section
 }
 
-pub fn games_with_moves(review: &GamesWithMovePredictions) -> impl Iterator<Item = GameId> {
+pub fn games_with_moves(review: &GamePredictions) -> impl Iterator<Item = GameId> {
     review.moves.iter().filter(|(_, moves)| !moves.is_empty()).map(|(game, _)| game)
 }
 
-pub fn games_text_table(review: &GamesWithMovePredictions, most: usize) -> TextTable {
+pub fn games_text_table(review: &GamePredictions, most: usize) -> TextTable {
     let rows = games_with_moves(review).take(most).map(|game| {
         let moves = &review.moves[game];
         let first = review
@@ -121,11 +119,7 @@ pub fn games_text_table(review: &GamesWithMovePredictions, most: usize) -> TextT
         .with_column("Trained on", learnt.map(|it| (it == Some(true)).then(|| "yes".into())))
 }
 
-pub fn departures_text_table(
-    review: &GamesWithMovePredictions,
-    game: GameId,
-    most: usize,
-) -> TextTable {
+pub fn departures_text_table(review: &GamePredictions, game: GameId, most: usize) -> TextTable {
     let rows = review.departures(game).take(most).map(|reviewed| {
         let notated = PlayedAndPredictedMove::new(review, game, reviewed);
         [
@@ -137,7 +131,7 @@ pub fn departures_text_table(
     TextTable::new(&["Side", "Played", "Expected"], rows)
 }
 
-fn chances_by_ply(review: &GamesWithMovePredictions, game: GameId, game_number: usize) -> Figure {
+fn chances_by_ply(review: &GamePredictions, game: GameId, game_number: usize) -> Figure {
     let play = review.selection.play(game);
     let series = [Color::Black, Color::White].map(|side| {
         let moves = review.moves[game].iter();
@@ -157,11 +151,7 @@ fn chances_by_ply(review: &GamesWithMovePredictions, game: GameId, game_number: 
     )
 }
 
-fn departures_gallery(
-    review: &GamesWithMovePredictions,
-    game: GameId,
-    game_number: usize,
-) -> Figure {
+fn departures_gallery(review: &GamePredictions, game: GameId, game_number: usize) -> Figure {
     let mut departures: Vec<_> = review.departures(game).collect();
     departures.sort_by(|a, b| a.tail.total_cmp(&b.tail));
     departures.truncate(DEPARTURES_DRAWN);
@@ -194,11 +184,7 @@ struct PlayedAndPredictedMove {
 }
 
 impl PlayedAndPredictedMove {
-    fn new(
-        review: &GamesWithMovePredictions,
-        game: GameId,
-        reviewed: &PlayedMovePrediction,
-    ) -> Self {
+    fn new(review: &GamePredictions, game: GameId, reviewed: &MovePrediction) -> Self {
         let position = Position::after(review.play_before(game, reviewed));
         Self {
             kind: position.kind(),

@@ -4,7 +4,7 @@ mod target;
 
 use moveweave_rules::go::BoardSymmetry;
 use moveweave_rules::{GameKind, GameMoves, Move, Winner};
-use moveweave_store::hits::{QueryHitWithGameId, SearchHitsWithGains};
+use moveweave_store::hits::{HitsWithGains, QueryHitWithGameId};
 
 use crate::captions::FEWEST_GAMES;
 use crate::diagram::BoardDiagram;
@@ -17,7 +17,7 @@ use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable, gains};
 pub use self::target::QueryAlternativeView;
 pub(crate) use self::target::card_of;
 
-pub fn findings(hits: &SearchHitsWithGains) -> Vec<ReportFinding> {
+pub fn findings(hits: &HitsWithGains) -> Vec<ReportFinding> {
     let searched = count(hits.games_searched, "game");
     if hits.is_empty() {
         return vec![ReportFinding::new(format!("Not found in the {searched}."))];
@@ -32,7 +32,7 @@ pub fn findings(hits: &SearchHitsWithGains) -> Vec<ReportFinding> {
     [Some(found), results_sentence(hits)].into_iter().flatten().map(ReportFinding::new).collect()
 }
 
-fn results_sentence(hits: &SearchHitsWithGains) -> Option<String> {
+fn results_sentence(hits: &HitsWithGains) -> Option<String> {
     if QueryAlternativeView::all(hits).any(|target| target.takes_either_colour()) {
         return None;
     }
@@ -43,7 +43,7 @@ fn results_sentence(hits: &SearchHitsWithGains) -> Option<String> {
     Some(gains::sentences(&scorer, results.score(first)?, results.finished(), gain))
 }
 
-pub fn sections(hits: &SearchHitsWithGains) -> Vec<PageSection> {
+pub fn sections(hits: &HitsWithGains) -> Vec<PageSection> {
     let mut sections = vec![continuations_section(hits)];
     if hits.is_empty() {
         return sections;
@@ -65,12 +65,12 @@ pub fn sections(hits: &SearchHitsWithGains) -> Vec<PageSection> {
     sections
 }
 
-pub fn title(hits: &SearchHitsWithGains) -> String {
+pub fn title(hits: &HitsWithGains) -> String {
     let titles: Vec<_> = QueryAlternativeView::all(hits).map(|target| target.title()).collect();
     shortened(&titles.join(" | "), target::LONGEST_TITLE)
 }
 
-fn continuations_section(hits: &SearchHitsWithGains) -> PageSection {
+fn continuations_section(hits: &HitsWithGains) -> PageSection {
     let mut section = PageSection::new("continuations", "What came next", findings(hits));
     section.text(format!("{} {}", how_to_read(hits.selection.kind()), gains::EXPLANATION));
     if QueryAlternativeView::all(hits).any(|target| target.is_shape()) {
@@ -106,7 +106,7 @@ fn how_to_read(kind: GameKind) -> &'static str {
     }
 }
 
-fn share_by_year(hits: &SearchHitsWithGains) -> Figure {
+fn share_by_year(hits: &HitsWithGains) -> Figure {
     let years = hits.years.iter().filter(|year| year.of >= FEWEST_GAMES);
     let shares = years.map(|year| (year.year.into(), 100.0 * year.games as f64 / year.of as f64));
     let shares: Vec<_> = shares.collect();
@@ -118,7 +118,7 @@ fn share_by_year(hits: &SearchHitsWithGains) -> Figure {
     Figure::plot("share-by-year", "Share by year", caption, plot)
 }
 
-fn games_gallery(hits: &SearchHitsWithGains) -> Figure {
+fn games_gallery(hits: &HitsWithGains) -> Figure {
     let cards = hits.earliest.iter().map(|found| {
         let selection = &hits.selection;
         let play = hits.play_until(found);
@@ -144,7 +144,7 @@ fn turned(play: GameMoves<'_>, symmetry: BoardSymmetry) -> BoardDiagram {
     BoardDiagram::of_play(GameMoves { setup_black, setup_white, moves, ..play })
 }
 
-pub fn games_text_table(hits: &SearchHitsWithGains, earliest: &[QueryHitWithGameId]) -> TextTable {
+pub fn games_text_table(hits: &HitsWithGains, earliest: &[QueryHitWithGameId]) -> TextTable {
     let selection = &hits.selection;
     let rows = earliest.iter().map(|&QueryHitWithGameId { game, hit }| {
         let winner = selection.game(game).facts().winner;

@@ -1,7 +1,7 @@
 //! Shows one alternative of a search query as a board, with a letter for each continuation.
 
 use moveweave_rules::{AnyBoard, GameKind, Move, Position};
-use moveweave_store::hits::{ContinuationStatistics, SearchHitsWithGains};
+use moveweave_store::hits::{ContinuationStatistics, HitsWithGains};
 use moveweave_store::search::chess::ChessPositionPattern;
 use moveweave_store::search::{GoSearchTarget, PlyRange, QueryAlternative};
 
@@ -17,7 +17,7 @@ pub const LONGEST_TITLE: usize = 100;
 
 /// One alternative of a search query, with its board and its most played continuations.
 pub struct QueryAlternativeView<'a> {
-    hits: &'a SearchHitsWithGains,
+    hits: &'a HitsWithGains,
     alternative: &'a QueryAlternative,
     /// The board, or `None` if the query fixes no piece and there is no hit to show instead.
     board: Option<SearchQueryDiagram>,
@@ -36,13 +36,13 @@ enum SearchQueryDiagram {
 
 impl<'a> QueryAlternativeView<'a> {
     /// Returns a target for each of the first few alternatives that suit the kind of game.
-    pub fn all(hits: &'a SearchHitsWithGains) -> impl Iterator<Item = Self> {
+    pub fn all(hits: &'a HitsWithGains) -> impl Iterator<Item = Self> {
         let numbered = (0..=u8::MAX).zip(hits.query.alternatives());
         let suitable = numbered.filter(|(_, alternative)| alternative.suits(hits.selection.kind()));
         suitable.take(MOST_SHOWN).map(|(number, alternative)| Self::new(hits, number, alternative))
     }
 
-    fn new(hits: &'a SearchHitsWithGains, number: u8, alternative: &'a QueryAlternative) -> Self {
+    fn new(hits: &'a HitsWithGains, number: u8, alternative: &'a QueryAlternative) -> Self {
         let example = || example_board(hits, number);
         let (board, remark) = board(alternative, hits.selection.kind()).or_else(example).unzip();
 
@@ -200,10 +200,7 @@ fn chess_board(pattern: &ChessPositionPattern) -> Option<(SearchQueryDiagram, Op
     Some((SearchQueryDiagram::Chess(PartialChessBoard::new(pieces)), remark))
 }
 
-fn example_board(
-    hits: &SearchHitsWithGains,
-    number: u8,
-) -> Option<(SearchQueryDiagram, Option<String>)> {
+fn example_board(hits: &HitsWithGains, number: u8) -> Option<(SearchQueryDiagram, Option<String>)> {
     let example = hits.iter().find(|found| found.hit.alternative == number)?;
     let position = Position::after(hits.play_until(example));
     let AnyBoard::Chess(board) = position.board() else { return None };

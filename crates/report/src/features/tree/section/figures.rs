@@ -1,8 +1,8 @@
 //! The plots of an opening tree's shape and of the popularity of its openings.
 
 use moveweave_numerics::tree::{
-    BranchRatioHistogram, BranchingStatistics, PopularityPowerLaws, PowerLawsAtDepth,
-    TestedPowerLaw, arcsine_density,
+    BranchRatioHistogram, BranchingStatistics, PopularityFits, PowerLawsAtDepth, TestedPowerLaw,
+    arcsine_density,
 };
 use moveweave_openings::TreeStatistics;
 
@@ -86,7 +86,7 @@ fn popularity_by_depth(levels: &[PowerLawsAtDepth], unit: &str) -> Figure {
     Figure::plot("popularity-by-depth", "Popularity of openings at single depths", caption, plot)
 }
 
-fn pooled_popularity(laws: &PopularityPowerLaws, unit: &str) -> Figure {
+fn pooled_popularity(laws: &PopularityFits, unit: &str) -> Figure {
     let name = format!("Plies 1 to {}", laws.depths.len());
     let plot = popularity_axes(unit)
         .with([PlotSeries::density(name, 0, &laws.pooled)])

@@ -1,6 +1,6 @@
 //! The part of the trends page on each period's diversity, departure depth, or lack of games.
 
-use moveweave_analysis::trends::{OpeningMeasureSeries, PeriodLength, Trends};
+use moveweave_analysis::trends::{OpeningSeries, PeriodLength, Trends};
 
 use super::periods::{INTERVALS, estimates, noun, time_axis, with_gaps_and_levels};
 use crate::lines::{kind_name, plural};
@@ -81,7 +81,7 @@ pub fn add_to(section: &mut PageSection, trends: &Trends) {
     }
 }
 
-fn diversity_figure(trends: &Trends, series: &OpeningMeasureSeries) -> Figure {
+fn diversity_figure(trends: &Trends, series: &OpeningSeries) -> Figure {
     let lines = plural(series.kind);
     let values = series.measures.iter().map(|measures| (measures.period, measures.diversity));
     let points = estimates("Diversity", 0, &trends.calendar, values).without_legend();
@@ -99,7 +99,7 @@ fn diversity_figure(trends: &Trends, series: &OpeningMeasureSeries) -> Figure {
     )
 }
 
-fn departure_figure(trends: &Trends, series: &OpeningMeasureSeries) -> Figure {
+fn departure_figure(trends: &Trends, series: &OpeningSeries) -> Figure {
     let measures = series.measures.iter();
     let values = measures.filter_map(|measures| Some((measures.period, measures.departure_depth?)));
     let points = estimates("Departure depth", 0, &trends.calendar, values).without_legend();

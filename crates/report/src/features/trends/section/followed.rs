@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use moveweave_analysis::trends::{ConditionTrendHistory, GamesByPeriod, PopularityCurve, Trends};
+use moveweave_analysis::trends::{FollowedTrend, GamesByPeriod, PopularityCurve, Trends};
 use moveweave_numerics::Estimate;
 use moveweave_numerics::fit::{LogisticCurve, LogisticFit, LogisticFitError};
 use moveweave_store::StrengthLevel;
@@ -21,11 +21,11 @@ const LEVELS_DRAWN: usize = 4;
 const CURVE_PIECES: usize = 200;
 
 /// Returns the followed condition, shortened because a large shape's rows would fill a page.
-pub fn name(subject: &ConditionTrendHistory) -> String {
+pub fn name(subject: &FollowedTrend) -> String {
     shortened(&subject.condition, 100)
 }
 
-pub fn findings(trends: &Trends, subject: &ConditionTrendHistory) -> Vec<ReportFinding> {
+pub fn findings(trends: &Trends, subject: &FollowedTrend) -> Vec<ReportFinding> {
     let total = subject.curve.total();
     if total.count == 0 {
         let games = count(total.of, "dated game");
@@ -41,7 +41,7 @@ pub fn findings(trends: &Trends, subject: &ConditionTrendHistory) -> Vec<ReportF
     sentences.into_iter().flatten().map(ReportFinding::new).collect()
 }
 
-fn trend_sentence(trends: &Trends, subject: &ConditionTrendHistory) -> String {
+fn trend_sentence(trends: &Trends, subject: &FollowedTrend) -> String {
     let calendar = &trends.calendar;
     let trend = match subject.curve.fit {
         Ok(fit) => rise_or_fall(calendar, fit),
@@ -94,7 +94,7 @@ fn when(Estimate { value, low, high }: Estimate) -> String {
     format!("{value:.1} ({low:.1} to {high:.1})")
 }
 
-fn levels_sentence(subject: &ConditionTrendHistory) -> Option<String> {
+fn levels_sentence(subject: &FollowedTrend) -> Option<String> {
     let rises = subject.curve.fit.ok()?.curve.rises();
     let midpoints = main_levels(subject).into_iter().filter_map(|(level, curve)| {
         let fit = curve.fit.ok().filter(|fit| fit.curve.rises() == rises)?;
@@ -104,7 +104,7 @@ fn levels_sentence(subject: &ConditionTrendHistory) -> Option<String> {
     (midpoints.len() > 1).then(|| format!("Halfway by level: {}.", list(&midpoints)))
 }
 
-fn score_sentences(trends: &Trends, subject: &ConditionTrendHistory) -> Option<String> {
+fn score_sentences(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
     let score = subject.score;
     let points = score.points.filter(|_| score.games >= FEWEST_GAMES)?;
     let scorer = match subject.is_a_move {
@@ -115,12 +115,7 @@ fn score_sentences(trends: &Trends, subject: &ConditionTrendHistory) -> Option<S
 }
 
 /// Adds the figures of a followed condition. `index` makes their ids unique on the page.
-pub fn add_to(
-    section: &mut PageSection,
-    index: usize,
-    trends: &Trends,
-    subject: &ConditionTrendHistory,
-) {
+pub fn add_to(section: &mut PageSection, index: usize, trends: &Trends, subject: &FollowedTrend) {
     section.heading(&subject.condition);
     if subject.curve.total().count == 0 {
         return section.note("No dated game has it.");
@@ -156,7 +151,7 @@ fn fitted_points(
     times.map(|way| first + way * (last - first)).map(|time| (time, 100.0 * fit.at(time))).collect()
 }
 
-fn share_figure(index: usize, calendar: &GamesByPeriod, subject: &ConditionTrendHistory) -> Figure {
+fn share_figure(index: usize, calendar: &GamesByPeriod, subject: &FollowedTrend) -> Figure {
     let curve = &subject.curve;
     let fit = curve.fit.ok().map(|LogisticFit { curve: fit, .. }| {
         let name = format!("Logistic fit, halfway at {:.1}", fit.midpoint);
@@ -171,7 +166,7 @@ fn share_figure(index: usize, calendar: &GamesByPeriod, subject: &ConditionTrend
 }
 
 /// Returns the levels of players that played the followed condition most, the strongest first.
-fn main_levels(subject: &ConditionTrendHistory) -> Vec<&(StrengthLevel, PopularityCurve)> {
+fn main_levels(subject: &FollowedTrend) -> Vec<&(StrengthLevel, PopularityCurve)> {
     let mut levels: Vec<_> = subject.levels.iter().collect();
     levels.retain(|(_, curve)| curve.total().count > 0 && drawn_shares(curve).count() > 1);
     levels.sort_by_key(|(_, curve)| Reverse(curve.total().count));
@@ -193,11 +188,7 @@ fn around_the_fit(calendar: &GamesByPeriod, curve: &PopularityCurve) -> PlotAxis
     )
 }
 
-fn levels_figure(
-    index: usize,
-    calendar: &GamesByPeriod,
-    subject: &ConditionTrendHistory,
-) -> Figure {
+fn levels_figure(index: usize, calendar: &GamesByPeriod, subject: &FollowedTrend) -> Figure {
     let levels = Some(main_levels(subject)).filter(|levels| levels.len() > 1).unwrap_or_default();
     let y = PlotAxis::linear("Share of a player's games, %").starting_at(0.0);
     let mut plot = Plot::new(around_the_fit(calendar, &subject.curve), y);

@@ -1,6 +1,6 @@
 //! The part of the trends page on who first played something, and who first made it a habit.
 
-use moveweave_analysis::trends::{AdoptionDateInterval, ConditionTrendHistory, Trends};
+use moveweave_analysis::trends::{AdoptionDateInterval, FollowedTrend, Trends};
 use moveweave_numerics::Proportion;
 
 use crate::words::{game_date, joined, list, number, percent, shortened};
@@ -10,12 +10,12 @@ const NAMED: usize = 3;
 const LISTED: usize = 12;
 const LONGEST_NAME: usize = 40;
 
-pub fn sentences(trends: &Trends, subject: &ConditionTrendHistory) -> Option<String> {
+pub fn sentences(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
     let sentences = [first_uses(trends, subject), first_habits(trends, subject)];
     Some(joined(sentences.into_iter().flatten(), " ")).filter(|it| !it.is_empty())
 }
 
-fn first_uses(trends: &Trends, subject: &ConditionTrendHistory) -> Option<String> {
+fn first_uses(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
     let selection = &trends.selection;
     let uses = subject.first_uses.iter().take(NAMED).map(|first| {
         let name = shortened(selection.store().text(first.player), LONGEST_NAME);
@@ -25,7 +25,7 @@ fn first_uses(trends: &Trends, subject: &ConditionTrendHistory) -> Option<String
     Some(format!("The first uses of its rise were by {}.", list(&uses)))
 }
 
-fn first_habits(trends: &Trends, subject: &ConditionTrendHistory) -> Option<String> {
+fn first_habits(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
     let leaders = subject.leaders();
     let ((_, first), others) = leaders.split_first()?;
     let named = leaders.iter().take(NAMED).map(|&(leader, habit)| {
@@ -56,7 +56,7 @@ fn start(AdoptionDateInterval { earliest, latest }: AdoptionDateInterval) -> Str
     if earliest == latest { latest.to_string() } else { format!("between {earliest} and {latest}") }
 }
 
-pub fn add_to(section: &mut PageSection, trends: &Trends, subject: &ConditionTrendHistory) {
+pub fn add_to(section: &mut PageSection, trends: &Trends, subject: &FollowedTrend) {
     let leaders = text_table(trends, subject, LISTED);
     if leaders.is_empty() {
         return;
@@ -73,7 +73,7 @@ pub fn add_to(section: &mut PageSection, trends: &Trends, subject: &ConditionTre
     ));
 }
 
-pub fn text_table(trends: &Trends, subject: &ConditionTrendHistory, most: usize) -> TextTable {
+pub fn text_table(trends: &Trends, subject: &FollowedTrend, most: usize) -> TextTable {
     let selection = &trends.selection;
     let mut leaders = subject.leaders();
     leaders.truncate(most);

@@ -1,8 +1,6 @@
 //! Words, axes and columns for periods, which the parts of the trends page share.
 
-use moveweave_analysis::trends::{
-    GamesByPeriod, OpeningMeasureSeries, Period, PeriodLength, Trends,
-};
+use moveweave_analysis::trends::{GamesByPeriod, OpeningSeries, Period, PeriodLength, Trends};
 use moveweave_numerics::Estimate;
 
 use crate::TextTable;
@@ -24,7 +22,7 @@ pub fn noun(calendar: &GamesByPeriod) -> &'static str {
 /// Returns the period that a change is measured from, unless that is the one right before.
 pub fn gap_before(
     calendar: &GamesByPeriod,
-    series: &OpeningMeasureSeries,
+    series: &OpeningSeries,
     index: usize,
 ) -> Option<Period> {
     let since = calendar.periods[series.in_period(index)?.change.as_ref()?.since];

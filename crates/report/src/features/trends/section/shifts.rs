@@ -1,7 +1,7 @@
 //! The part of the trends page that shows the lines that rose and fell.
 
 use moveweave_analysis::contrast::ObservationUnit;
-use moveweave_analysis::trends::{LinePopularityChange, RisingAndFallingLines};
+use moveweave_analysis::trends::{LinePopularityChange, RisersAndFallers};
 use moveweave_rules::line_text;
 
 use crate::lines::{self, kind_name};
@@ -11,7 +11,7 @@ use crate::{Figure, PageSection, ReportFinding, TextTable};
 const LINES_DRAWN: usize = 5;
 
 /// Formats the two compared spans of time, as in `2012–2016 to 2017–2021`.
-pub fn spans(between: &RisingAndFallingLines) -> String {
+pub fn spans(between: &RisersAndFallers) -> String {
     let names = between.names.map(|dates| span(dates));
     format!("{} to {}", names.before, names.after)
 }
@@ -26,7 +26,7 @@ fn span(dates: &str) -> String {
     }
 }
 
-pub fn finding(between: &RisingAndFallingLines) -> ReportFinding {
+pub fn finding(between: &RisersAndFallers) -> ReportFinding {
     let spans = format!("From {}", spans(between));
     let firsts =
         [("riser", &between.risers), ("faller", &between.fallers)].map(|(noun, shifts)| {
@@ -71,7 +71,7 @@ fn shares(shift: &LinePopularityChange) -> String {
 }
 
 /// Adds the galleries of risers and fallers. `index` makes their ids unique on the page.
-pub fn add_to(section: &mut PageSection, index: usize, between: &RisingAndFallingLines) {
+pub fn add_to(section: &mut PageSection, index: usize, between: &RisersAndFallers) {
     section.heading(format!("From {}", spans(between)));
     let voter = if between.unit == ObservationUnit::Players { "player" } else { "game" };
     section.text(format!(
@@ -98,7 +98,7 @@ pub fn add_to(section: &mut PageSection, index: usize, between: &RisingAndFallin
 }
 
 /// Returns a table of the first `most` risers, followed by the first `most` fallers.
-pub fn text_table(between: &RisingAndFallingLines, most: usize) -> TextTable {
+pub fn text_table(between: &RisersAndFallers, most: usize) -> TextTable {
     let shifts = between.risers.iter().take(most).chain(between.fallers.iter().take(most));
     let rows = shifts.clone().map(|shift| {
         [

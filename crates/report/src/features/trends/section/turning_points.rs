@@ -1,7 +1,7 @@
 //! The part of the trends page on how much each period changed, and on the turning points.
 
 use moveweave_analysis::trends::{
-    DetectedTurningPoint, FEWEST_PERIODS, OpeningMeasureSeries, TURNING_POINT_FACTOR, Trends,
+    DetectedTurningPoint, FEWEST_PERIODS, OpeningSeries, TURNING_POINT_FACTOR, Trends,
     USUAL_CHANGE_WINDOW,
 };
 use moveweave_openings::OpeningLineKind;
@@ -121,7 +121,7 @@ pub fn add_to(section: &mut PageSection, trends: &Trends) {
     }
 }
 
-fn change_figure(trends: &Trends, series: &OpeningMeasureSeries) -> Figure {
+fn change_figure(trends: &Trends, series: &OpeningSeries) -> Figure {
     let calendar = &trends.calendar;
     let noun = noun(calendar);
     let changes = series.measures.iter();
