@@ -74,10 +74,7 @@ impl MarkovChain {
                 arch.dispatch(MatrixBlockProductTask { chain: self, first, x, y, before, is_last })
             });
             // The tasks' sums are added in order, so that the threads do not change the rounding.
-            sums = tasks
-                .collect::<Vec<_>>()
-                .iter()
-                .fold(VectorBlockSums::default(), VectorBlockSums::plus);
+            sums = tasks.collect::<Vec<_>>().iter().fold(Default::default(), VectorBlockSums::plus);
             std::mem::swap(x, spare);
         }
     }

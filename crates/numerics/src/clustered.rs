@@ -160,13 +160,11 @@ impl ClusteredMean {
 
         // A cluster contributes to the independent part of the variance in proportion to its share,
         // and to the rest in proportion to its share squared.
-        let [all, all_squared] = [1, 2].map(|power| shares.clone().map(|it| it.powi(power)).sum());
+        let [all, all_squared]: [f64; 2] =
+            [1, 2].map(|power| shares.clone().map(|it| it.powi(power)).sum());
         let within = if variance > 0.0 { independent / variance } else { 1.0 };
-        let part = |share: f64, all: f64, all_squared: f64| {
-            within * share / all + (1.0 - within) * share * share / all_squared
-        };
-        let parts = shares.map(|share| part(share, all, all_squared));
-        let freedom = (crate::effective_number(parts) - 1.0).max(1.0);
+        let part = |share: f64| within * share / all + (1.0 - within) * share * share / all_squared;
+        let freedom = (crate::effective_number(shares.map(part)) - 1.0).max(1.0);
         Some(VarianceOfMean { variance, independent, critical_value: student_95(freedom) })
     }
 }

@@ -11,7 +11,6 @@ pub struct Proportion {
 }
 
 impl Proportion {
-    /// Returns the proportion of a single trial.
     pub fn one(is_success: bool) -> Self {
         Self { count: is_success.into(), of: 1 }
     }

@@ -26,7 +26,6 @@ const ENTRIES_PER_TASK: usize = 1 << 15;
 /// The fixed cost of a row, expressed as a number of entries.
 const ROW_COST: usize = 16;
 
-/// The number of entries in one row of a sparse matrix.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct SparseRowLength {
     pub entries: u32,

@@ -15,7 +15,7 @@ pub struct DuplicateTieBreakers {
 }
 
 impl DuplicateTieBreakers {
-    /// Packs the identity for a store or a temporary file. The layout may change in any release.
+    /// Packs the details for a store or a temporary file. The layout may change in any release.
     #[inline]
     pub fn to_bytes(&self) -> [u8; 20] {
         let Self { round: Round([a, b, c]), address, headers, annotation, import } = *self;

@@ -150,7 +150,8 @@ impl Iterator for PositionKeyIter<'_> {
 /// Returns whether a move adds a Go stone. A corner's line is replayed without the rest of the
 /// board, so a point may still hold a stone that was captured from outside. A move there adds none.
 fn places_a_stone(position: &Position, mv: Move) -> bool {
-    matches!(position.board(), AnyBoard::Go(board) if mv != PASS && board.cell(mv) == PointState::Empty)
+    let AnyBoard::Go(board) = position.board() else { return false };
+    mv != PASS && board.cell(mv) == PointState::Empty
 }
 
 /// The stones on a Go board as a list, which is faster to scan for captures than the board is.

@@ -88,7 +88,7 @@ impl MoveChooser {
         &mut self,
         game: &GtpGame,
         color: Color,
-        ending: DeadStoneRule,
+        rule: DeadStoneRule,
         deadline: Option<Instant>,
     ) -> MoveDecision {
         self.playouts_searched = 0;
@@ -100,12 +100,12 @@ impl MoveChooser {
 
         let other_passed = game.last_move_of(!color) == Some(PASS);
         let is_late = 3 * game.empty_points() < 2 * u32::from(game.size()).pow(2);
-        let is_ending = other_passed || ending == DeadStoneRule::ByCapture;
+        let is_ending = other_passed || rule == DeadStoneRule::ByCapture;
         let skips_search = self.settings.playouts == 0;
         if is_ending || is_late && (skips_search || !self.has_open_border(game, color, &options)) {
             let owners = OwnershipMap::of(game.board(), PASSING_PLAYOUTS, &mut self.rng, is_over);
             let matters =
-                |chance: &MoveProbability| matters(game.board(), &owners, color, chance.mv, ending);
+                |chance: &MoveProbability| matters(game.board(), &owners, color, chance.mv, rule);
             // While the game goes on, a search may need a threat inside settled territory.
             if is_ending || skips_search || !options.iter().any(matters) {
                 options.retain(matters);
@@ -119,7 +119,7 @@ impl MoveChooser {
                 let (mv, wins) = self.search(game, &state, &options, is_over);
                 let is_hopeless =
                     wins < RESIGN_WIN_RATE && self.playouts_searched >= PLAYOUTS_TO_RESIGN;
-                let resigns = self.settings.may_resign && ending == DeadStoneRule::ByAgreement;
+                let resigns = self.settings.may_resign && rule == DeadStoneRule::ByAgreement;
                 if resigns && is_late && is_hopeless {
                     MoveDecision::Resign
                 } else {
@@ -186,13 +186,13 @@ fn matters(
     owners: &OwnershipMap,
     color: Color,
     point: Move,
-    ending: DeadStoneRule,
+    rule: DeadStoneRule,
 ) -> bool {
     // A neutral point where a move would put several of its own stones in atari is part of a seki.
     if owners.is_neutral(point) {
         return stones_put_in_atari(board, color, point) <= 1;
     }
     let is_dead_enemy = |near: Move| board.cell(near) == (!color).into() && owners.is_dead(near);
-    let must_be_taken = |near: Move| ending == DeadStoneRule::ByCapture && is_dead_enemy(near);
+    let must_be_taken = |near: Move| rule == DeadStoneRule::ByCapture && is_dead_enemy(near);
     !owners.is_settled(point) || Board::neighbours(point).into_iter().any(must_be_taken)
 }

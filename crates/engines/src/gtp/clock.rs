@@ -45,13 +45,10 @@ impl PlayerClock {
     /// Returns the time that the next move may take, or `None` if there is no limit.
     pub fn allowance(&self, empty_points: u32) -> Option<Duration> {
         let left = self.left?;
-        let share = match left.checked_div(self.stones_left) {
-            Some(share_of_period) => share_of_period,
-            None => {
-                let in_a_period = self.period.checked_div(self.period_stones).unwrap_or_default();
-                in_a_period.max(left / (empty_points / 2).max(FEWEST_MOVES))
-            }
-        };
+        let share = left.checked_div(self.stones_left).unwrap_or_else(|| {
+            let in_a_period = self.period.checked_div(self.period_stones).unwrap_or_default();
+            in_a_period.max(left / (empty_points / 2).max(FEWEST_MOVES))
+        });
         Some(share.mul_f64(SAFE_SHARE))
     }
 

@@ -192,10 +192,10 @@ impl GtpEngine {
         done()
     }
 
-    fn genmove(&mut self, arguments: &[&str], ending: DeadStoneRule) -> CommandResult {
+    fn genmove(&mut self, arguments: &[&str], rule: DeadStoneRule) -> CommandResult {
         let color = color(arguments, 0)?;
         let start = Instant::now();
-        let decision = self.decide(color, ending);
+        let decision = self.decide(color, rule);
         self.clocks[color as usize].spend(start.elapsed());
         if let MoveDecision::Play(mv) = decision {
             self.game.play(color, mv)?;
@@ -212,10 +212,10 @@ impl GtpEngine {
         Ok(self.decision_text(decision))
     }
 
-    fn decide(&mut self, color: Color, ending: DeadStoneRule) -> MoveDecision {
+    fn decide(&mut self, color: Color, rule: DeadStoneRule) -> MoveDecision {
         let allowance = self.clocks[color as usize].allowance(self.game.empty_points());
         let deadline = allowance.map(|allowance| Instant::now() + allowance);
-        self.chooser.decide(&self.game, color, ending, deadline)
+        self.chooser.decide(&self.game, color, rule, deadline)
     }
 
     fn undo(&mut self, _: &[&str]) -> CommandResult {

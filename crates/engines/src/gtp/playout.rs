@@ -14,7 +14,6 @@ const MOVES_A_POINT: usize = 3;
 /// The atari and shape heuristics are each skipped once in this many moves, at random.
 const SKIP_ONE_IN: u32 = 10;
 
-/// A position that is being played out.
 #[derive(Clone)]
 pub struct Playout {
     board: Board,
@@ -100,25 +99,25 @@ impl Playout {
         if self.last == PASS {
             return None;
         }
-        let mut choice = RandomMovePicker::default();
+        let mut picker = RandomMovePicker::default();
         if !rng.random_ratio(1, SKIP_ONE_IN) {
-            self.answer_ataris(|point| choice.offer(point, rng));
+            self.answer_ataris(|point| picker.offer(point, rng));
         }
-        if choice.chosen.is_none() && self.uses_eye_spaces {
+        if picker.chosen.is_none() && self.uses_eye_spaces {
             let beside = Board::neighbours(self.last).map(|near| (!self.to_move, near));
             for (owner, start) in beside.into_iter().chain([(self.to_move, self.last)]) {
-                self.offer_vital_points(owner, start, &mut choice, rng);
+                self.offer_vital_points(owner, start, &mut picker, rng);
             }
         }
-        if choice.chosen.is_none() && !rng.random_ratio(1, SKIP_ONE_IN) {
+        if picker.chosen.is_none() && !rng.random_ratio(1, SKIP_ONE_IN) {
             for point in Board::neighbours(self.last).into_iter().chain(diagonals(self.last)) {
                 let is_empty = self.board.cell(point) == PointState::Empty;
                 if is_empty && is_reply(&self.board, point) && self.is_safe(point) {
-                    choice.offer(point, rng);
+                    picker.offer(point, rng);
                 }
             }
         }
-        choice.chosen
+        picker.chosen
     }
 
     /// Offers moves that capture the last move's chain, or that save an own chain beside it.
@@ -142,24 +141,24 @@ impl Playout {
         &self,
         owner: Color,
         start: Move,
-        choice: &mut RandomMovePicker,
+        picker: &mut RandomMovePicker,
         rng: &mut RandomGenerator,
     ) {
         let Some(space) = EyeSpace::around(&self.board, owner, start) else { return };
         for point in space.vital_points(&self.board) {
             if is_sensible(&self.board, self.to_move, point) {
-                choice.offer(point, rng);
+                picker.offer(point, rng);
             }
         }
     }
 
     /// Returns the vital point of the eye space that `point` lies in, or else `point` itself.
     fn vital_point_near(&self, point: Move, rng: &mut RandomGenerator) -> Move {
-        let mut choice = RandomMovePicker::default();
+        let mut picker = RandomMovePicker::default();
         for owner in [Color::Black, Color::White] {
-            self.offer_vital_points(owner, point, &mut choice, rng);
+            self.offer_vital_points(owner, point, &mut picker, rng);
         }
-        choice.chosen.unwrap_or(point)
+        picker.chosen.unwrap_or(point)
     }
 
     fn is_safe(&self, point: Move) -> bool {

@@ -35,6 +35,7 @@ impl PlayoutWinCount {
 }
 
 /// A move in the search tree. Its wins are counted for the side that makes the move.
+#[derive(Default)]
 struct MonteCarloTreeNode {
     mv: Move,
     prior: f32,
@@ -46,13 +47,11 @@ struct MonteCarloTreeNode {
 
 impl MonteCarloTreeNode {
     fn new(mv: Move, prior: f32) -> Self {
-        Self {
-            mv,
-            prior,
-            own: PlayoutWinCount::default(),
-            rave: PlayoutWinCount::default(),
-            children: 0..0,
-        }
+        Self { mv, prior, ..Self::default() }
+    }
+
+    fn of(chance: &MoveProbability) -> Self {
+        Self::new(chance.mv, chance.probability)
     }
 
     /// Returns the move's estimated win rate. The position's value, `usual`, is its first guess.
@@ -65,7 +64,6 @@ impl MonteCarloTreeNode {
     }
 }
 
-/// The model and root position from which a search gets the priors of its moves.
 pub struct MovePriorSource<'a> {
     pub model: &'a PredictorModel,
     pub knowledge: Knowledge,
@@ -93,9 +91,7 @@ impl<'a> MonteCarloTreeSearch<'a> {
     ) -> Self {
         let state = priors.root.clone();
         let mut nodes = vec![MonteCarloTreeNode::new(PASS, 1.0)];
-        nodes.extend(
-            moves.iter().map(|chance| MonteCarloTreeNode::new(chance.mv, chance.probability)),
-        );
+        nodes.extend(moves.iter().map(MonteCarloTreeNode::of));
         let mut search = Self { priors, state, start, white_bonus, nodes, path: Vec::new() };
         search.attach_children(0, 1);
         search
@@ -171,9 +167,7 @@ impl<'a> MonteCarloTreeSearch<'a> {
             self.path[1..].iter().for_each(|&step| self.state.play(self.nodes[step].mv));
             let chances = model.predict(&self.state, *knowledge, buffers).iter();
             let chances = chances.filter(|chance| is_worth_trying(chance.mv));
-            self.nodes.extend(
-                chances.map(|chance| MonteCarloTreeNode::new(chance.mv, chance.probability)),
-            );
+            self.nodes.extend(chances.map(MonteCarloTreeNode::of));
         }
         if self.nodes.len() == first {
             self.nodes.push(MonteCarloTreeNode::new(PASS, 1.0));

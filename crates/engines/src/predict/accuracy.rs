@@ -28,18 +28,18 @@ impl MovePrediction {
     pub(crate) fn among(chances: &[MoveProbability], index: usize, mv: Move) -> Option<Self> {
         let played = *chances.iter().find(|chance| chance.mv == mv)?;
         let index = index as u32;
-        let mut reviewed =
+        let mut prediction =
             Self { index, played, likeliest: played, tail: 0.0, likelier: 0, as_likely: 0 };
         for chance in chances {
             let is_likelier = chance.probability > played.probability;
-            reviewed.tail += if is_likelier { 0.0 } else { chance.probability };
-            reviewed.likelier += u16::from(is_likelier);
-            reviewed.as_likely += u16::from(chance.probability == played.probability);
+            prediction.tail += if is_likelier { 0.0 } else { chance.probability };
+            prediction.likelier += u16::from(is_likelier);
+            prediction.as_likely += u16::from(chance.probability == played.probability);
         }
-        if reviewed.likelier > 0 {
-            reviewed.likeliest = *chances.iter().min_by(|a, b| a.likeliest_first(b))?;
+        if prediction.likelier > 0 {
+            prediction.likeliest = *chances.iter().min_by(|a, b| a.likeliest_first(b))?;
         }
-        Some(reviewed)
+        Some(prediction)
     }
 
     /// Returns the move's ply, counted from 1.
@@ -67,13 +67,13 @@ pub struct PredictionAccuracySums {
 }
 
 impl PredictionAccuracySums {
-    pub fn add(&mut self, reviewed: &MovePrediction) {
-        let likelier = f64::from(reviewed.likelier);
-        let as_likely = f64::from(reviewed.as_likely);
+    pub fn add(&mut self, prediction: &MovePrediction) {
+        let likelier = f64::from(prediction.likelier);
+        let as_likely = f64::from(prediction.as_likely);
         self.positions += 1;
         self.top1 += ((1.0 - likelier) / as_likely).clamp(0.0, 1.0);
         self.top5 += ((5.0 - likelier) / as_likely).clamp(0.0, 1.0);
-        self.log_likelihood += f64::from(reviewed.played.probability).max(1e-30).ln();
+        self.log_likelihood += f64::from(prediction.played.probability).max(1e-30).ln();
     }
 }
 
@@ -102,12 +102,11 @@ impl Prediction {
     /// Returns the accuracy on some moves, or `None` if there are none.
     pub fn of<'a>(moves: impl IntoIterator<Item = &'a MovePrediction>) -> Option<Self> {
         let mut sums = PredictionAccuracySums::default();
-        moves.into_iter().for_each(|reviewed| sums.add(reviewed));
-        (sums.positions > 0).then(|| Self::over(&[sums], |&sums| sums))
+        moves.into_iter().for_each(|prediction| sums.add(prediction));
+        (sums.positions > 0).then(|| Self::over(std::iter::once(sums)))
     }
 
-    pub(crate) fn over<Game>(games: &[Game], model: fn(&Game) -> PredictionAccuracySums) -> Self {
-        let games = games.iter().map(model);
+    pub(crate) fn over(games: impl Iterator<Item = PredictionAccuracySums> + Clone) -> Self {
         let positions = games.clone().map(|game| game.positions).sum::<u64>() as f64;
         Self {
             top1: games.clone().map(|game| game.top1).sum::<f64>() / positions,

@@ -98,11 +98,11 @@ pub trait MoveFeatureExtractor {
     fn network_features(&self, mv: Move, communities: &[u8], out: &mut impl MoveFeatureSink);
 }
 
-/// A computation on a position's view, which is compiled separately for Go and for chess.
+/// A computation on a position's features, which is compiled separately for Go and for chess.
 pub trait FeatureExtractorTask {
     type Output;
 
-    fn with_view(self, view: &impl MoveFeatureExtractor) -> Self::Output;
+    fn run(self, extractor: &impl MoveFeatureExtractor) -> Self::Output;
 }
 
 /// A receiver of the features of a move, which may come in several parts.
@@ -219,8 +219,8 @@ fn half_octaves_below_one(probability: f32) -> u32 {
 
 /// Returns a shape whose hash at each level adds one of `parts` to the hash of the level before.
 #[inline(always)]
-pub fn nested(view: u64, parts: [u64; LEVELS]) -> ShapeHashes {
-    let mut hash = view;
+pub fn nested(seed: u64, parts: [u64; LEVELS]) -> ShapeHashes {
+    let mut hash = seed;
     let mut shape = parts;
     for level in &mut shape {
         hash = (hash.rotate_left(29) ^ *level).wrapping_mul(0x9e37_79b9_7f4a_7c15);

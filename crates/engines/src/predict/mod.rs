@@ -1,8 +1,8 @@
 //! Move prediction for Go and chess: the strengths of patterns, and a trained model.
 //!
 //! Start with [`PredictorModel::predict`], which gives a probability to each legal move of a
-//! [`FeatureState`]. [`TrainedPredictor::fit`] trains and tests a model, and [`GamePredictions`] scores the
-//! moves of games with one. The features of a move are in the modules `go` and `chess`.
+//! [`FeatureState`]. [`TrainedPredictor::fit`] trains and tests a model, and [`GamePredictions`]
+//! scores the moves of games with one. The features of a move are in the modules `go` and `chess`.
 
 mod accuracy;
 mod chess;

@@ -6,7 +6,7 @@ use moveweave_store::{GameId, Selection};
 
 use crate::predict::FeatureState;
 
-/// Games are passed to the learners in rounds of about this many positions.
+/// Games are passed to the trainers in rounds of about this many positions.
 const POSITIONS_A_ROUND: u64 = 4000;
 
 /// The positions of some games, sampled at random down to about a given number.

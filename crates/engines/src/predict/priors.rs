@@ -78,13 +78,14 @@ impl TrainedPredictor {
     pub fn fit(
         training: &Selection,
         test: Option<&Selection>,
-        plan: &PredictorTrainingSettings,
+        settings: &PredictorTrainingSettings,
         progress: &Progress,
     ) -> Result<Self, PredictorTrainingError> {
         Self::check_kind(training.kind())?;
 
-        let split = TrainTestSplit::new(training, test, plan.seed);
-        let seen = TrainingPositions::new(training, &split.training, plan.positions, plan.seed);
+        let split = TrainTestSplit::new(training, test, settings.seed);
+        let seen =
+            TrainingPositions::new(training, &split.training, settings.positions, settings.seed);
         let test_positions = count_moves(split.test_selection, &split.test);
         if seen.available == 0 || test_positions == 0 {
             return Err(PredictorTrainingError::TooFewMoves);
@@ -92,8 +93,8 @@ impl TrainedPredictor {
 
         // Finding the communities takes only one thread, so the strengths are fitted meanwhile.
         let (communities, strengths) = rayon::join(
-            || community_numbers(training, &split.training, plan.seed, progress),
-            || PatternStrengths::fit(plan.pattern, &seen, progress),
+            || community_numbers(training, &split.training, settings.seed, progress),
+            || PatternStrengths::fit(settings.pattern, &seen, progress),
         );
         let strengths = strengths?;
         let mut model = learn::train(&seen, communities?, progress)?;
@@ -102,7 +103,7 @@ impl TrainedPredictor {
         progress.step("testing", 0, None)?;
         let games = split.test.par_iter().map(|&game| {
             progress.check()?;
-            Ok(test_game(split.test_selection.play(game), &model, plan.pattern, &strengths))
+            Ok(test_game(split.test_selection.play(game), &model, settings.pattern, &strengths))
         });
         let by_side: Vec<_> = games.collect::<Result<_, Cancelled>>()?;
         let scored = ScoredGames::of(split.test_selection);
@@ -110,10 +111,10 @@ impl TrainedPredictor {
         let games = by_side.as_flattened();
 
         Ok(Self {
-            pattern: plan.pattern,
-            with_network: Prediction::over(games, |game| game.with_network),
-            without_network: Prediction::over(games, |game| game.without_network),
-            strengths_alone: Prediction::over(games, |game| game.strengths_alone),
+            pattern: settings.pattern,
+            with_network: Prediction::over(games.iter().map(|game| game.with_network)),
+            without_network: Prediction::over(games.iter().map(|game| game.without_network)),
+            strengths_alone: Prediction::over(games.iter().map(|game| game.strengths_alone)),
             top1_gain_error: accuracy::top1_gain_error(games.iter().zip(movers)),
             training_games: split.training.len(),
             training_positions: strengths.played.iter().sum(),
@@ -148,7 +149,7 @@ fn test_game(
     for (index, &mv) in play.moves.iter().enumerate() {
         let sums = &mut by_side[play.mover(index) as usize];
         let score = |sum: &mut PredictionAccuracySums, chances: &[MoveProbability]| {
-            MovePrediction::among(chances, index, mv).inspect(|reviewed| sum.add(reviewed));
+            MovePrediction::among(chances, index, mv).inspect(|prediction| sum.add(prediction));
         };
         score(&mut sums.with_network, model.predict(&state, Knowledge::Network, &mut buffers));
         score(&mut sums.without_network, model.predict(&state, Knowledge::Patterns, &mut buffers));

@@ -47,7 +47,7 @@ impl GamePredictions {
     /// Returns every predicted move, with the id of its game.
     pub fn all_moves(&self) -> impl Iterator<Item = (GameId, &MovePrediction)> {
         let games = self.moves.iter();
-        games.flat_map(|(game, moves)| moves.iter().map(move |reviewed| (game, reviewed)))
+        games.flat_map(|(game, moves)| moves.iter().map(move |prediction| (game, prediction)))
     }
 
     pub fn accuracy(&self) -> Option<Prediction> {
@@ -71,12 +71,12 @@ impl GamePredictions {
     }
 
     pub fn departures(&self, game: GameId) -> impl Iterator<Item = &MovePrediction> {
-        self.moves[game].iter().filter(|reviewed| reviewed.is_departure())
+        self.moves[game].iter().filter(|prediction| prediction.is_departure())
     }
 
-    /// Returns the moves of a game that came before `reviewed`.
-    pub fn play_before(&self, game: GameId, reviewed: &MovePrediction) -> GameMoves<'_> {
-        self.selection.play(game).until(reviewed.index as usize)
+    /// Returns the moves of a game that came before `prediction`.
+    pub fn play_before(&self, game: GameId, prediction: &MovePrediction) -> GameMoves<'_> {
+        self.selection.play(game).until(prediction.index as usize)
     }
 }
 

@@ -6,7 +6,6 @@ use moveweave_numerics::random::generator;
 use moveweave_store::{GameId, Selection};
 use rand::seq::SliceRandom;
 
-/// The source of the games on which a model is tested.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TestSetOrigin {
     SecondInput,

@@ -2,8 +2,9 @@
 
 use moveweave_rules::{AnyBoard, GameMoves, Move, Position};
 
+use crate::predict::chess::{ChessFeatureExtractor, LastThreeChessMoves};
 use crate::predict::features::FeatureExtractorTask;
-use crate::predict::{chess, go};
+use crate::predict::go::{GoFeatureCache, GoFeatureExtractor};
 
 /// A game in progress as a model sees it. Neither a move nor [`Clone::clone_from`] allocates.
 pub struct FeatureState {
@@ -13,8 +14,8 @@ pub struct FeatureState {
 
 #[derive(Clone)]
 enum MoveFeatureCache {
-    Go(Box<go::GoFeatureCache>),
-    Chess(chess::LastThreeChessMoves),
+    Go(Box<GoFeatureCache>),
+    Chess(LastThreeChessMoves),
 }
 
 impl FeatureState {
@@ -22,8 +23,8 @@ impl FeatureState {
     pub fn before(play: GameMoves<'_>) -> Self {
         let position = Position::before(play);
         let cache = match position.board() {
-            AnyBoard::Go(board) => MoveFeatureCache::Go(go::GoFeatureCache::new(board)),
-            AnyBoard::Chess(_) => MoveFeatureCache::Chess(chess::LastThreeChessMoves::default()),
+            AnyBoard::Go(board) => MoveFeatureCache::Go(GoFeatureCache::new(board)),
+            AnyBoard::Chess(_) => MoveFeatureCache::Chess(LastThreeChessMoves::default()),
         };
         Self { position, cache }
     }
@@ -48,14 +49,12 @@ impl FeatureState {
     }
 
     #[inline(always)]
-    pub(crate) fn view<W: FeatureExtractorTask>(&self, work: W) -> W::Output {
+    pub(crate) fn run<W: FeatureExtractorTask>(&self, task: W) -> W::Output {
         let position = &self.position;
         match &self.cache {
-            MoveFeatureCache::Go(cache) => {
-                work.with_view(&go::GoFeatureExtractor::new(position, cache))
-            }
+            MoveFeatureCache::Go(cache) => task.run(&GoFeatureExtractor::new(position, cache)),
             MoveFeatureCache::Chess(cache) => {
-                work.with_view(&chess::ChessFeatureExtractor::new(position, cache))
+                task.run(&ChessFeatureExtractor::new(position, cache))
             }
         }
     }

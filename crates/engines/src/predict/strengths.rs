@@ -83,7 +83,7 @@ impl PatternStrengths {
     ) -> Result<Vec<PatternStrengthFitSums>, Cancelled> {
         let parts = positions.games.par_chunks(positions.games.len().div_ceil(PARTS).max(1));
         let parts = parts.map(|games| self.sum_games(pattern, positions, games, progress));
-        let parts: Vec<Vec<PatternStrengthFitSums>> = parts.collect::<Result<_, _>>()?;
+        let parts: Vec<_> = parts.collect::<Result<_, _>>()?;
 
         let mut sums = vec![PatternStrengthFitSums::default(); self.strength.len()];
         for part in parts {
@@ -149,7 +149,6 @@ impl LegalMovePatterns {
     }
 }
 
-/// The sums for one pattern node over some positions.
 #[derive(Clone, Copy, Default)]
 struct PatternStrengthFitSums {
     available: u64,
@@ -166,7 +165,7 @@ fn next_strengths(strengths: &[f64], sums: &[PatternStrengthFitSums]) -> Vec<f64
         next.push((sum.played as f64 + 1.0) / (sum.exposure + 2.0 / (old + 1.0)));
     }
 
-    let scale = weighted_mean(&next, sums, |sum| sum.available);
+    let scale = weighted_mean(&next, sums.iter().map(|sum| sum.available));
     for (strength, sum) in next.iter_mut().zip(sums) {
         *strength = if sum.available > 0 { *strength / scale } else { 1.0 };
     }
@@ -176,15 +175,10 @@ fn next_strengths(strengths: &[f64], sums: &[PatternStrengthFitSums]) -> Vec<f64
 /// Returns the mean absolute change in the log strength of the moves that were played.
 fn mean_change(old: &[f64], new: &[f64], sums: &[PatternStrengthFitSums]) -> f64 {
     let changes: Vec<_> = old.iter().zip(new).map(|(old, new)| (new / old).ln().abs()).collect();
-    weighted_mean(&changes, sums, |sum| sum.played)
+    weighted_mean(&changes, sums.iter().map(|sum| sum.played))
 }
 
-fn weighted_mean(
-    values: &[f64],
-    sums: &[PatternStrengthFitSums],
-    weight: fn(&PatternStrengthFitSums) -> u64,
-) -> f64 {
-    let total: f64 = values.iter().zip(sums).map(|(value, sum)| value * weight(sum) as f64).sum();
-    let weights: u64 = sums.iter().map(weight).sum();
-    total / weights as f64
+fn weighted_mean(values: &[f64], weights: impl Iterator<Item = u64> + Clone) -> f64 {
+    let terms = values.iter().zip(weights.clone()).map(|(value, weight)| value * weight as f64);
+    terms.sum::<f64>() / weights.sum::<u64>() as f64
 }

@@ -48,9 +48,8 @@ impl<F: Fn(f64) -> [f64; 2]> ExponentialFamily<F> {
         }
         move |at| {
             let (log_sum, means, covariances) = self.moments(at);
-            let value = -at[0] * totals[0] - at[1] * totals[1] - n * log_sum;
             ValueAndDerivatives {
-                value,
+                value: -at[0] * totals[0] - at[1] * totals[1] - n * log_sum,
                 gradient: [0, 1].map(|i| n * means[i] - totals[i]),
                 information: covariances.map(|covariance| n * covariance),
             }

@@ -47,7 +47,6 @@ pub struct LogisticFit {
     pub midpoint: Estimate,
 }
 
-/// The reason why no logistic curve could be fitted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum LogisticFitError {
     TooFewPoints,
@@ -60,7 +59,6 @@ pub enum LogisticFitError {
     OtherShape,
 }
 
-/// One success or failure, with the two clusters that it belongs to.
 #[derive(Debug, Clone, Copy)]
 pub struct ClusteredBernoulliTrial {
     pub is_success: bool,
@@ -86,9 +84,8 @@ impl LogisticFit {
     ) -> Result<Self, LogisticFitError> {
         let shares =
             trials.iter().map(|all| all.iter().map(|it| Proportion::one(it.is_success)).sum());
-        let points = xs.iter().copied().zip(shares);
-        let points: Vec<BinomialPoint> =
-            points.filter(|(_, share): &BinomialPoint| share.of > 0).collect();
+        let mut points: Vec<BinomialPoint> = xs.iter().copied().zip(shares).collect();
+        points.retain(|(_, share)| share.of > 0);
         let total: Proportion = points.iter().map(|&(_, share)| share).sum();
         let mean = total.value();
         let of_constant: f64 = points.iter().map(|(_, share)| share.deviance(mean)).sum();

@@ -4,7 +4,7 @@ mod alternatives;
 mod gumbel;
 mod logistic;
 mod power_law;
-mod rate;
+mod probability;
 mod regression;
 mod zeta;
 
@@ -12,7 +12,7 @@ pub use alternatives::{BrokenPowerLaw, LikelihoodRatioTest};
 pub use gumbel::Gumbel;
 pub use logistic::{ClusteredBernoulliTrial, LogisticCurve, LogisticFit, LogisticFitError};
 pub use power_law::PowerLaw;
-pub use rate::PowerLawProbability;
+pub use probability::PowerLawProbability;
 pub use regression::LogOddsModel;
 
 /// Returns where a function with one minimum in `low..high` has it, by golden-section search.

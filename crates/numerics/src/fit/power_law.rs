@@ -48,8 +48,8 @@ impl PowerLaw {
             {
                 break;
             }
-            let cost = PowerLawTailLoss { x_min: x_min as f64, mean_log: log_sum / tail as f64 };
-            let exponent = cost.best_exponent();
+            let loss = PowerLawTailLoss { x_min: x_min as f64, mean_log: log_sum / tail as f64 };
+            let exponent = loss.best_exponent();
             let bound = best.map_or(f64::INFINITY, |best| best.distance);
             // A tail that is nearly all one value has a tiny distance, so its rest is tested too.
             let rest = tail - times;
@@ -173,9 +173,9 @@ fn newtons_method_ends_where_a_search_by_sections_does() {
     for x_min in [1.0f64, 2.0, 7.0, 40.0, 3e4, 1e9] {
         // The tails range from nearly a single value to too heavy for any allowed exponent.
         for excess in [1e-5, 1e-3, 0.02, 0.1, 0.5, 1.0, 3.0, 20.0, 200.0] {
-            let cost = PowerLawTailLoss { x_min, mean_log: x_min.ln() + excess };
-            let searched = super::minimise(LEAST_EXPONENT, GREATEST_EXPONENT, |at| cost.at(at));
-            assert!((cost.best_exponent() - searched).abs() < 1e-5, "{x_min} {excess}");
+            let loss = PowerLawTailLoss { x_min, mean_log: x_min.ln() + excess };
+            let searched = super::minimise(LEAST_EXPONENT, GREATEST_EXPONENT, |at| loss.at(at));
+            assert!((loss.best_exponent() - searched).abs() < 1e-5, "{x_min} {excess}");
         }
     }
 }

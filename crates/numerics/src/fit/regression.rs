@@ -23,7 +23,7 @@ impl LogOddsModel {
     pub fn fitted_to(self, rows: &[[f64; 3]]) -> Self {
         let posterior = |[intercept, slope]: [f64; 2]| {
             let offsets = [intercept - self.intercept, slope - self.slope];
-            let mut local = ValueAndDerivatives {
+            let mut total = ValueAndDerivatives {
                 value: -(offsets[0].powi(2) + offsets[1].powi(2)) / 2.0,
                 gradient: offsets.map(|offset| -offset),
                 information: [1.0, 0.0, 1.0],
@@ -32,15 +32,15 @@ impl LogOddsModel {
                 let log_odds = intercept + slope * x;
                 let mean = Self { intercept, slope }.at(x);
                 let log_of_both = log_odds.max(0.0) + (-log_odds.abs()).exp().ln_1p();
-                local.value += successes * log_odds - trials * log_of_both;
-                for (power, sum) in (0..).zip(&mut local.gradient) {
+                total.value += successes * log_odds - trials * log_of_both;
+                for (power, sum) in (0..).zip(&mut total.gradient) {
                     *sum += (successes - trials * mean) * x.powi(power);
                 }
-                for (power, sum) in (0..).zip(&mut local.information) {
+                for (power, sum) in (0..).zip(&mut total.information) {
                     *sum += trials * mean * (1.0 - mean) * x.powi(power);
                 }
             }
-            local
+            total
         };
         let best = maximise([self.intercept, self.slope], posterior);
         best.map_or(self, |([intercept, slope], _)| Self { intercept, slope })

@@ -63,44 +63,33 @@ impl PopularityFits {
         let pooled = running_sums(&levels);
         let pooled_halves: Vec<_> = samples.par_iter().map(|half| running_sums(half)).collect();
         let exponent = |sample: &Histogram| Some(PowerLaw::fit(sample)?.exponent);
+        let error = |spread: Option<f64>| spread.filter(|_| halves_give_errors);
 
-        let depths =
-            levels.into_par_iter().zip(&pooled).enumerate().map(|(index, (popularity, pooled))| {
-                progress.check()?;
-                let halves = || samples.iter().map(|half| &half[index]);
-                let error = |spread: Option<f64>| spread.filter(|_| halves_give_errors);
-
-                let pooled = TestedPowerLaw::of(pooled, bootstrap, seed).and_then(|law| {
-                    let spread =
-                        error_from_halves(pooled_halves.iter().map(|half| exponent(&half[index])));
-                    (spread? <= LARGEST_ERROR)
-                        .then_some(TestedPowerLaw { error: error(spread), ..law })
-                });
-                let law =
-                    TestedPowerLaw::of(&popularity, bootstrap, seed).map(|law| TestedPowerLaw {
-                        error: error(error_from_halves(halves().map(exponent))),
-                        ..law
-                    });
-
-                let two_regimes = BrokenPowerLaw::fit(&popularity);
-                let regimes = Vec::from_iter(
-                    two_regimes.iter().flat_map(|_| halves()).map(BrokenPowerLaw::fit),
-                );
-                let regime_errors = [
-                    error(error_from_halves(
-                        regimes.iter().map(|fit| fit.map(|fit| fit.low_exponent)),
-                    )),
-                    error(error_from_halves(
-                        regimes.iter().map(|fit| fit.map(|fit| fit.high_exponent)),
-                    )),
-                ];
-                let depth = index + 1;
-                Ok(PowerLawsAtDepth { depth, popularity, law, two_regimes, regime_errors, pooled })
+        let at_depth = |(index, popularity): (usize, Histogram)| {
+            progress.check()?;
+            let halves = || samples.iter().map(|half| &half[index]);
+            let pooled = TestedPowerLaw::of(&pooled[index], bootstrap, seed).and_then(|law| {
+                let spread =
+                    error_from_halves(pooled_halves.iter().map(|half| exponent(&half[index])));
+                (spread? <= LARGEST_ERROR).then_some(TestedPowerLaw { error: error(spread), ..law })
             });
-        Ok(Self {
-            depths: depths.collect::<Result<_, Cancelled>>()?,
-            pooled: pooled.last().cloned().unwrap_or_default(),
-        })
+            let law = TestedPowerLaw::of(&popularity, bootstrap, seed).map(|law| {
+                let spread = error_from_halves(halves().map(exponent));
+                TestedPowerLaw { error: error(spread), ..law }
+            });
+
+            let two_regimes = BrokenPowerLaw::fit(&popularity);
+            let regimes = two_regimes.iter().flat_map(|_| halves()).filter_map(BrokenPowerLaw::fit);
+            let (low, high): (Vec<_>, Vec<_>) =
+                regimes.map(|fit| (Some(fit.low_exponent), Some(fit.high_exponent))).unzip();
+            let regime_errors = [low, high].map(|exponents| error(error_from_halves(exponents)));
+            let depth = index + 1;
+            Ok(PowerLawsAtDepth { depth, popularity, law, two_regimes, regime_errors, pooled })
+        };
+
+        let depths = levels.into_par_iter().enumerate().map(at_depth);
+        let depths = depths.collect::<Result<_, Cancelled>>()?;
+        Ok(Self { depths, pooled: pooled.last().cloned().unwrap_or_default() })
     }
 
     /// Returns the power law fitted to all depths together.

@@ -2,7 +2,6 @@
 
 use super::{BoardSymmetry, Corner};
 
-/// The sides on which an area touches the edge of the board.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct TouchedBoardEdges {
     pub left: bool,
@@ -11,7 +10,6 @@ pub struct TouchedBoardEdges {
     pub bottom: bool,
 }
 
-/// A rectangle of points on a Go board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct BoardRectangle {
     pub left: u8,
@@ -43,13 +41,13 @@ impl BoardRectangle {
         Self { left, top, width: corner.reach(), height: corner.reach() }
     }
 
-    /// Returns the board column and row of each point in the area, row by row.
+    /// Returns the board column and row of each point in the rectangle, row by row.
     pub fn points(self) -> impl Iterator<Item = (u8, u8)> {
         let columns = self.left..self.left + self.width;
         (self.top..self.top + self.height).flat_map(move |y| columns.clone().map(move |x| (x, y)))
     }
 
-    /// Returns the edges that the area touches on a board of `size` lines.
+    /// Returns the edges that the rectangle touches on a board of `size` lines.
     pub fn edges(self, size: u8) -> TouchedBoardEdges {
         TouchedBoardEdges {
             left: self.left == 0,

@@ -4,7 +4,7 @@ use super::liberties::Liberties;
 use super::{GRID, MARGIN, PASS, STRIDE, coordinates, line};
 use crate::{Color, GameMoves, Move, Tactic, Tactics};
 
-/// The content of a point on a Go board. The values are the two-bit codes of [`GoPointNeighbourhood`].
+/// The content of a Go point. The values are the two-bit codes of [`GoPointNeighbourhood`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PointState {
     Empty = 0,
@@ -22,8 +22,8 @@ impl From<Color> for PointState {
     }
 }
 
-/// The [`PointState`]s around a point, two bits each in reading order from the lowest bits: the eight
-/// neighbours, and then the four points two steps away.
+/// The [`PointState`]s around a point, two bits each in reading order from the lowest bits: the
+/// eight neighbours, and then the four points two steps away.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct GoPointNeighbourhood(pub u32);
 
@@ -36,7 +36,6 @@ impl GoPointNeighbourhood {
     }
 }
 
-/// The reason why a Go move is illegal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum IllegalGoMove {
     Occupied,
@@ -122,7 +121,8 @@ impl Board {
 
     /// Plays a move and returns the number of stones it captured.
     ///
-    /// After [`IllegalGoMove::Suicide`] the stone stays on the board. [`Self::is_legal`] avoids that.
+    /// After [`IllegalGoMove::Suicide`] the stone stays on the board, so a caller that keeps the
+    /// board must ask [`Self::is_legal`] first.
     #[inline(always)]
     pub fn play(&mut self, color: Color, mv: Move) -> Result<u16, IllegalGoMove> {
         let forbidden = self.ko.take();
@@ -264,7 +264,6 @@ impl Board {
         (chain, self.stones[chain])
     }
 
-    /// Returns all stones of the chain that contains `stone`.
     #[inline]
     pub fn stones_of_chain(&self, stone: Move) -> impl Iterator<Item = Move> {
         let mut next = stone;

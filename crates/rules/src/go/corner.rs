@@ -69,7 +69,7 @@ impl Corner {
         Some((offset(x, self.is_left), offset(y, self.is_top)))
     }
 
-    /// Returns whether a point lies within [`Self::reach`]. This test is the fastest.
+    /// Returns whether a point lies within [`Self::reach`], as a quick test before the others.
     #[inline]
     fn is_in_reach(self, mv: Move) -> bool {
         let (left, top) = self.origin();

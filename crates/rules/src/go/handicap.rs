@@ -14,7 +14,7 @@ pub enum HandicapConvention {
 }
 
 /// Returns the points of a fixed handicap, or `None` if the board has no such handicap.
-pub fn star_points(size: u8, stones: u32, custom: HandicapConvention) -> Option<Vec<Move>> {
+pub fn star_points(size: u8, stones: u32, convention: HandicapConvention) -> Option<Vec<Move>> {
     let most = if size % 2 == 1 && size >= 9 { 9 } else { 4 };
     if size < 7 || !(2..=most).contains(&stones) {
         return None;
@@ -23,11 +23,11 @@ pub fn star_points(size: u8, stones: u32, custom: HandicapConvention) -> Option<
     let middle = size / 2;
     let far = size - 1 - near;
     let mut order = vec![(far, near), (near, far), (far, far), (near, near)];
-    if custom != HandicapConvention::Japanese {
+    if convention != HandicapConvention::Japanese {
         order.swap(2, 3);
     }
     order.extend([(near, middle), (far, middle), (middle, near), (middle, far)]);
-    if custom == HandicapConvention::EarlyFox {
+    if convention == HandicapConvention::EarlyFox {
         order[4..].rotate_left(2);
     }
     let takes_centre = stones >= 5 && stones % 2 == 1;

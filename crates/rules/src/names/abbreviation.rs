@@ -1,5 +1,6 @@
 //! Decides whether one player name abbreviates another, as `Anand,V` does `Anand, Viswanathan`.
 
+use self::NameAbbreviation::{Any, Initials, Unknown};
 use super::{have_same_letters, plain_words};
 
 /// A name that starts like more than this many others is too ambiguous to be given longer forms.
@@ -34,8 +35,7 @@ impl ParsedPlayerName {
         match name.split_once(',') {
             Some((surname, given)) => {
                 let is_compact = !given.starts_with(' ') || given.ends_with('.');
-                let abbreviation =
-                    if is_compact { NameAbbreviation::Any } else { NameAbbreviation::Initials };
+                let abbreviation = if is_compact { Any } else { Initials };
                 vec![Self::new(&plain_words(surname), &plain_words(given), abbreviation)]
             }
             None => Self::without_comma(&plain_words(name), name.contains('.')),
@@ -51,16 +51,14 @@ impl ParsedPlayerName {
             _ if leading == words.len() => Vec::new(),
             // Without a full stop, a leading letter may be a surname, such as `O` or `I`.
             _ if leading > 0 && has_full_stop => {
-                vec![Self::new(&words[leading..], &words[..leading], NameAbbreviation::Initials)]
+                vec![Self::new(&words[leading..], &words[..leading], Initials)]
             }
             _ if before_trailing == 1 => {
-                vec![Self::new(&words[..1], &words[1..], NameAbbreviation::Initials)]
+                vec![Self::new(&words[..1], &words[1..], Initials)]
             }
             _ => {
                 let splits = [words.split_at(1), (&words[last..], &words[..last])];
-                splits
-                    .map(|(surname, given)| Self::new(surname, given, NameAbbreviation::Unknown))
-                    .into()
+                splits.map(|(surname, given)| Self::new(surname, given, Unknown)).into()
             }
         }
     }
@@ -72,16 +70,15 @@ impl ParsedPlayerName {
     /// Returns whether this name is an abbreviation of `longer`.
     fn abbreviates(&self, longer: &Self) -> bool {
         let begins = |(short, long): (&String, &String)| {
-            let may_be_cut = self.abbreviation == NameAbbreviation::Any || is_initial(short);
+            let may_be_cut = self.abbreviation == Any || is_initial(short);
             short == long || may_be_cut && long.starts_with(short.as_str())
         };
         // A number in a name distinguishes namesakes, so a name without it is no abbreviation.
         let is_numbered = longer.given.iter().any(|word| word.contains(char::is_numeric));
         // `Go` is not short for `Go Seigen`, and a nickname is not short for one with more words.
-        let is_mere_word =
-            self.given.is_empty() && longer.abbreviation == NameAbbreviation::Unknown;
+        let is_mere_word = self.given.is_empty() && longer.abbreviation == Unknown;
 
-        self.abbreviation != NameAbbreviation::Unknown
+        self.abbreviation != Unknown
             && !is_numbered
             && !is_mere_word
             && self.surname == longer.surname

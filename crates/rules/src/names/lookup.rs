@@ -44,7 +44,6 @@ impl PlayerLookupResult {
     }
 }
 
-/// The number of games of each player name.
 #[derive(Debug, Default)]
 pub struct GamesPerPlayerName(HashMap<String, u64>);
 

@@ -78,7 +78,7 @@ pub struct PlayerNamePrefix(u64);
 impl PlayerNamePrefix {
     const LETTERS: usize = 3;
 
-    /// Returns the stem of a name, or `None` if the name has no letter or digit.
+    /// Returns the prefix of a name, or `None` if the name has no letter or digit.
     #[inline]
     pub fn of(name: &str) -> Option<Self> {
         let pack = |code: u64, letter: char| code << 21 | u64::from(letter);

@@ -17,7 +17,6 @@ const NODES: u32 = 1 << 14;
 /// The number of cases of a feature for a piece: the six types, and none.
 const PIECES: u32 = 7;
 
-/// A chess move that was played recently, as the features of later moves need it.
 #[derive(Clone, Copy)]
 struct RecentChessMove {
     node: Node,

@@ -51,7 +51,7 @@ impl ChainLibertiesAndSize {
         class(self.0, u32::from(Self::NO_CHAIN.0) + 1)
     }
 
-    /// Returns the strength in four bits, with three size classes in place of five.
+    /// Returns the liberties and size in four bits, with three size classes in place of five.
     #[inline(always)]
     fn rough(self) -> u16 {
         const ROUGH: [u8; 256] = table!(|strength| {

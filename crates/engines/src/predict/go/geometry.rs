@@ -94,7 +94,6 @@ pub fn closeness(offset: u8) -> u8 {
     CLOSENESS[usize::from(offset)]
 }
 
-/// A set of Go points, with one bit for each.
 #[derive(Default)]
 pub struct PointBitSet([u64; GRID / 64]);
 

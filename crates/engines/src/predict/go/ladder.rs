@@ -126,10 +126,10 @@ impl<'a> LadderChase<'a> {
             match self.contents[near].without_liberties() {
                 PointContent::EMPTY => exits.add(near),
                 PointContent::OWN if id != 0 && !self.prey.contains(&id) => {
-                    let liberties = chain.few_liberties.get(..chain.liberties.into())?;
                     if chain.liberties > 3 {
                         return None;
                     }
+                    let liberties = &chain.few_liberties[..chain.liberties.into()];
                     let is_free = |exit: &&Move| self.contents[**exit] == PointContent::EMPTY;
                     liberties.iter().filter(is_free).for_each(|&exit| exits.add(exit));
                 }

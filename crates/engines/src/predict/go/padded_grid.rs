@@ -7,8 +7,8 @@ use moveweave_rules::go::{GRID, STRIDE};
 
 use super::geometry::at;
 
-/// The most lines from its centre that a window can read. The left and right margins of the grid
-/// adjoin, and together they are wider than this.
+/// A [`GridAroundPoint`] can read this many lines from its centre. The left and right margins of
+/// the grid adjoin, and together they are wider than this.
 const REACH: usize = 5;
 const PAD: usize = REACH * STRIDE + REACH;
 
@@ -48,7 +48,6 @@ impl<T> IndexMut<Move> for PaddedGrid<T> {
     }
 }
 
-/// A view of the values around one point of a padded grid.
 #[derive(Clone, Copy)]
 pub struct GridAroundPoint<'a, T>(&'a [T]);
 

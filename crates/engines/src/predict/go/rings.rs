@@ -123,7 +123,7 @@ struct RingPatternHashParts {
     recent: [[SymmetryHashes; REPLY_SIDE * REPLY_SIDE + 1]; 2],
 }
 
-static TERMS: LazyLock<RingPatternHashParts> = LazyLock::new(|| {
+static HASH_PARTS: LazyLock<RingPatternHashParts> = LazyLock::new(|| {
     let four = |first: usize, offset: usize| {
         let (dx, dy) = OFFSETS[offset];
         std::array::from_fn(|thing| SymmetryHashes::of(first + thing, dx, dy))
@@ -155,22 +155,22 @@ pub struct RingPatternHashes {
 impl RingPatternHashes {
     #[inline(always)]
     pub fn around(point: Move, contents: &ContentGrid, recent: [Move; 4]) -> Self {
-        let terms = &*TERMS;
+        let parts = &*HASH_PARTS;
         let contents = contents.around(point);
-        let last = &terms.recent[0][place_from(point, recent[0])];
-        let second = &terms.recent[1][place_from(point, recent[1])];
+        let last = &parts.recent[0][place_from(point, recent[0])];
+        let second = &parts.recent[1][place_from(point, recent[1])];
 
-        let of_8 = terms.stones::<0, 8>(contents, SymmetryHashes::default());
-        let of_12 = terms.stones::<8, 12>(contents, of_8);
-        let of_20 = terms.stones::<12, 20>(contents, of_12);
-        let of_28 = terms.stones::<20, 28>(contents, of_20);
-        let of_36 = terms.stones::<28, 36>(contents, of_28);
-        let of_48 = terms.stones::<36, 48>(contents, of_36);
-        let of_60 = terms.stones::<48, 60>(contents, of_48);
-        let of_68 = terms.stones::<60, POINTS>(contents, of_60);
+        let of_8 = parts.stones::<0, 8>(contents, SymmetryHashes::default());
+        let of_12 = parts.stones::<8, 12>(contents, of_8);
+        let of_20 = parts.stones::<12, 20>(contents, of_12);
+        let of_28 = parts.stones::<20, 28>(contents, of_20);
+        let of_36 = parts.stones::<28, 36>(contents, of_28);
+        let of_48 = parts.stones::<36, 48>(contents, of_36);
+        let of_60 = parts.stones::<48, 60>(contents, of_48);
+        let of_68 = parts.stones::<60, POINTS>(contents, of_60);
 
-        let nearest = terms.liberties::<0, 8>(contents, *last);
-        let near = terms.liberties::<8, WITH_LIBERTIES>(contents, nearest);
+        let nearest = parts.liberties::<0, 8>(contents, *last);
+        let near = parts.liberties::<8, WITH_LIBERTIES>(contents, nearest);
         let with_second = near.plus(second);
         Self {
             stones: [of_20.key(), of_28.key(), of_36.key(), of_48.key(), of_68.key()],
@@ -193,8 +193,8 @@ impl RingPatternHashParts {
         contents: GridAroundPoint<'_, PointContent>,
         mut sum: SymmetryHashes,
     ) -> SymmetryHashes {
-        for (terms, &(dx, dy)) in self.stones[FIRST..END].iter().zip(&OFFSETS[FIRST..END]) {
-            sum = sum.plus(&terms[usize::from(contents.at(dx, dy).0 % 4)]);
+        for (parts, &(dx, dy)) in self.stones[FIRST..END].iter().zip(&OFFSETS[FIRST..END]) {
+            sum = sum.plus(&parts[usize::from(contents.at(dx, dy).0 % 4)]);
         }
         sum
     }
@@ -205,8 +205,8 @@ impl RingPatternHashParts {
         contents: GridAroundPoint<'_, PointContent>,
         mut sum: SymmetryHashes,
     ) -> SymmetryHashes {
-        for (terms, &(dx, dy)) in self.liberties[FIRST..END].iter().zip(&OFFSETS[FIRST..END]) {
-            sum = sum.plus(&terms[usize::from(contents.at(dx, dy).0 / 4 % 4)]);
+        for (parts, &(dx, dy)) in self.liberties[FIRST..END].iter().zip(&OFFSETS[FIRST..END]) {
+            sum = sum.plus(&parts[usize::from(contents.at(dx, dy).0 / 4 % 4)]);
         }
         sum
     }

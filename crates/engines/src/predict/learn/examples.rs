@@ -9,7 +9,6 @@ use crate::predict::features::{FeatureExtractorTask, MoveFeatureExtractor, MoveF
 use crate::predict::model::{FirstStagePredictor, MoveShortlist, SimdTask};
 use crate::predict::positions::TrainingPositions;
 
-/// One position as a training example for the rankers.
 pub struct RankerTrainingExample {
     /// The indices of the position's candidates among all candidates of its game.
     pub candidates: Range<usize>,
@@ -59,9 +58,9 @@ impl FeatureExtractorTask for AddRankerExampleTask<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn with_view(self, view: &impl MoveFeatureExtractor) {
+    fn run(self, extractor: &impl MoveFeatureExtractor) {
         let GameTrainingExamples { examples, odds, patterns, network } = self.to;
-        self.screen.fill(view, self.shortlist);
+        self.screen.fill(extractor, self.shortlist);
 
         let first = odds.len();
         let mut played = None;
@@ -72,8 +71,12 @@ impl FeatureExtractorTask for AddRankerExampleTask<'_> {
             }
             rest -= screened.probability;
             odds.push(screened.probability);
-            view.ranker_features(mv, screened, &mut (patterns.next_move(), network.next_move()));
-            view.network_features(mv, self.communities, network);
+            extractor.ranker_features(
+                mv,
+                screened,
+                &mut (patterns.next_move(), network.next_move()),
+            );
+            extractor.network_features(mv, self.communities, network);
         }
         let candidates = first..odds.len();
         examples.push(RankerTrainingExample { candidates, played, rest: f32::max(rest, 0.0) });

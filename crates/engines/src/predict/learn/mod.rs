@@ -1,14 +1,14 @@
 //! Training: one pass of AdaGrad for the screen, and then one for the two rankers.
 //!
 //! A ranker scores each game before it learns from it, so no weight or shape can give away the move
-//! that is to be predicted. Each learner works in order on one thread while the others describe the
+//! that is to be predicted. Each trainer works in order on one thread while the others describe the
 //! next games, so the model is the same on any number of threads.
 
 mod examples;
 mod ranker;
 mod screen;
 mod shapes;
-mod thinning;
+mod small_gradients;
 
 use moveweave_numerics::random::{generator, mix};
 use moveweave_progress::{Cancelled, Progress};
@@ -39,7 +39,7 @@ pub fn train(
     let mut network = MoveRankerTrainer::new(layouts.network, positions);
 
     // Learning lags one round behind describing, so that the two can run side by side.
-    let mut examples: Vec<GameTrainingExamples> = Vec::new();
+    let mut examples: Vec<_> = Vec::new();
     let mut done = 0;
     for round in positions.rounds(&games) {
         progress.step("training", done, Some(games.len() as u64))?;
@@ -51,7 +51,7 @@ pub fn train(
         examples = rayon::join(learn_network, || rayon::join(learn_patterns, describe_next).1).1;
         done += round.len() as u64;
     }
-    let [patterns, network] = [patterns, network].map(|ranker| ranker.finish());
+    let [patterns, network] = [patterns, network].map(MoveRankerTrainer::finish);
     Ok(PredictorModel { kind, screen, patterns, network, communities, training_games: None })
 }
 

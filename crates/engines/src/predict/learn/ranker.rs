@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use super::examples::{GameTrainingExamples, RankerTrainingExample};
 use super::shapes::ShapeWeightTrainer;
-use super::thinning::SmallGradientAccumulator;
+use super::small_gradients::SmallGradientAccumulator;
 use crate::predict::features::{MoveFeatureLayout, MoveFeatures};
 use crate::predict::model::{
     CandidateMoveFeatures, FeatureWeightRow, MoveRanker, MoveShortlist, QuantizedWeightRow,
@@ -29,11 +29,11 @@ pub struct MoveRankerTrainer {
     layout: MoveFeatureLayout,
     rows: Vec<FeatureWeightRow>,
     squared_gradients: Vec<f32>,
-    thinning: SmallGradientAccumulator,
+    small_gradients: SmallGradientAccumulator,
     shapes: ShapeWeightTrainer,
     positions: u64,
     positions_done: u64,
-    matches: ShapeWeightLookups,
+    lookups: ShapeWeightLookups,
     /// The sum of the rows and the odds of each candidate in the current position.
     scored: Vec<(FeatureWeightRow, f32)>,
     /// The index and gradient of each candidate in the current game that has a gradient to apply.
@@ -59,11 +59,11 @@ impl MoveRankerTrainer {
             layout,
             squared_gradients: vec![INITIAL_SQUARES; rows.len()],
             rows,
-            thinning: SmallGradientAccumulator::new(LEAST_GRADIENT),
+            small_gradients: SmallGradientAccumulator::new(LEAST_GRADIENT),
             shapes: ShapeWeightTrainer::new(slots),
             positions: positions.expected(),
             positions_done: 0,
-            matches: ShapeWeightLookups::default(),
+            lookups: ShapeWeightLookups::default(),
             scored: Vec::new(),
             gradients: Vec::new(),
         }
@@ -76,7 +76,7 @@ impl MoveRankerTrainer {
         part: fn(&GameTrainingExamples) -> &MoveFeatures,
     ) {
         for game in games {
-            pulp::Arch::new().dispatch(TrainOnGameTask { learner: self, game, moves: part(game) });
+            pulp::Arch::new().dispatch(TrainOnGameTask { trainer: self, game, moves: part(game) });
         }
     }
 
@@ -93,7 +93,7 @@ impl MoveRankerTrainer {
         let rate = LEARNING_RATE * (remaining / DECAY_SHARE).clamp(0.02, 1.0);
         self.positions_done += game.examples.len() as u64;
 
-        self.shapes.table.find(&moves.shapes, &mut self.matches);
+        self.shapes.table.find(&moves.shapes, &mut self.lookups);
         self.gradients.clear();
         for example in &game.examples {
             self.learn_rows(moves, example, rate, &game.odds);
@@ -102,7 +102,7 @@ impl MoveRankerTrainer {
         let each = self.layout.shapes;
         for &(candidate, gradient) in &self.gradients {
             for place in candidate * each..(candidate + 1) * each {
-                let depth = self.matches.each[place].depth as usize;
+                let depth = self.lookups.each[place].depth as usize;
                 self.shapes.learn(&moves.shapes[place], depth, gradient);
             }
         }
@@ -116,12 +116,20 @@ impl MoveRankerTrainer {
         rate: f32,
         screen_odds: &[f32],
     ) {
-        let Self { layout, rows, squared_gradients, matches, scored, gradients, thinning, .. } =
-            self;
+        let Self {
+            layout,
+            rows,
+            squared_gradients,
+            lookups,
+            scored,
+            gradients,
+            small_gradients,
+            ..
+        } = self;
         let mut total = example.rest;
         scored.clear();
         for index in example.candidates.clone() {
-            let candidate = CandidateMoveFeatures::new(layout, moves, matches, index);
+            let candidate = CandidateMoveFeatures::new(layout, moves, lookups, index);
             let mut sum = FeatureWeightRow::START;
             candidate.for_each_row(
                 #[inline(always)]
@@ -135,10 +143,10 @@ impl MoveRankerTrainer {
 
         for (index, (sum, odds)) in example.candidates.clone().zip(&*scored) {
             let gradient = f32::from(example.played == Some(index)) - odds / total;
-            let Some(gradient) = thinning.apply(gradient) else { continue };
+            let Some(gradient) = small_gradients.apply(gradient) else { continue };
             gradients.push((index, gradient));
             let slopes = sum.slopes();
-            CandidateMoveFeatures::new(layout, moves, matches, index).for_each_row(
+            CandidateMoveFeatures::new(layout, moves, lookups, index).for_each_row(
                 #[inline(always)]
                 |row| {
                     squared_gradients[row] += gradient * gradient;
@@ -151,7 +159,7 @@ impl MoveRankerTrainer {
 
 /// A call of [`MoveRankerTrainer::learn_game`], compiled for each set of vector instructions.
 struct TrainOnGameTask<'a> {
-    learner: &'a mut MoveRankerTrainer,
+    trainer: &'a mut MoveRankerTrainer,
     moves: &'a MoveFeatures,
     game: &'a GameTrainingExamples,
 }
@@ -161,6 +169,6 @@ impl pulp::WithSimd for TrainOnGameTask<'_> {
 
     #[inline(always)]
     fn with_simd<S: pulp::Simd>(self, _: S) {
-        self.learner.learn_game(self.game, self.moves);
+        self.trainer.learn_game(self.game, self.moves);
     }
 }

@@ -5,7 +5,7 @@ use moveweave_rules::Move;
 use moveweave_store::GameId;
 use rayon::prelude::*;
 
-use super::thinning::SmallGradientAccumulator;
+use super::small_gradients::SmallGradientAccumulator;
 use crate::predict::features::{
     FeatureExtractorTask, MoveFeatureExtractor, MoveFeatureLayout, SCREEN_FEATURES, rows,
 };
@@ -29,10 +29,10 @@ pub fn train(
 ) -> Result<FirstStagePredictor, Cancelled> {
     let enough = MOST_POSITIONS * games.len() as u64 / positions.expected();
     let games = &games[..games.len().div_ceil(2).min(enough as usize + 1)];
-    let mut learner = FirstStageTrainer {
+    let mut trainer = FirstStageTrainer {
         screen: FirstStagePredictor::new(Vec::new()),
         squared_gradients: vec![INITIAL_SQUARES; layout.rows],
-        thinning: SmallGradientAccumulator::new(LEAST_GRADIENT),
+        small_gradients: SmallGradientAccumulator::new(LEAST_GRADIENT),
         odds: Vec::new(),
     };
 
@@ -41,13 +41,13 @@ pub fn train(
     for round in positions.rounds(games) {
         progress.step("training the screen", done, Some(games.len() as u64))?;
         let (_, next) = rayon::join(
-            || examples.iter().flatten().for_each(|example| learner.learn(example)),
+            || examples.iter().flatten().for_each(|example| trainer.learn(example)),
             || round.par_iter().with_max_len(1).map(|&game| examples_of(positions, game)).collect(),
         );
         examples = next;
         done += round.len() as u64;
     }
-    Ok(learner.screen)
+    Ok(trainer.screen)
 }
 
 /// A training example for the screen: a position's legal moves, and which one was played.
@@ -59,7 +59,7 @@ struct FirstStageExample {
 fn examples_of(positions: &TrainingPositions<'_>, game: GameId) -> Vec<FirstStageExample> {
     let mut examples = Vec::new();
     positions.visit_states(game, |state, played| {
-        examples.push(state.view(FirstStageExampleTask { played }))
+        examples.push(state.run(FirstStageExampleTask { played }))
     });
     examples
 }
@@ -71,9 +71,9 @@ struct FirstStageExampleTask {
 impl FeatureExtractorTask for FirstStageExampleTask {
     type Output = FirstStageExample;
 
-    fn with_view(self, view: &impl MoveFeatureExtractor) -> FirstStageExample {
+    fn run(self, extractor: &impl MoveFeatureExtractor) -> FirstStageExample {
         let mut example = FirstStageExample { moves: Vec::with_capacity(361), played: None };
-        view.screen_features(|mv, classes| {
+        extractor.screen_features(|mv, classes| {
             if mv == self.played {
                 example.played = Some(example.moves.len());
             }
@@ -86,20 +86,21 @@ impl FeatureExtractorTask for FirstStageExampleTask {
 struct FirstStageTrainer {
     screen: FirstStagePredictor,
     squared_gradients: Vec<f32>,
-    thinning: SmallGradientAccumulator,
+    small_gradients: SmallGradientAccumulator,
     odds: Vec<f32>,
 }
 
 impl FirstStageTrainer {
     fn learn(&mut self, example: &FirstStageExample) {
-        let Self { screen, squared_gradients, thinning, odds } = self;
+        let Self { screen, squared_gradients, small_gradients, odds } = self;
+        let (least, most) = FirstStagePredictor::FACTORS.into_inner();
         odds.clear();
         odds.extend(example.moves.iter().map(|&rows| screen.odds(rows)));
         let scale = odds.iter().sum::<f32>().recip();
 
         for (place, (rows, odds)) in example.moves.iter().zip(&*odds).enumerate() {
             let gradient = f32::from(Some(place) == example.played) - odds * scale;
-            let Some(gradient) = thinning.apply(gradient) else { continue };
+            let Some(gradient) = small_gradients.apply(gradient) else { continue };
             for &row in rows {
                 let squares = &mut squared_gradients[row as usize];
                 *squares += gradient * gradient;
@@ -107,10 +108,7 @@ impl FirstStageTrainer {
                 // A step is small, so three terms of the series are enough for e to its power.
                 let factor = &mut screen.factors[row as usize];
                 let changed = *factor * (1.0 + step + 0.5 * step * step);
-                *factor = changed.clamp(
-                    *FirstStagePredictor::FACTORS.start(),
-                    *FirstStagePredictor::FACTORS.end(),
-                );
+                *factor = changed.clamp(least, most);
             }
         }
     }

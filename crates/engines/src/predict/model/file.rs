@@ -103,10 +103,8 @@ impl PredictorModel {
 
         let factors = read_words(body, |count| count == layouts.screen.rows)?;
         let factors: Vec<_> = factors.into_iter().map(f32::from_bits).collect();
-        require(
-            factors.iter().all(|odds| FirstStagePredictor::FACTORS.contains(odds)),
-            "impossible odds",
-        )?;
+        let possible = FirstStagePredictor::FACTORS;
+        require(factors.iter().all(|odds| possible.contains(odds)), "impossible odds")?;
 
         Ok(Self {
             kind,

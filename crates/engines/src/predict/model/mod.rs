@@ -54,8 +54,8 @@ pub struct PredictorModel {
 /// The reusable buffers of a prediction, so that predicting allocates nothing.
 pub struct PredictionBuffers {
     shortlist: MoveShortlist,
-    descriptions: MoveFeatures,
-    matches: ShapeWeightLookups,
+    features: MoveFeatures,
+    lookups: ShapeWeightLookups,
     chances: Vec<MoveProbability>,
 }
 
@@ -74,8 +74,8 @@ impl PredictorModel {
         let layout = &self.network.layout;
         PredictionBuffers {
             shortlist: MoveShortlist::new(),
-            descriptions: MoveFeatures::with_capacity(most, layout),
-            matches: ShapeWeightLookups::with_capacity(most * layout.shapes),
+            features: MoveFeatures::with_capacity(most, layout),
+            lookups: ShapeWeightLookups::with_capacity(most * layout.shapes),
             chances: Vec::with_capacity(screen::MOST_MOVES),
         }
     }
@@ -112,7 +112,7 @@ impl<W: FeatureExtractorTask> pulp::WithSimd for SimdTask<'_, W> {
 
     #[inline(always)]
     fn with_simd<S: pulp::Simd>(self, _: S) -> W::Output {
-        self.0.view(self.1)
+        self.0.run(self.1)
     }
 }
 
@@ -126,35 +126,34 @@ impl FeatureExtractorTask for MovePredictionTask<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn with_view(self, view: &impl MoveFeatureExtractor) {
+    fn run(self, extractor: &impl MoveFeatureExtractor) {
         let Self { model, knowledge, buffers } = self;
-        let PredictionBuffers { shortlist, descriptions, matches, .. } = buffers;
+        let PredictionBuffers { shortlist, features, lookups, .. } = buffers;
         let ranker = match knowledge {
-            Knowledge::None => return shortlist.fill_evenly(view),
+            Knowledge::None => return shortlist.fill_evenly(extractor),
             Knowledge::Patterns => &model.patterns,
             Knowledge::Network => &model.network,
         };
-        model.screen.fill(view, shortlist);
+        model.screen.fill(extractor, shortlist);
 
         // All candidates are described before any is scored, which gives the prefetches time.
-        descriptions.clear();
+        features.clear();
         for (mv, screened) in shortlist.candidates() {
-            view.ranker_features(mv, screened, descriptions.next_move());
+            extractor.ranker_features(mv, screened, features.next_move());
             if knowledge == Knowledge::Network {
-                view.network_features(mv, &model.communities, descriptions);
+                extractor.network_features(mv, &model.communities, features);
             }
-            ranker.prefetch(descriptions);
+            ranker.prefetch(features);
         }
 
-        ranker.shapes.find(&descriptions.shapes, matches);
+        ranker.shapes.find(&features.shapes, lookups);
         shortlist.rescore(
             #[inline(always)]
-            |index| ranker.score(descriptions, matches, index),
+            |index| ranker.score(features, lookups, index),
         );
     }
 }
 
-/// The feature layouts of the screen and the two rankers for one kind of game.
 pub(crate) struct PredictorFeatureLayouts {
     pub screen: MoveFeatureLayout,
     pub patterns: MoveFeatureLayout,
@@ -164,7 +163,7 @@ pub(crate) struct PredictorFeatureLayouts {
 impl PredictorFeatureLayouts {
     pub fn of(kind: GameKind) -> Self {
         let start = FeatureState::before(GameMoves::from_start(kind, &[]));
-        start.view(MeasureFeatureLayoutsTask { communities: vec![0; nodes(kind)] })
+        start.run(MeasureFeatureLayoutsTask { communities: vec![0; nodes(kind)] })
     }
 }
 
@@ -185,17 +184,21 @@ struct MeasureFeatureLayoutsTask {
 impl FeatureExtractorTask for MeasureFeatureLayoutsTask {
     type Output = PredictorFeatureLayouts;
 
-    fn with_view(self, view: &impl MoveFeatureExtractor) -> PredictorFeatureLayouts {
+    fn run(self, extractor: &impl MoveFeatureExtractor) -> PredictorFeatureLayouts {
         let mut any_move = None;
-        view.screen_features(|mv, classes| any_move = Some((mv, classes)));
+        extractor.screen_features(|mv, classes| any_move = Some((mv, classes)));
         let (mv, classes) = any_move.expect("a game has a first move");
 
         let mut screen = MoveFeatureLayout::default();
         screen.describe(classes, []);
         let mut patterns = MoveFeatureLayout::default();
-        view.ranker_features(mv, FirstStageChance { probability: 1.0, best: 1.0 }, &mut patterns);
+        extractor.ranker_features(
+            mv,
+            FirstStageChance { probability: 1.0, best: 1.0 },
+            &mut patterns,
+        );
         let mut network = patterns.clone();
-        view.network_features(mv, &self.communities, &mut network);
+        extractor.network_features(mv, &self.communities, &mut network);
         PredictorFeatureLayouts { screen, patterns, network }
     }
 }

@@ -17,8 +17,8 @@ impl MoveRanker {
 
     /// Returns the score of the move at `index`, whose shapes must have been looked up.
     #[inline(always)]
-    pub fn score(&self, moves: &MoveFeatures, matches: &ShapeWeightLookups, index: usize) -> f32 {
-        let candidate = CandidateMoveFeatures::new(&self.layout, moves, matches, index);
+    pub fn score(&self, moves: &MoveFeatures, lookups: &ShapeWeightLookups, index: usize) -> f32 {
+        let candidate = CandidateMoveFeatures::new(&self.layout, moves, lookups, index);
         let mut sum = QuantizedWeightRow::default();
         candidate.for_each_row(
             #[inline(always)]
@@ -34,11 +34,10 @@ impl MoveRanker {
     }
 }
 
-/// The feature rows of one candidate move, with the matches of its shapes.
 pub struct CandidateMoveFeatures<'a> {
     layout: &'a MoveFeatureLayout,
     rows: &'a [u32],
-    matches: &'a [ShapeWeightLookup],
+    lookups: &'a [ShapeWeightLookup],
 }
 
 impl<'a> CandidateMoveFeatures<'a> {
@@ -46,14 +45,14 @@ impl<'a> CandidateMoveFeatures<'a> {
     pub fn new(
         layout: &'a MoveFeatureLayout,
         moves: &'a MoveFeatures,
-        matches: &'a ShapeWeightLookups,
+        lookups: &'a ShapeWeightLookups,
         index: usize,
     ) -> Self {
         let classes = layout.own_rows.len();
         Self {
             layout,
             rows: &moves.rows[index * classes..][..classes],
-            matches: &matches.each[index * layout.shapes..][..layout.shapes],
+            lookups: &lookups.each[index * layout.shapes..][..layout.shapes],
         }
     }
 
@@ -63,13 +62,13 @@ impl<'a> CandidateMoveFeatures<'a> {
         for &row in self.rows {
             visit(row as usize);
         }
-        for (shape, found) in self.matches.iter().enumerate() {
+        for (shape, found) in self.lookups.iter().enumerate() {
             visit(self.layout.rows + shape * (LEVELS + 1) + found.depth as usize);
         }
     }
 
     #[inline(always)]
     pub fn shape_weight(&self) -> f32 {
-        self.matches.iter().map(|found| found.weight).sum()
+        self.lookups.iter().map(|found| found.weight).sum()
     }
 }

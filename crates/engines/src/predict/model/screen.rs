@@ -1,4 +1,4 @@
-//! The model's first stage: cheap odds for every legal move, and the choice of candidates.
+//! The screen, the model's first stage: cheap odds for all legal moves, and a choice of candidates.
 
 use std::ops::RangeInclusive;
 
@@ -17,7 +17,6 @@ const MOST_SCORE: f32 = 20.0;
 /// The number of partial sums that are kept side by side when odds are added up.
 const LANES: usize = 8;
 
-/// A legal move, and how likely it is.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
 pub struct MoveProbability {
     pub mv: Move,
@@ -31,7 +30,7 @@ impl MoveProbability {
     }
 }
 
-/// The model's first stage, in which a move's odds are the product of one factor per feature.
+/// The screen, in which a move's odds are the product of one factor per feature.
 pub struct FirstStagePredictor {
     pub factors: Box<[f32; MOST_ROWS]>,
 }
@@ -56,10 +55,10 @@ impl FirstStagePredictor {
     }
 
     #[inline(always)]
-    pub fn fill(&self, view: &impl MoveFeatureExtractor, list: &mut MoveShortlist) {
+    pub fn fill(&self, extractor: &impl MoveFeatureExtractor, list: &mut MoveShortlist) {
         let MoveShortlistArrays { moves, odds, .. } = &mut *list.all;
         let mut count = 0;
-        view.screen_features(
+        extractor.screen_features(
             #[inline(always)]
             |mv, classes| {
                 moves[count % MOST_MOVES] = mv;
@@ -94,9 +93,9 @@ impl MoveShortlist {
         Self { all: Box::new(all), count: 0, candidate_count: 0, best: 0.0 }
     }
 
-    pub fn fill_evenly(&mut self, view: &impl MoveFeatureExtractor) {
+    pub fn fill_evenly(&mut self, extractor: &impl MoveFeatureExtractor) {
         self.count = 0;
-        view.screen_features(|mv, _| {
+        extractor.screen_features(|mv, _| {
             self.all.moves[self.count] = mv;
             self.all.odds[self.count] = 1.0;
             self.count += 1;

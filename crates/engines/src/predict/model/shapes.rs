@@ -15,7 +15,6 @@ pub struct ShapeWeightTable {
     pub slots: Vec<u32>,
 }
 
-/// The result of looking up one shape in the shape table.
 #[derive(Clone, Copy, Default)]
 pub struct ShapeWeightLookup {
     /// The number of levels that were found, from the smallest up to the first unknown one.
@@ -53,8 +52,8 @@ impl ShapeWeightTable {
 
     /// Looks up shapes one level at a time and without branches, so that cache misses overlap.
     #[inline(always)]
-    pub fn find(&self, shapes: &[ShapeHashes], matches: &mut ShapeWeightLookups) {
-        let ShapeWeightLookups { each, open, buckets } = matches;
+    pub fn find(&self, shapes: &[ShapeHashes], lookups: &mut ShapeWeightLookups) {
+        let ShapeWeightLookups { each, open, buckets } = lookups;
         let (table, _) = self.slots.as_chunks::<WAYS>();
         each.clear();
         each.resize(shapes.len(), ShapeWeightLookup::default());

@@ -8,7 +8,7 @@ use moveweave_progress::{Cancelled, Progress};
 use rand::{Rng, RngExt};
 use rayon::prelude::*;
 
-use super::traversal::{TreeExitPoint, TreeGrowthTraversal};
+use super::traversal::{TreeExitPoint, traverse};
 use super::{GrowthLawStandardErrors, HeapsExponentFit, TreeGrowthLaws, TreeGrowthMeasures};
 use crate::random::{RandomGenerator, generator};
 
@@ -44,10 +44,8 @@ impl TreeGrowthModel {
         };
         let growth = self.grow_all(trees, note, progress)?.fitted();
         let by_tree = Vec::from_iter(by_tree.into_iter().filter_map(OnceLock::into_inner));
-        Ok(TreeGrowthLaws {
-            errors: GrowthLawStandardErrors::of_model(&growth, &by_tree),
-            ..growth
-        })
+        let errors = GrowthLawStandardErrors::of_model(&growth, &by_tree);
+        Ok(TreeGrowthLaws { errors, ..growth })
     }
 
     /// Grows trees in parallel, calls `note` with the measures of each, and returns their sum.
@@ -149,16 +147,14 @@ impl TreeGrowthModel {
         };
 
         let mut branchings = vec![u32::MAX; self.games as usize];
-        let note = |game: u32, novelty: TreeExitPoint| {
+        let note = |game: u32, exit: TreeExitPoint| {
             let branching = &mut branchings[(game - self.burn_in) as usize];
-            *branching = novelty.depth.min(*branching);
+            *branching = exit.depth.min(*branching);
         };
 
         let mut measures = TreeGrowthMeasures::new(self.depth, self.games as usize);
         let games = (0..odds.len() as u32).collect();
-        let traversal =
-            TreeGrowthTraversal { games, first_measured: self.burn_in, deepest: self.depth };
-        traversal.run(split, note, &mut measures, progress)?;
+        traverse(games, self.burn_in, self.depth, split, note, &mut measures, progress)?;
         measures.note_games(&branchings, None);
         Ok(measures)
     }

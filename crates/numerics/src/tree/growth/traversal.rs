@@ -24,16 +24,6 @@ pub struct TreeExitPoint {
     pub followers: u32,
 }
 
-pub struct TreeGrowthTraversal {
-    /// The games, in their order of arrival.
-    pub games: Vec<u32>,
-    /// The first game that is measured. Earlier games only shape the tree.
-    pub first_measured: u32,
-    /// The depth limit. Vertices at this depth are not split.
-    pub deepest: usize,
-}
-
-/// The counts that are kept for one child while a vertex is split.
 #[derive(Clone, Copy, Default)]
 struct ChildVertexGameCounts {
     /// The number of unmeasured games at first, and later the index where the next game is written.
@@ -43,84 +33,87 @@ struct ChildVertexGameCounts {
     predecessors: u32,
 }
 
-impl TreeGrowthTraversal {
-    /// Calls `novelty` for each game that is the first to take a step, shallowest step first.
-    ///
-    /// `split` receives a vertex's depth, index range and games in order of arrival. It writes each
-    /// game's child, numbered from 0, and returns the number of children. Indices follow the sorted
-    /// tree: first come the games that end at a vertex, and then the games of each child.
-    pub fn run(
-        self,
-        mut split: impl FnMut(usize, Range<usize>, &[u32], &mut [u32]) -> usize,
-        mut novelty: impl FnMut(u32, TreeExitPoint),
-        measures: &mut TreeGrowthMeasures,
-        progress: &Progress,
-    ) -> Result<(), Cancelled> {
-        // Even and odd depths alternate between two buffers, and a subtree keeps its index range.
-        let games = self.games.len();
-        let mut buffers = [self.games, vec![0; games]];
-        let mut choices = vec![0; games];
-        let mut children = Vec::new();
-        let mut pending = vec![(0, 0..games)];
-        while let Some((depth, indices)) = pending.pop() {
-            if indices.len() > 1000 {
-                progress.check()?;
-            }
-            let [even, odd] = &mut buffers;
-            let (current, sorted) = if depth % 2 == 0 { (even, odd) } else { (odd, even) };
-            let arrivals = &current[indices.clone()];
-            let choices = &mut choices[..arrivals.len()];
-            let child_count = split(depth, indices.clone(), arrivals, choices);
-            children.clear();
-            children.resize(child_count, ChildVertexGameCounts::default());
-            let unmeasured = if self.first_measured == 0 {
-                0
-            } else {
-                arrivals.partition_point(|&game| game < self.first_measured)
+/// Calls `note_exit` for each game that is the first to take a step, shallowest step first.
+///
+/// `games` are in their order of arrival, and those before `first_measured` only shape the tree.
+/// Vertices at the depth `deepest` are not split.
+///
+/// `split` receives a vertex's depth, index range and games in order of arrival. It writes each
+/// game's child, numbered from 0, and returns the number of children. Indices follow the sorted
+/// tree: first come the games that end at a vertex, and then the games of each child.
+pub fn traverse(
+    games: Vec<u32>,
+    first_measured: u32,
+    deepest: usize,
+    mut split: impl FnMut(usize, Range<usize>, &[u32], &mut [u32]) -> usize,
+    mut note_exit: impl FnMut(u32, TreeExitPoint),
+    measures: &mut TreeGrowthMeasures,
+    progress: &Progress,
+) -> Result<(), Cancelled> {
+    // Even and odd depths alternate between two buffers, and a subtree keeps its index range.
+    let count = games.len();
+    let mut buffers = [games, vec![0; count]];
+    let mut choices = vec![0; count];
+    let mut children = Vec::new();
+    let mut pending = vec![(0, 0..count)];
+    while let Some((depth, indices)) = pending.pop() {
+        if indices.len() > 1000 {
+            progress.check()?;
+        }
+        let [even, odd] = &mut buffers;
+        let (current, sorted) = if depth % 2 == 0 { (even, odd) } else { (odd, even) };
+        let arrivals = &current[indices.clone()];
+        let choices = &mut choices[..arrivals.len()];
+        let child_count = split(depth, indices.clone(), arrivals, choices);
+        children.clear();
+        children.resize(child_count, ChildVertexGameCounts::default());
+        let unmeasured = if first_measured == 0 {
+            0
+        } else {
+            arrivals.partition_point(|&game| game < first_measured)
+        };
+        choices[..unmeasured].iter().for_each(|&choice| children[choice as usize].games += 1);
+        let mut start = indices.start;
+        measures.note_vertex(depth, arrivals.len() - unmeasured);
+        let measured = arrivals[unmeasured..].iter().zip(&choices[unmeasured..]);
+        for (seen, (&game, &choice)) in (0..).zip(measured) {
+            let Some(child) = children.get_mut(choice as usize) else {
+                measures.note_ending(depth, seen);
+                start += 1;
+                continue;
             };
-            choices[..unmeasured].iter().for_each(|&choice| children[choice as usize].games += 1);
-            let mut start = indices.start;
-            measures.note_vertex(depth, arrivals.len() - unmeasured);
-            let measured = arrivals[unmeasured..].iter().zip(&choices[unmeasured..]);
-            for (seen, (&game, &choice)) in (0..).zip(measured) {
-                let Some(child) = children.get_mut(choice as usize) else {
-                    measures.note_ending(depth, seen);
-                    start += 1;
-                    continue;
-                };
-                if child.measured == 0 {
-                    (child.first_game, child.predecessors) = (game, seen);
-                }
-                measures.note_step(depth, seen, child.measured);
-                child.measured += 1;
+            if child.measured == 0 {
+                (child.first_game, child.predecessors) = (game, seen);
             }
-            for child in &mut children {
-                if child.measured > 0 {
-                    let ChildVertexGameCounts { first_game, predecessors, .. } = *child;
-                    let followers = child.measured - 1;
-                    let vertex = TreeExitPoint { depth: depth as u32, predecessors, followers };
-                    novelty(first_game, vertex);
-                }
-                let end = start + (child.games + child.measured) as usize;
-                if child.measured > 1 && depth + 1 < self.deepest {
-                    pending.push((depth + 1, start..end));
-                }
-                (child.games, start) = (start as u32, end);
+            measures.note_step(depth, seen, child.measured);
+            child.measured += 1;
+        }
+        for child in &mut children {
+            if child.measured > 0 {
+                let ChildVertexGameCounts { first_game, predecessors, .. } = *child;
+                let followers = child.measured - 1;
+                let exit = TreeExitPoint { depth: depth as u32, predecessors, followers };
+                note_exit(first_game, exit);
             }
-            for (&game, &choice) in arrivals.iter().zip(choices.iter()) {
-                if let Some(child) = children.get_mut(choice as usize) {
-                    sorted[child.games as usize] = game;
-                    child.games += 1;
-                }
+            let end = start + (child.games + child.measured) as usize;
+            if child.measured > 1 && depth + 1 < deepest {
+                pending.push((depth + 1, start..end));
+            }
+            (child.games, start) = (start as u32, end);
+        }
+        for (&game, &choice) in arrivals.iter().zip(choices.iter()) {
+            if let Some(child) = children.get_mut(choice as usize) {
+                sorted[child.games as usize] = game;
+                child.games += 1;
             }
         }
-        Ok(())
     }
+    Ok(())
 }
 
 impl TreeGrowthMeasures {
     /// Measures a tree's growth as its games arrive in the order of `arrivals`, and calls `note`
-    /// with each game's first new vertex. The sorted tree shows where games part, without tokens.
+    /// with each game's exit point. The sorted tree shows where games part, without tokens.
     pub fn of_tree(
         tree: &PrefixTree,
         arrivals: &[u32],
@@ -130,10 +123,10 @@ impl TreeGrowthMeasures {
     ) -> Result<Self, Cancelled> {
         let mut measures = Self::new(depth.min(tree.height()), arrivals.len());
         let mut branchings = vec![u32::MAX; arrivals.len()];
-        let note_first = |index: u32, novelty: TreeExitPoint| {
+        let note_first = |index: u32, exit: TreeExitPoint| {
             if branchings[index as usize] == u32::MAX {
-                branchings[index as usize] = novelty.depth;
-                note(tree.order[index as usize], novelty);
+                branchings[index as usize] = exit.depth;
+                note(tree.order[index as usize], exit);
             }
         };
 
@@ -149,8 +142,7 @@ impl TreeGrowthMeasures {
             children.last().filter(|&&last| last != GAME_ENDS).map_or(0, |&last| last as usize + 1)
         };
         let games = sorted_indices(tree, arrivals);
-        let traversal = TreeGrowthTraversal { games, first_measured: 0, deepest: usize::MAX };
-        traversal.run(split, note_first, &mut measures, progress)?;
+        traverse(games, 0, usize::MAX, split, note_first, &mut measures, progress)?;
 
         let indices = sorted_indices(tree, arrivals).into_iter();
         let (branchings, lengths): (Vec<_>, Vec<_>) =
