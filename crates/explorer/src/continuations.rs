@@ -30,7 +30,6 @@ pub struct PositionGamesPerPeriod {
     pub games: Vec<u32>,
 }
 
-/// The statistics of the games that continue with one move.
 #[derive(Clone, Default)]
 pub struct ContinuationStats {
     pub results: ResultCounts,
@@ -46,7 +45,6 @@ pub struct ContinuationStats {
     rated_players: i64,
 }
 
-/// The results of one player in some games.
 #[derive(Clone, Default, Serialize)]
 pub struct PlayerScore {
     pub games: u64,

@@ -27,7 +27,6 @@ pub struct GameFilter {
     outcome: Option<GameOutcomeFilter>,
 }
 
-/// The games that pass a filter.
 pub struct FilteredGames {
     pub games: Selection,
     /// For each colour that the filter's player may have, the games in which they have it.

@@ -44,7 +44,7 @@ pub struct Explorer {
     own: PositionIndexes,
     reference: Option<PositionIndexes>,
     whole_input: LazyResult<LinesWithPositionIndex>,
-    /// The views of the network, or `None` if the games have no links.
+    /// The analyses of the network, or `None` if the games have no links.
     network: Option<ExplorerNetworkAnalyses>,
     names: NameSuggestions,
     tasks: TaskRunner,
@@ -77,9 +77,8 @@ impl Explorer {
     }
 
     fn network(&self) -> Result<&ExplorerNetworkAnalyses, ApiError> {
-        let views = self.network.as_ref();
-        views
-            .ok_or_else(|| ApiError::not_found("these games have no links, so there is no network"))
+        let problem = "these games have no links, so there is no network";
+        self.network.as_ref().ok_or_else(|| ApiError::not_found(problem))
     }
 
     fn filtered_games(&self, filter: &GameFilter) -> Result<Arc<FilteredGames>, ApiError> {
@@ -92,7 +91,7 @@ impl Explorer {
         let Some(read) = &self.config.read_whole_input else { return Ok(&self.own.games) };
         self.whole_input.get(|| {
             let games = self.tasks.run("Reading the games that are not selected", read)?;
-            Ok(LinesWithPositionIndex::new(games.played_lines(OpeningLinePlan::whole_games(true))))
+            Ok(LinesWithPositionIndex::new(&games, OpeningLinePlan::whole_games(true)))
         })
     }
 
@@ -101,7 +100,7 @@ impl Explorer {
         for indexes in [&self.own].into_iter().chain(&self.reference) {
             indexes.games.index(&self.tasks)?;
         }
-        self.network.as_ref().map(|views| views.counted(&self.tasks)).transpose()?;
+        self.network.as_ref().map(|analyses| analyses.counted(&self.tasks)).transpose()?;
         Ok(())
     }
 }

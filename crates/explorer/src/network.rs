@@ -92,11 +92,12 @@ impl ExplorerNetworkAnalyses {
     pub fn spectrum(&self, dual: bool, tasks: &TaskRunner) -> Result<&Spectrum, ApiError> {
         let matrix = &self.ranked(tasks)?.matrix;
         let spectrum = self.spectra[usize::from(dual)].get(|| {
-            let plan =
+            let settings =
                 EigenpairSettings { dual, count: self.config.eigenpairs, components: COMPONENTS };
             // Both spectra are kept, so each may take half of the free memory.
             let memory = available_memory().map(|free| free / 2);
-            tasks.run("Finding eigenvectors", |progress| matrix.spectrum(plan, memory, progress))
+            tasks
+                .run("Finding eigenvectors", |progress| matrix.spectrum(settings, memory, progress))
         });
         Ok(spectrum?)
     }
@@ -109,8 +110,9 @@ impl ExplorerNetworkAnalyses {
         let spectrum = self.spectrum(false, tasks).ok();
         let communities = self.communities.get(|| {
             tasks.run("Finding communities", |progress| {
-                let plan = CommunitySettings::by(Method::Ancestry);
-                let found = spectrum.map(|spectrum| matrix.communities(spectrum, plan, progress));
+                let settings = CommunitySettings::by(Method::Ancestry);
+                let found =
+                    spectrum.map(|spectrum| matrix.communities(spectrum, settings, progress));
                 let mut found = found.transpose()?.unwrap_or_default();
                 found.sort_by(|a, b| {
                     b.persistence.unwrap_or(0.0).total_cmp(&a.persistence.unwrap_or(0.0))
@@ -148,7 +150,6 @@ impl NetworkWithTotals {
     }
 }
 
-/// Returns the nodes and links of one game.
 pub fn trace(config: &ExplorerConfig, game: GameId) -> GameNodesAndLinks {
     let mut trace = GameNodesAndLinks::default();
     trace.trace_stored(&config.definition, config.games.selection(), game);

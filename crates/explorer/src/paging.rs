@@ -33,7 +33,6 @@ impl GameSortOrder {
     }
 }
 
-/// The order of a list of games, and the offset of the requested page.
 pub struct Paging {
     sort: GameSortOrder,
     offset: usize,

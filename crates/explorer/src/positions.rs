@@ -37,8 +37,7 @@ pub struct PositionOccurrence {
 
 impl PositionIndexes {
     pub fn new(analyses: Arc<Analyses>) -> Self {
-        let games =
-            LinesWithPositionIndex::new(analyses.played_lines(OpeningLinePlan::whole_games(true)));
+        let games = LinesWithPositionIndex::new(&analyses, OpeningLinePlan::whole_games(true));
         Self { analyses, games, corners: LazyResult::default() }
     }
 
@@ -51,16 +50,14 @@ impl PositionIndexes {
         if plan.corner.is_none() {
             return Ok(&self.games);
         }
-        let cut = |_: &_| {
-            Ok::<_, Infallible>(LinesWithPositionIndex::new(self.analyses.played_lines(plan)))
-        };
+        let cut = |_: &_| Ok::<_, Infallible>(LinesWithPositionIndex::new(&self.analyses, plan));
         self.corners.get(|| tasks.run("Cutting the games into corners", cut))
     }
 }
 
 impl LinesWithPositionIndex {
-    pub fn new(lines: Arc<Lines>) -> Self {
-        Self { lines, index: LazyResult::default() }
+    pub fn new(analyses: &Analyses, plan: OpeningLinePlan) -> Self {
+        Self { lines: analyses.played_lines(plan), index: LazyResult::default() }
     }
 
     pub fn index(&self, tasks: &TaskRunner) -> Result<&PositionIndex, ApiError> {
@@ -107,11 +104,8 @@ impl LinesWithPositionIndex {
         let next = self.lines.next_move(place);
         let Some(size) = asked.kind.size() else {
             let suits = is_merged || self.lines.until(place).moves == asked.moves;
-            return suits.then_some(PositionOccurrence {
-                at: place,
-                turn: BoardSymmetry::default(),
-                next,
-            });
+            let turn = BoardSymmetry::default();
+            return suits.then_some(PositionOccurrence { at: place, turn, next });
         };
 
         let has_the_moves = |turn: BoardSymmetry| {
@@ -119,11 +113,8 @@ impl LinesWithPositionIndex {
             turned.eq(asked.moves.iter().copied())
         };
         let turns = position.to_common.iter().map(|own| to_common.then(own.inverse()));
-        let turn = BoardSymmetry::naming(
-            turns.filter(|&turn| is_merged || has_the_moves(turn)),
-            next,
-            size,
-        )?;
+        let suited = turns.filter(|&turn| is_merged || has_the_moves(turn));
+        let turn = BoardSymmetry::naming(suited, next, size)?;
         Some(PositionOccurrence { at: place, turn, next: next.map(|mv| turn.apply(mv, size)) })
     }
 }

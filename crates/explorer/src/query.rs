@@ -54,15 +54,12 @@ impl QueryParams {
 
     /// Refuses any parameter not in `names`, so that a misspelt filter is not taken for no filter.
     pub fn allow(&self, names: &[&str]) -> Result<(), ApiError> {
-        for (name, _) in &self.parameters {
-            if !names.contains(&name.as_str()) {
-                return Err(ApiError::bad(format!(
-                    "'{name}' is not a parameter of this route, which takes: {}",
-                    names.join(", ")
-                )));
-            }
-        }
-        Ok(())
+        let mut given = self.parameters.iter().map(|(name, _)| name.as_str());
+        let Some(name) = given.find(|name| !names.contains(name)) else { return Ok(()) };
+        let taken = names.join(", ");
+        Err(ApiError::bad(format!(
+            "'{name}' is not a parameter of this route, which takes: {taken}"
+        )))
     }
 
     /// Returns the trimmed value of a parameter. An empty value counts as missing.

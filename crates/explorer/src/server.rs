@@ -33,20 +33,6 @@ const SCRIPT: &str = "text/javascript; charset=utf-8";
 const TEXT: &str = "text/plain; charset=utf-8";
 const STYLE: &str = "text/css; charset=utf-8";
 
-struct ResponseContent {
-    media_type: &'static str,
-    body: Body,
-    /// The name under which the browser saves the content, or `None` to show it.
-    file_name: Option<&'static str>,
-}
-
-impl ResponseContent {
-    fn shown(media_type: &'static str, body: impl Into<Body>) -> Self {
-        Self { media_type, body: body.into(), file_name: None }
-    }
-}
-
-/// The explorer that is served, and the path under which its pages lie.
 struct ExplorerAndBasePath {
     explorer: Arc<Explorer>,
     root: String,
@@ -97,7 +83,7 @@ async fn handle(
     }
     let worker = tokio::task::spawn_blocking(move || answer(&site, &method, &uri, &headers));
     match worker.await {
-        Ok(Ok(content)) => respond(StatusCode::OK, content),
+        Ok(Ok(response)) => response,
         Ok(Err(refusal)) => refuse(refusal),
         Err(_panic) => refuse(ApiError::new(
             StatusCode::INTERNAL_SERVER_ERROR,
@@ -111,7 +97,7 @@ fn answer(
     method: &Method,
     uri: &Uri,
     headers: &HeaderMap,
-) -> Result<ResponseContent, ApiError> {
+) -> Result<Response, ApiError> {
     let query = uri.query().unwrap_or_default();
     check_host(headers)?;
     let path = beneath(root, uri.path()).ok_or_else(|| {
@@ -128,14 +114,12 @@ fn answer(
 
     let Some(route) = path.strip_prefix("api/") else { return file(path) };
     Ok(match routes::answer(explorer, route, &QueryParams::parse(query))? {
-        ApiReply::Json(text) => ResponseContent::shown(JSON, text),
+        ApiReply::Json(text) => respond(StatusCode::OK, JSON, text),
         ApiReply::Download(GameFileDownload { file_name, parts }) => {
             let parts = futures_util::stream::iter(parts.map(Ok::<_, Infallible>));
-            ResponseContent {
-                media_type: TEXT,
-                body: Body::from_stream(parts),
-                file_name: Some(file_name),
-            }
+            let saved =
+                [(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{file_name}\""))];
+            (saved, respond(StatusCode::OK, TEXT, Body::from_stream(parts))).into_response()
         }
     })
 }
@@ -161,7 +145,7 @@ fn check_host(headers: &HeaderMap) -> Result<(), ApiError> {
     Err(ApiError::new(StatusCode::FORBIDDEN, "the Host header must name 127.0.0.1 or localhost"))
 }
 
-fn file(path: &str) -> Result<ResponseContent, ApiError> {
+fn file(path: &str) -> Result<Response, ApiError> {
     let found = FILES.iter().find(|(name, _)| path == *name);
     let (name, text) = found.ok_or_else(|| ApiError::not_found("there is no such page"))?;
     let media_type = match name.rsplit_once('.') {
@@ -169,24 +153,21 @@ fn file(path: &str) -> Result<ResponseContent, ApiError> {
         Some((_, "css")) => STYLE,
         _ => HTML,
     };
-    Ok(ResponseContent::shown(media_type, *text))
+    Ok(respond(StatusCode::OK, media_type, *text))
 }
 
 fn refuse(error: ApiError) -> Response {
-    respond(error.status, ResponseContent::shown(JSON, routes::to_json(&error)))
+    respond(error.status, JSON, routes::to_json(&error))
 }
 
-fn respond(status: StatusCode, content: ResponseContent) -> Response {
+fn respond(status: StatusCode, media_type: &'static str, body: impl Into<Body>) -> Response {
     let headers = [
-        (header::CONTENT_TYPE, content.media_type),
+        (header::CONTENT_TYPE, media_type),
         (header::CONTENT_SECURITY_POLICY, SECURITY_POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::REFERRER_POLICY, "no-referrer"),
         (header::CACHE_CONTROL, "no-store"),
         (header::ALLOW, "GET, HEAD"),
     ];
-    let saved = content
-        .file_name
-        .map(|name| [(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{name}\""))]);
-    (status, headers, saved, content.body).into_response()
+    (status, headers, body.into()).into_response()
 }

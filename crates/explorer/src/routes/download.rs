@@ -4,7 +4,8 @@ use moveweave_formats::export;
 use moveweave_rules::GameKind;
 use moveweave_store::GameId;
 
-use super::{openings, search};
+use super::openings::GamesReachingPosition;
+use super::search;
 use crate::Explorer;
 use crate::query::{ApiError, QueryParams};
 
@@ -18,8 +19,7 @@ pub struct GameFileDownload {
 }
 
 pub fn openings(explorer: &Explorer, query: &QueryParams) -> Result<GameFileDownload, ApiError> {
-    let openings::GamesReachingPosition { lines, hits, .. } =
-        openings::GamesReachingPosition::of(explorer, query)?;
+    let GamesReachingPosition { lines, hits, .. } = GamesReachingPosition::of(explorer, query)?;
     let mut games: Vec<_> = hits.iter().map(|hit| lines.game(hit.at.line)).collect();
     // Several corners of one game may have a joseki.
     games.dedup();

@@ -56,11 +56,11 @@ pub fn game(explorer: &Explorer, query: &QueryParams) -> Result<GameReply, ApiEr
 
     let mut node = None;
     let mut surprises = Vec::new();
-    if let Some(views) = &explorer.network {
+    if let Some(analyses) = &explorer.network {
         let trace = trace(&explorer.config, game);
         let index = move_number.checked_sub(1);
         node = index.and_then(|index| trace.nodes.get(index).copied()).filter(|&it| it != NO_NODE);
-        surprises = views.counted(&explorer.tasks)?.surprising_moves(&trace);
+        surprises = analyses.counted(&explorer.tasks)?.surprising_moves(&trace);
         surprises.truncate(MOST_SURPRISES);
     }
 

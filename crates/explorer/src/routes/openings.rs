@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use moveweave_openings::{LinePly, Lines, OpeningLinePlan};
+use moveweave_openings::{Lines, OpeningLinePlan};
 use moveweave_rules::{Color, Game, GameKind, GoRank, Move, Position, ResultCounts, line_text};
 use moveweave_store::scores::Gain;
 use serde::Serialize;
@@ -21,7 +21,6 @@ use crate::query::{ApiError, QueryParams};
 
 const MOST_CONTINUATIONS: usize = 50;
 
-/// A position, and the games that reach it.
 pub struct GamesReachingPosition<'a> {
     asked: Game,
     plan: OpeningLinePlan,
@@ -147,13 +146,8 @@ impl<'a> GamesReachingPosition<'a> {
         let indexed = reference.of(self.plan, tasks)?;
         let hits = indexed.reaching(self.asked.play(), self.merge_transpositions, None, tasks)?;
         let scored = reference.analyses.scored();
-        Ok(Some(ContinuationTable::count(
-            &indexed.lines,
-            &scored,
-            &hits,
-            self.side_to_move(),
-            None,
-        )))
+        let to_move = self.side_to_move();
+        Ok(Some(ContinuationTable::count(&indexed.lines, &scored, &hits, to_move, None)))
     }
 
     fn entry(
@@ -165,11 +159,10 @@ impl<'a> GamesReachingPosition<'a> {
         let play = self.asked.play();
         let kind = play.kind;
         let continuation = own.with(mv);
-        let after_move = |hit: PositionOccurrence| PositionOccurrence {
-            at: LinePly { ply: hit.at.ply + 1, ..hit.at },
-            ..hit
-        };
-        let first = continuation.earliest.map(|(_, hit)| after_move(hit));
+        let first = continuation.earliest.map(|(_, mut hit)| {
+            hit.at.ply += 1;
+            hit
+        });
         let in_reference = reference.map(|reference| reference.with(mv));
         let if_any = |score: PlayerScore| (score.games > 0).then_some(score);
 
@@ -198,10 +191,8 @@ fn rating_text(kind: GameKind, rating: f64) -> String {
     }
 }
 
-fn game_at_hit(
-    lines: &Lines,
-    PositionOccurrence { at, turn, .. }: PositionOccurrence,
-) -> GameAtMove {
+fn game_at_hit(lines: &Lines, hit: PositionOccurrence) -> GameAtMove {
+    let PositionOccurrence { at, turn, .. } = hit;
     GameAtMove {
         game: GameSummary::of(&lines.selection, lines.game(at.line)),
         move_number: lines.game_ply_at(at) as u32,

@@ -28,7 +28,6 @@ pub struct GameSummary {
     game_index: u64,
 }
 
-/// A game at one of its moves.
 #[derive(Serialize)]
 pub struct GameAtMove {
     pub game: GameSummary,
@@ -59,7 +58,6 @@ pub struct PositionReply {
     fen: Option<String>,
 }
 
-/// A move that the predictor expects.
 #[derive(Serialize)]
 pub struct ForecastMove {
     #[serde(rename = "move")]

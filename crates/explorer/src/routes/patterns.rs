@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use moveweave_network::communities::{LabelledCommunity, Method};
-use moveweave_network::{Network, Node, PatternCatalogue};
+use moveweave_network::{Network, Node, PatternCatalogue, Rankings};
 use moveweave_rules::Color;
 use moveweave_rules::chess::SanMove;
 use serde::Serialize;
@@ -92,30 +92,29 @@ pub fn pattern(explorer: &Explorer, query: &QueryParams) -> Result<PatternReply,
         return Err(ApiError::bad_parameter("node", "give an id or a pattern"));
     };
     let Explorer { selection, tasks, .. } = explorer;
-    let views = explorer.network()?;
-    let network = views.counted(tasks)?.network();
+    let analyses = explorer.network()?;
+    let network = analyses.counted(tasks)?.network();
 
     let readings = readings(network, asked);
     let likeliest = |problem| readings.first().map(|&(node, _)| node).ok_or(problem);
     let node = network.catalogue().find(asked).or_else(likeliest).map_err(ApiError::not_found)?;
 
     let wants_communities = query.get("communities")?.unwrap_or(true);
-    let all = if wants_communities { views.communities(tasks)? } else { &[] };
+    let all = if wants_communities { analyses.communities(tasks)? } else { &[] };
     let own = all.iter().filter(|labelled| labelled.community.members.contains(&node));
-    let ranked = views.ranked(tasks)?;
+    let ranked = analyses.ranked(tasks)?;
     let games = ranked.occurrences[node as usize].iter().map(|at| GameAtMove {
         game: GameSummary::of(selection, at.game),
         move_number: u32::from(at.index) + 1,
         turn: 0,
         swapped: false,
     });
+    let candidate =
+        |(node, mover)| TypedMoveCandidate { card: PatternCard::of(network, node), mover };
     Ok(PatternReply {
         card: PatternCard::of(network, node),
-        readings: Vec::from_iter(readings.iter().map(|&(node, mover)| TypedMoveCandidate {
-            card: PatternCard::of(network, node),
-            mover,
-        })),
-        ranks: PatternCentralities::of(network, ranked, node),
+        readings: readings.into_iter().map(candidate).collect(),
+        ranks: PatternCentralities::of(network, &ranked.rankings, node),
         communities: own.take(MOST_COMMUNITIES).map(|it| CommunityEntry::of(network, it)).collect(),
         before: neighbours(network, ranked, node, false),
         after: neighbours(network, ranked, node, true),
@@ -146,11 +145,7 @@ fn readings(network: &Network, typed: &str) -> Vec<(Node, Color)> {
 }
 
 impl PatternCentralities {
-    fn of(
-        network: &Network,
-        NetworkWithRankings { rankings, .. }: &NetworkWithRankings,
-        node: Node,
-    ) -> Self {
+    fn of(network: &Network, rankings: &Rankings, node: Node) -> Self {
         let counts: Vec<f64> = network.counts.iter().map(|&count| count as f64).collect();
         let among = |values: &[f64]| {
             let value = values[node as usize];

@@ -129,10 +129,8 @@ impl NextMoveBoardMark {
     }
 }
 
-fn game_at_hit(
-    hits: &HitsWithGains,
-    &QueryHitWithGameId { game, hit }: &QueryHitWithGameId,
-) -> GameAtMove {
+fn game_at_hit(hits: &HitsWithGains, found: &QueryHitWithGameId) -> GameAtMove {
+    let QueryHitWithGameId { game, hit } = *found;
     GameAtMove {
         game: GameSummary::of(&hits.selection, game),
         move_number: hit.ply.into(),

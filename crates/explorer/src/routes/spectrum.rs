@@ -46,9 +46,9 @@ struct EigenvectorComponent {
 
 pub fn spectrum(explorer: &Explorer, query: &QueryParams) -> Result<SpectrumReply, ApiError> {
     query.allow(&["dual", "eigenvector"])?;
-    let views = explorer.network()?;
-    let spectrum = views.spectrum(query.get("dual")?.unwrap_or(false), &explorer.tasks)?;
-    let network = views.counted(&explorer.tasks)?.network();
+    let analyses = explorer.network()?;
+    let spectrum = analyses.spectrum(query.get("dual")?.unwrap_or(false), &explorer.tasks)?;
+    let network = analyses.counted(&explorer.tasks)?.network();
 
     let count = spectrum.pairs.len();
     let number = query.get("eigenvector")?.unwrap_or(count.min(DEFAULT_EIGENVECTOR));

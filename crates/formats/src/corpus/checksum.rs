@@ -38,7 +38,6 @@ impl FromStr for Checksum {
 
 serde_as_text!(Checksum);
 
-/// The position and the hexadecimal digits of the checksum that is embedded in a part.
 pub struct EmbeddedChecksum {
     position: u64,
     digits: Vec<u8>,

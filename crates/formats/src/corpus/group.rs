@@ -23,7 +23,6 @@ static SCHEMA: LazyLock<SchemaDescriptor> = LazyLock::new(|| {
     ArrowSchemaConverter::new().convert(&arrow).expect("Parquet has all these types")
 });
 
-/// The records of one row group, before they are encoded.
 pub struct UnencodedRowGroup {
     /// The index of the lost part that the records belong in, or `None` for new games.
     repair: Option<usize>,
@@ -78,6 +77,8 @@ impl RowGroupBuilder {
 
 impl UnencodedRowGroup {
     pub(super) fn encode(self) -> Result<EncodedRowGroup, ParquetError> {
+        use CorpusColumnGetter::{Fingerprint, GameIndex, Komi, Moves, Number, Tags, Text};
+
         let mut encoders: Vec<_> =
             SCHEMA.columns().iter().cloned().map(ColumnChunkEncoder::new).collect();
         let mut move_indices: [MoveDictionaryIndices; COLUMNS.len()] = Default::default();
@@ -87,26 +88,18 @@ impl UnencodedRowGroup {
         for record @ GameRecord { game, .. } in &self.records {
             let mut encoders = encoders.iter_mut();
             let mut next = || encoders.next().expect("the schema has these columns");
-            for ((_, cells), known) in COLUMNS.iter().zip(&mut move_indices) {
+            for ((_, getter), known) in COLUMNS.iter().zip(&mut move_indices) {
                 let column = next();
-                match *cells {
-                    CorpusColumnGetter::Text(field) => {
-                        column.push_row(field(record).as_deref().map(str::as_bytes))
+                match *getter {
+                    Text(field) => column.push_row(field(record).as_deref().map(str::as_bytes)),
+                    GameIndex => column.push_plain_row(&record.game_index.to_le_bytes()),
+                    Number(field) => {
+                        push_number(column, field(game).map(|n| i32::from(n).to_le_bytes()))
                     }
-                    CorpusColumnGetter::GameIndex => {
-                        column.push_plain_row(&record.game_index.to_le_bytes())
-                    }
-                    CorpusColumnGetter::Number(field) => {
-                        push_number(column, field(game).map(|n| i32::from(n).to_le_bytes()));
-                    }
-                    CorpusColumnGetter::Komi => {
-                        push_number(column, GameColumns::komi(game).map(f64::to_le_bytes))
-                    }
-                    CorpusColumnGetter::Moves(field) => {
-                        known.push_row(column, game.kind, field(game))
-                    }
-                    CorpusColumnGetter::Tags => push_tags([column, next()], game),
-                    CorpusColumnGetter::Fingerprint => {
+                    Komi => push_number(column, GameColumns::komi(game).map(f64::to_le_bytes)),
+                    Moves(field) => known.push_row(column, game.kind, field(game)),
+                    Tags => push_tags([column, next()], game),
+                    Fingerprint => {
                         let fingerprint = fingerprint(game);
                         column.push_plain_row(&fingerprint);
                         fingerprints.push(fingerprint);

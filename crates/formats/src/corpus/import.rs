@@ -39,12 +39,6 @@ pub struct ImportResult {
     pub set_aside: Vec<(String, String)>,
 }
 
-/// A complete part and its fingerprint list, waiting to be given their final names.
-struct CorpusPartToRename {
-    draft: HiddenCorpusPart,
-    list: PathBuf,
-}
-
 /// A writer that adds games to a corpus, and keeps the corpus locked against other imports.
 pub struct CorpusImporter {
     writer: Option<CorpusPartWriter>,
@@ -55,7 +49,8 @@ pub struct CorpusImporter {
     /// The manifest as it is on disk, if there is an undamaged one.
     written: Option<CorpusManifest>,
     unmatched: CorpusGamesNotYetSeen,
-    waiting: Vec<CorpusPartToRename>,
+    /// The complete parts that wait for their final names, each with its fingerprint list.
+    waiting: Vec<(HiddenCorpusPart, PathBuf)>,
     /// The rebuilt fingerprint lists of intact parts that lacked one, each with its part's name.
     lists: Vec<(PathBuf, String)>,
     strays: Vec<String>,
@@ -91,9 +86,9 @@ impl CorpusImporter {
 
     fn new(mut folder: LockedCorpusFolder) -> Result<Self, ReadError> {
         let names = names_in(&folder.path)?;
-        let listing = ManifestStatus::read(&folder.path, &names)?;
+        let status = ManifestStatus::read(&folder.path, &names)?;
         let CorpusInspection { mut parts, strays } =
-            CorpusInspection::of(&folder.path, &listing, &names)?;
+            CorpusInspection::of(&folder.path, &status, &names)?;
         let mut lists = Vec::new();
         for found in
             parts.iter().filter(|found| found.state == CorpusPartIntegrity::IntactWithoutList)
@@ -104,8 +99,8 @@ impl CorpusImporter {
             lists.push((path, found.part.name.clone()));
         }
         let known: Vec<_> = parts.iter().map(|found| found.part.name.clone()).collect();
-        let gap_in_numbers =
-            gap_in_numbers(&known).filter(|_| !matches!(listing, ManifestStatus::Parts(_)));
+        let written = if let ManifestStatus::Parts(listed) = status { Some(listed) } else { None };
+        let gap_in_numbers = gap_in_numbers(&known).filter(|_| written.is_none());
         let numbers = parts.iter().filter_map(|found| part_number(&found.part.name));
         let last_part = numbers.max().unwrap_or(0);
         let repairs = repairs_of(&parts);
@@ -118,11 +113,7 @@ impl CorpusImporter {
             imported: ImportResult { last_part, gap_in_numbers, ..ImportResult::default() },
             unmatched,
             manifest: CorpusManifest { parts, adding: Vec::new() },
-            written: if let ManifestStatus::Parts(manifest) = listing {
-                Some(manifest)
-            } else {
-                None
-            },
+            written,
             waiting: Vec::new(),
             lists,
             strays,
@@ -167,8 +158,8 @@ impl CorpusImporter {
         let folder = self.folder.path.clone();
         let failed = ReadError::at(&folder);
         let names = names_in(other)?;
-        let listing = ManifestStatus::read(other, &names)?;
-        for found in CorpusInspection::of(other, &listing, &names)?.parts {
+        let status = ManifestStatus::read(other, &names)?;
+        for found in CorpusInspection::of(other, &status, &names)?.parts {
             let path = other.join(&found.part.name);
             let changed = || damaged(&path, CHANGED);
             if !found.state.is_intact() {
@@ -199,7 +190,7 @@ impl CorpusImporter {
     /// Returns the first lost part that the records so far have not fully restored.
     pub fn first_missing(&self) -> Option<MissingCorpusPart> {
         let is_filled = |repair: &CorpusPartRepair| {
-            self.waiting.iter().any(|it| repair.is_filled_by(&it.draft.part))
+            self.waiting.iter().any(|(draft, _)| repair.is_filled_by(&draft.part))
         };
         self.repairs.values().find(|repair| !is_filled(repair)).map(CorpusPartRepair::missing)
     }
@@ -285,7 +276,7 @@ impl CorpusImporter {
         let list = self.folder.draft();
         fingerprint::write_list(&list, fingerprints)?;
         self.imported.added += draft.part.games;
-        self.waiting.push(CorpusPartToRename { draft, list });
+        self.waiting.push((draft, list));
         if self.hold_parts { Ok(()) } else { self.publish() }
     }
 
@@ -297,12 +288,12 @@ impl CorpusImporter {
             fs::rename(list, fingerprint::list_path(&self.folder.path, &name))?;
         }
         let mut waiting = std::mem::take(&mut self.waiting);
-        for each in &mut waiting {
-            self.announce(&mut each.draft.part);
+        for (draft, _) in &mut waiting {
+            self.announce(&mut draft.part);
         }
         self.write_manifest()?;
 
-        for CorpusPartToRename { draft, list } in waiting {
+        for (draft, list) in waiting {
             self.set_aside(&draft.part.name)?;
             fs::rename(list, fingerprint::list_path(&self.folder.path, &draft.part.name))?;
             fs::rename(draft.path, self.folder.path.join(&draft.part.name))?;

@@ -42,13 +42,9 @@ pub struct CorpusInspection {
 }
 
 impl CorpusInspection {
-    pub fn of(
-        folder: &Path,
-        listing: &ManifestStatus,
-        names: &[String],
-    ) -> Result<Self, ReadError> {
+    pub fn of(folder: &Path, status: &ManifestStatus, names: &[String]) -> Result<Self, ReadError> {
         let mut inspection = Self::default();
-        match listing {
+        match status {
             ManifestStatus::NoCorpus => {}
             ManifestStatus::Parts(manifest) => {
                 let arrived = manifest.adding.iter().filter(|part| names.contains(&part.name));
@@ -136,12 +132,8 @@ struct FileChecksumAndSize {
 fn measure(path: &Path) -> Result<Option<FileChecksumAndSize>, ReadError> {
     let measured = SharedFileHandle::open(path).and_then(|file| {
         let has_checksum = EmbeddedChecksum::find(&file)?.is_some();
-        let bytes = file.length();
-        Ok(checksum::measure(&file)?.map(|checksum| FileChecksumAndSize {
-            checksum,
-            bytes,
-            has_checksum,
-        }))
+        let Some(checksum) = checksum::measure(&file)? else { return Ok(None) };
+        Ok(Some(FileChecksumAndSize { checksum, bytes: file.length(), has_checksum }))
     });
     match measured {
         Err(error) if matches!(error.kind(), NotFound | InvalidInput) => Ok(None),

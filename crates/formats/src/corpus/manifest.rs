@@ -45,7 +45,6 @@ pub fn accept_version(path: &str, version: u64) -> Result<(), ReadError> {
     Err(ReadError::Corpus { path: path.into(), problem })
 }
 
-/// The manifest's entry for one Parquet file of a corpus.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ManifestPartEntry {
     pub name: String,

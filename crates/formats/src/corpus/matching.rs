@@ -35,14 +35,14 @@ impl CorpusGamesNotYetSeen {
             ..Self::default()
         };
         for (index, part) in parts.iter_mut().enumerate() {
-            let claim = if part.state.is_intact() {
+            let presence = if part.state.is_intact() {
                 GamePresenceInCorpus::Held
             } else {
                 GamePresenceInCorpus::Lost(index)
             };
             for fingerprint in std::mem::take(&mut part.fingerprints) {
                 match unmatched.partly_lost.get_mut(&fingerprint) {
-                    Some(claims) => claims.push_back(claim),
+                    Some(presences) => presences.push_back(presence),
                     None => *unmatched.held.entry(fingerprint).or_default() += 1,
                 }
             }
@@ -52,7 +52,7 @@ impl CorpusGamesNotYetSeen {
 
     pub fn has(&self, fingerprint: &Fingerprint) -> bool {
         self.held.get(fingerprint).is_some_and(|&left| left > 0)
-            || self.partly_lost.get(fingerprint).is_some_and(|claims| !claims.is_empty())
+            || self.partly_lost.get(fingerprint).is_some_and(|presences| !presences.is_empty())
     }
 
     /// Matches an imported record with the next unmatched record that has its fingerprint.

@@ -1,6 +1,6 @@
 //! The corpus: checked games as a folder of Parquet parts. `docs/corpus.md` describes the format.
 //!
-//! Reading starts at [`check_folder`] and [`RowGroup`], and writing at [`CorpusImporter`].
+//! Reading starts at `check_folder` and [`RowGroup`], and writing at [`CorpusImporter`].
 
 mod annotations;
 mod archived;

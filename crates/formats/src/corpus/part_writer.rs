@@ -24,7 +24,6 @@ pub struct CorpusPartWriter {
     fingerprints: Vec<Fingerprint>,
 }
 
-/// A complete corpus part that still has its hidden file name.
 pub struct HiddenCorpusPart {
     pub path: PathBuf,
     /// The part's entry for the manifest, whose name is still empty.
@@ -33,8 +32,13 @@ pub struct HiddenCorpusPart {
 
 impl CorpusPartWriter {
     pub fn create(path: PathBuf) -> io::Result<Self> {
+        let version = KeyValue::new(VERSION_KEY.into(), FORMAT_VERSION.to_string());
+        let properties = WriterProperties::builder()
+            .set_key_value_metadata(Some(vec![version]))
+            .set_created_by(EmbeddedChecksum::blank())
+            .build();
         let schema = GameColumns(&[]).to_batch().schema();
-        let writer = ArrowWriter::try_new(File::create_new(&path)?, schema, Some(properties()));
+        let writer = ArrowWriter::try_new(File::create_new(&path)?, schema, Some(properties));
         let (writer, _) = writer.and_then(ArrowWriter::into_serialized_writer).map_err(io_error)?;
         Ok(Self { path, writer, fingerprints: Vec::new() })
     }
@@ -70,14 +74,6 @@ impl CorpusPartWriter {
         };
         Ok((HiddenCorpusPart { path: self.path, part }, self.fingerprints))
     }
-}
-
-fn properties() -> WriterProperties {
-    let version = KeyValue::new(VERSION_KEY.into(), FORMAT_VERSION.to_string());
-    WriterProperties::builder()
-        .set_key_value_metadata(Some(vec![version]))
-        .set_created_by(EmbeddedChecksum::blank())
-        .build()
 }
 
 /// Converts a Parquet error, unwrapping an I/O error so that a full disk is reported as one.

@@ -26,7 +26,6 @@ struct CorpusPartReader {
     import: u16,
 }
 
-/// The source of the checksum against which a Parquet file was verified.
 #[derive(PartialEq, Eq)]
 enum ChecksumSource {
     Embedded,

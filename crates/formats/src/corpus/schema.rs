@@ -8,10 +8,10 @@ use arrow_array::{ArrayRef, Float64Array, Int32Array, Int64Array, RecordBatch, S
 use foldhash::HashMap;
 use moveweave_rules::{Game, GameKind, Move, Winner};
 
+use self::CorpusColumnGetter::{Fingerprint, GameIndex, Komi, Moves, Number, Tags, Text};
 use super::fingerprint::fingerprint;
 use crate::GameRecord;
 
-/// The way in which a corpus column gets its value from each record.
 #[derive(Clone, Copy)]
 pub(super) enum CorpusColumnGetter {
     Text(fn(&GameRecord) -> Option<Cow<'_, str>>),
@@ -24,33 +24,30 @@ pub(super) enum CorpusColumnGetter {
 }
 
 pub(super) const COLUMNS: [(&str, CorpusColumnGetter); 24] = [
-    ("file", CorpusColumnGetter::Text(|record| Some(Cow::Borrowed(&record.file)))),
-    ("game_index", CorpusColumnGetter::GameIndex),
-    ("game", CorpusColumnGetter::Text(|record| Some(record.game.kind.game().into()))),
-    ("black", CorpusColumnGetter::Text(|record| record.game.black.as_ref().map(Cow::from))),
-    ("white", CorpusColumnGetter::Text(|record| record.game.white.as_ref().map(Cow::from))),
-    ("black_rank", CorpusColumnGetter::Text(|record| record.game.facts.ranks[0].map(written))),
-    ("white_rank", CorpusColumnGetter::Text(|record| record.game.facts.ranks[1].map(written))),
-    ("black_elo", CorpusColumnGetter::Number(|game| game.facts.elos[0])),
-    ("white_elo", CorpusColumnGetter::Number(|game| game.facts.elos[1])),
-    ("date", CorpusColumnGetter::Text(|record| record.game.facts.date.map(written))),
-    ("time", CorpusColumnGetter::Text(|record| record.game.facts.time.map(written))),
-    ("event", CorpusColumnGetter::Text(|record| record.game.event.as_ref().map(Cow::from))),
-    ("speed", CorpusColumnGetter::Text(|record| Some(record.game.facts.speed?.name().into()))),
-    ("result", CorpusColumnGetter::Text(|record| GameColumns::result(&record.game).map(Cow::from))),
-    ("winner", CorpusColumnGetter::Text(|record| Some(record.game.facts.winner?.name().into()))),
-    ("size", CorpusColumnGetter::Number(|game| game.kind.size().map(u16::from))),
-    ("komi", CorpusColumnGetter::Komi),
-    ("handicap", CorpusColumnGetter::Number(|game| game.kind.size().map(|_| game.facts.handicap))),
-    ("setup_black", CorpusColumnGetter::Moves(|game| &game.setup_black)),
-    ("setup_white", CorpusColumnGetter::Moves(|game| &game.setup_white)),
-    (
-        "first_player",
-        CorpusColumnGetter::Text(|record| Some(record.game.first_player.name().into())),
-    ),
-    ("moves", CorpusColumnGetter::Moves(|game| &game.moves)),
-    ("tags", CorpusColumnGetter::Tags),
-    ("fingerprint", CorpusColumnGetter::Fingerprint),
+    ("file", Text(|record| Some(Cow::Borrowed(&record.file)))),
+    ("game_index", GameIndex),
+    ("game", Text(|record| Some(record.game.kind.game().into()))),
+    ("black", Text(|record| record.game.black.as_ref().map(Cow::from))),
+    ("white", Text(|record| record.game.white.as_ref().map(Cow::from))),
+    ("black_rank", Text(|record| record.game.facts.ranks[0].map(written))),
+    ("white_rank", Text(|record| record.game.facts.ranks[1].map(written))),
+    ("black_elo", Number(|game| game.facts.elos[0])),
+    ("white_elo", Number(|game| game.facts.elos[1])),
+    ("date", Text(|record| record.game.facts.date.map(written))),
+    ("time", Text(|record| record.game.facts.time.map(written))),
+    ("event", Text(|record| record.game.event.as_ref().map(Cow::from))),
+    ("speed", Text(|record| Some(record.game.facts.speed?.name().into()))),
+    ("result", Text(|record| GameColumns::result(&record.game).map(Cow::from))),
+    ("winner", Text(|record| Some(record.game.facts.winner?.name().into()))),
+    ("size", Number(|game| game.kind.size().map(u16::from))),
+    ("komi", Komi),
+    ("handicap", Number(|game| game.kind.size().map(|_| game.facts.handicap))),
+    ("setup_black", Moves(|game| &game.setup_black)),
+    ("setup_white", Moves(|game| &game.setup_white)),
+    ("first_player", Text(|record| Some(record.game.first_player.name().into()))),
+    ("moves", Moves(|game| &game.moves)),
+    ("tags", Tags),
+    ("fingerprint", Fingerprint),
 ];
 
 fn written(value: impl ToString) -> Cow<'static, str> {
@@ -63,7 +60,7 @@ pub struct GameColumns<'a>(pub &'a [GameRecord]);
 impl GameColumns<'_> {
     pub fn to_batch(&self) -> RecordBatch {
         // Every column may be null in the schema, so that all batches have the same one.
-        let columns = COLUMNS.iter().map(|&(name, cells)| (name, self.array(cells), true));
+        let columns = COLUMNS.iter().map(|&(name, getter)| (name, self.array(getter), true));
         RecordBatch::try_from_iter_with_nullable(columns).expect("the columns are equally long")
     }
 
@@ -81,23 +78,21 @@ impl GameColumns<'_> {
         game.facts.komi.map(|komi| (f64::from(komi) * 100.0).round() / 100.0)
     }
 
-    fn array(&self, cells: CorpusColumnGetter) -> ArrayRef {
+    fn array(&self, getter: CorpusColumnGetter) -> ArrayRef {
         let records = self.0.iter();
         let games = records.clone().map(|record| &record.game);
-        match cells {
-            CorpusColumnGetter::Text(field) => {
-                Arc::new(records.map(field).collect::<StringArray>())
-            }
-            CorpusColumnGetter::GameIndex => {
+        match getter {
+            Text(field) => Arc::new(records.map(field).collect::<StringArray>()),
+            GameIndex => {
                 Arc::new(Int64Array::from_iter_values(records.map(|each| each.game_index as i64)))
             }
-            CorpusColumnGetter::Number(field) => {
+            Number(field) => {
                 Arc::new(games.map(|game| field(game).map(i32::from)).collect::<Int32Array>())
             }
-            CorpusColumnGetter::Komi => Arc::new(games.map(Self::komi).collect::<Float64Array>()),
-            CorpusColumnGetter::Moves(field) => self.moves(field),
-            CorpusColumnGetter::Tags => self.tags(),
-            CorpusColumnGetter::Fingerprint => self.fingerprints(),
+            Komi => Arc::new(games.map(Self::komi).collect::<Float64Array>()),
+            Moves(field) => self.moves(field),
+            Tags => self.tags(),
+            Fingerprint => self.fingerprints(),
         }
     }
 

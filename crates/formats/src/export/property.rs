@@ -1,8 +1,8 @@
 //! Converts headers to SGF properties of the types that FF[4] gives them.
 
+use self::SgfPropertyType::*;
 use crate::header::WrittenDuration;
 
-/// The type of value that an SGF property must have.
 enum SgfPropertyType {
     Text,
     Number,
@@ -26,21 +26,19 @@ enum SgfPropertyType {
 fn type_of(name: &str) -> SgfPropertyType {
     match name {
         "AN" | "BT" | "C" | "CP" | "GC" | "GN" | "N" | "ON" | "OT" | "PC" | "RO" | "RU" | "SO"
-        | "US" | "WT" => SgfPropertyType::Text,
-        "ST" | "PM" => SgfPropertyType::Number,
-        "V" => SgfPropertyType::Real,
-        "TM" => SgfPropertyType::Seconds,
-        "DM" | "GB" | "GW" | "HO" | "UC" => SgfPropertyType::Emphasis,
-        "CR" | "MA" | "SL" | "SQ" | "TR" => SgfPropertyType::Points,
-        "DD" | "TB" | "TW" | "VW" => SgfPropertyType::PointsOrNone,
-        "AR" | "LN" => SgfPropertyType::Lines,
-        "LB" => SgfPropertyType::Labels,
-        "FG" => SgfPropertyType::Figure,
-        "AP" => SgfPropertyType::Application,
-        "BL" | "BM" | "DO" | "IT" | "KO" | "MN" | "OB" | "OW" | "TE" | "WL" => {
-            SgfPropertyType::MoveOnly
-        }
-        _ => SgfPropertyType::Private,
+        | "US" | "WT" => Text,
+        "ST" | "PM" => Number,
+        "V" => Real,
+        "TM" => Seconds,
+        "DM" | "GB" | "GW" | "HO" | "UC" => Emphasis,
+        "CR" | "MA" | "SL" | "SQ" | "TR" => Points,
+        "DD" | "TB" | "TW" | "VW" => PointsOrNone,
+        "AR" | "LN" => Lines,
+        "LB" => Labels,
+        "FG" => Figure,
+        "AP" => Application,
+        "BL" | "BM" | "DO" | "IT" | "KO" | "MN" | "OB" | "OW" | "TE" | "WL" => MoveOnly,
+        _ => Private,
     }
 }
 
@@ -70,39 +68,31 @@ pub fn fit_to_property(name: &str, value: &str, size: u8) -> HeaderAsSgfValues {
         HeaderAsSgfValues { is_partial: values.len() < value.lines().count(), values }
     };
     match type_of(name) {
-        SgfPropertyType::MoveOnly => HeaderAsSgfValues::default(),
-        SgfPropertyType::Number => only(first.parse::<i32>().ok().map(|_| first.into())),
-        SgfPropertyType::Seconds if !is_real(first) && !first.is_empty() => {
+        MoveOnly => HeaderAsSgfValues::default(),
+        Number => only(first.parse::<i32>().ok().map(|_| first.into())),
+        Seconds if !is_real(first) && !first.is_empty() => {
             HeaderAsSgfValues { is_partial: true, ..only(seconds(first)) }
         }
-        SgfPropertyType::Real | SgfPropertyType::Seconds => {
-            only(is_real(first).then(|| first.into()))
-        }
-        SgfPropertyType::Emphasis => only(matches!(first, "1" | "2").then(|| first.into())),
-        SgfPropertyType::PointsOrNone | SgfPropertyType::Figure if value.trim().is_empty() => {
-            only(Some(String::new()))
-        }
-        SgfPropertyType::Points | SgfPropertyType::PointsOrNone => each(&|text| {
+        Real | Seconds => only(is_real(first).then(|| first.into())),
+        Emphasis => only(matches!(first, "1" | "2").then(|| first.into())),
+        PointsOrNone | Figure if value.trim().is_empty() => only(Some(String::new())),
+        Points | PointsOrNone => each(&|text| {
             (is_point(text) || is_rectangle(text) && is_pair(text)).then(|| text.into())
         }),
-        SgfPropertyType::Lines => each(&|text| is_pair(text).then(|| text.into())),
-        SgfPropertyType::Labels => {
+        Lines => each(&|text| is_pair(text).then(|| text.into())),
+        Labels => {
             each(&|text| text.split_once(':').filter(|(point, _)| is_point(point)).map(composed))
         }
-        SgfPropertyType::Figure => only(
+        Figure => only(
             first.split_once(':').filter(|(flags, _)| flags.parse::<i32>().is_ok()).map(composed),
         ),
-        SgfPropertyType::Application => only(Some(application(first))),
+        Application => only(Some(application(first))),
         // A value with spaces is prose. Several lines without spaces are more likely a list.
-        SgfPropertyType::Private if value.contains('\n') && !value.contains(' ') => {
-            HeaderAsSgfValues {
-                values: value.split('\n').map(escaped).collect(),
-                is_partial: false,
-            }
-        }
-        SgfPropertyType::Text | SgfPropertyType::Private => {
-            HeaderAsSgfValues { values: vec![escaped(value)], is_partial: false }
-        }
+        Private if value.contains('\n') && !value.contains(' ') => HeaderAsSgfValues {
+            values: value.split('\n').map(escaped).collect(),
+            is_partial: false,
+        },
+        Text | Private => HeaderAsSgfValues { values: vec![escaped(value)], is_partial: false },
     }
 }
 

@@ -130,7 +130,7 @@ fn address(text: &str) -> Option<GameUrlHash> {
     {
         return Some(address_on(LICHESS, id));
     }
-    if BROADCAST_PATHS.iter().any(|relay| link.contains(relay)) {
+    if BROADCAST_PATHS.iter().any(|path| link.contains(path)) {
         return None;
     }
     let (server, path) = link.split(['#', ' ', '\n']).next()?.split_once('/')?;

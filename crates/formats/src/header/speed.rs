@@ -46,12 +46,10 @@ impl ComputerOrBoardVenue {
             || site.trim().contains(' ');
         let site = site.trim().to_ascii_lowercase();
         let event = event.trim().to_ascii_lowercase();
-        if BROADCAST_PATHS.iter().any(|relay| site.contains(relay)) {
+        let has_marker = |marker: &&str| site.contains(marker) || event.starts_with(marker);
+        if BROADCAST_PATHS.iter().any(|path| site.contains(path)) {
             Self::Board
-        } else if SERVER_MARKERS
-            .iter()
-            .any(|server| site.contains(server) || event.starts_with(server))
-        {
+        } else if SERVER_MARKERS.iter().any(has_marker) {
             Self::Computer
         } else if is_place {
             Self::Board
@@ -104,8 +102,8 @@ pub fn speed_of_event(event: &str) -> Option<Speed> {
     if !may_state_a_speed(event.as_bytes()) {
         return None;
     }
-    if let Some(class) = speed_of_named_clock(event) {
-        return Some(class);
+    if let Some(speed) = speed_of_named_clock(event) {
+        return Some(speed);
     }
     let event = fold(event).replace("rapid city", "");
     let words = event.split(|c: char| !c.is_alphabetic());
@@ -209,11 +207,8 @@ impl TimeControlPeriod {
         // Banksia writes `0/240:0.2`: no count of moves, and the increment after a colon.
         let is_sudden_death = moves == 0.0;
         let rest = rest.trim_start();
-        let increment = match rest.strip_prefix(['+', '|']) {
-            Some(increment) => Some(increment),
-            None => rest.strip_prefix(':').filter(|_| is_sudden_death && text.contains('/')),
-        };
-        let increment = match increment {
+        let after_colon = rest.strip_prefix(':').filter(|_| is_sudden_death && text.contains('/'));
+        let increment = match rest.strip_prefix(['+', '|']).or(after_colon) {
             Some(text) => WrittenDuration::read(text)?.0,
             None => WrittenDuration { number: 0.0, unit: None },
         };

@@ -30,12 +30,11 @@ impl RecordFormat {
     }
 
     /// Returns the offset of the first line that reveals the format of `text`, and that format.
-    pub(crate) fn detect_with(text: &[u8], names: &MovesColumnChoice) -> Option<(usize, Self)> {
+    pub(crate) fn detect_with(text: &[u8], choice: &MovesColumnChoice) -> Option<(usize, Self)> {
         let text = &text[..text.len().min(LOOKAHEAD)];
         let mut checked = skip_blanks(text, 0);
         for (number, (offset, line)) in lines(text).enumerate() {
-            // Records may follow prose, as in an email, but not binary data such as an image
-            // header.
+            // Records may follow prose, as in an email, but not binary data, as in an image.
             let skipped = &text[std::mem::replace(&mut checked, offset).min(offset)..offset];
             if skipped.iter().any(|byte| matches!(byte, 0..=8 | 14..=26)) {
                 return None;
@@ -43,7 +42,7 @@ impl RecordFormat {
             if ngf::shows_format(text, number, line) {
                 return Some((offset, Self::Ngf));
             }
-            if let Some(format) = Self::opening_at(text, offset, number, names) {
+            if let Some(format) = Self::opening_at(text, offset, number, choice) {
                 return Some((offset, format));
             }
         }
@@ -55,11 +54,11 @@ impl RecordFormat {
         text: &[u8],
         offset: usize,
         number: usize,
-        names: &MovesColumnChoice,
+        choice: &MovesColumnChoice,
     ) -> Option<Self> {
         let (from_here, is_first) = (&text[offset..], number == 0);
-        if json::starts_file(from_here, is_first, names) {
-            return Some(Self::Json(names.clone()));
+        if json::starts_file(from_here, is_first, choice) {
+            return Some(Self::Json(choice.clone()));
         }
         let tests = [
             (sgf::starts_file as fn(&[u8], bool) -> bool, Self::Sgf),
@@ -69,7 +68,8 @@ impl RecordFormat {
             (ugf::starts_file, Self::Ugf),
         ];
         let found = tests.into_iter().find(|(test, _)| test(from_here, is_first));
-        let table = || Some(Self::Csv(csv::CsvLayout::detect(text, offset, number, names)?.into()));
+        let table =
+            || Some(Self::Csv(csv::CsvLayout::detect(text, offset, number, choice)?.into()));
         found.map(|(_, format)| format).or_else(table)
     }
 
@@ -107,7 +107,7 @@ impl RecordFormat {
             Self::Sgf => mixed::cut_sgf(text, limit),
             Self::Pgn => mixed::cut_pgn(text, limit),
             Self::Csv(layout) => layout.cut(text, limit),
-            Self::Json(names) => json::cut(text, limit, names),
+            Self::Json(choice) => json::cut(text, limit, choice),
             Self::SgfLines => last_line_start(&text[..limit]),
             Self::Gib => last_opening(gib::OPENING),
             Self::Ugf => last_opening(ugf::OPENING),

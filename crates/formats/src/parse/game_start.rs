@@ -8,7 +8,6 @@ use crate::limits::MAX_NAME_LETTERS;
 /// The start of the one tag that suffices to identify a PGN game inside another format.
 const EVENT_TAG: &[u8] = b"[Event \"";
 
-/// Returns whether `text` starts with a PGN `Event` tag.
 pub fn opens_pgn_event(text: &[u8]) -> bool {
     text.starts_with(EVENT_TAG)
 }

@@ -17,7 +17,6 @@ pub struct UnvalidatedGoMove {
     pub offset: usize,
 }
 
-/// The board size, setup and moves of a Go game as written, before they are validated.
 #[derive(Debug)]
 pub struct UnvalidatedGoGame {
     /// The offset of the record in the parsed text.
@@ -25,20 +24,20 @@ pub struct UnvalidatedGoGame {
     pub size: u32,
     pub setup: SetupStones,
     pub declared_handicap: u32,
-    pub custom: HandicapConvention,
+    pub convention: HandicapConvention,
     /// The side to move first, if the record states it explicitly.
     pub to_play: Option<Color>,
     pub moves: Vec<UnvalidatedGoMove>,
 }
 
 impl UnvalidatedGoGame {
-    pub fn new(offset: usize, custom: HandicapConvention) -> Self {
+    pub fn new(offset: usize, convention: HandicapConvention) -> Self {
         Self {
             offset,
             size: 19,
             setup: SetupStones::default(),
             declared_handicap: 0,
-            custom,
+            convention,
             to_play: None,
             moves: Vec::new(),
         }
@@ -124,7 +123,7 @@ impl UnvalidatedGoGame {
         game.setup_white = setup.stones(Color::White).map(to_move).collect::<Result<_, _>>()?;
         let white_opens = self.moves.first().is_some_and(|mv| mv.color == Color::White);
         if setup.is_empty() && white_opens && self.declared_handicap >= 2 {
-            game.setup_black = go::star_points(size, self.declared_handicap, self.custom)
+            game.setup_black = go::star_points(size, self.declared_handicap, self.convention)
                 .ok_or_else(|| {
                     let detail = format!(
                         "a handicap of {} has no stones, and no customary places on this board",

@@ -14,7 +14,7 @@ use crate::ParseFailure;
 pub struct MixedFormatDetector<'a> {
     pub format: &'a RecordFormat,
     pub text: &'a [u8],
-    pub names: &'a MovesColumnChoice,
+    pub choice: &'a MovesColumnChoice,
     pub receive: RecordReceiver<'a>,
     /// The offset at which the previous record ended.
     pub last_end: usize,
@@ -62,7 +62,7 @@ impl MixedFormatDetector<'_> {
     fn check_gap(&mut self, gap: Range<usize>) {
         let text = self.text.get(gap.clone()).unwrap_or_default();
         if text.iter().any(u8::is_ascii_alphabetic)
-            && let Some((offset, other)) = RecordFormat::detect_with(text, self.names)
+            && let Some((offset, other)) = RecordFormat::detect_with(text, self.choice)
             && self.is_another(&other)
         {
             let record = RecordSpan::of(gap.clone(), RecordNotation::Other);
@@ -89,7 +89,7 @@ impl MixedFormatDetector<'_> {
 
     fn opening_at(&self, at: usize) -> Option<RecordFormat> {
         let ahead = &self.text[at..self.text.len().min(at + LOOKAHEAD / 16)];
-        let other = RecordFormat::opening_at(ahead, 0, 1, self.names)?;
+        let other = RecordFormat::opening_at(ahead, 0, 1, self.choice)?;
         // A row of a table may start with moves, and a comment may quote some.
         let is_sure = other != RecordFormat::Pgn || ahead[..line_end(ahead, 0)].starts_with(b"[");
         (is_sure && self.is_another(&other)).then_some(other)

@@ -53,14 +53,14 @@ impl RecordFormat {
         text: &[u8],
         is_cut_off: bool,
         settings: ParseSettings,
-        names: &MovesColumnChoice,
+        choice: &MovesColumnChoice,
         receive: RecordReceiver<'_>,
     ) {
-        let mut detector = MixedFormatDetector { format: self, text, names, receive, last_end: 0 };
+        let mut detector = MixedFormatDetector { format: self, text, choice, receive, last_end: 0 };
         let forward = &mut |parsed, span| detector.forward(parsed, span);
         match self {
             Self::Csv(layout) => layout.read(text, is_cut_off, settings, forward),
-            Self::Json(names) => json::read(text, names, settings, forward),
+            Self::Json(choice) => json::read(text, choice, settings, forward),
             Self::Sgf => mixed::parse_sgf(text, is_cut_off, settings)
                 .into_iter()
                 .for_each(|(parsed, span)| forward(parsed, span)),

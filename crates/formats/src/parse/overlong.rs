@@ -1,12 +1,12 @@
 //! Finds the end of a record that is too long to hold in memory, one buffer at a time.
 
+use self::PgnLexicalContext::{Comment, LineComment, Nothing, Tag};
 use super::format::RecordFormat;
 use super::game_start::{opens_pgn_event, opens_sgf_root, opens_sgf_with_header};
 use super::scan::is_blank;
 use super::{gib, pgn, ugf};
 use crate::header;
 
-/// The state of the search for the end of an overlong record.
 pub enum OverlongRecordScanner {
     Sgf(SgfScanState),
     Pgn(PgnScanState),
@@ -109,18 +109,13 @@ impl PgnScanState {
         let previous = std::mem::replace(&mut self.previous, byte);
         let starts_line = matches!(previous, b'\n' | b'\r');
         match (self.inside, byte) {
-            (PgnLexicalContext::Tag | PgnLexicalContext::LineComment, b'\n' | b'\r')
-            | (PgnLexicalContext::Comment, b'}') => {
-                self.inside = PgnLexicalContext::Nothing;
-            }
-            (PgnLexicalContext::Tag, b']') if previous == b'"' => {
-                self.inside = PgnLexicalContext::Nothing
-            }
-            (PgnLexicalContext::Comment, b'[') if starts_line && pgn::opens_tag(text, at) => {
+            (Tag | LineComment, b'\n' | b'\r') | (Comment, b'}') => self.inside = Nothing,
+            (Tag, b']') if previous == b'"' => self.inside = Nothing,
+            (Comment, b'[') if starts_line && pgn::opens_tag(text, at) => {
                 // A tag ends a comment that was never closed, just as in the PGN parser.
                 return pgn::closing_brace_ahead(text, at).is_none().then_some(at);
             }
-            (PgnLexicalContext::Nothing, _) if !is_blank(byte) => {
+            (Nothing, _) if !is_blank(byte) => {
                 return self.step_outside(text, at, is_blank(previous) || previous == b'}');
             }
             _ => {}
@@ -135,13 +130,13 @@ impl PgnScanState {
                 return Some(at);
             }
             self.has_tags = true;
-            self.inside = PgnLexicalContext::Tag;
+            self.inside = Tag;
             return None;
         }
         self.has_movetext = true;
         match rest[0] {
-            b'{' => self.inside = PgnLexicalContext::Comment,
-            b';' => self.inside = PgnLexicalContext::LineComment,
+            b'{' => self.inside = Comment,
+            b';' => self.inside = LineComment,
             b'(' if opens_sgf_with_header(rest) => return Some(at),
             b'(' => self.variations += 1,
             b')' => self.variations = self.variations.saturating_sub(1),

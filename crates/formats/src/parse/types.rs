@@ -17,7 +17,6 @@ pub type RecordReceiver<'a> = &'a mut dyn FnMut(ParsedGame, RecordSpan);
 /// A callback that receives the game parsed from one row of a table.
 pub type RowReceiver<'a> = &'a mut dyn FnMut(ParsedGame, Option<GameOrigin>);
 
-/// The options for parsing records.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct ParseSettings {
     /// Whether games keep their headers as written. A game's fields are filled in either way.
@@ -42,7 +41,6 @@ pub struct GameOrigin {
     pub game_index: u64,
 }
 
-/// The byte range of a record in the parsed text, with the record's notation and origin.
 pub struct RecordSpan {
     pub span: Range<usize>,
     pub notation: RecordNotation,

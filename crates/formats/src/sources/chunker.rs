@@ -64,7 +64,6 @@ pub enum InputChunk {
     Damage(FileDamage),
 }
 
-/// The name, format and charset that all chunks of one text file share.
 struct TextFileMetadata {
     name: Arc<str>,
     format: RecordFormat,
@@ -91,7 +90,7 @@ pub struct InputChunker<'a> {
     job_bytes: usize,
     /// The charset that the user named.
     charset: Option<Charset>,
-    column_names: MovesColumnChoice,
+    moves_choice: MovesColumnChoice,
     /// What the dates in the current table have shown so far about the order of day and month.
     date_orders: DayMonthYearOrders,
     /// The chunks that are held back since the current table's first ambiguous date.
@@ -104,14 +103,14 @@ impl<'a> InputChunker<'a> {
     pub fn new(
         submit: SubmitJob<'a>,
         charset: Option<Charset>,
-        column_names: MovesColumnChoice,
+        moves_choice: MovesColumnChoice,
     ) -> Self {
         Self {
             submit,
             job: Vec::new(),
             job_bytes: 0,
             charset,
-            column_names,
+            moves_choice,
             date_orders: DayMonthYearOrders::default(),
             waiting: Vec::new(),
             waiting_bytes: 0,
@@ -265,7 +264,7 @@ impl<'a> InputChunker<'a> {
         let builder =
             catch_panic(|| ParquetRecordBatchReaderBuilder::try_new_with_options(file, options));
         let builder = builder.map_err(FileError::broken)?;
-        if !arrow::has_moves(builder.schema(), &self.column_names) {
+        if !arrow::has_moves(builder.schema(), &self.moves_choice) {
             return Ok(self.push(InputChunk::OtherFile(name.into()))?);
         }
         let mut columns = builder.metadata().row_groups().iter().flat_map(|group| group.columns());
@@ -313,7 +312,7 @@ impl FileVisitor for InputChunker<'_> {
             self.archived.add_manifest(name, &window.text);
             return Ok(window.finish()?);
         }
-        let Some((_, format)) = RecordFormat::detect_with(&window.text, &self.column_names) else {
+        let Some((_, format)) = RecordFormat::detect_with(&window.text, &self.moves_choice) else {
             let is_all_nul = window.is_all_nul();
             window.finish()?;
             if is_all_nul {

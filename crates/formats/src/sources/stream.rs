@@ -63,7 +63,6 @@ pub fn text<'a>(
     (Box::new(decoder), Some(Charset::UTF8))
 }
 
-/// Counts the NUL bytes at the start of `bytes`.
 pub fn leading_nuls(bytes: &[u8]) -> usize {
     let blocks = bytes.chunks_exact(64).take_while(|block| **block == [0; 64]).count();
     64 * blocks + bytes[64 * blocks..].iter().take_while(|&&byte| byte == 0).count()

@@ -15,8 +15,9 @@ use crate::disk::{
 use crate::parse::{LOOKAHEAD, RecordFormat};
 use crate::{DamageKind, FileDamage, ReadError, corpus};
 
-/// Small files are read in runs of about this size. Each counts as at least [`LEAST_FILE_BYTES`].
+/// Small files are read in runs of about this size.
 const RUN_BYTES: u64 = 192 << 10;
+/// The least size that a file counts as in a run.
 const LEAST_FILE_BYTES: u64 = 1 << 10;
 
 /// A file's path and its size if it has one, or the damage of a folder entry that cannot be listed.

@@ -50,11 +50,12 @@ fn json_value(column: &ArrayRef, row: usize) -> Value {
     }
 }
 
-/// Converts each row of a batch to a JSON object.
 pub fn json_rows(batch: &RecordBatch) -> impl Iterator<Item = Map<String, Value>> {
     let columns = batch.schema_ref().fields().iter().zip(batch.columns());
     (0..batch.num_rows()).map(move |row| {
-        let cells = columns.clone().map(|(field, column)| (field.name(), json_value(column, row)));
-        cells.map(|(name, value)| (name.clone(), value)).collect()
+        columns
+            .clone()
+            .map(|(field, cells)| (field.name().clone(), json_value(cells, row)))
+            .collect()
     })
 }

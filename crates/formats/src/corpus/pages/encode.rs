@@ -22,7 +22,6 @@ const ZSTD_LEVEL: i32 = 1;
 /// The most bytes in a text that is stored as a column's minimum or maximum.
 const LONGEST_BOUND: usize = 64;
 
-/// One encoded column of a row group, ready to be appended to a Parquet file.
 pub struct EncodedColumnChunk {
     pub bytes: Bytes,
     pub description: ColumnCloseResult,

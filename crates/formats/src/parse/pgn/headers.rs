@@ -91,7 +91,6 @@ impl PgnHeaders {
         self.indexes[known as usize].is_some()
     }
 
-    /// Returns whether the last tag ends at the offset `end`.
     pub fn ends_at(&self, end: usize) -> bool {
         self.tags.last().is_some_and(|tag| tag.end == end)
     }

@@ -109,8 +109,8 @@ impl<'a> PgnReader<'a> {
     /// Reads the game that starts at the current offset.
     pub fn read_game(&mut self) -> ParsedGame {
         let start = self.at;
-        if let Some(lines) = self.untagged.filter(|lines| start < lines.end) {
-            return self.read_untagged_game(lines);
+        if let Some(games) = self.untagged.filter(|games| start < games.end) {
+            return self.read_untagged_game(games);
         }
         let (failure, moves_may_follow) = self.read_tags();
         let failure = failure.or_else(|| self.headers.check_rules(self.text).err());
@@ -121,9 +121,9 @@ impl<'a> PgnReader<'a> {
         if self.headers.len() == 0 {
             match untagged::detect_layout(self.text, start..self.at, movetext.failure.is_none()) {
                 UntaggedPgnLayout::OneGame => {}
-                UntaggedPgnLayout::Several(lines) => {
-                    (self.at, self.untagged) = (start, Some(lines));
-                    return self.read_untagged_game(lines);
+                UntaggedPgnLayout::Several(games) => {
+                    (self.at, self.untagged) = (start, Some(games));
+                    return self.read_untagged_game(games);
                 }
                 UntaggedPgnLayout::Ambiguous(failure) => return Err(failure),
             }
@@ -159,9 +159,9 @@ impl<'a> PgnReader<'a> {
         movetext
     }
 
-    fn read_untagged_game(&mut self, lines: UntaggedPgnGames) -> ParsedGame {
+    fn read_untagged_game(&mut self, games: UntaggedPgnGames) -> ParsedGame {
         let start = self.at;
-        self.at = lines.end_of_game(self.text, start);
+        self.at = games.end_of_game(self.text, start);
         if self.is_cut_off && self.at == self.text.len() {
             return Err(ParseFailure::cut_off(self.at));
         }
@@ -173,20 +173,16 @@ impl<'a> PgnReader<'a> {
     /// ends inside a tag, if the previous game has a result, or if this game has a decided `Result`
     /// and the tags that programs export.
     fn seems_truncated(&self) -> bool {
+        use PgnTagName::{Black, Date, Event, Site, White};
+
         let in_mid_line = !matches!(self.text.last(), Some(b'\n' | b'\r'));
         let in_tags = self.text.trim_ascii_end().last() != Some(&b']')
             && self.headers.ends_at(self.text.len());
-        let exported = [
-            PgnTagName::Event,
-            PgnTagName::Site,
-            PgnTagName::Date,
-            PgnTagName::White,
-            PgnTagName::Black,
-        ];
         let result = header::chess_result(self.headers.raw(self.text, PgnTagName::Result));
-        let is_exported = exported.into_iter().all(|known| self.headers.has(known))
-            && matches!(result, Some((_, Some(_))))
-            && !matches!(self.text.trim_ascii_end().last(), Some(b'#' | b']'));
+        let is_exported =
+            [Event, Site, Date, White, Black].into_iter().all(|known| self.headers.has(known))
+                && matches!(result, Some((_, Some(_))))
+                && !matches!(self.text.trim_ascii_end().last(), Some(b'#' | b']'));
         in_mid_line && (in_tags || is_exported || self.last_had_result && self.headers.len() > 0)
     }
 
@@ -198,7 +194,7 @@ impl<'a> PgnReader<'a> {
             self.at = skip_blanks(text, self.at);
             let rest = &text[self.at..];
             self.at = match *rest.first()? {
-                _ if self.untagged.is_some_and(|lines| self.at < lines.end) => {
+                _ if self.untagged.is_some_and(|games| self.at < games.end) => {
                     return Some(self.at);
                 }
                 b'[' if tag::opens(text, self.at) || self.is_damaged_tag() => return Some(self.at),

@@ -13,7 +13,6 @@ use crate::parse::scan::{
 use crate::skip::quoted;
 use crate::{ParseFailure, SkipReason, header};
 
-/// The reason why the moves of a PGN game ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum MovetextEnd {
     Result(Option<Winner>),

@@ -67,7 +67,6 @@ fn rewritten(record: &[u8], game: &Game, decoder: &TextDecoder<'_>) -> String {
     writer.text
 }
 
-/// A chess position and the number of plies that led to it.
 #[derive(Clone, Copy)]
 struct BoardAtPly {
     board: Board,

@@ -6,7 +6,6 @@ use crate::export::is_standard_start;
 use crate::parse::scan::leading_digits;
 use crate::parse::types::AnnotationCounts;
 
-/// Whether the text of a PGN game is standard, and how many annotations it has.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct PgnConformance {
     pub is_standard: bool,

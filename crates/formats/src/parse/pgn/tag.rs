@@ -6,7 +6,6 @@ use memchr::memchr3;
 
 use crate::parse::scan::{line_end, skip_blanks};
 
-/// The byte ranges of a PGN tag's name and value, and the offset at which the tag ends.
 #[derive(Debug, Clone)]
 pub struct PgnTagSpan {
     pub name: Range<usize>,

@@ -63,15 +63,15 @@ pub fn detect_layout(text: &[u8], span: Range<usize>, is_legal: bool) -> Untagge
         return UntaggedPgnLayout::OneGame;
     }
     for by_paragraph in [false, true] {
-        let lines = UntaggedPgnGames { end: span.end, by_paragraph };
-        let lengths = lines.sample(text, span.start);
+        let games = UntaggedPgnGames { end: span.end, by_paragraph };
+        let lengths = games.sample(text, span.start);
         let legal = lengths.iter().flatten().count();
         let are_all_long = lengths.iter().all(|&plies| plies > Some(SCORE_SHEET_PLIES));
         if lengths.len() < 2 {
             break;
         }
         if are_all_long || !is_legal && 2 * legal > lengths.len() {
-            return UntaggedPgnLayout::Several(lines);
+            return UntaggedPgnLayout::Several(games);
         }
         if legal == lengths.len() {
             let problem = "these lines may be one game or a game each; number the moves, or end \

@@ -55,7 +55,7 @@ impl<'a> SgfHeaders<'a> {
         parse_number(&value[..digits]).unwrap_or(0)
     }
 
-    pub fn handicap_custom(&self) -> HandicapConvention {
+    pub fn handicap_convention(&self) -> HandicapConvention {
         if self.names_fox() {
             HandicapConvention::Korean
         } else if self.has_fox_clock() {

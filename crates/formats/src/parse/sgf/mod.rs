@@ -202,7 +202,7 @@ impl<'a> SgfGameReader<'a> {
         self.record.size =
             self.size().map_err(|bad_size| self.failure.take().unwrap_or(bad_size))?;
         self.record.declared_handicap = self.headers.handicap();
-        self.record.custom = self.headers.handicap_custom();
+        self.record.convention = self.headers.handicap_convention();
         self.record.to_play = self.headers.to_play();
         let mut game = self.check()?;
         self.headers.fill_fields(&mut game, text, settings);

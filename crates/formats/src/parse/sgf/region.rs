@@ -33,7 +33,6 @@ struct SgfViewAndMarksVisitor<'a> {
     marks: LatestSgfPropertyValues<'a>,
 }
 
-/// The values of some properties in the last node that had any of them.
 #[derive(Default)]
 struct LatestSgfPropertyValues<'a> {
     node: usize,

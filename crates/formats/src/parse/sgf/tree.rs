@@ -8,7 +8,6 @@ use crate::parse::game_start::{SgfPropertyName, opens_sgf_root};
 use crate::parse::go_record::color_of_letter;
 use crate::parse::scan::{leading_letters, skip_blanks};
 
-/// A visitor of the nodes and properties on the main line of an SGF game tree.
 pub trait MainLineVisitor<'a> {
     /// Receives a move in its usual form, `;B[pd]`, with coordinates counted from 0.
     fn plain_move(&mut self, _color: Color, _x: u8, _y: u8, _offset: usize) {}
@@ -26,7 +25,6 @@ pub trait MainLineVisitor<'a> {
 /// The unit visitor ignores everything, and serves to find where a game ends.
 impl MainLineVisitor<'_> for () {}
 
-/// The end of an SGF game tree, and whether its main line was complete.
 pub struct SgfTreeEnd {
     /// The offset at which to look for the next game tree.
     pub end: usize,

@@ -11,25 +11,25 @@ use super::json;
 use crate::header::DayMonthYearOrders;
 use crate::parse::types::{ParseSettings, RowReceiver};
 
-pub fn has_moves(schema: &Schema, names: &MovesColumnChoice) -> bool {
+pub fn has_moves(schema: &Schema, choice: &MovesColumnChoice) -> bool {
     schema.fields().iter().any(|field| {
         let item = match field.data_type() {
             DataType::List(item) => item.data_type(),
             other => other,
         };
-        names.column(field.name()).is_moves() && matches!(item, DataType::Utf8 | DataType::Binary)
+        choice.column(field.name()).is_moves() && matches!(item, DataType::Utf8 | DataType::Binary)
     })
 }
 
 /// Passes the game of each row to `receive`. The offset of a failure is the index of its row.
 pub fn read(
     batch: &RecordBatch,
-    names: &MovesColumnChoice,
+    choice: &MovesColumnChoice,
     settings: ParseSettings,
     receive: RowReceiver<'_>,
 ) {
     for row in 0..batch.num_rows() {
-        json::read_object(&object(batch, row), row, names, settings, receive);
+        json::read_object(&object(batch, row), row, choice, settings, receive);
     }
 }
 

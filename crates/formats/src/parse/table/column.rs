@@ -104,6 +104,11 @@ impl ColumnRole {
         }
     }
 
+    /// Returns the roles that stand for a PGN tag, the most trusted first.
+    pub fn all_for(known: PgnTagName) -> [Self; 3] {
+        [Self::Header(known), Self::Alias(known), Self::Account(known)]
+    }
+
     /// Returns what a column of this name usually holds.
     pub fn named(name: &str) -> Self {
         match normalized(name).as_str() {

@@ -16,13 +16,12 @@ const MAX_TITLE_LINES: usize = 50;
 /// The number of rows that are examined to confirm that a line is their header.
 const SAMPLE_ROWS: usize = 10;
 
-/// The separator and the columns of a CSV table.
 #[derive(Debug, PartialEq, Eq)]
 pub struct CsvLayout {
     separator: u8,
     names: Vec<Vec<u8>>,
     columns: Vec<ColumnRole>,
-    column_names: MovesColumnChoice,
+    choice: MovesColumnChoice,
     /// The most cells in a row. Some programs end every row but the header with a separator.
     width: usize,
     /// The offset of the first row after the header.
@@ -35,7 +34,7 @@ impl CsvLayout {
         text: &[u8],
         offset: usize,
         number: usize,
-        names: &MovesColumnChoice,
+        choice: &MovesColumnChoice,
     ) -> Option<Self> {
         if number > MAX_TITLE_LINES {
             return None;
@@ -45,20 +44,15 @@ impl CsvLayout {
             offset - text[..offset].iter().rev().take_while(|&&byte| byte == b'\t').count();
         let layouts = SEPARATORS
             .into_iter()
-            .filter_map(|separator| Self::with(separator, text, offset, names));
+            .filter_map(|separator| Self::with(separator, text, offset, choice));
         layouts.max_by_key(|layout| layout.columns.len())
     }
 
-    fn with(
-        separator: u8,
-        text: &[u8],
-        at: usize,
-        column_names: &MovesColumnChoice,
-    ) -> Option<Self> {
+    fn with(separator: u8, text: &[u8], at: usize, choice: &MovesColumnChoice) -> Option<Self> {
         let mut rows = CsvRows { text, at, separator };
         let names: Vec<_> = rows.next()?.cells.ok()?.into_iter().map(Cow::into_owned).collect();
         let columns: Vec<_> =
-            names.iter().map(|name| column_names.column(&String::from_utf8_lossy(name))).collect();
+            names.iter().map(|name| choice.column(&String::from_utf8_lossy(name))).collect();
         if !columns.iter().any(ColumnRole::is_moves) {
             return None;
         }
@@ -66,8 +60,8 @@ impl CsvLayout {
         let sample: Vec<_> = rows.take(SAMPLE_ROWS).collect();
         let usual = sample.iter().filter_map(|row| Some(row.cells.as_ref().ok()?.len())).min();
         let width = usual.filter(|_| sample.len() > 1).unwrap_or(0).max(columns.len());
-        let column_names = column_names.clone();
-        let layout = Self { separator, names, columns, column_names, width, first_row };
+        let choice = choice.clone();
+        let layout = Self { separator, names, columns, choice, width, first_row };
         layout.fits(&sample).then_some(layout)
     }
 
@@ -180,7 +174,7 @@ impl CsvLayout {
             .take_while(|row| row.offset <= limit)
             .filter(|row| row.cells.as_ref().is_ok_and(|cells| self.is_other_header(cells)))
             .find_map(|row| {
-                let layout = Self::with(self.separator, text, row.offset, &self.column_names)?;
+                let layout = Self::with(self.separator, text, row.offset, &self.choice)?;
                 Some((row.offset, layout))
             })
     }
@@ -199,9 +193,9 @@ impl CsvLayout {
     fn is_other_header(&self, cells: &[Cow<'_, [u8]>]) -> bool {
         let names_moves = |cell: &Cow<'_, [u8]>| {
             let may_name_them = cell.len() < 40
-                && (self.column_names.moves.is_some()
+                && (self.choice.moves.is_some()
                     || cell.windows(4).any(|part| part.eq_ignore_ascii_case(b"move")));
-            may_name_them && self.column_names.column(&String::from_utf8_lossy(cell)).is_moves()
+            may_name_them && self.choice.column(&String::from_utf8_lossy(cell)).is_moves()
         };
         let holds_game = |(column, cell): (&ColumnRole, &Cow<'_, [u8]>)| {
             column.is_moves()

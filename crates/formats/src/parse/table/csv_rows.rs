@@ -34,7 +34,6 @@ pub struct CsvRow<'a> {
     pub is_ended: bool,
 }
 
-/// A quoting error in a CSV row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CsvQuoteError {
     /// The text ends inside the quotes, so more text might still close them.

@@ -19,7 +19,7 @@ const MAX_VALUES: usize = 500_000;
 /// The number of objects examined to detect the format, since the first few may not be games.
 const OBJECTS_TRIED: usize = 10;
 
-pub fn starts_file(text: &[u8], is_first_line: bool, names: &MovesColumnChoice) -> bool {
+pub fn starts_file(text: &[u8], is_first_line: bool, choice: &MovesColumnChoice) -> bool {
     // Most files are of another format, and their first line can be long.
     if !matches!(text, [b'{' | b'[', ..]) {
         return false;
@@ -32,17 +32,17 @@ pub fn starts_file(text: &[u8], is_first_line: bool, names: &MovesColumnChoice) 
     }
     // Chess.com's archive of a month without games is an empty list under `games`.
     start == b"{\"games\":[]}"
-        || JsonGameRanges::new(text, names).take(OBJECTS_TRIED).any(|span| {
+        || JsonGameRanges::new(text, choice).take(OBJECTS_TRIED).any(|span| {
             match serde_json::from_slice(&text[span.clone()]) {
-                Ok(object) => has_moves(&object, names) || ogs::game_in(&object).is_some(),
+                Ok(object) => has_moves(&object, choice) || ogs::game_in(&object).is_some(),
                 // The object may be damaged, or longer than what is looked at.
-                Err(_) => text[span.start] == b'{' && seems_to_have_moves(&text[span], names),
+                Err(_) => text[span.start] == b'{' && seems_to_have_moves(&text[span], choice),
             }
         })
 }
 
-fn seems_to_have_moves(text: &[u8], names: &MovesColumnChoice) -> bool {
-    pairs(text).any(|(key, value)| match (names.column(&key), value) {
+fn seems_to_have_moves(text: &[u8], choice: &MovesColumnChoice) -> bool {
+    pairs(text).any(|(key, value)| match (choice.column(&key), value) {
         (ColumnRole::Moves(name), [b'"', start @ ..]) => {
             name.holds_moves(&String::from_utf8_lossy(&start[..start.len().min(20)]))
         }
@@ -82,21 +82,21 @@ pub fn learn_dates(text: &[u8], orders: &mut DayMonthYearOrders) {
 }
 
 /// Returns the start of the last item up to `limit`, unless that is the start of the text.
-pub fn cut(text: &[u8], limit: usize, names: &MovesColumnChoice) -> Option<usize> {
-    let starts = JsonGameRanges::new(text, names).map(|span| span.start);
+pub fn cut(text: &[u8], limit: usize, choice: &MovesColumnChoice) -> Option<usize> {
+    let starts = JsonGameRanges::new(text, choice).map(|span| span.start);
     starts.take_while(|&start| start <= limit).last().filter(|&start| start > 0)
 }
 
 pub fn read(
     text: &[u8],
-    names: &MovesColumnChoice,
+    choice: &MovesColumnChoice,
     settings: ParseSettings,
     receive: RecordReceiver<'_>,
 ) {
-    for span in JsonGameRanges::new(text, names) {
+    for span in JsonGameRanges::new(text, choice) {
         let receive = &mut |parsed, origin| receive(parsed, RecordSpan::row(span.clone(), origin));
         match parse(&text[span.clone()], span.start) {
-            Ok(object) => read_object(&object, span.start, names, settings, receive),
+            Ok(object) => read_object(&object, span.start, choice, settings, receive),
             Err(failure) => receive(Err(failure), None),
         }
     }
@@ -113,8 +113,8 @@ fn parse(line: &[u8], offset: usize) -> Result<JsonObject, ParseFailure> {
     })
 }
 
-fn has_moves(object: &JsonObject, names: &MovesColumnChoice) -> bool {
-    object.iter().any(|(name, value)| match (names.column(name), value) {
+fn has_moves(object: &JsonObject, choice: &MovesColumnChoice) -> bool {
+    object.iter().any(|(name, value)| match (choice.column(name), value) {
         (ColumnRole::Moves(name), Value::String(text)) => name.holds_moves(text),
         (ColumnRole::Moves(_), Value::Array(moves)) => moves.iter().all(Value::is_string),
         _ => false,
@@ -124,7 +124,7 @@ fn has_moves(object: &JsonObject, names: &MovesColumnChoice) -> bool {
 pub fn read_object(
     object: &JsonObject,
     offset: usize,
-    names: &MovesColumnChoice,
+    choice: &MovesColumnChoice,
     settings: ParseSettings,
     receive: RowReceiver<'_>,
 ) {
@@ -134,12 +134,12 @@ pub fn read_object(
     }
     let mut cells = Vec::with_capacity(object.len());
     for (name, value) in object {
-        add_cells(name.into(), value, names, &mut cells);
+        add_cells(name.into(), value, choice, &mut cells);
     }
     if cells.iter().any(|cell| cell.column.is_moves()) {
         read_row(cells, offset, settings, receive);
     } else {
-        let problem = match &names.moves {
+        let problem = match &choice.moves {
             Some(name) => format!("the object has no '{name}'"),
             None => {
                 "the object has no 'moves' or 'movetext'; `moves_column` names another key".into()
@@ -153,10 +153,10 @@ pub fn read_object(
 fn add_cells<'a>(
     name: Cow<'a, str>,
     value: &'a Value,
-    names: &MovesColumnChoice,
+    choice: &MovesColumnChoice,
     cells: &mut Vec<NamedTableCell<'a>>,
 ) {
-    let column = names.column(&name);
+    let column = choice.column(&name);
     let text = match (value, column) {
         (Value::Null, _) => "".into(),
         (Value::String(text), _) => text.into(),
@@ -170,7 +170,7 @@ fn add_cells<'a>(
         {
             let name = crate::limits::shortened(&name);
             for (field, value) in fields {
-                add_cells(format!("{name}.{field}").into(), value, names, cells);
+                add_cells(format!("{name}.{field}").into(), value, choice, cells);
             }
             return;
         }

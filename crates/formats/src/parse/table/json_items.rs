@@ -20,17 +20,17 @@ const LIST_KEYS: [&[u8]; 4] = [b"games", b"results", b"data", b"records"];
 /// An iterator over the byte ranges of the game objects in JSON, and of any lines outside them.
 pub struct JsonGameRanges<'a> {
     text: &'a [u8],
-    names: &'a MovesColumnChoice,
+    choice: &'a MovesColumnChoice,
     at: usize,
 }
 
 impl<'a> JsonGameRanges<'a> {
-    pub fn new(text: &'a [u8], names: &'a MovesColumnChoice) -> Self {
-        Self { text, names, at: 0 }
+    pub fn new(text: &'a [u8], choice: &'a MovesColumnChoice) -> Self {
+        Self { text, choice, at: 0 }
     }
 
     fn names_moves(&self, key: Range<usize>) -> bool {
-        self.names.column(&String::from_utf8_lossy(&self.text[key])).is_moves()
+        self.choice.column(&String::from_utf8_lossy(&self.text[key])).is_moves()
     }
 
     /// Skips a key and value of the object around a list of games, and returns the next offset.
@@ -77,7 +77,6 @@ impl Iterator for JsonGameRanges<'_> {
     }
 }
 
-/// The extent and the keys of a JSON object or list.
 struct JsonValueOutline {
     /// The offset at which the value ends, or at which reading can resume if it is damaged.
     end: usize,

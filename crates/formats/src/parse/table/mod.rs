@@ -1,5 +1,5 @@
 //! Parses tables with one game per row. The module for each file format turns a row into named
-//! cells of text, and [`row`] turns those cells into a game.
+//! cells of text, and `row` turns those cells into a game.
 
 pub mod arrow;
 mod column;

@@ -82,14 +82,12 @@ impl<'a> HardLinks<'a> {
         let copies = self.copies.get(&path_hash(target)).map_or(&[][..], Vec::as_slice);
         let earlier = &copies[..copies.partition_point(|copy| copy.number < number)];
         let Some(range) = earlier.last().and_then(|copy| copy.bytes.clone()) else {
-            return Err(FileError::unreadable(
-                match self.nesting.can_be_read_again() || self.room > 0 {
-                    true => "it is a hard link to a file that is missing or could not be copied",
-                    false => {
-                        "it is a hard link to a file far back in a stream; give the archive as a file"
-                    }
-                },
-            ));
+            let cause = if self.nesting.can_be_read_again() || self.room > 0 {
+                "it is a hard link to a file that is missing or could not be copied"
+            } else {
+                "it is a hard link to a file far back in a stream; give the archive as a file"
+            };
+            return Err(FileError::unreadable(cause));
         };
         self.file.seek(SeekFrom::Start(range.start))?;
         Ok((&mut self.file).take(range.end - range.start))

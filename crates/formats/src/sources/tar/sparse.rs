@@ -14,7 +14,6 @@ pub fn too_many_holes() -> FileError {
     FileError::unreadable(format!("it is sparse, with more than {most} GiB of holes"))
 }
 
-/// The name, size and holes of a sparse tar member, as its PAX attributes state them.
 #[derive(Default)]
 pub struct PaxSparseAttributes {
     pub name: Option<Vec<u8>>,

@@ -58,10 +58,7 @@ impl GameRow<'_> {
         let mut tags = game.tags.clone();
         let mut revise =
             |is_edited: bool, known: &[PgnTagName], others: &[ColumnRole], names, value| {
-                let of_known = known.iter().flat_map(|&it| {
-                    [ColumnRole::Header, ColumnRole::Alias, ColumnRole::Account]
-                        .map(|form| form(it))
-                });
+                let of_known = known.iter().copied().flat_map(ColumnRole::all_for);
                 let columns: Vec<_> = of_known.chain(others.iter().copied()).collect();
                 if is_edited && !unread.iter().any(|column| columns.contains(column)) {
                     tags = replace_tags(&tags, kind, &columns, names, value);

@@ -53,12 +53,8 @@ impl<'a> GameRow<'a> {
         facts.time = time.or_else(|| header::time(date_time?)).or(facts.time);
         // The speed in the event's name counts only if no embedded record gives a speed.
         let has_clock = self.header(PgnTagName::TimeControl).is_some();
-        let speeds = if has_clock {
-            [from_row.facts.speed, facts.speed]
-        } else {
-            [facts.speed, from_row.facts.speed]
-        };
-        facts.speed = self.speed().or(speeds[0]).or(speeds[1]);
+        let by_clock = from_row.facts.speed.filter(|_| has_clock);
+        facts.speed = self.speed().or(by_clock).or(facts.speed).or(from_row.facts.speed);
         facts.winner = winner.or(facts.winner);
         if game.kind != GameKind::Chess {
             facts.komi = self.value(ColumnRole::Komi).and_then(komi).or(facts.komi);
@@ -133,9 +129,8 @@ impl<'a> GameRow<'a> {
             Some(Some(_)) => (by_result, None),
             _ if named.is_none() || by_result.is_none() => (named.or(by_result), None),
             _ => {
-                let header_warning =
-                    "the columns 'result' and 'winner' disagree, and 'result' counts";
-                (by_result, Some(header_warning.into()))
+                let warning = "the columns 'result' and 'winner' disagree, and 'result' counts";
+                (by_result, Some(warning.into()))
             }
         }
     }

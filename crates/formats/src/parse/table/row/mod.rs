@@ -72,18 +72,15 @@ impl<'a> GameRow<'a> {
     /// An export has a column for each field. If its cell is empty or its column was deleted, the
     /// field is unknown, whatever `tags` says.
     fn header(&self, known: PgnTagName) -> Option<&str> {
-        let columns =
-            [ColumnRole::Header(known), ColumnRole::Alias(known), ColumnRole::Account(known)];
-        columns.into_iter().find_map(|column| self.text(column)).or_else(|| {
+        use PgnTagName::{Fen, GameDuration, Site, Speed, TimeControl, Variant};
+
+        ColumnRole::all_for(known).into_iter().find_map(|column| self.text(column)).or_else(|| {
             let mut tags = self.tags.as_ref()?.iter();
             let (_, value) =
                 tags.find(|(name, _)| PgnTagName::named(name.as_bytes()) == Some(known))?;
             let is_decided = match known {
-                PgnTagName::Site
-                | PgnTagName::Fen
-                | PgnTagName::Variant
-                | PgnTagName::GameDuration => self.has_column(columns[0]),
-                PgnTagName::TimeControl | PgnTagName::Speed => self.has_column(ColumnRole::Speed),
+                Site | Fen | Variant | GameDuration => self.has_column(ColumnRole::Header(known)),
+                TimeControl | Speed => self.has_column(ColumnRole::Speed),
                 _ => self.has_field_columns(),
             };
             (!is_decided).then(|| value.trim())
