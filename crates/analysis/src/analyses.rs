@@ -79,10 +79,11 @@ impl Analyses {
 
     pub fn trends(
         &self,
-        plan: &TrendSettings,
+        settings: &TrendSettings,
         progress: &Progress,
     ) -> Result<Arc<Trends>, Cancelled> {
-        self.trends.get_or_try(plan, || Trends::of(&self.selection, &self.scored(), plan, progress))
+        let make = || Trends::of(&self.selection, &self.scored(), settings, progress);
+        self.trends.get_or_try(settings, make)
     }
 
     /// Searches `among`, which is this selection or a subset of it. The first search builds the

@@ -7,7 +7,6 @@ use moveweave_network::compare::ComparedGameGroup;
 use moveweave_store::condition::{Condition, ConditionFilter};
 use moveweave_store::{GameId, Selection, StoredGame};
 
-/// One value for each of the two compared groups.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct PerComparedGroup<T> {
     pub a: T,
@@ -38,25 +37,25 @@ pub struct ComparedGameGroups {
 
 impl ComparedGameGroups {
     /// Takes both groups from one selection.
-    pub fn within(selection: &Selection, rules: PerComparedGroup<GameGroupCriteria>) -> Self {
-        let of_a = rules.a.meeting(selection);
-        let of_b = rules.b.meeting(selection);
+    pub fn within(selection: &Selection, criteria: PerComparedGroup<GameGroupCriteria>) -> Self {
+        let of_a = criteria.a.meeting(selection);
+        let of_b = criteria.b.meeting(selection);
         let meets = of_a.into_iter().zip(of_b).map(|(a, b)| PerComparedGroup { a, b });
-        Self::divide(selection.clone(), meets, rules)
+        Self::divide(selection.clone(), meets, criteria)
     }
 
     /// Takes each group from its own selection.
     pub fn between(
         selections: PerComparedGroup<&Selection>,
-        rules: PerComparedGroup<GameGroupCriteria>,
+        criteria: PerComparedGroup<GameGroupCriteria>,
         keep_repeats: bool,
     ) -> Self {
-        let of_a = rules.a.meeting(selections.a);
-        let mut of_b = rules.b.meeting(selections.b);
+        let of_a = criteria.a.meeting(selections.a);
+        let mut of_b = criteria.b.meeting(selections.b);
 
         let selection = selections.a.followed_by(selections.b);
         let mut in_both_inputs = 0;
-        if !keep_repeats && rules.count_the_same_moves() {
+        if !keep_repeats && criteria.count_the_same_moves() {
             let mut meets = of_a.iter().chain(&of_b);
             let meeting = selection.retain(|_| meets.next() == Some(&true));
             let copies = meeting.copies_of_first(of_a.iter().filter(|&&meets| meets).count());
@@ -67,7 +66,7 @@ impl ComparedGameGroups {
 
         let first = of_a.into_iter().map(|a| PerComparedGroup { a, b: false });
         let second = of_b.into_iter().map(|b| PerComparedGroup { a: false, b });
-        let divided = Self::divide(selection, first.chain(second), rules);
+        let divided = Self::divide(selection, first.chain(second), criteria);
         Self { in_both_inputs, in_neither: divided.in_neither - in_both_inputs, ..divided }
     }
 
@@ -75,19 +74,19 @@ impl ComparedGameGroups {
     fn divide(
         selection: Selection,
         meets: impl Iterator<Item = PerComparedGroup<bool>>,
-        rules: PerComparedGroup<GameGroupCriteria>,
+        criteria: PerComparedGroup<GameGroupCriteria>,
     ) -> Self {
         let mut games = PerComparedGroup::<Vec<GameId>>::default();
         let mut ambiguous = 0;
         let mut in_neither = 0;
         for (&game, meets) in selection.ids().iter().zip(meets) {
-            let fits_a = meets.a && rules.a.counts_moves_of(selection.game(game));
-            let fits_b = meets.b && rules.b.counts_moves_of(selection.game(game));
-            match ((fits_a, fits_b), (rules.a.is_rest, rules.b.is_rest)) {
+            let fits_a = meets.a && criteria.a.counts_moves_of(selection.game(game));
+            let fits_b = meets.b && criteria.b.counts_moves_of(selection.game(game));
+            match ((fits_a, fits_b), (criteria.a.is_rest, criteria.b.is_rest)) {
                 ((false, false), _) => in_neither += 1,
                 ((true, false), _) | ((true, true), (false, true)) => games.a.push(game),
                 ((false, true), _) | ((true, true), (true, false)) => games.b.push(game),
-                ((true, true), (false, false)) if rules.count_the_same_moves() => ambiguous += 1,
+                ((true, true), (false, false)) if criteria.count_the_same_moves() => ambiguous += 1,
                 // Each group counts different moves of this game.
                 ((true, true), _) => {
                     games.a.push(game);
@@ -96,8 +95,8 @@ impl ComparedGameGroups {
             }
         }
         let groups = [
-            ComparedGameGroup { definition: rules.a.definition, games: games.a },
-            ComparedGameGroup { definition: rules.b.definition, games: games.b },
+            ComparedGameGroup { definition: criteria.a.definition, games: games.a },
+            ComparedGameGroup { definition: criteria.b.definition, games: games.b },
         ];
         Self { selection, groups, ambiguous, in_both_inputs: 0, in_neither }
     }

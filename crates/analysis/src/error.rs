@@ -3,7 +3,6 @@ use moveweave_numerics::SolveError;
 use moveweave_openings::ExcludedOpeningCounts;
 use moveweave_progress::Cancelled;
 
-/// The reason why an analysis gave no result.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum AnalysisError {
     #[error("the network has no links: no counted move is followed by another within the distance")]

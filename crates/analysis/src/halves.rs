@@ -24,8 +24,7 @@ pub fn halves_of_players(
 
     let (selection, scored) = (selection.clone(), ScoredGames::of(selection));
     Ok((0..).map(move |half| {
-        Analyses::new(
-            selection.retain(|game| scored[game.id()].is_in_half(seed.wrapping_add(half))),
-        )
+        let seed = seed.wrapping_add(half);
+        Analyses::new(selection.retain(|game| scored[game.id()].is_in_half(seed)))
     }))
 }

@@ -2,8 +2,8 @@
 //!
 //! ```text
 //! Selection -> Analyses -> NetworkAnalyses -> MatrixAnalyses -> rankings, spectra, communities
-//!                       -> TreeAnalyses -> statistics, histories
-//!                       -> ScoredHits
+//!                       -> OpeningTreeAnalyses -> statistics, histories
+//!                       -> HitsWithGains
 //!                       -> Trends
 //! ```
 //!

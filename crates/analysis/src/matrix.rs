@@ -23,7 +23,6 @@ pub struct MatrixAnalyses {
     failures: LruCache<EigenpairSettings, SolveError, 2>,
 }
 
-/// The choice of eigenpairs to compute.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct EigenpairSettings {
     /// Whether to use G*, the matrix of the reversed network, in place of G.
@@ -45,7 +44,7 @@ pub struct CommunitySettings {
 }
 
 impl CommunitySettings {
-    /// Returns the plan that finds all communities by `method`.
+    /// Returns the settings that find all communities by `method`.
     pub fn by(method: Method) -> Self {
         Self { method, eigenvector: None, epsilon: None, start: None }
     }
@@ -78,23 +77,23 @@ impl MatrixAnalyses {
     /// memory), in bytes.
     pub fn spectrum(
         &self,
-        plan: EigenpairSettings,
+        settings: EigenpairSettings,
         memory: Option<u64>,
         progress: &Progress,
     ) -> Result<Arc<Spectrum>, SolveError> {
-        if let Some(failure) = self.failures.get(&plan) {
+        if let Some(failure) = self.failures.get(&settings) {
             return Err(SolveError::clone(&failure));
         }
-        let EigenpairSettings { dual, count, components } = plan;
+        let EigenpairSettings { dual, count, components } = settings;
         let memory = memory.unwrap_or_else(free_memory);
         let same_pairs =
-            self.spectra.find(|known| EigenpairSettings { components, ..*known } == plan);
-        let solved = self.spectra.get_or_try(&plan, || match same_pairs {
+            self.spectra.find(|known| EigenpairSettings { components, ..*known } == settings);
+        let solved = self.spectra.get_or_try(&settings, || match same_pairs {
             Some(spectrum) => Ok(self.graph.with_components(&spectrum, components)),
             None => self.graph.spectrum(&self.surfer, dual, count, components, memory, progress),
         });
         if let Err(failure @ SolveError::Unconverged { .. }) = &solved {
-            self.failures.get_or_make(&plan, || failure.clone());
+            self.failures.get_or_make(&settings, || failure.clone());
         }
         solved
     }
@@ -123,10 +122,10 @@ impl MatrixAnalyses {
     pub fn communities(
         &self,
         spectrum: &Spectrum,
-        plan: CommunitySettings,
+        settings: CommunitySettings,
         progress: &Progress,
     ) -> Result<Vec<Community>, SolveError> {
-        let CommunitySettings { method, eigenvector, epsilon, start } = plan;
+        let CommunitySettings { method, eigenvector, epsilon, start } = settings;
         let head = &self.places(spectrum.dual, progress)?[..TOP];
         Ok(CommunitySearch { graph: &self.graph, spectrum, head, eigenvector, epsilon, start }
             .find(method))

@@ -58,11 +58,11 @@ impl OpeningTreeAnalyses {
 
     pub fn study(
         &self,
-        plan: &TreeStatisticsOptions,
+        options: &TreeStatisticsOptions,
         progress: &Progress,
     ) -> Result<Arc<TreeStatistics>, Cancelled> {
-        self.statistics.get_or_try(plan, || {
-            TreeStatistics::of_games(&self.lines, &self.sorted(), &self.scored, plan, progress)
+        self.statistics.get_or_try(options, || {
+            TreeStatistics::of_games(&self.lines, &self.sorted(), &self.scored, options, progress)
         })
     }
 
@@ -70,19 +70,23 @@ impl OpeningTreeAnalyses {
     pub fn history(
         &self,
         others: Option<&ReferenceAndInputLines>,
-        plan: &TreeGrowthOptions,
+        options: &TreeGrowthOptions,
         progress: &Progress,
     ) -> Result<Arc<TreeGrowthHistory>, WorkerError> {
-        let make = || self.lines.history(&self.sorted(), &self.scored, others, plan, progress);
-        if others.is_some() { make().map(Arc::new) } else { self.histories.get_or_try(plan, make) }
+        let make = || self.lines.history(&self.sorted(), &self.scored, others, options, progress);
+        if others.is_some() {
+            make().map(Arc::new)
+        } else {
+            self.histories.get_or_try(options, make)
+        }
     }
 
     /// Returns only the growth laws, without the rest of the history.
     pub fn growth(
         &self,
-        plan: &TreeGrowthOptions,
+        options: &TreeGrowthOptions,
         progress: &Progress,
     ) -> Result<TreeGrowthLaws, Cancelled> {
-        self.lines.growth(&self.sorted(), &self.scored, plan, progress)
+        self.lines.growth(&self.sorted(), &self.scored, options, progress)
     }
 }

@@ -23,11 +23,11 @@ impl TrendQuery {
     pub fn answer(
         &self,
         games: &Analyses,
-        plan: &TrendSettings,
+        settings: &TrendSettings,
         progress: &Progress,
     ) -> Result<TrendFindings, Cancelled> {
         let selection = games.selection();
-        let trends = games.trends(plan, progress)?;
+        let trends = games.trends(settings, progress)?;
         let between =
             self.spans.as_ref().map(|spans| RisersAndFallers::between(selection, spans, progress));
         let mut findings =

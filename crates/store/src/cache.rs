@@ -71,18 +71,18 @@ mod tests {
 
     #[test]
     fn the_value_longest_unused_makes_room() {
-        let memo = LruCache::<char, (), 2>::default();
+        let cache = LruCache::<char, (), 2>::default();
         let mut made = String::new();
         for key in "abacab".chars() {
-            memo.get_or_make(&key, || made.push(key));
+            cache.get_or_make(&key, || made.push(key));
         }
         assert_eq!(made, "abcb");
     }
 
     #[test]
     fn a_failure_is_tried_again() {
-        let memo = LazyValue::<u8>::default();
-        assert_eq!(memo.get_or_try(&(), || Err("cancelled")), Err("cancelled"));
-        assert_eq!(*memo.get_or_make(&(), || 7), 7);
+        let cache = LazyValue::<u8>::default();
+        assert_eq!(cache.get_or_try(&(), || Err("cancelled")), Err("cancelled"));
+        assert_eq!(*cache.get_or_make(&(), || 7), 7);
     }
 }

@@ -1,11 +1,13 @@
 //! Drops the copies among stored games and draws a sample, exactly as a reading of files does.
 
+use std::convert::Infallible;
+
 use foldhash::HashSet;
 use moveweave_rules::GameMoves;
 use rayon::prelude::*;
 
-use crate::chooser::GameSelector;
-use crate::copies::FoundDuplicates;
+use crate::copies::{DuplicateCandidate, DuplicateFinder, FoundDuplicates};
+use crate::selector::GameSelector;
 use crate::{GameId, InputFileSummary, ReadCounts, SampleSettings, Selection, SelectionRules};
 
 impl Selection {
@@ -23,13 +25,13 @@ impl Selection {
 
         let copies = counts.copies.clone();
         let mut dropped = copies.dropped.iter().peekable();
-        let mut chooser = GameSelector::new(choice);
+        let mut selector = GameSelector::new(choice);
         let mut ids = Vec::new();
         for (number, game) in (0..).zip(self.iter()) {
             let is_copy = dropped.next_if(|copy| copy.number == number).is_some();
-            ids.extend(chooser.offer(game.id(), game.kind(), is_copy, &mut counts));
+            ids.extend(selector.offer(game.id(), game.kind(), is_copy, &mut counts));
         }
-        ids.extend(chooser.finish(&mut counts));
+        ids.extend(selector.finish(&mut counts));
 
         let mut chosen = self.subset(ids);
         chosen.kind = counts.commonest_kind().unwrap_or(self.kind);
@@ -80,7 +82,12 @@ impl Selection {
             let signature = rest.first().filter(|next| next.number == id.0)?;
             Some(signature.with_location(number, id.0.into()))
         });
-        FoundDuplicates::among(selected, |location| self.game(GameId(location as u32)))
+
+        let mut finder = DuplicateFinder::default();
+        selected.for_each(|signature| finder.add(signature));
+        let fetch = |location| DuplicateCandidate::of(&self.game(GameId(location as u32)));
+        let Ok(copies) = finder.finish::<Infallible>(&|location| Ok(fetch(location)));
+        copies
     }
 
     /// Returns each file on disk, with the number and the digest of its selected games.

@@ -50,12 +50,10 @@ pub(crate) struct TextDictionaryBuilder {
 
 impl TextDictionaryBuilder {
     pub fn new() -> Self {
+        let dictionary =
+            TextDictionary { texts: String::new(), offsets: vec![0], tag_layouts: vec![] };
         Self {
-            dictionary: TextDictionary {
-                texts: String::new(),
-                offsets: vec![0],
-                tag_layouts: vec![],
-            },
+            dictionary,
             ids: HashTable::new(),
             hasher: RandomState::default(),
             layout_numbers: HashMap::default(),

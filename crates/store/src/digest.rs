@@ -3,10 +3,11 @@
 //! Network folders store sums of these hashes, so nothing here may change.
 
 use moveweave_rules::go::BoardSymmetry;
-use moveweave_rules::{GameHeaders, GameKind, GameMoves, Move};
+use moveweave_rules::{GameHeaders, GameKind, GameMoves};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::GameView;
+use crate::encoding::push_all;
 
 /// The headers of a game with fewer plies than this are part of its digest.
 const SHORT_GAME: usize = 50;
@@ -26,16 +27,16 @@ fn push_play(bytes: &mut Vec<u8>, play: GameMoves<'_>) {
     bytes.extend([play.kind.size().unwrap_or(0), play.first_player as u8]);
     bytes.extend((play.moves.len() as u32).to_le_bytes());
     let GameKind::Go { size } = play.kind else {
-        return push_moves(bytes, play.moves.iter().copied());
+        return push_all(bytes, play.moves, |mv| mv.0.to_le_bytes());
     };
 
     // Where several symmetries fold the moves alike, the setup stones choose among them.
     let foldings = BoardSymmetry::folding(play.moves.iter().copied(), size);
     let images = foldings.map(|symmetry| (symmetry.setup_image(play, size), symmetry));
     if let Some((setup, symmetry)) = images.min_by(|(a, _), (b, _)| a.cmp(b)) {
-        push_moves(bytes, play.moves.iter().map(|&mv| symmetry.apply(mv, size)));
+        push_all(bytes, play.moves, |&mv| symmetry.apply(mv, size).0.to_le_bytes());
         for stones in setup {
-            push_moves(bytes, stones.into_iter());
+            push_all(bytes, &stones, |stone| stone.0.to_le_bytes());
             bytes.extend([0xff; 2]);
         }
     }
@@ -48,13 +49,5 @@ fn push_headers(bytes: &mut Vec<u8>, facts: &GameHeaders, names: [Option<&str>; 
         let start = name.unwrap_or("").chars().filter(|c| c.is_alphanumeric()).take(3);
         let letters = start.flat_map(char::to_lowercase).chain(['|']);
         bytes.extend(letters.flat_map(|c| u32::from(c).to_le_bytes()));
-    }
-}
-
-fn push_moves(bytes: &mut Vec<u8>, moves: impl ExactSizeIterator<Item = Move>) {
-    let start = bytes.len();
-    bytes.resize(start + 2 * moves.len(), 0);
-    for (pair, mv) in bytes[start..].chunks_exact_mut(2).zip(moves) {
-        pair.copy_from_slice(&mv.0.to_le_bytes());
     }
 }

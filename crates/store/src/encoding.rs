@@ -22,11 +22,8 @@ pub struct RecordEncoder {
 
 impl RecordEncoder {
     /// Adds a record, with its tags and neighbourhoods if `fields` asks for them.
-    pub fn push(
-        &mut self,
-        GameRecord { file, game_index, game }: &GameRecord,
-        fields: NeededFields,
-    ) {
+    pub fn push(&mut self, record: &GameRecord, fields: NeededFields) {
+        let GameRecord { file, game_index, game } = record;
         let bytes = &mut self.bytes;
         let start = bytes.len();
         bytes.extend([0; GAME_INDEX_BYTES.start]);
@@ -86,7 +83,11 @@ pub fn push_moves(bytes: &mut Vec<u8>, moves: &[Move]) {
 }
 
 #[inline]
-fn push_all<T, const N: usize>(bytes: &mut Vec<u8>, items: &[T], encode: impl Fn(&T) -> [u8; N]) {
+pub fn push_all<T, const N: usize>(
+    bytes: &mut Vec<u8>,
+    items: &[T],
+    encode: impl Fn(&T) -> [u8; N],
+) {
     let start = bytes.len();
     bytes.resize(start + N * items.len(), 0);
     for (slot, item) in bytes[start..].as_chunks_mut().0.iter_mut().zip(items) {

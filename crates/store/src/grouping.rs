@@ -67,22 +67,20 @@ impl GameGrouping {
     }
 
     fn value_of(&self, game: &impl GameView) -> Option<GameGroupingValue> {
+        use GameGroupingValue::{Date, Name, Number, Rank};
+
         let facts = game.facts();
         Some(match &self.by {
-            GameGroupingField::Year => GameGroupingValue::Number(facts.date?.year().into()),
-            GameGroupingField::Month => GameGroupingValue::Date(facts.date?.whole_month()?),
+            GameGroupingField::Year => Number(facts.date?.year().into()),
+            GameGroupingField::Month => Date(facts.date?.whole_month()?),
             GameGroupingField::Key(key) => match key {
-                ConditionKey::Game => GameGroupingValue::Name(game.play().kind.game()),
-                ConditionKey::Date => GameGroupingValue::Date(facts.date?),
-                ConditionKey::Rank(sides) => {
-                    GameGroupingValue::Rank(common_value(facts.ranks, sides)?)
-                }
-                ConditionKey::Elo(sides) => {
-                    GameGroupingValue::Number(common_value(facts.elos, sides)?.into())
-                }
-                ConditionKey::Winner => GameGroupingValue::Name(facts.winner?.name()),
-                ConditionKey::Speed => GameGroupingValue::Name(facts.speed?.name()),
-                ConditionKey::Count(key) => GameGroupingValue::Number(key.of(game)?),
+                ConditionKey::Game => Name(game.play().kind.game()),
+                ConditionKey::Date => Date(facts.date?),
+                ConditionKey::Rank(sides) => Rank(common_value(facts.ranks, sides)?),
+                ConditionKey::Elo(sides) => Number(common_value(facts.elos, sides)?.into()),
+                ConditionKey::Winner => Name(facts.winner?.name()),
+                ConditionKey::Speed => Name(facts.speed?.name()),
+                ConditionKey::Count(key) => Number(key.of(game)?),
                 ConditionKey::Text(_) | ConditionKey::Opening { .. } | ConditionKey::Search(_) => {
                     return None;
                 }
@@ -105,9 +103,9 @@ fn divide_by_text<'a>(
     let mut groups = Vec::<(GameGroupingValue, Vec<GameId>)>::new();
     let mut index_of_folded = BTreeMap::<String, usize>::new();
     let mut index_of_id = HashMap::default();
-    let mut tag_cursor = HeaderIndexHint::default();
+    let mut tag_hint = HeaderIndexHint::default();
     for game in games {
-        for text in key.of(&game, &mut tag_cursor).into_iter().flatten() {
+        for text in key.of(&game, &mut tag_hint).into_iter().flatten() {
             let spelling = text.value().trim();
             if spelling.is_empty() {
                 continue;

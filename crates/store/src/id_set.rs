@@ -6,7 +6,6 @@ use crate::GameId;
 
 const WORD_BITS: usize = u64::BITS as usize;
 
-/// A sorted set of game ids.
 #[derive(Debug)]
 pub(crate) struct GameIdSet {
     sorted: Vec<GameId>,

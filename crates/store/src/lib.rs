@@ -1,15 +1,15 @@
 //! Games in memory, and the ways to select and search them.
 //!
-//! A [`GameReader`] streams the games of files through the conditions, the search for copies and the
-//! sample. A [`GameStore`] keeps games in segments of fixed-width columns, and a [`Selection`] is a
-//! subset of a store. A [`GameSource`] hides whether games are streamed or stored.
+//! A [`GameReader`] streams the games of files through the conditions, the search for copies and
+//! the sample. A [`GameStore`] keeps games in segments of fixed-width columns, and a [`Selection`]
+//! is a subset of a store. A [`GameSource`] hides whether games are streamed or stored.
 
 mod cache;
 mod choose;
-mod chooser;
 pub mod clean;
 pub mod condition;
 pub mod copies;
+mod diagnostics;
 mod dictionary;
 mod digest;
 mod encoding;
@@ -25,18 +25,18 @@ mod player_names;
 pub mod players;
 mod read;
 mod read_counts;
-mod remarks;
 pub mod scores;
 pub mod search;
 mod segment;
 mod selection;
+mod selector;
 mod source;
 mod store;
 mod view;
 mod year_counts;
 
 pub use cache::{LazyValue, LruCache};
-pub use chooser::{SampleSettings, SelectionRules};
+pub use diagnostics::{ConditionDiagnostics, MissingFieldCount, lacking_among};
 pub use dictionary::TextId;
 pub use game_id::GameId;
 pub use grouping::{GameGrouping, GameGroupingValue};
@@ -44,9 +44,9 @@ pub use overview::{GameCountBreakdown, StrengthLevel};
 pub use owners::MoreActivePlayerLookup;
 pub use read::{DuplicateSearch, FileSource, GameReader, WorkerThread};
 pub use read_counts::{InputFileSummary, ReadCounts};
-pub use remarks::{ConditionDiagnostics, MissingFieldCount, lacking_among};
 pub use segment::StoredGame;
 pub use selection::{PerGame, Selection};
+pub use selector::{SampleSettings, SelectionRules};
 pub use source::{FileOrStoredGames, Fold, GameSource};
 pub use store::{GameStore, GameStoreBuilder, KeepTags};
 pub use view::{GameHeaderText, GameView, HeaderIndexHint};

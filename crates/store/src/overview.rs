@@ -77,21 +77,21 @@ fn add_counts<K: Ord>(counts: &mut BTreeMap<K, u64>, more: impl IntoIterator<Ite
 
 impl GameCountBreakdown {
     pub fn of(games: impl IntoIterator<Item = impl GameView>) -> Self {
-        let mut overview = Self::default();
+        let mut counts = Self::default();
         // Lengths, years and levels have many keys, for which a hash table beats a sorted map.
         let mut lengths = HashMap::default();
         let mut years = HashMap::default();
         let mut player_levels = HashMap::default();
         for game in games {
             let (play, facts) = (game.play(), game.facts());
-            overview.games += 1;
-            overview.moves += play.moves.len() as u64;
-            overview.full_dates += u64::from(facts.date.is_some_and(|date| date.day().is_some()));
-            overview.handicap_games += u64::from(facts.handicap > 0);
-            overview.widen_dates(facts.date.map(|date| (date, date)));
-            add_counts(&mut overview.kinds, [(play.kind, 1)]);
-            add_counts(&mut overview.winners, facts.winner.map(|winner| (winner, 1)));
-            add_counts(&mut overview.speeds, facts.speed.map(|speed| (speed, 1)));
+            counts.games += 1;
+            counts.moves += play.moves.len() as u64;
+            counts.full_dates += u64::from(facts.date.is_some_and(|date| date.day().is_some()));
+            counts.handicap_games += u64::from(facts.handicap > 0);
+            counts.widen_dates(facts.date.map(|date| (date, date)));
+            add_counts(&mut counts.kinds, [(play.kind, 1)]);
+            add_counts(&mut counts.winners, facts.winner.map(|winner| (winner, 1)));
+            add_counts(&mut counts.speeds, facts.speed.map(|speed| (speed, 1)));
 
             *lengths.entry(play.moves.len()).or_default() += 1;
             if let Some(date) = facts.date {
@@ -101,10 +101,10 @@ impl GameCountBreakdown {
                 *player_levels.entry(level).or_default() += 1;
             }
         }
-        overview.lengths.extend(lengths);
-        overview.years.extend(years);
-        overview.player_levels.extend(player_levels);
-        overview
+        counts.lengths.extend(lengths);
+        counts.years.extend(years);
+        counts.player_levels.extend(player_levels);
+        counts
     }
 
     /// Counts all chosen games of a source, without keeping them.
@@ -142,7 +142,7 @@ struct GameStatisticsFold;
 impl Fold for GameStatisticsFold {
     type Part = GameCountBreakdown;
 
-    fn part(&self, games: Vec<impl GameView>) -> GameCountBreakdown {
+    fn part(&self, games: Vec<impl GameView>) -> Self::Part {
         GameCountBreakdown::of(games)
     }
 }

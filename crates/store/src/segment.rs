@@ -185,14 +185,14 @@ impl GameView for StoredGame<'_> {
     }
 
     #[inline]
-    fn tag(&self, name: &str, cursor: &mut HeaderIndexHint) -> Option<GameHeaderText<'_>> {
+    fn tag(&self, name: &str, hint: &mut HeaderIndexHint) -> Option<GameHeaderText<'_>> {
         let [layout, start] = *self.segment.tags.get(self.row())?;
-        if cursor.layout != Some(layout) {
+        if hint.layout != Some(layout) {
             let mut names = self.dictionary.tag_layout(layout).iter();
             let index = names.position(|&id| self.dictionary.text(id).eq_ignore_ascii_case(name));
-            *cursor = HeaderIndexHint { layout: Some(layout), index };
+            *hint = HeaderIndexHint { layout: Some(layout), index };
         }
-        Some(self.text(self.segment.tag_values[start as usize + cursor.index?]))
+        Some(self.text(self.segment.tag_values[start as usize + hint.index?]))
     }
 
     fn tag_names(&self) -> impl Iterator<Item = &str> {

@@ -26,7 +26,6 @@ pub trait Fold: Sync {
     fn part(&self, games: Vec<impl GameView>) -> Self::Part;
 }
 
-/// One item of an input: a file to read, or games that are already in a store.
 pub enum FileOrStoredGames {
     File(FileSource),
     Stored(Selection),

@@ -6,7 +6,6 @@ use moveweave_rules::{Color, DuplicateTieBreakers, GameHeaders, GameMoves};
 use crate::dictionary::{TextDictionary, TextId};
 use crate::search::Prefilter;
 
-/// The text of a header.
 #[derive(Debug, Clone, Copy)]
 pub enum GameHeaderText<'a> {
     Plain(&'a str),
@@ -52,8 +51,8 @@ pub trait GameView {
     fn file(&self) -> GameHeaderText<'_>;
     fn player(&self, side: Color) -> Option<GameHeaderText<'_>>;
     fn event(&self) -> Option<GameHeaderText<'_>>;
-    /// Returns the header of this name, ignoring case. Each name needs a `cursor` of its own.
-    fn tag(&self, name: &str, cursor: &mut HeaderIndexHint) -> Option<GameHeaderText<'_>>;
+    /// Returns the header of this name, ignoring case. Each name needs a `hint` of its own.
+    fn tag(&self, name: &str, hint: &mut HeaderIndexHint) -> Option<GameHeaderText<'_>>;
     fn tag_names(&self) -> impl Iterator<Item = &str>;
     /// Returns the cached facts that speed up a search in this game, if the game is stored.
     fn prefilter(&self) -> Option<Prefilter<'_>>;

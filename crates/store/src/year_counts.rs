@@ -2,7 +2,6 @@ use std::collections::BTreeMap;
 
 use moveweave_rules::Date;
 
-/// The number of games, in all and in each year.
 #[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct GameCountsByYear {
     pub games: usize,

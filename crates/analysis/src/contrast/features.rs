@@ -9,7 +9,7 @@ use moveweave_rules::go::PASS;
 use moveweave_rules::{Color, GameKind, GameMoves, Move};
 use moveweave_store::{GameId, Selection};
 
-/// A pattern, reply or line whose share can differ between two groups.
+/// A feature whose share can differ between two groups.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum PatternReplyOrLine {
     /// A pattern, measured as a share of all moves.
@@ -144,10 +144,8 @@ impl FeatureSet {
             for (mv, child) in children {
                 // In a corner, a pass only says that the other side came back first.
                 if lines.kind() == GameKind::Chess || mv != PASS {
-                    let line = PatternReplyOrLine::Line(
-                        lines.line_kind(),
-                        lines.path(&tree, &child).to_vec(),
-                    );
+                    let moves = lines.path(&tree, &child).to_vec();
+                    let line = PatternReplyOrLine::Line(lines.line_kind(), moves);
                     let part = self.add_feature(line, whole);
                     add_to_sides(self, tree.games_of(&child), part);
                 }

@@ -1,4 +1,5 @@
-//! The patterns, replies and lines that set two groups of games apart. Start at [`GameGroupDifferences::of`].
+//! The patterns, replies and lines that set two groups of games apart. Start at
+//! [`GameGroupDifferences::of`].
 //!
 //! A move belongs to the player who made it. `features` says what is counted. In `voters`, each
 //! player is a voter who gives one share of each feature, however many games they have. `welch`
@@ -21,7 +22,6 @@ pub(crate) use self::features::{MOST_PLIES, least_line_count};
 pub use self::voters::{EligiblePlayerCounts, LEAST_MOVES, ObservationUnit};
 pub(crate) use self::welch::{PlayRateMoments, test_shares};
 
-/// How much one group plays a feature.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct GameGroupPlayRate {
     pub count: u64,
@@ -49,7 +49,6 @@ impl PlayRateDifference {
     }
 }
 
-/// The number of features of each kind.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct FeaturesPerKind {
     pub patterns: usize,

@@ -40,7 +40,7 @@ impl Fold for GameSearchFold<'_> {
     }
 }
 
-/// The sum of all [`PartialSearchHits`]s so far.
+/// The sum of all [`PartialSearchHits`] so far.
 pub struct AccumulatedSearchHits {
     with_hits: GameStoreBuilder,
     searched: BTreeMap<GameKind, (GameCountsByYear, ScoreModelFitCounts)>,

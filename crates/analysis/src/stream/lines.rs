@@ -13,10 +13,10 @@ use moveweave_store::{Fold, GameSource, GameView, ReadCounts};
 /// Returns the lines of the commonest kind of game, in temporary files if they are many.
 pub fn spill_lines(
     source: &GameSource,
-    plan: OpeningShardOptions,
+    options: OpeningShardOptions,
 ) -> Result<(Vec<OpeningLineShard>, ReadCounts), ReadError> {
     let mut writers = BTreeMap::<GameKind, OpeningShardWriter>::new();
-    let counts = source.fold(&OpeningLineShardFold(plan), &mut |shards| {
+    let counts = source.fold(&OpeningLineShardFold(options), &mut |shards| {
         for (&kind, shard) in &shards {
             writers.entry(kind).or_default().append(shard).map_err(io::Error::other)?;
         }
@@ -31,10 +31,10 @@ pub fn spill_lines(
 /// Returns the lines of each kind of game as one shard in memory.
 pub fn gather_lines(
     source: &GameSource,
-    plan: OpeningShardOptions,
+    options: OpeningShardOptions,
 ) -> Result<(BTreeMap<GameKind, OpeningShardBuilder>, ReadCounts), ReadError> {
     let mut shards = BTreeMap::<GameKind, OpeningShardBuilder>::new();
-    let counts = source.fold(&OpeningLineShardFold(plan), &mut |later| {
+    let counts = source.fold(&OpeningLineShardFold(options), &mut |later| {
         for (&kind, shard) in &later {
             shards.entry(kind).or_default().append(shard);
         }

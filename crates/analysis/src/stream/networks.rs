@@ -9,6 +9,9 @@ use moveweave_network::{Network, NetworkDefinition, NodeAndLinkCounter, SharedLi
 use moveweave_rules::GameKind;
 use moveweave_store::{GameReader, ReadCounts};
 
+/// One thread's counter for each kind of game, and the shared total that it adds to.
+type CountersOfThread = BTreeMap<GameKind, (NodeAndLinkCounter, Arc<SharedLinkCounts>)>;
+
 /// Counts a network for each kind of game for which `define` returns a definition.
 pub fn count_each_kind(
     reader: &GameReader,
@@ -20,22 +23,22 @@ pub fn count_each_kind(
         let total = totals
             .entry(definition.kind)
             .or_insert_with(|| SharedLinkCounts::new(definition).into());
-        NetworkCounterWithTotal { counter: total.counter(), total: total.clone() }
+        (total.counter(), total.clone())
     };
     let fields = NeededFields { neighbourhoods: true, digest: true, ..NeededFields::PLAY };
     let (mut threads, counts) = reader.fold_on_each_thread(
         fields,
-        |counters: &mut BTreeMap<GameKind, NetworkCounterWithTotal>, records, worker| {
+        |counters: &mut CountersOfThread, records, worker| {
             for GameRecord { game, .. } in records {
-                let own = match counters.entry(game.kind) {
+                let (counter, total) = match counters.entry(game.kind) {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(new) => match define(game.kind) {
                         Some(definition) => new.insert(new_counter(definition)),
                         None => continue,
                     },
                 };
-                own.counter.hands_over = worker.is_feeding;
-                own.counter.count(game, &own.total);
+                counter.hands_over = worker.is_feeding;
+                counter.count(game, total);
             }
         },
     )?;
@@ -43,13 +46,7 @@ pub fn count_each_kind(
     let mut networks = BTreeMap::new();
     for (kind, total) in totals.into_inner().unwrap_or_else(PoisonError::into_inner) {
         let counters = threads.iter_mut().filter_map(|counters| counters.remove(&kind));
-        networks.insert(kind, total.finish(counters.map(|own| own.counter).collect()));
+        networks.insert(kind, total.finish(counters.map(|(counter, _)| counter).collect()));
     }
     Ok((networks, counts))
-}
-
-/// One thread's counter for one kind of game, and the shared total that it adds to.
-struct NetworkCounterWithTotal {
-    counter: NodeAndLinkCounter,
-    total: Arc<SharedLinkCounts>,
 }

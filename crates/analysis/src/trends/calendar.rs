@@ -8,7 +8,7 @@ use moveweave_openings::FEWEST_GAMES;
 use moveweave_rules::Date;
 use moveweave_store::{GameId, Selection};
 
-use super::plan::PeriodLength;
+use super::settings::PeriodLength;
 
 /// A turning point compares one change with another, and two changes take three periods.
 pub const FEWEST_PERIODS: usize = 3;
@@ -39,7 +39,6 @@ pub struct BeforeAfter<T> {
     pub after: T,
 }
 
-/// The games of a range of dates.
 #[derive(Debug, Clone)]
 pub struct GamesInDateRange {
     /// The range of dates, written as in a condition.

@@ -1,16 +1,16 @@
 //! Finds when play changed, in which lines, and who led. Start at [`Trends::of`].
 //!
-//! [`GamesByPeriod`] (the calendar) puts the games in periods. A [`OpeningSeries`] measures each
-//! period on one kind of line, and its peaks of change are the [`DetectedTurningPoint`]s. [`RisersAndFallers`]
-//! are the lines that rose and fell between two spans of time. A [`FollowedTrend`] follows one
-//! condition through the periods.
+//! [`GamesByPeriod`] (the calendar) puts the games in periods. An [`OpeningSeries`] measures each
+//! period on one kind of line, and its peaks of change are the [`DetectedTurningPoint`]s.
+//! [`RisersAndFallers`] are the lines that rose and fell between two spans of time. A
+//! [`FollowedTrend`] follows one condition through the periods.
 
 mod calendar;
 mod composition;
 mod follow;
 mod paths;
-mod plan;
 mod series;
+mod settings;
 mod shifts;
 mod turning;
 
@@ -30,10 +30,10 @@ pub use self::follow::{
     Adopter, AdoptionDateInterval, FollowedTrend, PlayerFirstTrendUse, PopularityCurve,
     TrendWinningScore,
 };
-pub use self::plan::{PeriodLength, TrendSettings};
 pub use self::series::{
     OpeningSeries, PeriodMeasures, PeriodOpeningChange, SamePlayersOpeningChange,
 };
+pub use self::settings::{PeriodLength, TrendSettings};
 pub use self::shifts::{LinePopularityChange, RisersAndFallers};
 pub use self::turning::{DetectedTurningPoint, TURNING_POINT_FACTOR, USUAL_CHANGE_WINDOW};
 
@@ -42,7 +42,6 @@ pub use self::turning::{DetectedTurningPoint, TURNING_POINT_FACTOR, USUAL_CHANGE
 pub struct Trends {
     pub selection: Selection,
     pub calendar: GamesByPeriod,
-    /// The players and events of each period.
     pub make_up: Vec<PeriodPlayersAndEvents>,
     /// The series of the openings, followed in Go by that of the corner lines.
     pub courses: Vec<OpeningSeries>,
@@ -63,16 +62,16 @@ impl Trends {
     pub fn of(
         selection: &Selection,
         scored: &ScoredGames,
-        plan: &TrendSettings,
+        settings: &TrendSettings,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         progress.step("measuring each period", 0, None)?;
-        let calendar = GamesByPeriod::new(selection, plan.length);
+        let calendar = GamesByPeriod::new(selection, settings.length);
         let players = calendar.games.par_iter().map(|games| GamesPerPlayer::of(selection, games));
         let players: Vec<_> = players.collect();
         let courses = OpeningLinePlan::every_kind(selection.kind())
-            .map(|lines| {
-                OpeningSeries::of(selection, scored, &calendar, &players, lines, plan, progress)
+            .map(|plan| {
+                OpeningSeries::of(selection, scored, &calendar, &players, plan, settings, progress)
             })
             .collect::<Result<Vec<_>, _>>()?;
 

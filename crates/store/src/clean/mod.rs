@@ -1,7 +1,8 @@
 //! Writes a database without its duplicates.
 //!
 //! The input is read once, as it may be a pipe. Each record's text goes to a temporary file, and
-//! only a small `CleaningRecordLog` stays in memory, to which the reader's list of copies is applied.
+//! only a small `CleaningRecordLog` stays in memory. The reader's list of copies is then applied
+//! to that log.
 
 mod conflicts;
 mod record_log;
@@ -18,8 +19,8 @@ use moveweave_formats::{ReadError, SkipReason};
 use moveweave_rules::{Date, Winner};
 
 use self::record_log::{CleaningGameEntry, CleaningRecordLog, ExcludedRecord};
-use crate::chooser::GameSelector;
 use crate::copies::{DroppedDuplicate, DuplicateKind, FoundDuplicates};
+use crate::selector::GameSelector;
 use crate::{GameSource, ReadCounts, SampleSettings, SelectionRules};
 
 pub use self::conflicts::ConflictingHeaders;
@@ -66,7 +67,6 @@ pub struct SameMovesConflict<'a> {
     pub records: Vec<ConflictingRecord<'a>>,
 }
 
-/// The location and the headers of one record in a [`SameMovesConflict`].
 #[derive(Debug, Clone, Copy)]
 pub struct ConflictingRecord<'a> {
     pub place: &'a RecordLocation,
@@ -109,7 +109,7 @@ pub struct CleaningDecisions {
 }
 
 impl CleaningDecisions {
-    /// Reads a source, whose plan says whether copies are kept and what sample is drawn.
+    /// Reads a source, whose selection rules say whether copies are kept and what sample is drawn.
     pub fn read(source: &GameSource, spool_folder: &Path) -> Result<(Self, ReadCounts), ReadError> {
         let SelectionRules { keep_repeats, sample, .. } = source.choice();
         let mut log = CleaningRecordLog::new(spool_folder).map_err(ReadError::Output)?;
@@ -121,24 +121,24 @@ impl CleaningDecisions {
 
         let mut is_kept = vec![true; log.entries.len()];
         copies.dropped.iter().for_each(|copy| is_kept[copy.number as usize] = keep_repeats);
-        let mut cleaning = Self { log, copies, conflicts, is_kept };
+        let mut decisions = Self { log, copies, conflicts, is_kept };
         if let Some(sample) = sample {
-            cleaning.keep_only(sample);
+            decisions.keep_only(sample);
         }
-        counts.selected = cleaning.kept().count() as u64;
-        Ok((cleaning, counts))
+        counts.selected = decisions.kept().count() as u64;
+        Ok((decisions, counts))
     }
 
     fn keep_only(&mut self, sample: SampleSettings) {
         let choice = SelectionRules { sample: Some(sample), ..SelectionRules::default() };
-        let mut chooser = GameSelector::new(choice);
+        let mut selector = GameSelector::new(choice);
         let mut counts = ReadCounts::default();
         for (game, entry) in self.log.entries.iter().enumerate() {
             if std::mem::take(&mut self.is_kept[game]) {
-                chooser.offer(game, entry.kind, false, &mut counts);
+                selector.offer(game, entry.kind, false, &mut counts);
             }
         }
-        chooser.finish(&mut counts).into_iter().for_each(|game| self.is_kept[game] = true);
+        selector.finish(&mut counts).into_iter().for_each(|game| self.is_kept[game] = true);
     }
 
     fn kept(&self) -> impl Iterator<Item = &CleaningGameEntry> {

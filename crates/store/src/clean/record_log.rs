@@ -18,7 +18,6 @@ use crate::read::RecordVisitor;
 /// The blank line that follows each text that is kept byte for byte.
 const GAP: &[u8] = b"\n\n";
 
-/// The file of a record, and the record's index in that file.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RecordLocation {
     pub file: Arc<str>,

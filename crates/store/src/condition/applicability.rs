@@ -33,7 +33,7 @@ impl Condition {
     pub(crate) fn is_undecided_for(
         &self,
         game: &impl GameView,
-        cursor: &mut HeaderIndexHint,
+        hint: &mut HeaderIndexHint,
     ) -> bool {
         let facts = game.facts();
         match &self.key {
@@ -56,7 +56,7 @@ impl Condition {
             ConditionKey::Elo(sides) => lacks_any(sides, facts.elos),
             ConditionKey::Winner => facts.winner.is_none(),
             ConditionKey::Speed => facts.speed.is_none(),
-            ConditionKey::Text(key) => key.of(game, cursor).iter().all(Option::is_none),
+            ConditionKey::Text(key) => key.of(game, hint).iter().all(Option::is_none),
             ConditionKey::Game
             | ConditionKey::Count(_)
             | ConditionKey::Opening { .. }
@@ -84,11 +84,8 @@ impl Condition {
 
     /// Returns the name of the tag that the condition asks about.
     pub(crate) fn tag(&self) -> Option<&str> {
-        if let ConditionKey::Text(TextConditionKey::Tag(name)) = &self.key {
-            Some(name)
-        } else {
-            None
-        }
+        let ConditionKey::Text(TextConditionKey::Tag(name)) = &self.key else { return None };
+        Some(name)
     }
 }
 

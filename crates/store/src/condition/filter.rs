@@ -68,10 +68,8 @@ impl<'a> ConditionFilter<'a> {
 
 impl<'a> CachedCondition<'a> {
     fn new(condition: &'a Condition) -> Self {
-        Self {
-            condition,
-            caches: vec![TextConditionCache::default(); condition.alternatives.len()],
-        }
+        let caches = vec![TextConditionCache::default(); condition.alternatives.len()];
+        Self { condition, caches }
     }
 
     /// Sets each item of `meets` to whether that game meets the condition.
@@ -79,11 +77,8 @@ impl<'a> CachedCondition<'a> {
     fn mark_passing(&mut self, games: &[impl GameView], meets: &mut [bool], uses_prefilter: bool) {
         meets.fill(false);
         for (test, cache) in self.condition.alternatives.iter().zip(&mut self.caches) {
-            test.mark_passing(
-                GamesWithPassFlags { games, has_passed: meets },
-                cache,
-                uses_prefilter,
-            );
+            let batch = GamesWithPassFlags { games, has_passed: meets };
+            test.mark_passing(batch, cache, uses_prefilter);
         }
         for meets in meets {
             *meets ^= self.condition.is_negated;

@@ -46,7 +46,6 @@ named_enum! {
     }
 }
 
-/// A key whose value is a whole number.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum IntegerConditionKey {
     Size,
@@ -81,14 +80,14 @@ impl TextConditionKey {
     pub fn of<'a>(
         &self,
         game: &'a impl GameView,
-        cursor: &mut HeaderIndexHint,
+        hint: &mut HeaderIndexHint,
     ) -> [Option<GameHeaderText<'a>>; 2] {
         match self {
             Self::Player([side]) => [game.player(*side), None],
             Self::Player(_) => [game.player(Color::Black), game.player(Color::White)],
             Self::Event => [game.event(), None],
             Self::File => [Some(game.file()), None],
-            Self::Tag(name) => [game.tag(name, cursor), None],
+            Self::Tag(name) => [game.tag(name, hint), None],
         }
     }
 }

@@ -2,11 +2,11 @@
 
 mod applicability;
 mod batch;
-mod bounds;
 mod filter;
 pub(crate) mod key;
 mod mover;
 mod opening;
+mod range;
 mod search;
 mod shape_file;
 mod text;
@@ -19,11 +19,11 @@ use moveweave_rules::names::Aliases;
 use moveweave_rules::{Date, GameKind, GoRank, Speed, WildcardPattern, Winner, serde_as_text};
 
 use self::batch::GamesWithPassFlags;
-use self::bounds::{ValueRange, numbers};
 use self::key::{
     BoardConditionKey, ConditionKey, IntegerConditionKey, PlayerSides, TextConditionKey,
 };
 use self::opening::OpeningMovesCondition;
+use self::range::{ValueRange, numbers};
 use self::text::{TextCondition, TextConditionCache};
 use crate::GameView;
 use crate::search::{QueryAlternative, SearchQuery};

@@ -2,9 +2,9 @@
 
 use moveweave_rules::{GameKind, line_words};
 
-use crate::condition::bounds::{ValueRange, numbers};
 use crate::condition::key::BoardConditionKey;
 use crate::condition::opening::line_in_each_kind;
+use crate::condition::range::{ValueRange, numbers};
 use crate::search::chess::ChessPositionPattern;
 use crate::search::go::{CornerMoveSequence, GoShapeFinder};
 use crate::search::{GoSearchTarget, PlyRange, QueryAlternative};

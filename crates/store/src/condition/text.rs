@@ -4,8 +4,8 @@ use moveweave_rules::WildcardPattern;
 use moveweave_rules::names::Aliases;
 
 use crate::condition::batch::GamesWithPassFlags;
-use crate::condition::bounds::ValueRange;
 use crate::condition::key::TextConditionKey;
+use crate::condition::range::ValueRange;
 use crate::{GameHeaderText, GameView, HeaderIndexHint};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -21,7 +21,7 @@ pub struct TextCondition {
 #[derive(Debug, Clone, Default)]
 pub struct TextConditionCache {
     by_id: Vec<Option<bool>>,
-    tag_cursor: HeaderIndexHint,
+    tag_hint: HeaderIndexHint,
 }
 
 impl TextCondition {
@@ -53,7 +53,7 @@ impl TextCondition {
         mut batch: GamesWithPassFlags<'_, impl GameView>,
         cache: &mut TextConditionCache,
     ) {
-        let TextConditionCache { by_id, tag_cursor } = cache;
+        let TextConditionCache { by_id, tag_hint } = cache;
         // A loop for each key is twice as fast as one loop that calls `TextConditionKey::of`.
         match &self.key {
             TextConditionKey::Player(sides) => {
@@ -64,7 +64,7 @@ impl TextCondition {
             TextConditionKey::Event => batch.pass_if(|game| self.passes(game.event(), by_id)),
             TextConditionKey::File => batch.pass_if(|game| self.passes(Some(game.file()), by_id)),
             TextConditionKey::Tag(name) => {
-                batch.pass_if(|game| self.passes(game.tag(name, tag_cursor), by_id))
+                batch.pass_if(|game| self.passes(game.tag(name, tag_hint), by_id))
             }
         }
     }

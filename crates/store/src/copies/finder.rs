@@ -1,6 +1,5 @@
 //! Finds copies by sorting signatures, and compares whole records only where those do not decide.
 
-use std::convert::Infallible;
 use std::sync::Mutex;
 
 use foldhash::HashMap;
@@ -37,26 +36,11 @@ pub struct DuplicateNameMismatch {
     pub records: u64,
 }
 
-/// The duplicates that were found among some records.
 #[derive(Debug, Clone, Default)]
 pub struct FoundDuplicates {
     /// The dropped records, in input order.
     pub dropped: Vec<DroppedDuplicate>,
     pub renamed: Vec<DuplicateNameMismatch>,
-}
-
-impl FoundDuplicates {
-    /// Finds the copies among some signatures. `game_at` gives the game at a signature's location.
-    pub(crate) fn among<G: GameView>(
-        signatures: impl Iterator<Item = DuplicateSignature>,
-        game_at: impl Fn(u64) -> G + Sync,
-    ) -> Self {
-        let mut finder = DuplicateFinder::default();
-        signatures.for_each(|signature| finder.add(signature));
-        let fetch = |location| Ok::<_, Infallible>(DuplicateCandidate::of(&game_at(location)));
-        let Ok(copies) = finder.finish(&fetch);
-        copies
-    }
 }
 
 /// Returns the signatures of the games in `0..count` that may have a copy, sorted by number.

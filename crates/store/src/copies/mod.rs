@@ -1,8 +1,8 @@
 //! Finds the records that are copies of one game, and chooses which of them is kept.
 //!
 //! The module `rule` defines a copy, as docs/methods.md does in words. Applying the rule to all
-//! pairs would be too slow, so each game first becomes a `DuplicateSignature` of 32 bytes. The `finder`
-//! sorts the signatures, and fetches only the few games that they leave undecided.
+//! pairs would be too slow, so each game first becomes a `DuplicateSignature` of 32 bytes. The
+//! `finder` sorts the signatures, and fetches only the few games that they leave undecided.
 
 mod finder;
 mod oriented;
@@ -15,7 +15,7 @@ pub use finder::{DroppedDuplicate, DuplicateNameMismatch, FoundDuplicates};
 pub(crate) use finder::{DuplicateFinder, possible_copies};
 pub use rule::DuplicateKind;
 pub(crate) use rule::{DuplicateCandidate, SHORT_GAME_PLIES};
-pub(crate) use shards::EncodedGamesPerShard;
+pub(crate) use shards::add_to_shard;
 pub use shards::find_in_shard;
 pub(crate) use signature::{DuplicateSignature, DuplicateSignatureHasher};
 

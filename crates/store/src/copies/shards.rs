@@ -10,16 +10,12 @@ use super::rule::DuplicateCandidate;
 use super::signature::{DuplicateSignature, DuplicateSignatureHasher};
 use crate::encoding::RecordDecoder;
 
-/// The bytes that one part of an input sends to each shard: each game's number and encoded record.
-pub(crate) struct EncodedGamesPerShard(pub Vec<Vec<u8>>);
-
-impl EncodedGamesPerShard {
-    pub fn add(&mut self, signature: DuplicateSignature, record: &[u8]) {
-        // The low bits are skipped, since they choose the bucket in a `DuplicateFinder`.
-        let shard = (signature.opening >> 8) as usize % self.0.len();
-        self.0[shard].extend(signature.number.to_le_bytes());
-        self.0[shard].extend_from_slice(record);
-    }
+/// Appends a game's number and encoded record to the bytes that one part sends to its shard.
+pub(crate) fn add_to_shard(shards: &mut [Vec<u8>], signature: DuplicateSignature, record: &[u8]) {
+    // The low bits are skipped, since they choose the bucket in a `DuplicateFinder`.
+    let shard = (signature.opening >> 8) as usize % shards.len();
+    shards[shard].extend(signature.number.to_le_bytes());
+    shards[shard].extend_from_slice(record);
 }
 
 /// Takes what each part sent to one shard, and returns the numbers of each part's dropped copies.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use moveweave_rules::{Color, GameDateTimeSortKey, ResultCounts, Winner};
+use moveweave_rules::{GameDateTimeSortKey, ResultCounts, Winner};
 
 use crate::search::{QueryHit, QueryOrientedNextMove};
 use crate::{GameId, Selection};
@@ -62,13 +62,10 @@ impl SearchHitTotals {
 
             for &example @ QueryHitWithGameId { hit, .. } in of_game {
                 let Some(next) = hit.next else { continue };
-                let movers_win = match game.play().mover(usize::from(next.ply) - 1) {
-                    Color::Black => Winner::Black,
-                    Color::White => Winner::White,
-                };
+                let mover = game.play().mover(usize::from(next.ply) - 1);
                 let count = self.count_of(example, next.continuation);
                 count.results.add(facts.winner);
-                count.mover_wins += u64::from(facts.winner == Some(movers_win));
+                count.mover_wins += u64::from(facts.winner.and_then(Winner::color) == Some(mover));
                 count.later += u64::from(hit.is_continued_later());
             }
         }

@@ -119,9 +119,9 @@ impl PlayerStatisticsBuilder {
     }
 
     fn add_abbreviations(&self, spellings: &[PlayerId], candidates: &mut AliasCandidates) {
-        let directory = AbbreviatedNameIndex::new(self.players.iter().map(|player| &*player.name));
+        let index = AbbreviatedNameIndex::new(self.players.iter().map(|player| &*player.name));
         let longer_forms: Vec<_> =
-            self.players.iter().map(|player| directory.longer_forms(&player.name)).collect();
+            self.players.iter().map(|player| index.longer_forms(&player.name)).collect();
         let is_short_for = |short: PlayerId, long| longer_forms[short as usize].contains(&long);
         let fit_together = |one: PlayerId, other: PlayerId| {
             spellings[one as usize] == spellings[other as usize]
@@ -167,7 +167,7 @@ impl AliasGroups {
         &mut self,
         one: PlayerId,
         other: PlayerId,
-        counter: &PlayerStatisticsBuilder,
+        builder: &PlayerStatisticsBuilder,
     ) -> bool {
         let mut both = [self.group(one), self.group(other)];
         both.sort_by_key(|&group| self.groups[group].len());
@@ -175,7 +175,7 @@ impl AliasGroups {
         if small == large {
             return true;
         }
-        let has_played = |ours, theirs| counter.opponents.contains(&player_pair(ours, theirs));
+        let has_played = |ours, theirs| builder.opponents.contains(&player_pair(ours, theirs));
         let have_met = self.groups[small]
             .iter()
             .any(|&ours| self.groups[large].iter().any(|&theirs| has_played(ours, theirs)));

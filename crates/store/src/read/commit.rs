@@ -10,9 +10,9 @@ use super::parse::{FilterPassingGame, ParseJobOutput, ReadEvent};
 use super::pipeline::RecordConsumer;
 use super::spool::GameSpoolFile;
 use super::visitor::RecordVisitor;
-use crate::chooser::GameSelector;
-use crate::copies::{DuplicateFinder, EncodedGamesPerShard};
+use crate::copies::{DuplicateFinder, add_to_shard};
 use crate::encoding::{record_at, set_game_index};
+use crate::selector::GameSelector;
 use crate::{DuplicateSearch, GameReader, InputFileSummary, ReadCounts};
 
 /// Takes the parsed jobs in input order, numbers and counts their games, and chooses among them.
@@ -20,12 +20,11 @@ pub struct ParsedGameCollector<'a> {
     reader: &'a GameReader,
     visitor: Option<&'a mut dyn RecordVisitor>,
     counts: ReadCounts,
-    chooser: GameSelector<GameRecord>,
+    selector: GameSelector<GameRecord>,
     /// The number of games so far that met the conditions.
     matches: u32,
     finder: DuplicateFinder,
     spool: GameSpoolFile,
-    shards: EncodedGamesPerShard,
     file: Arc<str>,
     next_game_index: u64,
     lines_read: u64,
@@ -33,18 +32,18 @@ pub struct ParsedGameCollector<'a> {
 
 impl<'a> ParsedGameCollector<'a> {
     pub fn new(reader: &'a GameReader, visitor: Option<&'a mut dyn RecordVisitor>) -> Self {
+        let mut counts = ReadCounts::default();
+        if let DuplicateSearch::InShards(shards) = reader.copies {
+            counts.shards = vec![Vec::new(); shards];
+        }
         Self {
             reader,
             visitor,
-            counts: ReadCounts::default(),
-            chooser: GameSelector::new(reader.choice),
+            counts,
+            selector: GameSelector::new(reader.choice),
             matches: 0,
             finder: DuplicateFinder::default(),
             spool: GameSpoolFile::default(),
-            shards: EncodedGamesPerShard(match reader.copies {
-                DuplicateSearch::InShards(shards) => vec![Vec::new(); shards],
-                _ => Vec::new(),
-            }),
             file: "".into(),
             next_game_index: 0,
             lines_read: 0,
@@ -102,13 +101,12 @@ impl<'a> ParsedGameCollector<'a> {
         if self.reader.copies == DuplicateSearch::Own {
             self.spool.push(&spooled, first_number..self.matches)?;
         }
-        let known = if let DuplicateSearch::Known(copies) = &self.reader.copies {
-            &copies[..]
-        } else {
-            &[]
+        let known = match &self.reader.copies {
+            DuplicateSearch::Known(copies) => &copies[..],
+            _ => &[],
         };
         let is_copy = |index: usize| known.binary_search(&(first_number + index as u32)).is_ok();
-        Ok(self.chooser.offer_all(records, is_copy, &mut self.counts))
+        Ok(self.selector.offer_all(records, is_copy, &mut self.counts))
     }
 
     /// Finds the copies, and gives `take` the games that were held back for that.
@@ -117,8 +115,7 @@ impl<'a> ParsedGameCollector<'a> {
         self,
         take: RecordConsumer<'_, '_>,
     ) -> Result<(Vec<GameRecord>, ReadCounts), ReadError> {
-        let Self { reader, mut counts, mut chooser, finder, spool, shards, .. } = self;
-        counts.shards = shards.0;
+        let Self { reader, mut counts, mut selector, finder, spool, .. } = self;
         if reader.copies == DuplicateSearch::Own {
             reader.progress.step("finding copies", 0, None)?;
             counts.copies = spool.find_copies(finder)?.into();
@@ -127,10 +124,10 @@ impl<'a> ParsedGameCollector<'a> {
         if reader.holds_games_back() {
             counts.matching = counts.repeats;
             spool.replay(&counts.copies.clone(), &reader.progress, &mut |records| {
-                take(chooser.offer_all(records, |_| false, &mut counts))
+                take(selector.offer_all(records, |_| false, &mut counts))
             })?;
         }
-        Ok((chooser.finish(&mut counts), counts))
+        Ok((selector.finish(&mut counts), counts))
     }
 
     #[inline]
@@ -156,7 +153,7 @@ impl<'a> ParsedGameCollector<'a> {
             let signature = signature.with_location(number, location);
             match self.reader.copies {
                 DuplicateSearch::InShards(_) => {
-                    self.shards.add(signature, record_at(spooled, start))
+                    add_to_shard(&mut self.counts.shards, signature, record_at(spooled, start))
                 }
                 _ => self.finder.add(signature),
             }

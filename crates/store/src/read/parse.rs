@@ -18,11 +18,11 @@ use serde_json::Value;
 
 use crate::condition::{Condition, ConditionFilter};
 use crate::copies::{DuplicateSignature, DuplicateSignatureHasher};
+use crate::diagnostics::DiagnosticsCollector;
 use crate::digest::game_digest;
 use crate::encoding::RecordEncoder;
 use crate::lock::lock;
 use crate::read_counts::aliased_opponents;
-use crate::remarks::DiagnosticsCollector;
 use crate::{ConditionDiagnostics, DuplicateSearch, GameReader};
 
 /// A job of text usually has fewer games than this.
@@ -61,7 +61,6 @@ pub enum ReadEvent {
     Damage(FileDamage),
 }
 
-/// A valid game that meets the conditions.
 pub struct FilterPassingGame {
     /// Whether the record has its `game_index` already, from a corpus or a table.
     pub is_numbered: bool,
@@ -82,7 +81,7 @@ pub struct ParseJobOutput {
     pub spooled: Vec<u8>,
 }
 
-/// Parses and filters the jobs of one reading. All threads share one parser.
+/// Parses and filters the jobs of one reading. All threads share one runner.
 pub struct ParseJobRunner<'a> {
     reader: &'a GameReader,
     fields: NeededFields,
@@ -115,7 +114,7 @@ impl<'a> ParseJobRunner<'a> {
 
     pub fn parse(&self, job: Vec<InputChunk>) -> ParseJobOutput {
         let mut running = RunningParseJob {
-            parser: self,
+            runner: self,
             filter: ConditionFilter::new(&self.reader.conditions),
             collector: self.new_collector(),
             hasher: DuplicateSignatureHasher::default(),
@@ -170,7 +169,7 @@ fn fields_of(conditions: &[Condition]) -> NeededFields {
 
 /// The state of one thread while it parses one job.
 struct RunningParseJob<'e, 'a> {
-    parser: &'e ParseJobRunner<'a>,
+    runner: &'e ParseJobRunner<'a>,
     filter: ConditionFilter<'a>,
     collector: DiagnosticsCollector<'a>,
     hasher: DuplicateSignatureHasher,
@@ -209,21 +208,21 @@ impl RunningParseJob<'_, '_> {
     fn reserve(&mut self, games: usize) {
         self.events.reserve(games);
         self.encoder.bytes.reserve(games * USUAL_SPOOLED_BYTES);
-        if !self.parser.reader.holds_games_back() {
+        if !self.runner.reader.holds_games_back() {
             self.records.reserve(games);
         }
     }
 
     fn settings(&self) -> ParseSettings {
-        ParseSettings { keeps_tags: self.parser.fields.tags, ..ParseSettings::default() }
+        ParseSettings { keeps_tags: self.runner.fields.tags, ..ParseSettings::default() }
     }
 
     fn row_group(&mut self, group: &RowGroup) {
-        if let Some(moves) = group.moves().filter(|_| self.parser.rules_out(group)) {
+        if let Some(moves) = group.moves().filter(|_| self.runner.rules_out(group)) {
             return self.events.push(ReadEvent::Mismatches { games: group.games(), moves });
         }
         self.reserve(group.games().min(1 << 16) as usize);
-        if let Err(damage) = group.read(self.parser.fields, &mut |record| self.numbered(record)) {
+        if let Err(damage) = group.read(self.runner.fields, &mut |record| self.numbered(record)) {
             self.events.push(ReadEvent::Damage(damage));
         }
     }
@@ -234,7 +233,7 @@ impl RunningParseJob<'_, '_> {
     }
 
     fn table(&mut self, file: &Arc<str>, rows: &RecordBatch, settings: ParseSettings) {
-        arrow::read(rows, &self.parser.reader.column_names(), settings, &mut |parsed, origin| {
+        arrow::read(rows, &self.runner.reader.column_names(), settings, &mut |parsed, origin| {
             match parsed {
                 Ok(game) => self.game(file, origin, game, PgnOrSgfText::exported),
                 Err(refusal) => {
@@ -266,8 +265,8 @@ impl RunningParseJob<'_, '_> {
             line
         };
 
-        let names = self.parser.reader.column_names();
-        let keeps_text = self.parser.keeps_text;
+        let names = self.runner.reader.column_names();
+        let keeps_text = self.runner.keeps_text;
         let has_gaps = keeps_text && RecordNotation::of_format(format) != RecordNotation::Other;
         let mut end_of_last = 0;
         format.read(text, is_cut_off, settings, &names, &mut |parsed, place| {
@@ -299,7 +298,7 @@ impl RunningParseJob<'_, '_> {
         mut game: Game,
         text_of: impl FnOnce(&Game) -> PgnOrSgfText,
     ) {
-        self.parser.apply_aliases(&mut game);
+        self.runner.apply_aliases(&mut game);
         self.events.extend(aliased_opponents(&game).map(ReadEvent::JoinedOpponents));
 
         let file = origin.as_ref().map_or(file, |origin| &origin.file).clone();
@@ -311,17 +310,17 @@ impl RunningParseJob<'_, '_> {
             return self.events.push(ReadEvent::Mismatch { moves, header_warning, origin });
         }
 
-        let reader = self.parser.reader;
+        let reader = self.runner.reader;
         let needs_signature =
             matches!(reader.copies, DuplicateSearch::Own | DuplicateSearch::InShards(_));
         let signature = if needs_signature { self.hasher.signature_of(&record) } else { None };
-        let digest = if self.parser.fields.digest { game_digest(&record) } else { 0 };
-        let text = self.parser.keeps_text.then(|| text_of(&record.game).into());
+        let digest = if self.runner.fields.digest { game_digest(&record) } else { 0 };
+        let text = self.runner.keeps_text.then(|| text_of(&record.game).into());
 
         let is_held_back = reader.holds_games_back();
         let spooled_at = (is_held_back || signature.is_some()).then(|| {
             let start = self.encoder.bytes.len();
-            self.encoder.push(&record, self.parser.spooled_fields);
+            self.encoder.push(&record, self.runner.spooled_fields);
             start
         });
         if !is_held_back {
@@ -346,7 +345,7 @@ impl RunningParseJob<'_, '_> {
     }
 
     fn refused_text(&mut self, notation: RecordNotation, text: impl FnOnce() -> Vec<u8>) {
-        if self.parser.keeps_text {
+        if self.runner.keeps_text {
             self.events.push(ReadEvent::RefusedText(notation, text()));
         }
     }

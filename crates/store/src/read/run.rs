@@ -26,12 +26,10 @@ impl GameReader {
     ) -> Result<(Vec<A>, ReadCounts), ReadError> {
         let sums: Vec<Mutex<A>> =
             (0..rayon::current_num_threads()).map(|_| <_>::default()).collect();
-        let add = &|records: &[GameRecord], by: WorkerThread| {
-            fold(&mut lock(&sums[by.number]), records, by)
-        };
+        let (fold, by_thread) = (&fold, &sums);
         let counts = self.run(fields, None, &mut |records| {
-            Ok(vec![Box::new(move |worker| {
-                add(&records, worker);
+            Ok(vec![Box::new(move |worker: WorkerThread| {
+                fold(&mut lock(&by_thread[worker.number]), &records, worker);
                 Ok(())
             })])
         })?;
@@ -93,23 +91,23 @@ impl GameReader {
         let bytes_done =
             ByteProgress { done: Mutex::new(0), total: found.iter().map(|all| all.bytes).sum() };
 
-        let parser = ParseJobRunner::new(self, fields, visitor.is_some());
-        let mut committer = ParsedGameCollector::new(self, visitor);
+        let runner = ParseJobRunner::new(self, fields, visitor.is_some());
+        let mut collector = ParsedGameCollector::new(self, visitor);
         let stages = ReadPipelineStages {
             can_start_early: &Vec::from_iter(parts.iter().map(InputPartToUnpack::can_start_early)),
             produce: &|number, submit| self.produce(&parts[number], &bytes_done, submit),
-            parse: &|job| parser.parse(job),
-            commit: &mut |job| take(committer.commit(job)?).map_err(ReadError::Output),
+            parse: &|job| runner.parse(job),
+            commit: &mut |job| take(collector.commit(job)?).map_err(ReadError::Output),
         };
         pipeline::run(rayon::current_num_threads(), stages)?;
 
-        let remarks = parser.remarks();
+        let remarks = runner.remarks();
         // One cluster worker's part may lack a kind of game that the whole input has.
         if matches!(self.copies, DuplicateSearch::Own | DuplicateSearch::Later) {
             let kinds = Vec::from_iter(remarks.kinds.iter().copied());
             require_suited(&self.conditions, &kinds).map_err(ReadError::Unsuited)?;
         }
-        let (sample, mut counts) = committer.finish(take)?;
+        let (sample, mut counts) = collector.finish(take)?;
         counts.remarks = remarks;
         let mut sample = sample.into_iter();
         while sample.len() > 0 {

@@ -12,14 +12,12 @@ use super::pairing::{GamePairingAndWinner, PlayerKey};
 /// The number of the busiest players that are ranked. The rest are too rare to unbalance a half.
 const MAX_RANKED_PLAYERS: usize = 4096;
 
-/// The number of games in all, and for each player.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct GameCountsByPlayer {
     games: u64,
     by_player: HashMap<PlayerKey, u64>,
 }
 
-/// The players of a selection, ranked by their number of games.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct PlayersByGameCount {
     /// The rank of each of the busiest players, where 0 has the most games.

@@ -16,7 +16,8 @@ use crate::{GameId, PerGame, Selection, SelectionRules};
 /// With fewer effective players than this, random halves give no reliable error.
 const MIN_EFFECTIVE_PLAYERS: f64 = 10.0;
 
-/// The results and players from which a [`ScoreModelAndPlayerRanks`] is fitted. The counts of parts add up exactly.
+/// The results and players from which a [`ScoreModelAndPlayerRanks`] is fitted. The counts of
+/// parts add up exactly.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct ScoreModelFitCounts {
     results: ResultsByEloLead,

@@ -25,7 +25,6 @@ pub struct QueryOrientation {
     pub swaps_colors: bool,
 }
 
-/// The move that follows a hit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct MoveAfterHit {
     /// The number of the move in the game, counted from 1.

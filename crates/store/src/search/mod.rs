@@ -1,8 +1,8 @@
 //! Finds positions, shapes and corner lines in games.
 //!
-//! Start at [`SearchQuery`], which gives the hits of one game. A condition asks a query whether there is
-//! a hit, and [`Hits`](crate::hits::Hits) gathers the hits of many games. The matching is in [`go`]
-//! and [`chess`]. A [`Prefilter`] makes it faster on stored games.
+//! Start at [`SearchQuery`], which gives the hits of one game. A condition asks a query whether
+//! there is a hit, and [`Hits`](crate::hits::Hits) gathers the hits of many games. The matching is
+//! in [`go`] and [`chess`]. A [`Prefilter`] makes it faster on stored games.
 
 pub mod chess;
 mod game_set;

@@ -5,8 +5,7 @@ use moveweave_store::condition::{Condition, ConditionFilter};
 use moveweave_store::{PerGame, Selection};
 use rayon::prelude::*;
 
-/// The number of games that a thread handles between two checks for cancellation.
-const GAMES_A_TASK: usize = 2048;
+use crate::trends::settings::GAMES_A_TASK;
 
 /// Whether one game meets the followed condition, and which sides get the credit.
 #[derive(Clone, Copy)]

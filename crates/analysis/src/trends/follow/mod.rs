@@ -123,10 +123,8 @@ fn trials_by_level(
                 let periods =
                     by_level.entry(level).or_insert_with(|| vec![Vec::new(); calendar.games.len()]);
                 let is_success = uses[game].by[side];
-                periods[period].push(ClusteredBernoulliTrial {
-                    is_success,
-                    clusters: [scored[game].clusters[side]; 2],
-                });
+                let clusters = [scored[game].clusters[side]; 2];
+                periods[period].push(ClusteredBernoulliTrial { is_success, clusters });
             }
         }
     }

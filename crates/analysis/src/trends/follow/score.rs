@@ -46,12 +46,11 @@ impl TrendWinningScore {
 
             let mut sums = TrendWinningScoreSums::default();
             for &game in games {
-                let side = match uses[game] {
-                    TrendUseInGame { is_met: true, .. } if !is_a_move => {
-                        selection.kind().first_player()
-                    }
-                    TrendUseInGame { by: [true, false], .. } => Color::Black,
-                    TrendUseInGame { by: [false, true], .. } => Color::White,
+                let TrendUseInGame { is_met, by } = uses[game];
+                let side = match by {
+                    _ if is_met && !is_a_move => selection.kind().first_player(),
+                    [true, false] => Color::Black,
+                    [false, true] => Color::White,
                     _ => continue,
                 };
                 let game = &scored[game];

@@ -70,7 +70,6 @@ enum RandomNumberPurpose {
     Measure,
 }
 
-/// A period that has enough games, with its sample.
 struct PeriodWithGameSample<'a> {
     period: usize,
     /// The players of all games of the period, sampled or not.
@@ -86,23 +85,23 @@ impl OpeningSeries {
         scored: &ScoredGames,
         calendar: &GamesByPeriod,
         players: &[GamesPerPlayer],
-        lines: OpeningLinePlan,
-        plan: &TrendSettings,
+        plan: OpeningLinePlan,
+        settings: &TrendSettings,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let are_corners = lines.corner.is_some();
+        let are_corners = plan.corner.is_some();
         let rng = |purpose: RandomNumberPurpose, period: usize| {
             let stream = 2 * purpose as u64 + u64::from(are_corners);
-            generator(mix(plan.seed) ^ stream, period as u64)
+            generator(mix(settings.seed) ^ stream, period as u64)
         };
 
-        let diversity_depth = if are_corners { CORNER_PLIES } else { plan.diversity_depth };
+        let diversity_depth = if are_corners { CORNER_PLIES } else { settings.diversity_depth };
         let periods = calendar.games.par_iter().enumerate();
         let periods = periods.filter(|(_, games)| games.len() >= FEWEST_GAMES);
         let openings = periods.map(|(period, games)| {
             progress.check()?;
             let games = selection.subset(games.clone());
-            Ok((period, openings_of(games, scored, lines, diversity_depth)))
+            Ok((period, openings_of(games, scored, plan, diversity_depth)))
         });
         let openings = openings.collect::<Result<Vec<_>, Cancelled>>()?;
         let sampling =
@@ -115,19 +114,15 @@ impl OpeningSeries {
             progress.check()?;
             let games = &calendar.games[period];
             let rng = &mut rng(RandomNumberPurpose::Sample, period);
-            let sample = PeriodGameSample::new(selection, scored, games, lines, rng);
-            let positions = PeriodPositions::new(&sample, &scored.scoring, sample_size, plan.seed);
-            Ok(PeriodWithGameSample {
-                period,
-                players: &players[period],
-                sample,
-                positions,
-                diversity,
-            })
+            let sample = PeriodGameSample::new(selection, scored, games, plan, rng);
+            let positions =
+                PeriodPositions::new(&sample, &scored.scoring, sample_size, settings.seed);
+            let players = &players[period];
+            Ok(PeriodWithGameSample { period, players, sample, positions, diversity })
         });
         let sampled = sampled.collect::<Result<Vec<_>, Cancelled>>()?;
         let mut series = Self {
-            kind: OpeningLineKind { game: selection.kind(), corner: lines.corner },
+            kind: OpeningLineKind { game: selection.kind(), corner: plan.corner },
             fewest_games,
             sample_size,
             diversity_depth,
@@ -159,9 +154,8 @@ impl OpeningSeries {
         let change = earlier.last().map(|last| {
             let samples = [&last.sample, &this.sample];
             let [before, after] = samples.map(|sample| {
-                Vec::from_iter(
-                    sample.games.iter().map(|game| DivergenceSampleGame::new(sample, game, 0)),
-                )
+                let games = sample.games.iter();
+                Vec::from_iter(games.map(|game| DivergenceSampleGame::new(sample, game, 0)))
             });
             let divergence = PeriodDivergence::between(&before, &after, size, SHUFFLES, rng);
             let players = [last.players, this.players];

@@ -12,10 +12,8 @@ use rayon::prelude::*;
 
 use crate::contrast::{MOST_PLIES, least_line_count};
 use crate::trends::paths::{PathKey, START, TranspositionRule, common_keys};
+use crate::trends::settings::GAMES_A_TASK;
 use crate::trends::{BeforeAfter, GamesInDateRange};
-
-/// The number of games that a thread handles between two checks for cancellation.
-const GAMES_A_TASK: usize = 2048;
 
 /// The lines of some games of one span.
 struct OpeningLineBatch {

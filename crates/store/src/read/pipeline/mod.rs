@@ -19,6 +19,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use moveweave_formats::{GameRecord, ReadError};
 use moveweave_progress::Cancelled;
 
+use crate::lock::lock;
+
 /// The bytes of later sources that may wait for their turn, for each thread. The decompressors'
 /// dictionaries hold at most as much again, since they fill only with what has been unpacked.
 const BYTES_AHEAD: usize = 24 << 20;
@@ -88,7 +90,7 @@ pub fn run<J: Send, P: Send>(
     pipeline.lock().failure.take().map_or(Ok(()), Err)
 }
 
-/// The source of a job and the job's index in it. Positions sort in input order.
+/// The source of a job and the job's index in it. These indices sort in input order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct ParseJobIndex {
     source: usize,
@@ -134,7 +136,7 @@ struct GameReadPipeline<'a, 't, J, P> {
 
 impl<'a, 't, J, P> GameReadPipeline<'a, 't, J, P> {
     fn lock(&self) -> StateGuard<'_, 'a, 't, J, P> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     fn wait<'g>(&self, state: StateGuard<'g, 'a, 't, J, P>) -> StateGuard<'g, 'a, 't, J, P> {
@@ -165,17 +167,13 @@ impl<'a, 't, J, P> GameReadPipeline<'a, 't, J, P> {
         state.bytes < BYTES_AHEAD * self.threads
     }
 
-    fn is_due_soon(
-        &self,
-        state: &ReadPipelineState<'a, 't, J, P>,
-        position: ParseJobIndex,
-    ) -> bool {
-        position < ParseJobIndex { job: state.turn.job + self.max_jobs_ahead(), ..state.turn }
+    fn is_due_soon(&self, position: ParseJobIndex, turn: ParseJobIndex) -> bool {
+        position < ParseJobIndex { job: turn.job + self.max_jobs_ahead(), ..turn }
     }
 
     fn has_work(&self, state: &ReadPipelineState<'a, 't, J, P>) -> bool {
         let may_parse = |&position: &ParseJobIndex| {
-            self.is_due_soon(state, position) || state.waiting.len() < self.max_jobs_ahead()
+            self.is_due_soon(position, state.turn) || state.waiting.len() < self.max_jobs_ahead()
         };
         !state.tasks.is_empty() || state.jobs.keys().next().is_some_and(may_parse)
     }
@@ -239,7 +237,7 @@ impl<'a, 't, J, P> GameReadPipeline<'a, 't, J, P> {
             let has_turn = next.source == state.turn.source;
             let is_needed = if has_turn {
                 let queued = state.tasks.len() + state.jobs.range(..next).count();
-                queued <= JOBS_QUEUED * (self.threads - 1) && self.is_due_soon(&state, next)
+                queued <= JOBS_QUEUED * (self.threads - 1) && self.is_due_soon(next, state.turn)
             } else {
                 let mut earlier_jobs = state.jobs.range(..ParseJobIndex::start_of(next.source));
                 state.tasks.is_empty()
@@ -249,10 +247,8 @@ impl<'a, 't, J, P> GameReadPipeline<'a, 't, J, P> {
             state = if is_needed {
                 return Ok(());
             } else if self.has_work(&state) {
-                self.do_chore(
-                    state,
-                    WorkerThread { number, is_feeding: has_turn && self.threads > 1 },
-                )
+                let is_feeding = has_turn && self.threads > 1;
+                self.do_chore(state, WorkerThread { number, is_feeding })
             } else {
                 self.wait(state)
             };

@@ -1,4 +1,5 @@
-//! Searches chess games for a [`ChessPositionPattern`] of pieces, material and rights, and names openings.
+//! Searches chess games for a [`ChessPositionPattern`] of pieces, material and rights, and names
+//! openings.
 
 mod fen;
 mod material;

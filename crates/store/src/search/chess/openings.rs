@@ -28,6 +28,7 @@ pub(crate) struct NamedOpeningPly {
     pub opening: u16,
 }
 
+#[derive(Default)]
 struct OpeningCatalogue {
     openings: Vec<NamedOpening>,
     by_key: HashMap<PositionKey, u16>,
@@ -39,12 +40,7 @@ struct OpeningCatalogue {
 
 impl OpeningCatalogue {
     fn read() -> Self {
-        let mut catalogue = Self {
-            openings: Vec::new(),
-            by_key: HashMap::default(),
-            occupancies: HashSet::default(),
-            fewest_pieces: u32::MAX,
-        };
+        let mut catalogue = Self { fewest_pieces: u32::MAX, ..Self::default() };
         for row in LIST.lines().skip(1) {
             let (opening, board) = read_row(row).expect("a test reads every row of the list");
             catalogue

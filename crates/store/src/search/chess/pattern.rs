@@ -6,6 +6,7 @@ use std::sync::Arc;
 use moveweave_rules::chess::{BitBoard, Board, Piece, Square};
 use moveweave_rules::{Color, GameKind, GameMoves, Move, Position, line_words};
 
+use self::ChessPositionRequirement::{CastlingRooks, EnPassant, Material, Squares, ToMove};
 use super::fen::PartialFen;
 use super::material::{ChessPieceCountRange, ChessPieceCounts};
 use super::summary_filter::ChessPrefilterTest;
@@ -44,12 +45,12 @@ impl ChessPositionRequirement {
     #[inline]
     fn is_met(self, board: &Board) -> bool {
         match self {
-            Self::Squares { piece, squares, is_exact: true } => piece.squares(board) == squares,
-            Self::Squares { piece, squares, .. } => squares.is_subset(piece.squares(board)),
-            Self::Material(range) => range.contains(ChessPieceCounts::of(board)),
-            Self::ToMove(color) => board.to_move() == color,
-            Self::CastlingRooks(rooks) => board.castling_rooks() == rooks,
-            Self::EnPassant(square) => {
+            Squares { piece, squares, is_exact: true } => piece.squares(board) == squares,
+            Squares { piece, squares, .. } => squares.is_subset(piece.squares(board)),
+            Material(range) => range.contains(ChessPieceCounts::of(board)),
+            ToMove(color) => board.to_move() == color,
+            CastlingRooks(rooks) => board.castling_rooks() == rooks,
+            EnPassant(square) => {
                 board.en_passant() == square.filter(|&to| board.could_take_en_passant(to))
             }
         }
@@ -57,24 +58,24 @@ impl ChessPositionRequirement {
 
     /// Returns whether the requirement gives every square of this piece.
     fn fixes(self, wanted: ColoredPiece) -> bool {
-        matches!(self, Self::Squares { piece, is_exact: true, .. } if piece == wanted)
+        matches!(self, Squares { piece, is_exact: true, .. } if piece == wanted)
     }
+}
 
-    fn exactly(piece: ColoredPiece, squares: BitBoard) -> Self {
-        Self::Squares { piece, squares, is_exact: true }
-    }
+/// Requires the piece to stand on these squares and on no other.
+fn exactly(piece: ColoredPiece, squares: BitBoard) -> ChessPositionRequirement {
+    Squares { piece, squares, is_exact: true }
 }
 
 impl ChessPositionPattern {
     /// Makes the pattern for the position after these legal moves from the start.
     pub fn position_after(moves: &[Move]) -> Self {
         let board = *Position::after(GameMoves::from_start(GameKind::Chess, moves)).chess_board();
-        let pieces = ColoredPiece::all()
-            .map(|piece| ChessPositionRequirement::exactly(piece, piece.squares(&board)));
+        let pieces = ColoredPiece::all().map(|piece| exactly(piece, piece.squares(&board)));
         Self::of(pieces.chain([
-            ChessPositionRequirement::ToMove(board.to_move()),
-            ChessPositionRequirement::CastlingRooks(board.castling_rooks()),
-            ChessPositionRequirement::EnPassant(board.en_passant()),
+            ToMove(board.to_move()),
+            CastlingRooks(board.castling_rooks()),
+            EnPassant(board.en_passant()),
         ]))
     }
 
@@ -82,12 +83,11 @@ impl ChessPositionPattern {
     pub fn position(fen: &str) -> Result<Self, String> {
         let fen: PartialFen = fen.parse()?;
         fen.require_kings()?;
-        let pieces = ColoredPiece::all()
-            .map(|piece| ChessPositionRequirement::exactly(piece, fen.layout[piece.index()]));
+        let pieces = ColoredPiece::all().map(|piece| exactly(piece, fen.layout[piece.index()]));
         let rights = [
-            fen.to_move.map(ChessPositionRequirement::ToMove),
-            fen.castling_rooks.map(ChessPositionRequirement::CastlingRooks),
-            fen.en_passant.map(ChessPositionRequirement::EnPassant),
+            fen.to_move.map(ToMove),
+            fen.castling_rooks.map(CastlingRooks),
+            fen.en_passant.map(EnPassant),
         ];
         Ok(Self::of(pieces.chain(rights.into_iter().flatten())))
     }
@@ -96,9 +96,7 @@ impl ChessPositionPattern {
     pub fn pawns(fen: &str) -> Result<Self, String> {
         let fen: PartialFen = fen.parse()?;
         let pawns = ColoredPiece::all().filter(|piece| piece.piece == Piece::Pawn);
-        Ok(Self::of(
-            pawns.map(|piece| ChessPositionRequirement::exactly(piece, fen.layout[piece.index()])),
-        ))
+        Ok(Self::of(pawns.map(|piece| exactly(piece, fen.layout[piece.index()]))))
     }
 
     /// Parses pieces on squares, such as `Bh7 Ng5 kg8`.
@@ -116,11 +114,7 @@ impl ChessPositionPattern {
                 return Err(format!("'{word}' is the second piece on {square}"));
             }
             taken |= square.bitboard();
-            requirements.push(ChessPositionRequirement::Squares {
-                piece,
-                squares: square.bitboard(),
-                is_exact: false,
-            });
+            requirements.push(Squares { piece, squares: square.bitboard(), is_exact: false });
         }
         if requirements.is_empty() {
             return Err("name a piece on a square, as in Bh7 Ng5 kg8".into());
@@ -130,7 +124,7 @@ impl ChessPositionPattern {
 
     /// Parses the exact material of both sides, such as `KRP*vKR`.
     pub fn material(text: &str) -> Result<Self, String> {
-        Ok(Self::of([ChessPositionRequirement::Material(text.parse()?)]))
+        Ok(Self::of([Material(text.parse()?)]))
     }
 
     /// Makes the pattern for the openings whose names match `text`, in which `*` is any text.
@@ -150,13 +144,11 @@ impl ChessPositionPattern {
         let mut filter = ChessPrefilterTest::OPEN;
         for &requirement in &requirements {
             match requirement {
-                ChessPositionRequirement::Squares { piece, squares, is_exact } => {
+                Squares { piece, squares, is_exact } => {
                     filter.require_squares(piece, squares, is_exact);
                 }
-                ChessPositionRequirement::Material(range) => filter.require_material(range),
-                ChessPositionRequirement::ToMove(_)
-                | ChessPositionRequirement::CastlingRooks(_)
-                | ChessPositionRequirement::EnPassant(_) => {}
+                Material(range) => filter.require_material(range),
+                ToMove(_) | CastlingRooks(_) | EnPassant(_) => {}
             }
         }
         Self { requirements, openings: None, filter, advice: None }
@@ -181,7 +173,7 @@ impl ChessPositionPattern {
     pub fn men(&self) -> Vec<(Square, ColoredPiece)> {
         let mut pieces = Vec::new();
         for requirement in &self.requirements {
-            if let ChessPositionRequirement::Squares { piece, squares, .. } = *requirement {
+            if let Squares { piece, squares, .. } = *requirement {
                 pieces.extend(squares.into_iter().map(|square| (square, piece)));
             }
         }
@@ -247,10 +239,8 @@ impl ChessPositionPattern {
             if holds && !held {
                 let next = next_move.map(|mv| {
                     let piece = Some(board.moving_piece(mv));
-                    MoveAfterHit::new(
-                        ply,
-                        QueryOrientedNextMove { side: board.to_move(), mv, piece },
-                    )
+                    let continuation = QueryOrientedNextMove { side: board.to_move(), mv, piece };
+                    MoveAfterHit::new(ply, continuation)
                 });
                 receive(QueryHit::new(ply, QueryOrientation::default(), next))?;
             }

@@ -36,7 +36,6 @@ pub(super) struct ConstantMaterialSpan {
     packed: u64,
 }
 
-/// One game's row in the columns of [`ChessPrefilterColumns`].
 #[derive(Clone, Copy)]
 pub(crate) struct ChessPrefilterRow<'a> {
     pub all: &'a ChessPrefilterColumns,
@@ -78,7 +77,7 @@ fn add_visits(visitors: &mut [GameBlockBitSet], visited: PieceSquares, game: usi
     }
 }
 
-/// The summary of one replayed game, before it is added to the columns of [`ChessPrefilterColumns`].
+/// The summary of one replayed game, before it is added to the [`ChessPrefilterColumns`].
 struct ChessPrefilterRowDraft {
     departures: [u8; HOME_SQUARES],
     visited: PieceSquares,

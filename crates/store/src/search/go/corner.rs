@@ -86,11 +86,8 @@ impl CornerMoveSequence {
         let images = BoardSymmetry::ALL.map(|symmetry| {
             let moves: Vec<_> = moves.iter().map(|&mv| symmetry.apply(mv, size)).collect();
             let corner = corners.into_iter().find(|corner| corner.contains(moves[0]));
-            OrientedCornerSequence {
-                corner: corner.expect("a corner's image is a corner"),
-                symmetry,
-                moves,
-            }
+            let corner = corner.expect("a corner's image is a corner");
+            OrientedCornerSequence { corner, symmetry, moves }
         });
         Ok(Self { size, corner, moves, images: images.into() })
     }
@@ -134,10 +131,8 @@ impl CornerMoveSequence {
         let orientation = QueryOrientation { symmetry, swaps_colors: first.color == Color::White };
         let next = line.find(|played| played.point != PASS).map(|played| {
             let point = symmetry.inverse().apply(played.point, self.size);
-            MoveAfterHit::new(
-                played.ply - 1,
-                QueryOrientedNextMove::stone(orientation.color(played.color), point),
-            )
+            let continuation = QueryOrientedNextMove::stone(orientation.color(played.color), point);
+            MoveAfterHit::new(played.ply - 1, continuation)
         });
         Some(QueryHit::new(ply, orientation, next))
     }

@@ -52,14 +52,14 @@ impl GoShapeFinder {
         let tables = self.by_size[usize::from(size)]
             .get_or_init(|| GoShapeLookupTables::new(&self.shape, size).into());
         let stones = PackedGoBoard::before(play);
-        let mut scan = GoShapeSearchState { tables, play, stones, holding: Vec::new(), receive };
+        let mut search = GoShapeSearchState { tables, play, stones, holding: Vec::new(), receive };
         let moves = &play.moves[..play.moves.len().min(last_ply)];
         let moves = tables.cutoff.as_ref().map_or(moves, |end| end.open_moves(moves, captures));
         if tables.awaits_move {
-            scan.moves::<true>(moves, captures)
+            search.moves::<true>(moves, captures)
         } else {
-            scan.start()?;
-            scan.moves::<false>(moves, captures)
+            search.start()?;
+            search.moves::<false>(moves, captures)
         }
     }
 }
@@ -91,7 +91,6 @@ impl GoShapeLookupTables {
     }
 }
 
-/// The state of the search for a shape in one game.
 struct GoShapeSearchState<'a, R> {
     tables: &'a GoShapeLookupTables,
     play: GameMoves<'a>,

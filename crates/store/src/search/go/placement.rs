@@ -18,8 +18,8 @@ pub(super) struct OrientedGoShape {
     /// The columns in which the variant's left side may lie. `tops` has the rows for its top.
     pub lefts: RangeInclusive<u8>,
     pub tops: RangeInclusive<u8>,
-    /// A test for each row. The rows with most stones come first, as they fail soonest.
-    rows: Vec<IndexedGoShapeRowMask>,
+    /// Each row's index and mask. The rows with most stones come first, as they fail soonest.
+    rows: Vec<(u8, GoShapeRowMask)>,
     /// For each cell, the continuation that a move there by each [`Color`] is reported as.
     continuations: Vec<[QueryOrientedNextMove; 2]>,
 }
@@ -37,12 +37,6 @@ pub(super) struct GoShapePlacement {
 pub(super) struct GoShapeRowMask {
     mask: u64,
     bits: u64,
-}
-
-#[derive(Debug)]
-struct IndexedGoShapeRowMask {
-    row: u8,
-    cells: GoShapeRowMask,
 }
 
 impl GoShapeRowMask {
@@ -97,10 +91,10 @@ impl OrientedGoShape {
     ) -> Self {
         let mut rows = Vec::new();
         for row in 0..shape.height {
-            let cells = GoShapeRowMask::of((0..shape.width).map(|column| shape.mark(column, row)));
-            rows.push(IndexedGoShapeRowMask { row, cells });
+            let mask = GoShapeRowMask::of((0..shape.width).map(|column| shape.mark(column, row)));
+            rows.push((row, mask));
         }
-        rows.sort_by_key(|test| Reverse(test.cells.bits.count_ones()));
+        rows.sort_by_key(|(_, mask)| Reverse(mask.bits.count_ones()));
 
         let continuations = shape.cells().map(|cell| {
             [Color::Black, Color::White]
@@ -131,10 +125,7 @@ impl OrientedGoShape {
     pub fn holds(&self, stones: &PackedGoBoard, left: u8, top: u8) -> bool {
         self.lefts.contains(&left)
             && self.tops.contains(&top)
-            && self
-                .rows
-                .iter()
-                .all(|test| test.cells.accepts(stones.row_from(left, top + test.row)))
+            && self.rows.iter().all(|&(row, mask)| mask.accepts(stones.row_from(left, top + row)))
     }
 
     /// Returns the hit at `ply`, with the next move that is played inside the rectangle.

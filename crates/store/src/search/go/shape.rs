@@ -144,82 +144,75 @@ impl FromStr for GoShape {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let rows = text.split(['/', '\n', '\r']).map(|row| row.split_whitespace().collect());
-        let grid =
-            GoShapeDiagramText { rows: rows.filter(|row: &String| !row.is_empty()).collect() };
-        grid.check_symbols()?;
-        grid.check_widths()?;
-        grid.shape()
+        let rows: Vec<String> = rows.filter(|row: &String| !row.is_empty()).collect();
+        check_symbols(&rows)?;
+        check_widths(&rows)?;
+        shape_of(&rows)
     }
 }
 
-struct GoShapeDiagramText {
-    rows: Vec<String>,
+/// Returns the column, the row and the symbol of each cell of a diagram.
+fn symbols(diagram: &[String]) -> impl Iterator<Item = (usize, usize, char)> + Clone {
+    let rows = diagram.iter().enumerate();
+    rows.flat_map(|(y, row)| row.chars().enumerate().map(move |(x, symbol)| (x, y, symbol)))
 }
 
-impl GoShapeDiagramText {
-    /// Returns each cell's column, row and symbol.
-    fn cells(&self) -> impl Iterator<Item = (usize, usize, char)> + Clone {
-        let rows = self.rows.iter().enumerate();
-        rows.flat_map(|(y, row)| row.chars().enumerate().map(move |(x, symbol)| (x, y, symbol)))
-    }
-
-    fn check_symbols(&self) -> Result<(), String> {
-        let mut has_move = false;
-        for (x, y, symbol) in self.cells() {
-            if symbol != OFF_BOARD && GoShapeCell::read(symbol).is_none() {
-                let problem = format!(
-                    "'{}' is no cell; write X and O for stones, . for empty, b and w for a stone \
-                     or empty, ? for anything, # for off the board and * for the move",
-                    symbol.escape_debug()
-                );
-                return Err(at_cell(x, y, &problem));
-            }
-            if symbol == '*' && std::mem::replace(&mut has_move, true) {
-                return Err(at_cell(x, y, "this is a second *, and a shape waits for one move"));
-            }
+fn check_symbols(diagram: &[String]) -> Result<(), String> {
+    let mut has_move = false;
+    for (x, y, symbol) in symbols(diagram) {
+        if symbol != OFF_BOARD && GoShapeCell::read(symbol).is_none() {
+            let problem = format!(
+                "'{}' is no cell; write X and O for stones, . for empty, b and w for a stone \
+                 or empty, ? for anything, # for off the board and * for the move",
+                symbol.escape_debug()
+            );
+            return Err(at_cell(x, y, &problem));
         }
-        Ok(())
-    }
-
-    fn check_widths(&self) -> Result<(), String> {
-        let width = self.rows.first().map_or(0, String::len);
-        match self.rows.iter().position(|row| row.len() != width) {
-            Some(y) => Err(format!(
-                "row {} of the shape is {} wide and row 1 is {width}; fill the rows with ? to \
-                 one length",
-                y + 1,
-                self.rows[y].len()
-            )),
-            None => Ok(()),
+        if symbol == '*' && std::mem::replace(&mut has_move, true) {
+            return Err(at_cell(x, y, "this is a second *, and a shape waits for one move"));
         }
     }
+    Ok(())
+}
 
-    fn shape(&self) -> Result<GoShape, String> {
-        let on_board = self.cells().filter(|&(_, _, symbol)| symbol != OFF_BOARD);
-        let (Some(columns), Some(rows)) =
-            (span(on_board.clone().map(|(x, ..)| x)), span(on_board.map(|(_, y, _)| y)))
-        else {
-            return Err("the shape has no point on the board; write one such as ?X?/X.X/?X?".into());
-        };
-        if columns.len().max(rows.len()) > MAX_SIZE.into() {
-            return Err(format!("the shape is larger than any board, which has {MAX_SIZE} lines"));
-        }
-
-        let mut marks = Vec::new();
-        for (x, y, symbol) in self.cells() {
-            if columns.contains(&x) && rows.contains(&y) {
-                let problem = "# is off the board, so it must fill a whole outer row or column";
-                marks.push(GoShapeCell::read(symbol).ok_or_else(|| at_cell(x, y, problem))?);
-            }
-        }
-        let edges = TouchedBoardEdges {
-            left: columns.start > 0,
-            right: columns.end < self.rows[0].len(),
-            top: rows.start > 0,
-            bottom: rows.end < self.rows.len(),
-        };
-        Ok(GoShape { width: columns.len() as u8, height: rows.len() as u8, edges, marks })
+fn check_widths(diagram: &[String]) -> Result<(), String> {
+    let width = diagram.first().map_or(0, String::len);
+    match diagram.iter().position(|row| row.len() != width) {
+        Some(y) => Err(format!(
+            "row {} of the shape is {} wide and row 1 is {width}; fill the rows with ? to \
+             one length",
+            y + 1,
+            diagram[y].len()
+        )),
+        None => Ok(()),
     }
+}
+
+fn shape_of(diagram: &[String]) -> Result<GoShape, String> {
+    let on_board = symbols(diagram).filter(|&(_, _, symbol)| symbol != OFF_BOARD);
+    let (Some(columns), Some(rows)) =
+        (span(on_board.clone().map(|(x, ..)| x)), span(on_board.map(|(_, y, _)| y)))
+    else {
+        return Err("the shape has no point on the board; write one such as ?X?/X.X/?X?".into());
+    };
+    if columns.len().max(rows.len()) > MAX_SIZE.into() {
+        return Err(format!("the shape is larger than any board, which has {MAX_SIZE} lines"));
+    }
+
+    let mut marks = Vec::new();
+    for (x, y, symbol) in symbols(diagram) {
+        if columns.contains(&x) && rows.contains(&y) {
+            let problem = "# is off the board, so it must fill a whole outer row or column";
+            marks.push(GoShapeCell::read(symbol).ok_or_else(|| at_cell(x, y, problem))?);
+        }
+    }
+    let edges = TouchedBoardEdges {
+        left: columns.start > 0,
+        right: columns.end < diagram[0].len(),
+        top: rows.start > 0,
+        bottom: rows.end < diagram.len(),
+    };
+    Ok(GoShape { width: columns.len() as u8, height: rows.len() as u8, edges, marks })
 }
 
 fn span(places: impl Iterator<Item = usize> + Clone) -> Option<std::ops::Range<usize>> {

@@ -11,7 +11,7 @@ pub(crate) struct CapturedStone {
     pub point: Move,
 }
 
-/// A Go board with the [`PointState`] of each point in two bits. Points off the board count as empty.
+/// A Go board with the [`PointState`] of each point in two bits. Points off the board are empty.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct PackedGoBoard {
     rows: [u64; GRID / STRIDE],

@@ -80,12 +80,9 @@ impl WholeBoardPattern {
         let inverses = matching.map(|(symmetry, _)| symmetry.inverse());
         let to_query = BoardSymmetry::naming(inverses, next_move, self.size)?;
         let as_asked = next_move.map(|mv| to_query.apply(mv, self.size));
-        let next = as_asked
-            .map(|mv| MoveAfterHit::new(ply, QueryOrientedNextMove::stone(self.to_move, mv)));
-        Some(QueryHit::new(
-            ply,
-            QueryOrientation { symmetry: to_query.inverse(), swaps_colors: false },
-            next,
-        ))
+        let continuation = as_asked.map(|mv| QueryOrientedNextMove::stone(self.to_move, mv));
+        let next = continuation.map(|continuation| MoveAfterHit::new(ply, continuation));
+        let orientation = QueryOrientation { symmetry: to_query.inverse(), swaps_colors: false };
+        Some(QueryHit::new(ply, orientation, next))
     }
 }

@@ -7,6 +7,9 @@ use std::str::FromStr;
 use moveweave_rules::{ParseError, number_or_word};
 use serde::{Deserialize, Serialize};
 
+/// The number of games that a thread handles between two checks for cancellation.
+pub const GAMES_A_TASK: usize = 2048;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct TrendSettings {
     /// The length of a period, or `None` to choose it from the dates of the games.

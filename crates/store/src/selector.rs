@@ -30,7 +30,7 @@ struct SamplingSortKey {
     input_order: u64,
 }
 
-/// Applies a [`SelectionRules`] to games of any type, which must be offered in input order.
+/// Applies [`SelectionRules`] to games of any type, which must be offered in input order.
 pub struct GameSelector<G> {
     choice: SelectionRules,
     /// The sample so far for each kind of game, or under `None` for all kinds together.

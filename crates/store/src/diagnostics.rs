@@ -90,7 +90,7 @@ impl ConditionDiagnostics {
 /// Makes [`ConditionDiagnostics`] from one game after another.
 pub struct DiagnosticsCollector<'a> {
     conditions: &'a [Condition],
-    /// A filter and a tag cursor for each condition.
+    /// A filter and a tag hint for each condition.
     filters: Vec<(ConditionFilter<'a>, HeaderIndexHint)>,
     /// Whether the current game lacks each condition's field.
     lacks: Vec<bool>,
