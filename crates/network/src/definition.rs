@@ -27,14 +27,8 @@ impl NetworkDefinition {
     /// Returns the definition of the published Go networks, or the nearest that the board allows.
     pub fn usual(kind: GameKind) -> Self {
         let pattern = Pattern::for_kind(kind).last().copied().unwrap_or(Pattern::Square);
-        Self {
-            kind,
-            pattern,
-            distance: if kind == GameKind::Chess { 2 } else { 4 },
-            phase: None,
-            moves_by: None,
-            shuffle: None,
-        }
+        let distance = if kind == GameKind::Chess { 2 } else { 4 };
+        Self { kind, pattern, distance, phase: None, moves_by: None, shuffle: None }
     }
 
     /// Returns the indices of the moves that are in the phase, in a game of this length.
@@ -51,8 +45,8 @@ impl NetworkDefinition {
     }
 
     /// Returns whether each side's moves count in a game, indexed by [`Color`].
-    pub fn sides(&self, facts: &GameHeaders, players: [Option<&str>; 2]) -> [bool; 2] {
-        self.moves_by.as_ref().map_or([true; 2], |moves_by| moves_by.sides(facts, players))
+    pub fn sides(&self, headers: &GameHeaders, players: [Option<&str>; 2]) -> [bool; 2] {
+        self.moves_by.as_ref().map_or([true; 2], |moves_by| moves_by.sides(headers, players))
     }
 }
 
@@ -114,8 +108,8 @@ pub enum MovesBy {
 #[doc(hidden)]
 impl MovesBy {
     /// Returns whether each side's moves are chosen in a game, indexed by [`Color`].
-    pub fn sides(&self, facts: &GameHeaders, players: [Option<&str>; 2]) -> [bool; 2] {
-        let winner = facts.winner.and_then(Winner::color);
+    pub fn sides(&self, headers: &GameHeaders, players: [Option<&str>; 2]) -> [bool; 2] {
+        let winner = headers.winner.and_then(Winner::color);
         [Color::Black, Color::White].map(|side| match self {
             Self::Black => side == Color::Black,
             Self::White => side == Color::White,

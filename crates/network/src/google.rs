@@ -68,7 +68,7 @@ pub(crate) fn matrix_name(dual: bool) -> &'static str {
 }
 
 impl LinkMatrices {
-    /// Builds the matrix. Each node of `distinct` gets its own state even if it has no links.
+    /// Builds the matrices. Each node of `distinct` gets its own state even if it has no links.
     pub fn new(network: &Network, distinct: &[Node]) -> Self {
         let links = &network.links;
         let all_nodes = 0..links.nodes() as Node;
@@ -162,10 +162,8 @@ impl LinkMatrices {
         let into = self.incoming(dual).clone();
         let nodes = (0..self.size()).map(|state| self.nodes_in(state) as f64).collect();
         let jumps = self.jump_shares(&surfer.jump_targets);
-        GoogleMarkovChain {
-            chain: MarkovChain::new(into, &outflow, nodes, jumps, surfer.alpha),
-            traps,
-        }
+        let chain = MarkovChain::new(into, &outflow, nodes, jumps, surfer.alpha);
+        GoogleMarkovChain { chain, traps }
     }
 
     /// Returns the strongly connected components that have a link and no exit, except for the

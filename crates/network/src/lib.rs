@@ -1,9 +1,9 @@
 //! Networks whose nodes are patterns of moves, and the analyses of those networks.
 //!
-//! Start with [`NetworkDefinition`], which says what is counted. A [`GameNodesAndLinks`] turns one game
-//! into nodes of a [`PatternCatalogue`] and links between them, and [`count_selection`] adds up the traces
-//! to a [`Network`]. A [`LinkMatrices`] holds the network as a matrix, which gives [`Rankings`] and a
-//! [`Spectrum`]. The public modules are further analyses of a network.
+//! Start with [`NetworkDefinition`], which says what is counted. [`GameNodesAndLinks`] turns one
+//! game into nodes of a [`PatternCatalogue`] and links between them, and [`count_selection`] adds
+//! up many games to a [`Network`]. [`LinkMatrices`] holds the network as matrices, which give
+//! [`Rankings`] and a [`Spectrum`]. The public modules are further analyses of a network.
 //!
 //! G is the Google matrix of a network, and G* that of the network with its links reversed.
 //! Throughout the crate, `dual` chooses G*.

@@ -1,7 +1,5 @@
 //! A counted network, and its distributions.
 
-use std::ops::RangeInclusive;
-
 use moveweave_numerics::{Histogram, Slope};
 
 use crate::{Links, NetworkDefinition, Node, Pattern, PatternCatalogue};
@@ -25,7 +23,6 @@ pub struct NodeLinkTotals {
     pub out_degree: u32,
 }
 
-/// The distributions of a network's node counts and link counts, with their fitted slopes.
 #[derive(Debug, Clone)]
 pub struct NetworkDistributions {
     /// The link totals of every node of the catalogue.
@@ -112,15 +109,15 @@ impl Network {
         limit.min(self.counts.iter().filter(|&&count| count >= LEAST_COUNT).count())
     }
 
-    /// Returns the range of link counts over which the slope of their density is fitted.
-    fn fitted_links(&self, frequencies: &[f64]) -> RangeInclusive<u64> {
+    /// Returns the least and the greatest link count to which the slope of their density is fitted.
+    fn fitted_links(&self, frequencies: &[f64]) -> (u64, u64) {
         const FEWEST: u64 = 8;
         if self.definition.pattern == Pattern::Diamond {
-            return FEWEST..=1 << 15;
+            return (FEWEST, 1 << 15);
         }
         // The small catalogues have few rare nodes, so their densities start to fall later.
         let median = frequencies.get(frequencies.len() / 2).map_or(0, |&median| median as u64);
-        median.max(FEWEST)..=u64::MAX
+        (median.max(FEWEST), u64::MAX)
     }
 
     pub fn distributions(&self) -> NetworkDistributions {
@@ -138,9 +135,9 @@ impl Network {
         let in_links = totals.iter().map(|node| node.in_links).filter(|&links| links > 0).collect();
         let out_links =
             totals.iter().map(|node| node.out_links).filter(|&links| links > 0).collect();
-        let fitted = self.fitted_links(&frequencies);
-        let in_slope = Slope::of_density(&in_links, *fitted.start(), *fitted.end());
-        let out_slope = Slope::of_density(&out_links, *fitted.start(), *fitted.end());
+        let (least, greatest) = self.fitted_links(&frequencies);
+        let in_slope = Slope::of_density(&in_links, least, greatest);
+        let out_slope = Slope::of_density(&out_links, least, greatest);
 
         NetworkDistributions {
             totals,

@@ -81,7 +81,7 @@ impl LinkMatrices {
         })
     }
 
-    /// Returns a spectrum of this graph with a different number of components listed per vector.
+    /// Returns a spectrum of these matrices with another number of components listed per vector.
     pub fn with_components(&self, spectrum: &Spectrum, components: usize) -> Spectrum {
         let mut with_components = spectrum.clone();
         let solved = with_components.pairs.par_iter_mut().take(spectrum.vectors.values.len());

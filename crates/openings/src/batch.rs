@@ -13,7 +13,6 @@ pub struct PackedOpeningLines {
     pub lines: Vec<PackedOpeningLineHeader>,
 }
 
-/// The data of one line of a [`PackedOpeningLines`], apart from its moves.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct PackedOpeningLineHeader {
     /// The line's index among all lines of the input, which is set when its shard is split.

@@ -5,7 +5,6 @@ use moveweave_rules::{Move, ResultCounts};
 
 use crate::Lines;
 
-/// One move of an opening book.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct BookEntry {
     /// The index of the move in its line, from 0.
@@ -63,9 +62,8 @@ impl Lines {
                     if choices.is_empty() {
                         continue;
                     }
-                    visit(BookTraversalEvent::Choices(
-                        choices.iter().map(|(entry, _)| *entry).collect(),
-                    ));
+                    let entries = choices.iter().map(|&(entry, _)| entry).collect();
+                    visit(BookTraversalEvent::Choices(entries));
 
                     if main_line == MainLineFirstOrLast::Last {
                         choices.rotate_left(1);

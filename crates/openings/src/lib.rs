@@ -9,9 +9,9 @@
 //! - [`find_novelty`] defines what a novelty is.
 //! - [`OpeningReview`] reviews one player's games, and compares games with a reference.
 //!
-//! [`ShardedOpeningLines`] gives the same statistics and history for lines that do not fit in memory,
-//! which its [`workers`] keep in temporary files or on a cluster. [`TextSequences`] takes the place of
-//! [`Lines`] for sequences of words that are not games.
+//! [`ShardedOpeningLines`] gives the same statistics and history for lines that do not fit in
+//! memory, which its [`workers`] keep in temporary files or on a cluster. [`TextSequences`] takes
+//! the place of [`Lines`] for sequences of words that are not games.
 
 mod batch;
 mod book;

@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 /// The encoded bytes of one input or output of a worker's step.
 pub type WorkerMessage = Vec<u8>;
 
-/// The reason why a worker's step failed.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum WorkerError {
     #[error(transparent)]

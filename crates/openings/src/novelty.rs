@@ -1,7 +1,8 @@
 //! Defines a novelty: a game's first move to a position that no earlier game has reached.
 //!
 //! `growth`, departures, `trends` and the explorer all use [`find_novelty`]. They differ only in
-//! how they look up a position's [`PositionVisitCounts`]. A [`GameDateTime`] says which game was earlier.
+//! how they look up a position's [`PositionVisitCounts`]. A [`GameDateTime`] says which game was
+//! earlier.
 
 use moveweave_numerics::random::mix;
 use moveweave_numerics::tree::growth::TreeExitPoint;
@@ -53,7 +54,6 @@ pub struct GameTimeBounds {
     pub last: u32,
 }
 
-/// The date and time of a game, as far as they are known.
 #[derive(Debug, Clone, Copy)]
 pub struct GameDateTime {
     pub date: Option<Date>,
@@ -117,8 +117,8 @@ impl GameSortKey {
 }
 
 impl GameDateTime {
-    pub fn new(facts: &GameHeaders, lot: u32) -> Self {
-        Self { date: facts.date, time: facts.time, lot }
+    pub fn new(headers: &GameHeaders, lot: u32) -> Self {
+        Self { date: headers.date, time: headers.time, lot }
     }
 
     /// Returns the game's sort key, or `None` if the order needs a date and the game has none. In

@@ -78,13 +78,9 @@ fn played_moves(
     let mut taken = HashSet::default();
     let moves = play.moves.iter().map(move |&mv| {
         let board = *position.chess_board();
-        let played = ChessBoardAndMove {
-            board,
-            mv,
-            hash: PositionKey::of_chess(&board).0 ^ mix(mv.0.into()),
-        };
+        let hash = PositionKey::of_chess(&board).0 ^ mix(mv.0.into());
         position.play(mv);
-        played
+        ChessBoardAndMove { board, mv, hash }
     });
     moves.filter(move |played| taken.insert(played.hash))
 }

@@ -22,7 +22,6 @@ pub struct TextSequences {
     words: Vec<String>,
 }
 
-/// The range of a sequence's tokens, and the sequence's place in the input files.
 #[derive(Debug, Clone)]
 struct TextSequenceLocation {
     tokens: Range<usize>,
@@ -30,7 +29,6 @@ struct TextSequenceLocation {
     index_in_file: u64,
 }
 
-/// A prefix that several sequences share.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SharedTextPrefix {
     pub depth: usize,
@@ -93,9 +91,8 @@ impl TextSequences {
     }
 
     pub fn tree(&self) -> PrefixTree {
-        PrefixTree::new(&Vec::from_iter(
-            self.spans.iter().map(|span| &self.tokens[span.tokens.clone()]),
-        ))
+        let sequences = self.spans.iter().map(|span| &self.tokens[span.tokens.clone()]);
+        PrefixTree::new(&Vec::from_iter(sequences))
     }
 
     /// Returns the `top` most shared prefixes of each length from 1 to `depth`.

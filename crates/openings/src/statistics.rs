@@ -13,7 +13,6 @@ use moveweave_store::scores::{Gain, ScoreModelAndPlayerRanks, ScoredGame, Scored
 use crate::positions::OpeningLinesByPosition;
 use crate::{LineId, Lines};
 
-/// The options of a [`TreeStatistics`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct TreeStatisticsOptions {
     /// The number of plies for which the games are followed.
@@ -52,7 +51,6 @@ pub struct PopularOpening {
     pub gain: Option<Gain>,
 }
 
-/// The statistics of a finished tree.
 #[derive(Debug, Clone)]
 pub struct TreeStatistics {
     pub games: usize,
@@ -68,13 +66,13 @@ impl TreeStatistics {
     pub fn of_tree(
         tree: &PrefixTree,
         halves: &RandomGameHalves,
-        plan: &TreeStatisticsOptions,
+        options: &TreeStatisticsOptions,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let popularity = count_popularity(tree, halves, plan, progress)?;
-        let laws = plan.fit_laws(popularity, halves.give_errors, progress)?;
-        let shape = BranchingStatistics::of(tree, plan.depth_in(tree));
-        Ok(Self::new(tree.order.len(), laws, shape, Vec::new(), plan))
+        let popularity = count_popularity(tree, halves, options, progress)?;
+        let laws = options.fit_laws(popularity, halves.give_errors, progress)?;
+        let shape = BranchingStatistics::of(tree, options.depth_in(tree));
+        Ok(Self::new(tree.order.len(), laws, shape, Vec::new(), options))
     }
 
     /// Measures a tree of games. With transpositions, popularity and the openings count positions,
@@ -83,24 +81,25 @@ impl TreeStatistics {
         lines: &Lines,
         tree: &PrefixTree,
         scored: &ScoredGames,
-        plan: &TreeStatisticsOptions,
+        options: &TreeStatisticsOptions,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let games = lines.games.iter().map(|&game| &scored[game]);
-        let halves = halves_of(games, &scored.scoring, plan.seed);
+        let halves = halves_of(games, &scored.scoring, options.seed);
         let opening = |group: &[LineId], moves: Vec<Move>| {
             let mover = GameMoves::from_start(lines.kind(), &[]).mover(moves.len() - 1);
             let gain = lines.gain(group, mover, scored);
             PopularOpening { moves, results: lines.results(group), gain }
         };
-        if !plan.transpositions {
-            let openings = most_played(shared_groups(tree, plan), plan.top, |group, depth| {
-                opening(group, lines.moves(group[0])[..depth].to_vec())
-            });
-            return Ok(Self { openings, ..Self::of_tree(tree, &halves, plan, progress)? });
+        if !options.transpositions {
+            let openings =
+                most_played(shared_groups(tree, options), options.top, |group, depth| {
+                    opening(group, lines.moves(group[0])[..depth].to_vec())
+                });
+            return Ok(Self { openings, ..Self::of_tree(tree, &halves, options, progress)? });
         }
 
-        let depth = plan.depth_in(tree);
+        let depth = options.depth_in(tree);
         let levels = OpeningLinesByPosition::by_depth(lines, depth);
         let popularity = PopularityHistograms::count(
             |keep| levels.iter().map(|level| level.popularity(keep)).collect(),
@@ -108,11 +107,17 @@ impl TreeStatistics {
             progress,
         )?;
         let groups = levels.iter().map(|level| level.groups().collect());
-        let openings = most_played(groups, plan.top, |group, depth| {
+        let openings = most_played(groups, options.top, |group, depth| {
             opening(group, commonest_path(lines, group, depth))
         });
-        let laws = plan.fit_laws(popularity, halves.give_errors, progress)?;
-        Ok(Self::new(tree.order.len(), laws, BranchingStatistics::of(tree, depth), openings, plan))
+        let laws = options.fit_laws(popularity, halves.give_errors, progress)?;
+        Ok(Self::new(
+            tree.order.len(),
+            laws,
+            BranchingStatistics::of(tree, depth),
+            openings,
+            options,
+        ))
     }
 
     /// Returns the deepest level that was measured.
@@ -135,9 +140,9 @@ impl TreeStatistics {
         laws: PopularityFits,
         shape: BranchingStatistics,
         openings: Vec<PopularOpening>,
-        plan: &TreeStatisticsOptions,
+        options: &TreeStatisticsOptions,
     ) -> Self {
-        let out_degree_law = TestedPowerLaw::of(&shape.out_degree, plan.bootstrap, plan.seed);
+        let out_degree_law = TestedPowerLaw::of(&shape.out_degree, options.bootstrap, options.seed);
         Self { games, laws, shape, out_degree_law, openings }
     }
 }
@@ -155,19 +160,19 @@ pub(crate) fn halves_of<'a>(
 pub(crate) fn count_popularity(
     tree: &PrefixTree,
     halves: &RandomGameHalves,
-    plan: &TreeStatisticsOptions,
+    options: &TreeStatisticsOptions,
     progress: &Progress,
 ) -> Result<PopularityHistograms, Cancelled> {
-    let depth = plan.depth_in(tree);
+    let depth = options.depth_in(tree);
     PopularityHistograms::count(|keep| tree.subset(keep).popularity(depth), halves, progress)
 }
 
 /// Returns the lines of each vertex that could be listed, by depth from 1 and then by moves.
 pub(crate) fn shared_groups<'a>(
     tree: &'a PrefixTree,
-    plan: &TreeStatisticsOptions,
+    options: &TreeStatisticsOptions,
 ) -> Vec<Vec<&'a [LineId]>> {
-    let deepest = plan.depth_in(tree);
+    let deepest = options.depth_in(tree);
     let mut levels = vec![Vec::new(); deepest];
     tree.for_each_shared(deepest, |vertex, _| {
         if vertex.depth > 0 {
@@ -177,8 +182,8 @@ pub(crate) fn shared_groups<'a>(
 
     // In a small database, lines that were played only once fill up the lists.
     for (depth, groups) in (1..).zip(&mut levels) {
-        if groups.len() < plan.top {
-            groups.extend(lines_alone_at(tree, depth).take(plan.top));
+        if groups.len() < options.top {
+            groups.extend(lines_alone_at(tree, depth).take(options.top));
         }
     }
     levels

@@ -1,4 +1,4 @@
-//! Runs the steps of [`PartitionedLines`](crate::ShardedOpeningLines) on threads or on a cluster.
+//! Runs the steps of [`crate::ShardedOpeningLines`] on threads or on a cluster.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 

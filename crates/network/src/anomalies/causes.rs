@@ -25,7 +25,6 @@ pub enum TrapOrEigenvector {
     },
 }
 
-/// A link in a game that helps to cause a trap or an anomalous eigenvector.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct AnomalyCausingLink {
     pub cause: TrapOrEigenvector,
@@ -52,13 +51,9 @@ pub(super) fn trace_to_games(
         trace.trace_stored(&network.definition, selection, game);
         let mut traced = Vec::new();
         for ((source, target), &(index, _)) in trace.node_links().zip(&trace.links) {
+            let at = MoveOccurrence { game, index };
             for &cause in causes.get(&(source, target)).into_iter().flatten() {
-                traced.push(AnomalyCausingLink {
-                    cause,
-                    at: MoveOccurrence { game, index },
-                    source,
-                    target,
-                });
+                traced.push(AnomalyCausingLink { cause, at, source, target });
             }
         }
         traced

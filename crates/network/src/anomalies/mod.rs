@@ -50,10 +50,10 @@ impl GameAnomalies {
     /// Returns the distinct anomalies that each game helps to cause.
     pub fn causes_by_game(&self) -> BTreeMap<GameId, Vec<TrapOrEigenvector>> {
         let mut by_game = BTreeMap::<GameId, Vec<TrapOrEigenvector>>::new();
-        for culprit in &self.traced_links {
-            let causes = by_game.entry(culprit.at.game).or_default();
-            if !causes.contains(&culprit.cause) {
-                causes.push(culprit.cause);
+        for link in &self.traced_links {
+            let causes = by_game.entry(link.at.game).or_default();
+            if !causes.contains(&link.cause) {
+                causes.push(link.cause);
             }
         }
         by_game

@@ -79,7 +79,6 @@ pub(super) fn of_all_games(
     Ok(scores)
 }
 
-/// A number of links, and the sums of their surprises.
 #[derive(Clone, Copy, Default)]
 struct SurpriseSums {
     links: f64,
@@ -103,7 +102,6 @@ struct GameStageSurpriseSums {
     disorder: f32,
 }
 
-/// The sums of one game's surprises in each stage of the game.
 struct GameSurpriseByStage {
     game: GameId,
     stages: Box<[GameStageSurpriseSums]>,

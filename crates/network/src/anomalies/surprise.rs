@@ -55,12 +55,8 @@ impl<'a> LinkProbabilityModel<'a> {
         let surprises = game.own_links.iter().zip(&trace.links).map(|(&link, &(_, index))| {
             let link = &game.distinct[link];
             let anywhere = self.chance_anywhere(&game, link);
-            let after_source = self.chance_after(&game, link, anywhere);
-            LinkSurprise {
-                index,
-                rarity: -anywhere.log2(),
-                disorder: (anywhere / after_source).log2(),
-            }
+            let disorder = (anywhere / game.chance_after_source(link, anywhere)).log2();
+            LinkSurprise { index, rarity: -anywhere.log2(), disorder }
         });
         surprises.collect()
     }
@@ -69,19 +65,6 @@ impl<'a> LinkProbabilityModel<'a> {
     fn chance_anywhere(&self, game: &LeaveOneOutCounts, link: &LeaveOneOutLinkCounts) -> f64 {
         let in_links = game.others[link.target].in_links;
         (in_links as f64 + 0.5) / (self.links - game.own_links.len() as f64 + 0.5 * self.targets)
-    }
-
-    /// Returns the probability of a link's target given its source, by Witten-Bell smoothing: a
-    /// source with many different targets expects more new ones.
-    fn chance_after(
-        &self,
-        game: &LeaveOneOutCounts,
-        link: &LeaveOneOutLinkCounts,
-        anywhere: f64,
-    ) -> f64 {
-        let source = game.others[link.source];
-        let novelty = f64::from(source.out_degree) + 1.0;
-        (link.elsewhere as f64 + novelty * anywhere) / (source.out_links as f64 + novelty)
     }
 }
 
@@ -128,6 +111,14 @@ impl LeaveOneOutCounts {
             others[link.source].out_degree -= u32::from(link.elsewhere == 0);
         }
         Self { own_links, distinct, others }
+    }
+
+    /// Returns the probability of a link's target given its source, by Witten-Bell smoothing: a
+    /// source with many different targets expects more new ones.
+    fn chance_after_source(&self, link: &LeaveOneOutLinkCounts, anywhere: f64) -> f64 {
+        let source = self.others[link.source];
+        let novelty = f64::from(source.out_degree) + 1.0;
+        (link.elsewhere as f64 + novelty * anywhere) / (source.out_links as f64 + novelty)
     }
 }
 

@@ -154,13 +154,10 @@ fn add_pawn_moves(moves: &mut Vec<ChessMovePattern>, from: Square) {
         _ => 1,
     };
 
-    let steps = (1..=longest_step)
-        .filter_map(|ranks| from.try_offset(0, ranks))
-        .map(|to| ChessMovePattern::quiet(Piece::Pawn, from, to));
-    let captures = chess::reach(Piece::Pawn, from).map(|to| ChessMovePattern {
-        captures: true,
-        ..ChessMovePattern::quiet(Piece::Pawn, from, to)
-    });
+    let quiet = |to| ChessMovePattern::quiet(Piece::Pawn, from, to);
+    let steps = (1..=longest_step).filter_map(|ranks| from.try_offset(0, ranks)).map(quiet);
+    let captures =
+        chess::reach(Piece::Pawn, from).map(|to| ChessMovePattern { captures: true, ..quiet(to) });
 
     for mv in steps.chain(captures) {
         if rank == 7 {

@@ -28,10 +28,8 @@ impl SharedPredecessors {
     pub fn dividing_epsilon(&self) -> f64 {
         let [lesser @ .., greatest] = EPSILONS;
         let is_small = |group: &Vec<Node>| 2 * group.len() <= self.nodes.len();
-        lesser
-            .into_iter()
-            .find(|&epsilon| self.groups(epsilon).iter().all(is_small))
-            .unwrap_or(greatest)
+        let divides = |&epsilon: &f64| self.groups(epsilon).iter().all(is_small);
+        lesser.into_iter().find(divides).unwrap_or(greatest)
     }
 
     /// Returns the groups. Each starts at the first ungrouped node, and takes in every node that is

@@ -51,15 +51,15 @@ struct MoveThemeThreshold {
     theme: MoveTheme,
 }
 
-/// The rules for Go, the most specific first. The rules for chess are ordered likewise.
-const GO_RULES: &[MoveThemeThreshold] = &[
+/// The thresholds for Go, the most specific first. The thresholds for chess are ordered likewise.
+const GO_THRESHOLDS: &[MoveThemeThreshold] = &[
     MoveThemeThreshold { tactic: Tactic::Ko, least: 0.25, theme: MoveTheme::KoFights },
     MoveThemeThreshold { tactic: Tactic::Capture, least: 0.2, theme: MoveTheme::Captures },
     MoveThemeThreshold { tactic: Tactic::Escape, least: 0.35, theme: MoveTheme::EscapesFromAtari },
     MoveThemeThreshold { tactic: Tactic::Atari, least: 0.35, theme: MoveTheme::Ataris },
     MoveThemeThreshold { tactic: Tactic::Connection, least: 0.4, theme: MoveTheme::Connections },
 ];
-const CHESS_RULES: &[MoveThemeThreshold] = &[
+const CHESS_THRESHOLDS: &[MoveThemeThreshold] = &[
     MoveThemeThreshold { tactic: Tactic::Promotion, least: 0.25, theme: MoveTheme::Promotions },
     MoveThemeThreshold { tactic: Tactic::Castling, least: 0.3, theme: MoveTheme::Castling },
     MoveThemeThreshold { tactic: Tactic::Recapture, least: 0.3, theme: MoveTheme::Exchanges },
@@ -128,15 +128,18 @@ fn notable_themes(
     profile: &MoveTacticsSums,
     profiles: &TacticsSumsPerNode,
 ) -> (Vec<MoveTheme>, Vec<MoveTheme>) {
-    let rules = match profiles.kind {
-        GameKind::Go { .. } => GO_RULES,
-        GameKind::Chess => CHESS_RULES,
+    let thresholds = match profiles.kind {
+        GameKind::Go { .. } => GO_THRESHOLDS,
+        GameKind::Chess => CHESS_THRESHOLDS,
     };
-    let met =
-        rules.iter().filter(|rule| profile.stands_out(rule.tactic, rule.least, &profiles.overall));
-    let (major, minor): (Vec<_>, Vec<_>) = met.partition(|rule| profile.share(rule.tactic) >= 0.5);
-    let [mut major, mut minor] =
-        [major, minor].map(|rules| Vec::from_iter(rules.iter().map(|it| it.theme)));
+    let mut major = Vec::new();
+    let mut minor = Vec::new();
+    for &MoveThemeThreshold { tactic, least, theme } in thresholds {
+        if profile.stands_out(tactic, least, &profiles.overall) {
+            let themes = if profile.share(tactic) >= 0.5 { &mut major } else { &mut minor };
+            themes.push(theme);
+        }
+    }
 
     // Ko fights and exchanges imply captures.
     if major.contains(&MoveTheme::KoFights) || major.contains(&MoveTheme::Exchanges) {

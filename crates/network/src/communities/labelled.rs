@@ -11,7 +11,6 @@ const EXAMPLES: usize = 3;
 /// The number of leading members that a community's drawing shows.
 pub const MEMBERS_SHOWN: usize = 20;
 
-/// A community with its number, label, tactical profile and example moves.
 #[derive(Debug, Clone)]
 pub struct LabelledCommunity {
     /// The community's number, from 1.

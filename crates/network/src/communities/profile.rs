@@ -14,7 +14,6 @@ const MOST_CHUNKS: usize = 8;
 /// The number of moves that each member is scaled to when all members get equal weight.
 const EVEN_WEIGHT: f64 = 1e6;
 
-/// A move of a stored game, given by the game's id and the move's index.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct MoveOccurrence {
     pub game: GameId,

@@ -37,7 +37,6 @@ pub struct CommunitySearch<'a> {
     pub start: Option<Node>,
 }
 
-/// The groups of nodes that were found in one eigenvector.
 struct EigenvectorNodeGroups {
     eigenvector: usize,
     /// The threshold that the ancestry method used.
@@ -47,19 +46,15 @@ struct EigenvectorNodeGroups {
 
 impl CommunitySearch<'_> {
     pub fn find(&self, method: Method) -> Vec<Community> {
-        let numbers = self.eigenvector_numbers();
+        let wanted = (1..).zip(&self.spectrum.pairs).filter(|&(number, pair)| {
+            self.eigenvector.map_or(pair.can_show_group(number), |asked| asked == number)
+        });
+        let numbers: Vec<usize> = wanted.map(|(number, _)| number).collect();
         let groupings = numbers.par_iter().map(|&number| self.grouping(method, number)).collect();
 
         let mut communities = self.merge(method, groupings);
         measure_all(self.graph, &mut communities);
         communities
-    }
-
-    fn eigenvector_numbers(&self) -> Vec<usize> {
-        let wanted = (1..).zip(&self.spectrum.pairs).filter(|&(number, pair)| {
-            self.eigenvector.map_or(pair.can_show_group(number), |asked| asked == number)
-        });
-        wanted.map(|(number, _)| number).collect()
     }
 
     fn grouping(&self, method: Method, eigenvector: usize) -> EigenvectorNodeGroups {

@@ -97,7 +97,6 @@ pub struct OutLinkDifference {
     pub r_null: Option<f64>,
 }
 
-/// The measures and tests of how differently two groups of games play.
 #[derive(Debug, Clone)]
 pub struct GameGroupComparison {
     pub games_per_group: usize,

@@ -19,7 +19,7 @@ use moveweave_progress::Progress;
 use moveweave_store::Selection;
 use rand::seq::SliceRandom;
 
-use self::shuffle::PermutationTester;
+use self::shuffle::permutation_test;
 use self::table::{GameLinkTable, NodeDistances};
 use crate::{LinkMatrices, Network, Node, RandomSurfer, count_selection, places, rank_correlation};
 
@@ -35,16 +35,17 @@ const PLAYERS_SALT: u64 = 2 << 32;
 pub fn compare(
     selection: &Selection,
     groups: &[ComparedGameGroup; 2],
-    plan: &ComparisonSettings,
+    settings: &ComparisonSettings,
     progress: &Progress,
 ) -> Result<Option<GameGroupComparison>, SolveError> {
+    let &ComparisonSettings { permutations, seed, .. } = settings;
     let [a, b] = groups;
-    let samples = [sample(a, b, plan.seed, u64::MAX), sample(b, a, plan.seed, u64::MAX - 1)];
+    let samples = [sample(a, b, seed, u64::MAX), sample(b, a, seed, u64::MAX - 1)];
     let size = samples[0].games.len();
     let count =
         |it: &ComparedGameGroup| count_selection(&it.definition, selection, &it.games, progress);
     let networks = [count(&samples[0])?, count(&samples[1])?];
-    let top = compared_nodes(&networks, plan.nodes, progress)?;
+    let top = compared_nodes(&networks, settings.nodes, progress)?;
 
     // The table has the games of group A first, and then those of group B.
     let table = GameLinkTable::new(selection, &samples, &top, progress)?;
@@ -59,16 +60,18 @@ pub fn compare(
     let player_counts = GroupAOrB::BOTH.map(|side| clusters::count_in(side, &players));
     let has_players = player_counts.iter().all(|&count| count >= FEWEST_PLAYERS);
 
-    let tester = PermutationTester { table: &table, observed: divergence, plan, progress };
-    let by_games = tester.test(&games, GAMES_SALT)?;
-    let by_players = if has_players { Some(tester.test(&players, PLAYERS_SALT)?) } else { None };
+    let test = |clusters, salt| {
+        permutation_test(&table, divergence, clusters, permutations, seed ^ salt, progress)
+    };
+    let by_games = test(&games, GAMES_SALT)?;
+    let by_players = if has_players { Some(test(&players, PLAYERS_SALT)?) } else { None };
 
     let baseline = baseline::choose(groups, size);
     let draws = match baseline {
         NullSamplingMethod::Within(side) => {
-            baseline::within_group(selection, side.of(groups), size, &top, plan.seed, progress)?
+            baseline::within_group(selection, side.of(groups), size, &top, seed, progress)?
         }
-        NullSamplingMethod::Shuffled => baseline::shuffled(&table, &games, plan.seed),
+        NullSamplingMethod::Shuffled => baseline::shuffled(&table, &games, seed),
     };
     let r = table.r(&observed);
     let nodes = top.iter().zip(&r).zip(&draws[0]);

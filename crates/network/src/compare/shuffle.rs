@@ -5,40 +5,35 @@ use moveweave_progress::{Cancelled, Progress};
 use rand::prelude::*;
 use rayon::prelude::*;
 
+use super::PermutationTest;
 use super::clusters::RowCluster;
 use super::table::GameLinkTable;
-use super::{ComparisonSettings, PermutationTest};
 
 /// The largest difference between two divergences that counts as rounding error.
 const TIE: f64 = 1e-12;
 
-/// The inputs that the permutation tests by game and by player share.
-pub struct PermutationTester<'a> {
-    pub table: &'a GameLinkTable,
-    /// The divergence of the real groups.
-    pub observed: f64,
-    pub plan: &'a ComparisonSettings,
-    pub progress: &'a Progress,
-}
+/// Tests the `observed` divergence of the real groups by shuffles that keep each cluster together.
+pub fn permutation_test(
+    table: &GameLinkTable,
+    observed: f64,
+    clusters: &[RowCluster],
+    permutations: u32,
+    seed: u64,
+    progress: &Progress,
+) -> Result<PermutationTest, Cancelled> {
+    let draws = (0..permutations).into_par_iter().map(|draw| {
+        progress.step("shuffling", draw.into(), None)?;
+        let group_a = shuffled_group_a(clusters, &mut generator(seed, draw.into()));
+        Ok(table.divergence(&table.split(&group_a)))
+    });
+    let mut null: Vec<f64> = draws.collect::<Result<_, Cancelled>>()?;
 
-impl PermutationTester<'_> {
-    /// Runs a permutation test that keeps each cluster together. `salt` is mixed into the seed.
-    pub fn test(&self, clusters: &[RowCluster], salt: u64) -> Result<PermutationTest, Cancelled> {
-        let draws = (0..self.plan.permutations).into_par_iter().map(|draw| {
-            self.progress.step("shuffling", draw.into(), None)?;
-            let mut rng = generator(self.plan.seed ^ salt, draw.into());
-            let group_a = shuffled_group_a(clusters, &mut rng);
-            Ok(self.table.divergence(&self.table.split(&group_a)))
-        });
-        let mut null: Vec<f64> = draws.collect::<Result<_, Cancelled>>()?;
+    // Groups with no node in common have no divergence, and count as at least as far apart.
+    let as_far = null.iter().filter(|&&null| null.is_nan() || null >= observed - TIE);
+    let p_value = (as_far.count() + 1) as f64 / f64::from(permutations + 1);
 
-        // Groups with no node in common have no divergence, and count as at least as far apart.
-        let as_far = null.iter().filter(|&&null| null.is_nan() || null >= self.observed - TIE);
-        let p_value = (as_far.count() + 1) as f64 / f64::from(self.plan.permutations + 1);
-
-        null.retain(|divergence| !divergence.is_nan());
-        Ok(PermutationTest { null, p_value })
-    }
+    null.retain(|divergence| !divergence.is_nan());
+    Ok(PermutationTest { null, p_value })
 }
 
 /// Returns the rows of a shuffled group A. The size is kept, because divergence depends on size.

@@ -7,13 +7,6 @@ use rayon::prelude::*;
 use super::Links;
 use crate::Node;
 
-/// One thread's part of a sum: a range of sources, and the output space for their links.
-struct LinkMergeChunk<'a> {
-    sources: Range<usize>,
-    targets: &'a mut [Node],
-    counts: &'a mut [u64],
-}
-
 impl Links {
     /// Adds `other` without using the thread pool, which makes it safe to call under a lock.
     pub fn add(&mut self, other: Self) {
@@ -44,15 +37,14 @@ impl Links {
         let mut counts = vec![0; most];
         let mut free_targets = targets.as_mut_slice();
         let mut free_counts = counts.as_mut_slice();
+        // Each chunk is one thread's range of sources, with the output space for their links.
         let chunks = Vec::from_iter(bounds.windows(2).map_while(|bound| {
             let length = room[bound[1]] - room[bound[0]];
             let targets = free_targets.split_off_mut(..length)?;
             let counts = free_counts.split_off_mut(..length)?;
-            Some(LinkMergeChunk { sources: bound[0]..bound[1], targets, counts })
+            Some((bound[0]..bound[1], targets, counts))
         }));
-        let merge = |chunk: LinkMergeChunk<'_>| {
-            self.merge_rows(&other, chunk.sources, chunk.targets, chunk.counts)
-        };
+        let merge = |(sources, targets, counts)| self.merge_rows(&other, sources, targets, counts);
         let ends_by_chunk: Vec<_> = if chunk_count == 1 {
             chunks.into_iter().map(merge).collect()
         } else {

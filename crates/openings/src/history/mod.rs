@@ -2,12 +2,12 @@
 //!
 //! Only a few numbers per line are in memory at once. The moves stay in a [`ShardedOpeningLines`].
 
-mod archive;
-mod innovations;
-mod metadata;
+mod chronology;
+mod inputs;
+mod line_store;
 mod novelties;
+mod novelty_search;
 mod others;
-mod timeline;
 mod years;
 
 use std::borrow::Cow;
@@ -17,15 +17,15 @@ use moveweave_numerics::tree::growth::{TreeExitPoint, TreeGrowthLaws, TreeGrowth
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::scores::ScoredGames;
 
-use self::archive::{LocalOpeningLineShard, OpeningLineStore};
-use self::metadata::TreeGrowthInputs;
-use self::timeline::GameChronologyBuilder;
+use self::chronology::GameChronologyBuilder;
+use self::inputs::TreeGrowthInputs;
+use self::line_store::{LocalOpeningLineShard, OpeningLineStore};
 use crate::workers::{ThreadWorkers, WorkerError};
 use crate::{GameDateTime, LineId, Lines, OpeningShardWriter, Order, ShardedOpeningLines};
 
-pub use innovations::{Novelties, OpeningNovelty};
+pub use chronology::TreeGrowthOptions;
+pub use novelties::{Novelties, OpeningNovelty};
 pub use others::ReferenceAndInputLines;
-pub use timeline::TreeGrowthOptions;
 pub use years::YearDiversity;
 
 /// The number of the earliest lines that are kept for a drawing.
@@ -68,18 +68,24 @@ impl Lines {
         &self,
         tree: &PrefixTree,
         scored: &ScoredGames,
-        plan: &TreeGrowthOptions,
+        options: &TreeGrowthOptions,
         progress: &Progress,
     ) -> Result<TreeGrowthLaws, Cancelled> {
-        let mut timeline = GameChronologyBuilder::new(plan, self.games.len());
+        let mut chronology = GameChronologyBuilder::new(options, self.games.len());
         for line in self.numbers() {
             let time = GameDateTime::new(&self.facts(line), scored[self.game(line)].lot);
-            timeline.push_selected(time, 0);
+            chronology.push_selected(time, 0);
         }
-        let timeline = timeline.finish();
-        let tree = timeline.placed_of(Cow::Borrowed(tree));
-        TreeGrowthMeasures::of_tree(&tree, &timeline.placed, plan.depth, &mut |_, _| (), progress)
-            .map(|measures| measures.fitted())
+        let chronology = chronology.finish();
+        let tree = chronology.placed_of(Cow::Borrowed(tree));
+        TreeGrowthMeasures::of_tree(
+            &tree,
+            &chronology.placed,
+            options.depth,
+            &mut |_, _| (),
+            progress,
+        )
+        .map(|measures| measures.fitted())
     }
 
     pub fn history(
@@ -87,96 +93,97 @@ impl Lines {
         tree: &PrefixTree,
         scored: &ScoredGames,
         others: Option<&ReferenceAndInputLines>,
-        plan: &TreeGrowthOptions,
+        options: &TreeGrowthOptions,
         progress: &Progress,
     ) -> Result<TreeGrowthHistory, WorkerError> {
         let workers = ThreadWorkers::new(progress);
         let shards = OpeningShardWriter::of_lines(self)?;
-        let mut partition = ShardedOpeningLines::new(&workers, shards, self.kind(), self.plan());
-        partition.scoring = scored.scoring.clone();
-        let shards = LocalOpeningLineShard::all(&partition.shards)?;
-        let metadata = partition.metadata(&shards, others, plan, progress)?;
-        TreeGrowthHistory::of(&partition, Cow::Borrowed(tree), metadata, others, plan, progress)
+        let mut sharded = ShardedOpeningLines::new(&workers, shards, self.kind(), self.plan());
+        sharded.scoring = scored.scoring.clone();
+        let shards = LocalOpeningLineShard::all(&sharded.shards)?;
+        let inputs = sharded.growth_inputs(&shards, others, options, progress)?;
+        TreeGrowthHistory::of(&sharded, Cow::Borrowed(tree), inputs, others, options, progress)
     }
 }
 
 impl ShardedOpeningLines<'_> {
-    /// Returns the history, and only the lines that it shows. The shards must have attributions.
+    /// Returns the history, and only the lines that it shows. The shards must have citations.
     pub fn history(
         &self,
         others: Option<&ReferenceAndInputLines>,
-        plan: &TreeGrowthOptions,
+        options: &TreeGrowthOptions,
         progress: &Progress,
     ) -> Result<(Lines, TreeGrowthHistory), WorkerError> {
         let shards = LocalOpeningLineShard::all(&self.shards)?;
-        let metadata = self.metadata(&shards, others, plan, progress)?;
+        let inputs = self.growth_inputs(&shards, others, options, progress)?;
         let tree = Cow::Owned(self.tree()?);
-        let mut history = TreeGrowthHistory::of(self, tree, metadata, others, plan, progress)?;
+        let mut history = TreeGrowthHistory::of(self, tree, inputs, others, options, progress)?;
 
-        let archive = OpeningLineStore { kind: self.kind, plan: self.plan, shards };
-        let mut lines = history.excerpt(&archive)?;
+        let store = OpeningLineStore { kind: self.kind, plan: self.plan, shards };
+        let mut lines = history.excerpt(&store)?;
         lines.left_out = self.left_out();
-        history.innovations.archive = Some(archive);
+        history.innovations.store = Some(store);
         Ok((lines, history))
     }
 }
 
 impl TreeGrowthHistory {
     fn of(
-        partition: &ShardedOpeningLines<'_>,
+        sharded: &ShardedOpeningLines<'_>,
         tree: Cow<'_, PrefixTree>,
-        metadata: TreeGrowthInputs,
+        inputs: TreeGrowthInputs,
         others: Option<&ReferenceAndInputLines>,
-        plan: &TreeGrowthOptions,
+        options: &TreeGrowthOptions,
         progress: &Progress,
     ) -> Result<Self, WorkerError> {
         progress.step("growing the tree", 0, None)?;
-        let TreeGrowthInputs { timeline, clusters, halves, diversities, diversity_sample } =
-            metadata;
-        let tree = timeline.placed_of(tree);
-        let mut known_plies = vec![None; timeline.selected];
-        let note = &mut |line: LineId, branching: TreeExitPoint| {
-            known_plies[line as usize] = Some(branching.depth as u16);
+        let TreeGrowthInputs { chronology, clusters, halves, diversities, diversity_sample } =
+            inputs;
+        let tree = chronology.placed_of(tree);
+        let mut known_plies = vec![None; chronology.selected];
+        let note = &mut |line: LineId, exit: TreeExitPoint| {
+            known_plies[line as usize] = Some(exit.depth as u16);
         };
         let growth =
-            TreeGrowthMeasures::of_tree(&tree, &timeline.placed, plan.depth, note, progress)?
+            TreeGrowthMeasures::of_tree(&tree, &chronology.placed, options.depth, note, progress)?
                 .fitted()
-                .with_errors(&tree, &timeline.placed, &halves, progress)?;
+                .with_errors(&tree, &chronology.placed, &halves, progress)?;
         drop((tree, halves));
 
         // With the colours swapped, the same sequence is another position.
-        if partition.shards.iter().any(|shard| shard.has_swaps) {
-            timeline.placed.iter().for_each(|&line| known_plies[line as usize] = Some(0));
+        if sharded.shards.iter().any(|shard| shard.has_swaps) {
+            chronology.placed.iter().for_each(|&line| known_plies[line as usize] = Some(0));
         }
         let other_shards = others.map_or(&[][..], |others| &others.shards);
-        let all = novelties::find(partition, other_shards, &timeline, known_plies, plan.depth)?;
-        let innovations = Novelties { all, archive: None };
+        let all =
+            novelty_search::find(sharded, other_shards, &chronology, known_plies, options.depth)?;
+        let innovations = Novelties { all, store: None };
 
-        let other_lines = timeline.others();
+        let other_lines = chronology.others();
         let fewest_predecessors =
-            ((timeline.placed.len() + other_lines) / 1000).clamp(5, 30) as u32;
+            ((chronology.placed.len() + other_lines) / 1000).clamp(5, 30) as u32;
         let influential = innovations.followed().iter();
         let influential = influential.filter(|new| new.novelty.predecessors >= fewest_predecessors);
         Ok(Self {
-            order: plan.order,
-            undated: timeline.selected - timeline.placed.len(),
-            placed_at_random: timeline.placed_at_random,
-            has_dates: timeline.has_dates(),
-            first_lines: timeline.placed.iter().copied().take(FIRST_LINES).collect(),
+            order: options.order,
+            undated: chronology.selected - chronology.placed.len(),
+            placed_at_random: chronology.placed_at_random,
+            has_dates: chronology.has_dates(),
+            first_lines: chronology.placed.iter().copied().take(FIRST_LINES).collect(),
             growth,
             other_lines,
             influential: influential.take(INFLUENTIAL).copied().collect(),
             fewest_predecessors,
-            depth: plan.depth,
-            years: years::years(&timeline, &innovations.all, &clusters, &diversities),
+            depth: options.depth,
+            years: years::years(&chronology, &innovations.all, &clusters, &diversities),
             innovations,
-            diversity_depth: plan.diversity_depth,
+            diversity_depth: options.diversity_depth,
             diversity_sample,
         })
     }
 
     /// Fetches the first lines and the influential lines, and renumbers the history to match.
-    fn excerpt(&mut self, archive: &OpeningLineStore) -> Result<Lines, WorkerError> {
+    fn excerpt(&mut self, store: &OpeningLineStore) -> Result<Lines, WorkerError> {
         let mut named = Vec::new();
         let influential = self.influential.iter_mut().map(|new| &mut new.line);
         for line in self.first_lines.iter_mut().chain(influential) {
@@ -187,7 +194,7 @@ impl TreeGrowthHistory {
         }
 
         let mut excerpt = None;
-        let fetched = archive.fetch(&mut named.into_iter(), &mut |lines| {
+        let fetched = store.fetch(&mut named.into_iter(), &mut |lines| {
             excerpt = Some(lines);
             Ok(())
         });

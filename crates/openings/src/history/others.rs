@@ -6,7 +6,7 @@ use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 use moveweave_rules::{Date, GameMoves, Move};
 
-use super::archive::{LocalOpeningLineShard, OpeningLineWithGameInfo};
+use super::line_store::{LocalOpeningLineShard, OpeningLineWithGameInfo};
 use crate::message::WorkerError;
 use crate::partition::GameCitation;
 use crate::{LineId, OpeningLineShard};
@@ -14,7 +14,7 @@ use crate::{LineId, OpeningLineShard};
 /// The lines of the reference and of the whole input, read together to drop duplicates. Each
 /// selected game is among these lines, or else the duplicate that was kept in its place.
 pub struct ReferenceAndInputLines {
-    /// The shards of the lines, which must have attributions.
+    /// The shards of the lines, which must have citations.
     pub(super) shards: Vec<OpeningLineShard>,
     undated_in_reference: HashSet<u64>,
 }
@@ -36,8 +36,8 @@ impl ReferenceAndInputLines {
         Self { shards, undated_in_reference: records.collect() }
     }
 
-    pub(super) fn is_undated_in_reference(&self, attribution: &GameCitation<'_>) -> bool {
-        attribution.date().is_none() && self.undated_in_reference.contains(&record_of(attribution))
+    pub(super) fn is_undated_in_reference(&self, citation: &GameCitation<'_>) -> bool {
+        citation.date().is_none() && self.undated_in_reference.contains(&record_of(citation))
     }
 }
 
@@ -83,23 +83,22 @@ pub(super) fn counterparts(
 }
 
 impl SameGameHashes {
-    fn of(
-        OpeningLineWithGameInfo { moves, attribution, .. }: &OpeningLineWithGameInfo<'_>,
-    ) -> Self {
+    fn of(line: &OpeningLineWithGameInfo<'_>) -> Self {
+        let OpeningLineWithGameInfo { moves, citation, .. } = line;
         let all_moves = hash(moves);
         let first_moves = hash_of_first_moves(moves);
         let by_level = [
-            hash((record_of(attribution), all_moves)),
-            hash((all_moves, attribution.date().map(Date::ordinal))),
+            hash((record_of(citation), all_moves)),
+            hash((all_moves, citation.date().map(Date::ordinal))),
             all_moves,
-            hash((first_moves, attribution.date().map(Date::year))),
+            hash((first_moves, citation.date().map(Date::year))),
         ];
         Self { by_level, first_moves }
     }
 }
 
-fn record_of(attribution: &GameCitation<'_>) -> u64 {
-    hash((attribution.file.unwrap_or_default(), attribution.game_index))
+fn record_of(citation: &GameCitation<'_>) -> u64 {
+    hash((citation.file.unwrap_or_default(), citation.game_index))
 }
 
 fn hash_of_first_moves(moves: &[Move]) -> u64 {

@@ -6,7 +6,7 @@ use moveweave_numerics::{ClusteredMean, Estimate, ObservationClusterId};
 use rayon::prelude::*;
 
 use super::OpeningNovelty;
-use super::timeline::GameChronology;
+use super::chronology::GameChronology;
 use crate::{DiversitySampleSizes, PeriodOpenings};
 
 /// One year's numbers of games and novelties, and the diversity of its openings.
@@ -34,17 +34,17 @@ pub(super) fn diversities(
 
 /// Returns the summary of each year. `clusters` has the clusters of each selected line's players.
 pub(super) fn years(
-    timeline: &GameChronology,
-    innovations: &[OpeningNovelty],
+    chronology: &GameChronology,
+    novelties: &[OpeningNovelty],
     clusters: &[[ObservationClusterId; 2]],
     diversities: &BTreeMap<u16, Estimate>,
 ) -> Vec<YearDiversity> {
     let mut sums = BTreeMap::<u16, (usize, ClusteredMean)>::new();
-    for year in timeline.placed.iter().filter_map(|&line| timeline.minutes(line).year()) {
+    for year in chronology.placed.iter().filter_map(|&line| chronology.minutes(line).year()) {
         sums.entry(year).or_default().0 += 1;
     }
-    for &OpeningNovelty { line, novelty, .. } in innovations {
-        if let Some(year) = timeline.minutes(line).year() {
+    for &OpeningNovelty { line, novelty, .. } in novelties {
+        if let Some(year) = chronology.minutes(line).year() {
             let plies = &mut sums.entry(year).or_default().1;
             plies.add_sum((novelty.depth + 1).into(), 1, clusters[line as usize]);
         }

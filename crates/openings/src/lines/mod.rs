@@ -101,7 +101,6 @@ impl Lines {
         }
     }
 
-    /// Returns whether the lines are corners, and not whole games.
     pub fn are_corners(&self) -> bool {
         self.plan.corner.is_some()
     }

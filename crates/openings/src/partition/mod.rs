@@ -5,7 +5,7 @@
 //! whole to one part, which measures it alone. All parts count their lines at the heavy vertices,
 //! which are measured at the end.
 
-mod attribution;
+mod citation;
 mod shard;
 
 use moveweave_numerics::tree::PrefixTree;
@@ -21,7 +21,7 @@ use crate::steps::sort::SortedTreePartition;
 use crate::workers::{WorkerOperation, WorkerTask, Workers};
 use crate::{ExcludedOpeningCounts, OpeningLinePlan, TreeStatistics, TreeStatisticsOptions};
 
-pub(crate) use attribution::GameCitation;
+pub(crate) use citation::GameCitation;
 pub use shard::{OpeningLineShard, OpeningShardBuilder, OpeningShardOptions, OpeningShardWriter};
 
 /// The most parts. More lines then make larger parts, since each shard sends each part a message.
@@ -66,18 +66,18 @@ impl<'a> ShardedOpeningLines<'a> {
         left_out
     }
 
-    /// Measures the tree, with one part per thread in memory. `plan` must not have transpositions.
+    /// Measures the tree, with one part per thread in memory. Transpositions must be off.
     pub fn study(
         &self,
-        plan: &TreeStatisticsOptions,
+        options: &TreeStatisticsOptions,
         progress: &Progress,
     ) -> Result<TreeStatistics, WorkerError> {
         let common = [self.partitioner()?, self.workers.put(encode(&self.scoring))?];
         let mut sum = PartialTreeStatistics::default();
-        for part in self.on_each_part(WorkerOperation::Measure(*plan, self.kind), &common)? {
-            sum.merge(decode(&part.open()?)?, plan);
+        for part in self.on_each_part(WorkerOperation::Measure(*options, self.kind), &common)? {
+            sum.merge(decode(&part.open()?)?, options);
         }
-        Ok(sum.finish(plan, self.scoring.has_enough_players(), progress)?)
+        Ok(sum.finish(options, self.scoring.has_enough_players(), progress)?)
     }
 
     /// Returns the tree of all lines, which has their sorted order but not their moves.

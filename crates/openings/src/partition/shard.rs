@@ -6,7 +6,7 @@ use moveweave_rules::go::BoardSymmetry;
 use moveweave_store::GameView;
 use moveweave_store::scores::{GamePairingAndWinner, ScoreModelFitCounts};
 
-use super::attribution::{GameCitation, GameCitationEncoder};
+use super::citation::{GameCitation, GameCitationEncoder};
 use crate::batch::PackedOpeningLines;
 use crate::lines::{for_each_corner_line, is_swapped};
 use crate::message::{MessageHandle, WorkerError, WorkerMessage, encode, take};
@@ -20,11 +20,10 @@ const FEWEST_MOVES: usize = 1 << 19;
 const MOST_MOVES: usize = 1 << 23;
 const SHARDS_A_DOUBLING: usize = 16;
 
-/// The options that turn games into the lines of a shard.
 #[derive(Debug, Clone, Copy)]
 pub struct OpeningShardOptions {
     pub plan: OpeningLinePlan,
-    /// Whether to keep each game's attribution: its file, players and date.
+    /// Whether to keep each game's citation: its file, players and date.
     pub credits: bool,
 }
 
@@ -32,7 +31,7 @@ pub struct OpeningShardOptions {
 #[derive(Default)]
 pub struct OpeningShardBuilder {
     lines: PackedOpeningLines,
-    attributions: GameCitationEncoder,
+    citations: GameCitationEncoder,
     left_out: ExcludedOpeningCounts,
     /// The counts for scoring, which include the games that are left out.
     counts: ScoreModelFitCounts,
@@ -46,8 +45,8 @@ impl OpeningShardBuilder {
         let OpeningLinePlan { fold, corner } = options.plan;
         if let Some(corner) = corner {
             let left_out = &mut self.left_out;
-            for_each_corner_line(play, corner, fold, usize::MAX, left_out, |origin, line| {
-                let pairing = pairing.swapped_if(is_swapped(origin.first_color, play.kind));
+            for_each_corner_line(play, corner, fold, usize::MAX, left_out, |source, line| {
+                let pairing = pairing.swapped_if(is_swapped(source.first_color, play.kind));
                 self.lines.add(line.iter().copied(), pairing, false);
             });
         } else if self.left_out.admits(play) {
@@ -65,32 +64,32 @@ impl OpeningShardBuilder {
 
         if options.credits {
             let (file, players) = (game.file().value(), game.player_names());
-            let attribution = GameCitation::new(file, game.game_index(), players, &game.facts());
-            (lines_before..self.lines.len()).for_each(|_| self.attributions.add(attribution));
+            let citation = GameCitation::new(file, game.game_index(), players, &game.facts());
+            (lines_before..self.lines.len()).for_each(|_| self.citations.add(citation));
         }
     }
 
     pub fn append(&mut self, later: &Self) {
         self.lines.append(&later.lines);
-        self.attributions.append(&later.attributions);
+        self.citations.append(&later.citations);
         self.left_out.merge(later.left_out);
         self.counts.merge(&later.counts);
     }
 
-    /// Returns the messages that [`OpeningLineShard::open`] takes, with a sample for this many parts.
+    /// Returns the messages for [`OpeningLineShard::open`], with a sample for this many parts.
     pub fn into_messages(self, parts: usize) -> [WorkerMessage; 3] {
         let has_swaps = self.lines.lines.iter().any(|line| line.is_swapped);
         let counts = (self.lines.len() as u64, self.left_out, has_swaps, &self.counts);
         let mut summary = encode(&counts);
         summary.extend(self.lines.sample(SAMPLE_A_PART * parts).encode());
-        [self.lines.encode(), self.attributions.message, summary]
+        [self.lines.encode(), self.citations.message, summary]
     }
 }
 
 /// Handles to the lines of some consecutive games, with a summary and a sample of the lines.
 pub struct OpeningLineShard {
     pub(crate) lines: MessageHandle,
-    pub(crate) attributions: MessageHandle,
+    pub(crate) citations: MessageHandle,
     pub(crate) count: u64,
     pub(super) left_out: ExcludedOpeningCounts,
     pub(crate) has_swaps: bool,
@@ -100,13 +99,13 @@ pub struct OpeningLineShard {
 }
 
 impl OpeningLineShard {
-    pub fn open([lines, attributions, summary]: [MessageHandle; 3]) -> Result<Self, WorkerError> {
+    pub fn open([lines, citations, summary]: [MessageHandle; 3]) -> Result<Self, WorkerError> {
         let summary = summary.open()?;
         let mut summary = &*summary;
         let (count, left_out, has_swaps, counts) = take(&mut summary)?;
         let mut sample = PackedOpeningLines::default();
         sample.append_message(summary)?;
-        Ok(Self { lines, attributions, count, left_out, has_swaps, sample, counts })
+        Ok(Self { lines, citations, count, left_out, has_swaps, sample, counts })
     }
 }
 
@@ -127,9 +126,9 @@ impl OpeningShardWriter {
             let pairing = GamePairingAndWinner::of(&game).swapped_if(lines.swaps_colors(line));
             let is_swapped = lines.corner(line).is_none() && lines.swaps_colors(line);
             writer.builder.lines.add(lines.moves(line).iter().copied(), pairing, is_swapped);
-            let attribution =
+            let citation =
                 GameCitation::new(game.file_name(), game.game_index(), [None; 2], &game.facts());
-            writer.builder.attributions.add(attribution);
+            writer.builder.citations.add(citation);
             writer.close_if_full()?;
         }
         writer.finish()
@@ -159,8 +158,8 @@ impl OpeningShardWriter {
 
     fn close(&mut self) -> Result<(), WorkerError> {
         self.earlier_moves += self.builder.lines.move_count();
-        let [lines, attributions, summary] = std::mem::take(&mut self.builder).into_messages(1);
-        let handles = [self.spill.put(lines)?, self.spill.put(attributions)?, Arc::new(summary)];
+        let [lines, citations, summary] = std::mem::take(&mut self.builder).into_messages(1);
+        let handles = [self.spill.put(lines)?, self.spill.put(citations)?, Arc::new(summary)];
         self.shards.push(OpeningLineShard::open(handles)?);
         Ok(())
     }

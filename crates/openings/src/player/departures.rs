@@ -77,16 +77,16 @@ pub(super) fn departures(
 ) -> Result<Vec<DepartureFromReference>, Cancelled> {
     let keys = |&line: &LineId| lines.replay(line).take(depth.saturating_add(1)).map(|at| at.key);
     let keys: Vec<_> = chosen.par_iter().flat_map_iter(keys).collect();
-    let positions =
+    let stats =
         ReferencePositionStats::of(reference, scored, PositionKeySet::new(&keys), progress)?;
     let mut departures: Vec<_> =
-        chosen.par_iter().map(|&line| positions.departure(lines, line, depth)).collect();
+        chosen.par_iter().map(|&line| stats.departure(lines, line, depth)).collect();
 
     let mut gains = HashMap::default();
     for departure in &mut departures {
         let key = departure.position.key;
         departure.reference_gain =
-            *gains.entry(key).or_insert_with(|| positions.gain_of_main_move(key));
+            *gains.entry(key).or_insert_with(|| stats.gain_of_main_move(key));
     }
     Ok(departures)
 }
@@ -99,7 +99,7 @@ impl ReferencePositionStats {
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let mut games = vec![0; keys.slots()];
-        let mut moves = HashMap::<u32, Vec<MoveAndResults>>::default();
+        let mut moves = HashMap::<_, Vec<_>>::default();
         let mut gains = HashMap::<_, ScoreGainSums>::default();
         keys.scan(reference, progress, |line, matches| {
             for seen in matches {
@@ -213,11 +213,12 @@ impl SharedDeparturePosition {
             let games = group.iter().map(|departure| lines.game(departure.place.line));
             HashSet::from_iter(games).len() >= FEWEST_FOR_ADVICE
         });
-        let mut exits: Vec<_> =
+        let mut shared: Vec<_> =
             groups.filter_map(|group| Self::of(lines, &group, player)).collect();
-        let cost = |exit: &Self| exit.standing.map_or(0.0, |standing| standing.cost());
-        exits.sort_by(|a, b| cost(b).total_cmp(&cost(a)).then(b.places.len().cmp(&a.places.len())));
-        exits
+        let cost = |it: &Self| it.standing.map_or(0.0, |standing| standing.cost());
+        shared
+            .sort_by(|a, b| cost(b).total_cmp(&cost(a)).then(b.places.len().cmp(&a.places.len())));
+        shared
     }
 
     /// Describes one position, or returns `None` if the reference has too few games to give advice.

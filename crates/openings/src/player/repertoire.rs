@@ -55,10 +55,8 @@ impl RepertoireLine {
 
 impl Repertoire {
     pub(super) fn of(lines: &Lines, player: &PlayerResults, depth: usize) -> Self {
-        let own = [Color::Black, Color::White].map(|side| {
-            Vec::from_iter(
-                lines.numbers().filter(|&line| player.has(lines.played_side(line, side))),
-            )
+        let own: [Vec<_>; 2] = [Color::Black, Color::White].map(|side| {
+            lines.numbers().filter(|&line| player.has(lines.played_side(line, side))).collect()
         });
         let totals = [Color::Black, Color::White].map(|side| {
             player.summary(own[side as usize].iter().map(|&line| lines.played_side(line, side)))
@@ -97,11 +95,10 @@ impl Repertoire {
 
     /// Returns a first move that clearly scores badly. First moves are never in `worst`.
     pub fn weak_first_move(&self) -> Option<&RepertoireLine> {
-        let first_moves =
-            self.choices.iter().filter(|choice| choice.example.ply < FIRST_JUDGED_PLY);
-        first_moves
-            .filter(|choice| choice.is_clear())
-            .find(|choice| choice.standing.gain.value < 0.0)
+        self.choices.iter().find(|choice| {
+            let is_first_move = choice.example.ply < FIRST_JUDGED_PLY;
+            is_first_move && choice.is_clear() && choice.standing.gain.value < 0.0
+        })
     }
 }
 

@@ -18,7 +18,6 @@ const COINS_VARIANCE: f64 = 0.25;
 /// A bound on the log of a player's odds factor, larger than any that real games could show.
 const LARGEST_LOG_FACTOR: f64 = 16.0;
 
-/// One side of one game: the id of the game, and the colour that was played.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct GameIdAndColor {
     pub game: GameId,
@@ -70,8 +69,7 @@ pub struct PlayerScoreSummary {
 impl PlayerResults {
     pub fn of(selection: &Selection, scored: &ScoredGames, player: &WildcardPattern) -> Self {
         let mut outcomes = HashMap::default();
-        let mut alike =
-            HashMap::<(Color, bool), Vec<(GameIdAndColor, ActualAndExpectedScore)>>::default();
+        let mut alike = HashMap::<_, Vec<_>>::default();
         for &game in selection.ids() {
             for (&color, name) in Color::ALL.iter().zip(selection.game(game).players()) {
                 if !name.is_some_and(|name| player.matches(name)) {

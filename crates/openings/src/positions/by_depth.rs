@@ -16,15 +16,11 @@ pub(crate) struct OpeningLinesByPosition {
 impl OpeningLinesByPosition {
     /// Returns the groups at each depth from 1 to `depth`.
     pub fn by_depth(lines: &Lines, depth: usize) -> Vec<Self> {
-        let keys_by_line: Vec<_> = lines
-            .sequences()
-            .into_par_iter()
-            .map(|moves| GameMoves::from_start(lines.kind(), moves).until(depth))
-            .map(|play| {
-                PositionKeyIter::new(play, lines.is_folded()).skip(1).map(|at| at.board_key)
-            })
-            .map(Vec::from_iter)
-            .collect();
+        let keys = |moves| {
+            let play = GameMoves::from_start(lines.kind(), moves).until(depth);
+            PositionKeyIter::new(play, lines.is_folded()).skip(1).map(|at| at.board_key).collect()
+        };
+        let keys_by_line: Vec<_> = lines.sequences().into_par_iter().map(keys).collect();
         (0..depth).into_par_iter().map(|index| Self::after_move(&keys_by_line, index)).collect()
     }
 

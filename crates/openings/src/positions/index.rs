@@ -21,7 +21,6 @@ pub struct PositionIndex {
     blocks: Vec<Vec<PackedPositionVisit>>,
 }
 
-/// The ply at which a line first reaches a position.
 #[derive(Debug, Clone, Copy)]
 pub struct FirstVisitToPosition {
     pub place: LinePly,

@@ -48,7 +48,6 @@ impl PositionKeySet {
         set
     }
 
-    /// Returns the number of slots.
     pub fn slots(&self) -> usize {
         self.table.len()
     }

@@ -29,16 +29,16 @@ pub struct PartialTreeStatistics {
 impl PartialTreeStatistics {
     pub fn of(
         part: &OpeningTreePartition<'_>,
-        plan: &TreeStatisticsOptions,
+        options: &TreeStatisticsOptions,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let tree = &part.tree;
 
-        let heavy_vertices = part.count_heavy_vertices(plan, progress)?;
-        let popularity = count_popularity(tree, &part.halves, plan, progress)?;
-        let shape = BranchingStatistics::of(tree, plan.depth_in(tree));
+        let heavy_vertices = part.count_heavy_vertices(options, progress)?;
+        let popularity = count_popularity(tree, &part.halves, options, progress)?;
+        let shape = BranchingStatistics::of(tree, options.depth_in(tree));
         let openings =
-            most_played(shared_groups(tree, plan), plan.top, |group, depth| PopularOpening {
+            most_played(shared_groups(tree, options), options.top, |group, depth| PopularOpening {
                 moves: part.path(group, depth),
                 results: part.results(group),
                 gain: part.gain_sums(group, depth).gain(),
@@ -46,12 +46,12 @@ impl PartialTreeStatistics {
         Ok(Self { popularity, shape, openings, heavy_vertices })
     }
 
-    pub fn merge(&mut self, other: Self, plan: &TreeStatisticsOptions) {
+    pub fn merge(&mut self, other: Self, options: &TreeStatisticsOptions) {
         self.popularity.merge(&other.popularity);
         self.shape.merge(&other.shape);
 
         self.openings.extend(other.openings);
-        self.keep_most_played(plan.top);
+        self.keep_most_played(options.top);
 
         for (path, vertex) in other.heavy_vertices {
             self.heavy_vertices.entry(path).or_default().merge(vertex);
@@ -61,7 +61,7 @@ impl PartialTreeStatistics {
     /// Returns the statistics of the whole tree, once every part has been merged in.
     pub fn finish(
         mut self,
-        plan: &TreeStatisticsOptions,
+        options: &TreeStatisticsOptions,
         halves_give_errors: bool,
         progress: &Progress,
     ) -> Result<TreeStatistics, Cancelled> {
@@ -78,9 +78,9 @@ impl PartialTreeStatistics {
             }
         }
 
-        self.keep_most_played(plan.top);
-        let laws = plan.fit_laws(self.popularity, halves_give_errors, progress)?;
-        Ok(TreeStatistics::new(games, laws, self.shape, self.openings, plan))
+        self.keep_most_played(options.top);
+        let laws = options.fit_laws(self.popularity, halves_give_errors, progress)?;
+        Ok(TreeStatistics::new(games, laws, self.shape, self.openings, options))
     }
 
     fn keep_most_played(&mut self, top: usize) {
@@ -168,7 +168,7 @@ impl<'a> OpeningTreePartition<'a> {
     /// Counts this part's lines at each heavy vertex, by the moves that lead to the vertex.
     fn count_heavy_vertices(
         &self,
-        plan: &TreeStatisticsOptions,
+        options: &TreeStatisticsOptions,
         progress: &Progress,
     ) -> Result<BTreeMap<Vec<Move>, SharedTreeVertexCounts>, Cancelled> {
         let mut vertices = BTreeMap::new();
@@ -177,7 +177,7 @@ impl<'a> OpeningTreePartition<'a> {
             progress.check()?;
 
             let mut children = BTreeMap::new();
-            if vertex.depth < plan.depth {
+            if vertex.depth < options.depth {
                 let move_at = |line, depth: usize| self.moves[line as usize].get(depth).copied();
                 for (mv, child) in self.tree.children(&vertex, move_at) {
                     children.insert(mv, child.games() as u64);

@@ -31,7 +31,7 @@ pub enum WorkerOperation {
     Measure(TreeStatisticsOptions, GameKind),
     /// Sorts a part, given its lines from each shard.
     Sort,
-    /// Turns a shard's search states and lines into queries for each bucket, and `PendingQueries`.
+    /// Turns a shard's search states and lines into queries for each bucket, and a pending state.
     Ask { replay: NoveltyReplayOptions, window: u16, buckets: usize },
     /// Builds a Bloom filter of a bucket's positions, given its queries from each shard.
     Filter,
@@ -39,7 +39,7 @@ pub enum WorkerOperation {
     Replay { replay: NoveltyReplayOptions, buckets: usize },
     /// Turns a bucket's queries, and then its visits, from each shard into answers for each shard.
     Answer { shards: usize },
-    /// Turns a shard's `PendingQueries` and answers into new states and the number of plies left.
+    /// Turns a shard's pending state and answers into new states and the number of plies left.
     Settle,
 }
 
@@ -90,17 +90,13 @@ impl WorkerOperation {
                 let parts = decode::<TreePartitioner>(common[0])?.split(&lines, first_line);
                 parts.into_iter().map(|part| part.encode()).collect()
             }
-            Self::Measure(plan, kind) => {
+            Self::Measure(options, kind) => {
                 let lines = PackedOpeningLines::open(inputs)?;
                 let partitioner = decode(common[0])?;
-                let part = OpeningTreePartition::new(
-                    &lines,
-                    kind,
-                    &partitioner,
-                    &decode(common[1])?,
-                    plan.seed,
-                );
-                vec![encode(&PartialTreeStatistics::of(&part, &plan, progress)?)]
+                let scoring = decode(common[1])?;
+                let part =
+                    OpeningTreePartition::new(&lines, kind, &partitioner, &scoring, options.seed);
+                vec![encode(&PartialTreeStatistics::of(&part, &options, progress)?)]
             }
             Self::Sort => {
                 vec![encode(&SortedTreePartition::of(&PackedOpeningLines::open(inputs)?))]

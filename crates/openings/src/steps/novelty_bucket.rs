@@ -223,8 +223,8 @@ impl NoveltyQueryCounters {
     fn answer(mut self, answers: &mut [PositionVisitCounts]) {
         self.count();
         for asked in self.positions.into_values() {
-            let PositionNoveltyQueries { first, end, visits, first_minutes: [least, next], .. } =
-                asked;
+            let PositionNoveltyQueries { first, end, visits, .. } = asked;
+            let [least, next] = asked.first_minutes;
             let mut earlier = 0;
             for query in first as usize..end as usize {
                 earlier += self.gaps[query];

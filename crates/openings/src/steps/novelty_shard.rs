@@ -9,7 +9,6 @@ use crate::batch::PackedOpeningLines;
 use crate::message::{MessageHandle, WorkerError, WorkerMessage, encode};
 use crate::{DatedNovelty, GameTimeBounds, PositionVisitCounts, find_novelty};
 
-/// A line's time, and the status of the search for its novelty.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct GameNoveltySearchState {
     /// The line's rank in time, or `None` for an ignored line.
@@ -40,7 +39,6 @@ pub struct PendingNoveltyQueries {
     routes: Vec<u32>,
 }
 
-/// The options with which the novelty search replays a line.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct NoveltyReplayOptions {
     pub(crate) kind: GameKind,

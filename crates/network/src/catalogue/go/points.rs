@@ -52,7 +52,7 @@ const RING: [usize; 8] = [1, 2, 4, 7, 6, 5, 3, 0];
 pub type PatternKey = u64;
 const STATE_BITS: usize = 3;
 
-/// A pattern's key, [`GoPointNeighbourhood`] and four atari flags, packed from the high bits to the low.
+/// A pattern's key, [`GoPointNeighbourhood`] and four atari flags, from the high bits to the low.
 pub type PatternCode = u64;
 const ATARI_BITS: usize = 4;
 const KEY_SHIFT: u32 = 28;

@@ -21,29 +21,24 @@ impl<'a> GameCitation<'a> {
         file: &'a str,
         game_index: u64,
         players: [Option<&'a str>; 2],
-        facts: &GameHeaders,
+        headers: &GameHeaders,
     ) -> Self {
         let parts = |date: Date| {
             [date.year(), date.month().unwrap_or(0).into(), date.day().unwrap_or(0).into()]
         };
-        let date = facts.date.map_or([0; 3], parts);
-        Self {
-            file: Some(file),
-            game_index,
-            players,
-            date,
-            seconds: facts.time.map(TimeOfDay::seconds),
-        }
+        let date = headers.date.map_or([0; 3], parts);
+        let seconds = headers.time.map(TimeOfDay::seconds);
+        Self { file: Some(file), game_index, players, date, seconds }
     }
 
-    /// Decodes all attributions of a message, and fills in their files.
+    /// Decodes all citations of a message, and fills in their files.
     pub fn all(mut message: &'a [u8]) -> impl Iterator<Item = Result<Self, WorkerError>> {
         let mut file = None;
         std::iter::from_fn(move || {
-            let attribution = (!message.is_empty()).then(|| take::<Self>(&mut message))?;
-            Some(attribution.map(|attribution| {
-                file = attribution.file.or(file);
-                Self { file, ..attribution }
+            let citation = (!message.is_empty()).then(|| take::<Self>(&mut message))?;
+            Some(citation.map(|citation| {
+                file = citation.file.or(file);
+                Self { file, ..citation }
             }))
         })
     }
@@ -54,12 +49,12 @@ impl<'a> GameCitation<'a> {
     }
 
     pub fn time(&self) -> Option<TimeOfDay> {
-        self.seconds
-            .and_then(|seconds| TimeOfDay::new(seconds / 3600, seconds / 60 % 60, seconds % 60))
+        let seconds = self.seconds?;
+        TimeOfDay::new(seconds / 3600, seconds / 60 % 60, seconds % 60)
     }
 }
 
-/// An encoder that appends attributions to a message, and omits repeated file names.
+/// An encoder that appends citations to a message, and omits repeated file names.
 #[derive(Default)]
 pub struct GameCitationEncoder {
     pub message: WorkerMessage,
@@ -67,14 +62,14 @@ pub struct GameCitationEncoder {
 }
 
 impl GameCitationEncoder {
-    pub fn add(&mut self, attribution: GameCitation<'_>) {
-        let is_new_file = self.last_file.as_deref() != attribution.file;
+    pub fn add(&mut self, citation: GameCitation<'_>) {
+        let is_new_file = self.last_file.as_deref() != citation.file;
         if is_new_file {
-            self.last_file = attribution.file.map(String::from);
+            self.last_file = citation.file.map(String::from);
         }
-        let file = attribution.file.filter(|_| is_new_file);
+        let file = citation.file.filter(|_| is_new_file);
         self.message =
-            append(&GameCitation { file, ..attribution }, std::mem::take(&mut self.message));
+            append(&GameCitation { file, ..citation }, std::mem::take(&mut self.message));
     }
 
     pub fn append(&mut self, later: &Self) {

@@ -6,8 +6,8 @@ use moveweave_numerics::tree::RandomGameHalves;
 use moveweave_numerics::{Estimate, ObservationClusterId};
 use moveweave_progress::Progress;
 
-use super::archive::LocalOpeningLineShard;
-use super::timeline::{GameChronology, GameChronologyBuilder};
+use super::chronology::{GameChronology, GameChronologyBuilder};
+use super::line_store::LocalOpeningLineShard;
 use super::{ReferenceAndInputLines, TreeGrowthOptions, others, years};
 use crate::message::WorkerError;
 use crate::novelty::UNDATED_RANK;
@@ -15,7 +15,7 @@ use crate::{LineId, OpeningLineKind, PeriodOpenings, ShardedOpeningLines};
 
 /// The data that a history needs about each selected line, apart from its moves.
 pub(super) struct TreeGrowthInputs {
-    pub timeline: GameChronology,
+    pub chronology: GameChronology,
     pub clusters: Vec<[ObservationClusterId; 2]>,
     pub halves: RandomGameHalves,
     pub diversities: BTreeMap<u16, Estimate>,
@@ -23,12 +23,12 @@ pub(super) struct TreeGrowthInputs {
 }
 
 impl ShardedOpeningLines<'_> {
-    /// Reads the metadata of all lines. `selected` must be the local copies of `self.shards`.
-    pub(super) fn metadata(
+    /// Reads the inputs from all lines. `selected` must be the local copies of `self.shards`.
+    pub(super) fn growth_inputs(
         &self,
         selected: &[LocalOpeningLineShard],
         others: Option<&ReferenceAndInputLines>,
-        plan: &TreeGrowthOptions,
+        options: &TreeGrowthOptions,
         progress: &Progress,
     ) -> Result<TreeGrowthInputs, WorkerError> {
         let other_shards = LocalOpeningLineShard::all(others.map_or(&[], |others| &others.shards))?;
@@ -41,7 +41,7 @@ impl ShardedOpeningLines<'_> {
         let counterparts = counterparts.transpose()?.unwrap_or_default();
 
         let kind = OpeningLineKind { game: self.kind, corner: self.plan.corner };
-        let mut timeline = GameChronologyBuilder::new(plan, lines + other_lines);
+        let mut chronology = GameChronologyBuilder::new(options, lines + other_lines);
         let mut clusters = Vec::with_capacity(lines);
         let mut members = Vec::with_capacity(lines);
         let mut openings = BTreeMap::<u16, PeriodOpenings>::new();
@@ -56,13 +56,13 @@ impl ShardedOpeningLines<'_> {
                     for _ in of_game {
                         let counterpart = counterparts.get(clusters.len()).copied().flatten();
                         index_in_input = index_in_input.max(counterpart.unwrap_or(0));
-                        timeline.push_selected(time, index_in_input);
+                        chronology.push_selected(time, index_in_input);
                         clusters.push(scored.clusters);
-                        members.push(self.scoring.halves(&scored, plan.seed) as u16);
+                        members.push(self.scoring.halves(&scored, options.seed) as u16);
                     }
-                    if let Some(date) = time.date.filter(|_| time.is_placed_by(plan.order)) {
+                    if let Some(date) = time.date.filter(|_| time.is_placed_by(options.order)) {
                         let keys = of_game.iter().map(|line| {
-                            kind.opening_key(line.moves, plan.diversity_depth, self.plan.fold)
+                            kind.opening_key(line.moves, options.diversity_depth, self.plan.fold)
                         });
                         openings.entry(date.year()).or_default().add(keys, scored.clusters);
                     }
@@ -78,22 +78,17 @@ impl ShardedOpeningLines<'_> {
             shard.visit(|lines| {
                 for (line, number) in lines.iter().zip(shard.first_line as LineId..) {
                     if is_selected[number as usize] {
-                        timeline.push_ignored();
+                        chronology.push_ignored();
                     } else {
                         let is_known =
-                            others.is_some_and(|it| it.is_undated_in_reference(&line.attribution));
-                        timeline.push_other(line.time(), number, is_known);
+                            others.is_some_and(|it| it.is_undated_in_reference(&line.citation));
+                        chronology.push_other(line.time(), number, is_known);
                     }
                 }
             })?;
         }
         let halves = RandomGameHalves { members, give_errors: self.scoring.has_enough_players() };
-        Ok(TreeGrowthInputs {
-            timeline: timeline.finish(),
-            clusters,
-            halves,
-            diversities,
-            diversity_sample,
-        })
+        let chronology = chronology.finish();
+        Ok(TreeGrowthInputs { chronology, clusters, halves, diversities, diversity_sample })
     }
 }

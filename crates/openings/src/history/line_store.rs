@@ -26,22 +26,21 @@ pub(super) struct OpeningLineStore {
     pub shards: Vec<LocalOpeningLineShard>,
 }
 
-/// The lines and attributions of a shard, stored on this machine.
+/// The lines and citations of a shard, stored on this machine.
 pub(super) struct LocalOpeningLineShard {
     pub first_line: usize,
     pub count: usize,
     pub lines: MessageHandle,
-    pub attributions: MessageHandle,
+    pub citations: MessageHandle,
 }
 
-/// A line of a [`LocalOpeningLineShard`] with everything that is known about its game.
 pub(super) struct OpeningLineWithGameInfo<'a> {
     pub moves: &'a [Move],
     pub pairing: GamePairingAndWinner,
-    pub attribution: GameCitation<'a>,
+    pub citation: GameCitation<'a>,
 }
 
-/// A line that is being fetched: its index among the wanted lines, its attribution, whether its
+/// A line that is being fetched: its index among the wanted lines, its citation, whether its
 /// colours are swapped, and its moves.
 type FetchedLine<'a> = (u32, GameCitation<'a>, bool, Vec<Move>);
 
@@ -80,15 +79,15 @@ impl OpeningLineStore {
         }
         entries.sort_unstable_by_key(|&(index, ..)| index);
 
-        let records = entries.into_iter().map(|(_, attribution, is_swapped, moves)| {
+        let records = entries.into_iter().map(|(_, citation, is_swapped, moves)| {
             let mut game = Game::new(self.kind, moves);
-            [game.black, game.white] = attribution.players.map(|name| name.map(String::from));
-            game.facts.date = attribution.date();
+            [game.black, game.white] = citation.players.map(|name| name.map(String::from));
+            game.facts.date = citation.date();
             if is_swapped {
                 game.first_player = !game.first_player;
             }
-            let file = attribution.file.unwrap_or_default().into();
-            GameRecord { file, game_index: attribution.game_index, game }
+            let file = citation.file.unwrap_or_default().into();
+            GameRecord { file, game_index: citation.game_index, game }
         });
         Ok(Lines::new(Selection::from_records(self.kind, records), self.plan))
     }
@@ -96,14 +95,14 @@ impl OpeningLineStore {
 
 impl OpeningLineWithGameInfo<'_> {
     pub fn is_of_same_game(&self, other: &Self) -> bool {
-        let key = |it: &Self| (it.attribution.game_index, it.pairing.lot, it.attribution.file);
+        let key = |it: &Self| (it.citation.game_index, it.pairing.lot, it.citation.file);
         key(self) == key(other)
     }
 
     pub fn time(&self) -> GameDateTime {
         GameDateTime {
-            date: self.attribution.date(),
-            time: self.attribution.time(),
+            date: self.citation.date(),
+            time: self.citation.time(),
             lot: self.pairing.lot,
         }
     }
@@ -122,7 +121,7 @@ impl LocalOpeningLineShard {
             let (first_line, count) = (next_line, shard.count as usize);
             next_line += count;
             let lines = keep(&shard.lines)?;
-            Ok(Self { first_line, count, lines, attributions: keep(&shard.attributions)? })
+            Ok(Self { first_line, count, lines, citations: keep(&shard.citations)? })
         });
         kept.collect()
     }
@@ -133,10 +132,10 @@ impl LocalOpeningLineShard {
         receive: impl FnOnce(&[OpeningLineWithGameInfo<'_>]),
     ) -> Result<(), WorkerError> {
         let batch = PackedOpeningLines::open(std::slice::from_ref(&self.lines))?;
-        let attributions = self.attributions.open()?;
-        let lines = batch.iter().zip(GameCitation::all(&attributions));
-        let lines = lines.map(|((line, moves), attribution)| {
-            Ok(OpeningLineWithGameInfo { moves, pairing: line.pairing, attribution: attribution? })
+        let citations = self.citations.open()?;
+        let lines = batch.iter().zip(GameCitation::all(&citations));
+        let lines = lines.map(|((line, moves), citation)| {
+            Ok(OpeningLineWithGameInfo { moves, pairing: line.pairing, citation: citation? })
         });
         receive(&lines.collect::<Result<Vec<_>, WorkerError>>()?);
         Ok(())
@@ -154,11 +153,11 @@ impl LocalOpeningLineShard {
             return Ok(messages);
         }
         let batch = PackedOpeningLines::open(std::slice::from_ref(&self.lines))?;
-        let attributions = self.attributions.open()?;
-        let lines = batch.iter().zip(GameCitation::all(&attributions));
-        for (&index, ((line, moves), attribution)) in indices.iter().zip(lines) {
+        let citations = self.citations.open()?;
+        let lines = batch.iter().zip(GameCitation::all(&citations));
+        for (&index, ((line, moves), citation)) in indices.iter().zip(lines) {
             if index != u32::MAX {
-                let fetched = (index, attribution?, line.is_swapped, moves);
+                let fetched = (index, citation?, line.is_swapped, moves);
                 let message = &mut messages[index as usize / batch_length];
                 *message = append(&fetched, std::mem::take(message));
             }

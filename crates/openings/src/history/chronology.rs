@@ -11,7 +11,6 @@ use crate::{GameDateTime, GameSortKey, GameTimeBounds, LineId, Lines, Order};
 /// The rank of an unselected line that is ignored, because a selected line has the same game.
 const IGNORED_RANK: u32 = u32::MAX;
 
-/// The options for growing a tree one game after another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct TreeGrowthOptions {
     pub order: Order,
@@ -61,10 +60,10 @@ pub(super) struct GameChronology {
 }
 
 impl GameChronologyBuilder {
-    pub fn new(plan: &TreeGrowthOptions, lines: usize) -> Self {
+    pub fn new(options: &TreeGrowthOptions, lines: usize) -> Self {
         Self {
-            order: plan.order,
-            seed: plan.seed,
+            order: options.order,
+            seed: options.seed,
             keys: Vec::with_capacity(lines),
             ranks: Vec::with_capacity(lines),
             minutes: Vec::with_capacity(lines),
@@ -94,11 +93,9 @@ impl GameChronologyBuilder {
 
     fn push(&mut self, time: GameDateTime, precedence: Option<GameSortKey>, index_in_input: u32) {
         let line = self.ranks.len() as LineId;
-        self.keys.extend(precedence.map(|precedence| OpeningLineTimeKey {
-            precedence,
-            index_in_input,
-            line,
-        }));
+        if let Some(precedence) = precedence {
+            self.keys.push(OpeningLineTimeKey { precedence, index_in_input, line });
+        }
         self.ranks.push(UNDATED_RANK);
         self.minutes.push(time.minutes());
     }
