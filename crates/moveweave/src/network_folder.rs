@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use moveweave_formats::disk::{open_regular, read_summary};
 use moveweave_formats::table::read_counts;
-use moveweave_network::{Links, Network, Node};
+use moveweave_network::{Links, Network, NetworkDefinition, Node};
 use moveweave_store::InputFileSummary;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -41,7 +41,7 @@ impl NetworkSourceFile {
 /// A network folder whose tables have not been read yet.
 pub(crate) struct NetworkFolder {
     pub path: PathBuf,
-    pub definition: moveweave_network::NetworkDefinition,
+    pub definition: NetworkDefinition,
     summary: Value,
 }
 
@@ -128,7 +128,7 @@ impl NetworkFolder {
     }
 }
 
-fn definition_in(summary: &Value) -> Result<moveweave_network::NetworkDefinition, String> {
+fn definition_in(summary: &Value) -> Result<NetworkDefinition, String> {
     let version = summary["format_version"].as_u64().unwrap_or(0);
     if version > FORMAT_VERSION {
         return Err(format!(

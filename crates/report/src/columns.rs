@@ -69,7 +69,6 @@ pub fn with_estimate<'a, T>(
         .field(high, |row| estimate(row).map(|estimate| estimate.high))
 }
 
-/// Adds the columns that say how each row's games ended.
 pub fn with_results<'a, T>(
     rows: ItemTableBuilder<'a, T>,
     results: impl Fn(&T) -> ResultCounts,

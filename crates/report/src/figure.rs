@@ -53,8 +53,8 @@ impl Figure {
     /// Returns a figure of one large board, with the card's lines of text as its caption.
     pub fn board(id: impl Into<String>, title: impl Into<String>, card: BoardCard) -> Self {
         let caption = card.lines.join(" ");
-        let mut gallery = BoardGallery::new(vec![BoardCard::new(card.diagram, [])]);
-        gallery.board_size = LARGE_BOARD;
+        let cards = vec![BoardCard::new(card.diagram, [])];
+        let gallery = BoardGallery { cards, board_size: LARGE_BOARD };
         Self { id: id.into(), title: title.into(), caption, content: FigureContent::Board(gallery) }
     }
 

@@ -19,7 +19,6 @@ const MARGIN: usize = 8;
 const FONT_SIZE: usize = 11;
 const LINE_HEIGHT: usize = 14;
 
-/// A board diagram with a few lines of text under it.
 #[derive(Debug, Clone)]
 pub struct BoardCard {
     pub diagram: BoardDiagram,

@@ -1,8 +1,8 @@
 //! Presents the results of the analyses as text, tables, figures and pages.
 //!
 //! Start at [`features`], which has one module for each feature. Such a module turns a typed result
-//! into a summary, a [`Presentation`] and a [`PageSection`] of a [`ReportPage`]. A [`Figure`] is a `plot`
-//! or a gallery of board `diagram`s.
+//! into a summary, a [`Presentation`] and a [`PageSection`] of a [`ReportPage`]. A [`Figure`] is a
+//! [`plot`] or a gallery of board [`diagram`]s.
 //!
 //! All markup is built by `maud`, which escapes text.
 

@@ -13,7 +13,6 @@ pub type FigureFactory = Arc<dyn Fn() -> Vec<Figure> + Send + Sync>;
 /// The printed text, warnings, data tables and figures of one result.
 #[derive(Clone, Default)]
 pub struct Presentation {
-    /// The text that the command prints.
     pub text: String,
     pub warnings: Vec<String>,
     pub tables: Vec<Table>,

@@ -26,7 +26,7 @@ pub struct PageSection {
     pub tables: Vec<&'static str>,
     /// Whether only the title shows until the reader opens the section or follows a link into it.
     pub is_folded: bool,
-    blocks: Vec<PageSectionElement>,
+    elements: Vec<PageSectionElement>,
 }
 
 impl PageSection {
@@ -35,27 +35,26 @@ impl PageSection {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.blocks.is_empty() && self.findings.is_empty()
+        self.elements.is_empty() && self.findings.is_empty()
     }
 
-    /// Adds a subheading.
     pub fn heading(&mut self, title: impl Into<String>) {
-        self.blocks.push(PageSectionElement::Heading(title.into()));
+        self.elements.push(PageSectionElement::Heading(title.into()));
     }
 
     pub fn text(&mut self, text: impl Into<String>) {
-        self.blocks.push(PageSectionElement::Text(text.into()));
+        self.elements.push(PageSectionElement::Text(text.into()));
     }
 
     /// Adds a highlighted note, such as one that says what is missing and why.
     pub fn note(&mut self, text: impl Into<String>) {
-        self.blocks.push(PageSectionElement::Note(text.into()));
+        self.elements.push(PageSectionElement::Note(text.into()));
     }
 
     /// Adds a figure, unless it has no data.
     pub fn figure(&mut self, figure: Figure) {
         if figure.has_data() {
-            self.blocks.push(PageSectionElement::Figure(Box::new(figure)));
+            self.elements.push(PageSectionElement::Figure(Box::new(figure)));
         }
     }
 
@@ -76,12 +75,12 @@ impl PageSection {
 
     fn add_text_table(&mut self, title: String, table: TextTable, is_wide: bool) {
         if !table.is_empty() {
-            self.blocks.push(PageSectionElement::Table { title, table, is_wide });
+            self.elements.push(PageSectionElement::Table { title, table, is_wide });
         }
     }
 
     pub fn figures(&self) -> impl Iterator<Item = &Figure> {
-        self.blocks.iter().filter_map(|block| match block {
+        self.elements.iter().filter_map(|element| match element {
             PageSectionElement::Figure(figure) => Some(figure.as_ref()),
             _ => None,
         })
@@ -114,8 +113,8 @@ impl PageSection {
                     @for finding in findings { (finding.html(html! {})) }
                 }
             }
-            @for block in &self.blocks {
-                (block.html(figures_so_far))
+            @for element in &self.elements {
+                (element.html(figures_so_far))
             }
             @if !self.tables.is_empty() {
                 (self.table_links(table_extension))

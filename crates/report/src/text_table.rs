@@ -13,7 +13,6 @@ pub struct TextTable {
     rows: Vec<Vec<String>>,
 }
 
-/// The width and alignment of one column of a text table.
 struct TextColumnLayout {
     /// The width of the column, in characters.
     width: usize,

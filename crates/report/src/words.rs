@@ -74,7 +74,6 @@ pub fn list(items: &[String]) -> String {
     }
 }
 
-/// Returns the texts with `separator` between them.
 pub fn joined(texts: impl IntoIterator<Item = String>, separator: &str) -> String {
     Vec::from_iter(texts).join(separator)
 }

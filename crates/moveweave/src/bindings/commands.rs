@@ -13,19 +13,19 @@ use crate::{Error, GameFormat, GamesOptions, GamesSummary, Input, Outcome};
 /// Runs the command of this name, which may be any except `explore` and those that take a model.
 pub fn run(command: &str, request: &Request) -> Result<CommandResult, Error> {
     let input = request.input()?;
-    let delivery = request.delivery()?;
+    let to = request.output_options()?;
     match command {
         "import" => {
             let corpus = request.required_output()?;
             crate::import_games(&input, &request.options()?, corpus).map(CommandResult::of)
         }
-        "games" if delivery.output.is_none() => {
+        "games" if to.output.is_none() => {
             crate::run::games::table(&input, &request.options()?).map(CommandResult::of)
         }
         "games" => export(input, request).map(CommandResult::of),
         _ => {
-            let outcome = call(command, &request.options)?.deliver(input, &delivery)?;
-            Ok(CommandResult::new(outcome, delivery.tables))
+            let outcome = call(command, &request.options)?.deliver(input, &to)?;
+            Ok(CommandResult::new(outcome, to.tables))
         }
     }
 }

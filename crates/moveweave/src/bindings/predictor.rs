@@ -8,9 +8,9 @@ use crate::{Error, Move, Position, PredictOptions, Predictor};
 
 /// Runs the command `predict`, and writes its result folder if the request names one.
 pub fn predict(predictor: &Predictor, request: &Request) -> Result<CommandResult, Error> {
-    let delivery = request.delivery()?;
+    let to = request.output_options()?;
     let call = crate::run::predict::call(predictor.clone(), request.options()?);
-    Ok(CommandResult::new(call.deliver(request.input()?, &delivery)?, delivery.tables))
+    Ok(CommandResult::new(call.deliver(request.input()?, &to)?, to.tables))
 }
 
 /// The legal moves of a position, the likeliest first, and a drawing of them.

@@ -34,7 +34,7 @@ impl Request {
     pub fn input(&self) -> Result<Input, Error> {
         let input = Input {
             progress: self.progress.clone(),
-            result_folder: self.delivery()?.output,
+            result_folder: self.output_options()?.output,
             second_in_memory: self.second_in_memory.clone(),
             ..self.options()?
         };
@@ -62,21 +62,21 @@ impl Request {
 
     /// Fails if the result folder could not be written.
     pub fn check_output(&self, command: &str) -> Result<(), Error> {
-        self.delivery()?.check(command, &self.input()?, &self.options)
+        self.output_options()?.check(command, &self.input()?, &self.options)
     }
 
-    pub(super) fn delivery(&self) -> Result<OutputOptions, Error> {
+    pub(super) fn output_options(&self) -> Result<OutputOptions, Error> {
         self.options()
     }
 
     pub(super) fn required_output(&self) -> Result<PathBuf, Error> {
-        self.delivery()?.output.ok_or_else(|| Error::usage("output is missing"))
+        self.output_options()?.output.ok_or_else(|| Error::usage("output is missing"))
     }
 
     /// Writes the outcome of a cluster's last step where the options say.
-    pub(super) fn deliver<S: Send>(&self, mut outcome: Outcome<S>) -> Result<CommandResult, Error> {
-        let delivery = self.delivery()?;
-        delivery.write(&mut outcome, &self.input()?)?;
-        Ok(CommandResult::new(outcome.untyped(), delivery.tables))
+    pub(super) fn deliver<S: Sync>(&self, mut outcome: Outcome<S>) -> Result<CommandResult, Error> {
+        let to = self.output_options()?;
+        to.write(&mut outcome, &self.input()?)?;
+        Ok(CommandResult::new(outcome.untyped(), to.tables))
     }
 }

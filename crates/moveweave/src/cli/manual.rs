@@ -27,12 +27,12 @@ pub fn pages(folder: Option<&Path>, force: bool) -> Result<(), Error> {
     let pages: Vec<_> = commands.cloned().map(Man::new).collect();
 
     // If one page is refused, none is written.
-    let destinations = OverwriteGuard::default().forced(force);
+    let guard = OverwriteGuard::default().forced(force);
     let mut files = Vec::new();
     for page in &pages {
         let mut text = Vec::new();
         page.render(&mut text)?;
-        let target = destinations.file(&folder.join(page.get_filename()))?;
+        let target = guard.file(&folder.join(page.get_filename()))?;
         target.accept(&text)?;
         files.push((target, text));
     }

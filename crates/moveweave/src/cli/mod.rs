@@ -19,14 +19,14 @@ use crate::{Error, ErrorKind, Input, Outcome, Predictor, TableFormat};
 
 /// Runs a command line, and returns its exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let (console, command_of) = match parse(arguments) {
+    let (console, command) = match parse(arguments) {
         Ok(parsed) => parsed,
         Err(error) => {
             _ = error.print();
             return error.exit_code() as u8;
         }
     };
-    let result = match command_of {
+    let result = match command {
         ParsedCommand::Analysis { input, call, to } => console.deliver(input, call, &to),
         ParsedCommand::Other(command) => console.run_other(command),
     };
@@ -119,11 +119,8 @@ impl Console {
             }
             OtherCommand::Merge { folders, threads, to, force: ForceFlag { force } } => {
                 let input = Input { threads, force, ..Input::new(folders) };
-                self.deliver(
-                    input,
-                    CommandCall::new("merge", Default::default(), crate::merge),
-                    &to,
-                )
+                let call = CommandCall::new("merge", Default::default(), crate::merge);
+                self.deliver(input, call, &to)
             }
             OtherCommand::Completions { shell } => manual::completions(shell),
             OtherCommand::Man { output, force } => manual::pages(output.as_deref(), force),

@@ -108,20 +108,16 @@ impl Input {
     }
 
     /// Runs `work` on the lines of the input's games, which spill to temporary files if too many.
-    pub(crate) fn with_partition<T>(
+    pub(crate) fn with_sharded_lines<T>(
         &self,
-        shard_plan: OpeningShardOptions,
+        shard_options: OpeningShardOptions,
         work: impl FnOnce(&ShardedOpeningLines<'_>, &ReadingReport) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let (shares, counts) = spill_lines(&self.source(ReadPurpose::Analysis)?, shard_plan)?;
+        let (shares, counts) = spill_lines(&self.source(ReadPurpose::Analysis)?, shard_options)?;
         let workers = ThreadWorkers::new(&self.progress);
-        let partition = ShardedOpeningLines::new(
-            &workers,
-            shares,
-            self.commonest_kind(&counts)?,
-            shard_plan.plan,
-        );
-        work(&partition, &ReadingReport::of_analysis(&counts))
+        let kind = self.commonest_kind(&counts)?;
+        let lines = ShardedOpeningLines::new(&workers, shares, kind, shard_options.plan);
+        work(&lines, &ReadingReport::of_analysis(&counts))
     }
 
     /// Returns a reader for an input that has only files.
@@ -185,15 +181,12 @@ impl Input {
             }
             PathOrMemory::Path(path) => {
                 let saved = self.saved_pipes.iter().find(|pipe| pipe.path() == path).cloned();
-                Ok(FileOrStoredGames::File(
-                    saved.map_or_else(|| FileSource::Path(path.into()), FileSource::Saved),
-                ))
+                let file = saved.map_or_else(|| FileSource::Path(path.into()), FileSource::Saved);
+                Ok(FileOrStoredGames::File(file))
             }
             PathOrMemory::Memory(MemoryInput::File { name, bytes }) => {
-                Ok(FileOrStoredGames::File(FileSource::Bytes {
-                    name: name.clone(),
-                    bytes: bytes.clone(),
-                }))
+                let file = FileSource::Bytes { name: name.clone(), bytes: bytes.clone() };
+                Ok(FileOrStoredGames::File(file))
             }
             PathOrMemory::Memory(MemoryInput::Games(database)) => {
                 self.require_read_as_asked(database)?;

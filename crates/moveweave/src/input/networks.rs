@@ -43,7 +43,7 @@ impl Input {
     ) -> Result<LoadedNetwork, Error> {
         let items = self.items();
         let first = items.iter().find_map(|&item| PrecountedNetwork::of(item).transpose());
-        let Some(finished) = first.transpose()? else {
+        let Some(precounted) = first.transpose()? else {
             let counted = self.count_network(options, keep_games)?;
             return match counted.missing_mover {
                 Some(problem) => Err(Error::input(problem)),
@@ -54,12 +54,12 @@ impl Input {
             items.len() == 1,
             "a network folder must be the only input; add networks up with `moveweave merge`",
         )?;
-        finished.require_counted_as_asked(self, options)?;
+        precounted.require_counted_as_asked(self, options)?;
 
-        let network = finished.load()?;
+        let network = precounted.load()?;
         let headline = stored_network_headline(network.counts());
         let reading =
-            ReadingReport { summary: finished.input(), headline, ..ReadingReport::default() };
+            ReadingReport { summary: precounted.input(), headline, ..ReadingReport::default() };
         Ok(LoadedNetwork { network, reading, missing_mover: None })
     }
 
@@ -147,7 +147,6 @@ fn no_network(item: PathOrMemory<'_>) -> Error {
     }
 }
 
-/// A network that an earlier run counted.
 pub(crate) enum PrecountedNetwork {
     Folder(NetworkFolder),
     Memory(Arc<InMemoryNetwork>),

@@ -47,7 +47,6 @@ impl Symmetry {
     }
 }
 
-/// The combined values of `--symmetry`, `--corners` and `--corner-size`.
 #[derive(Clone, Copy)]
 pub(crate) struct SymmetryAndCornerOptions {
     symmetry: Symmetry,

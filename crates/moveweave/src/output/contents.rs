@@ -29,7 +29,7 @@ pub(crate) struct CommandOutputs {
     /// The other files of the result, each with its path within the folder.
     pub files: Vec<(String, FileWriter)>,
     pub page: Option<Arc<ReportPage>>,
-    pub folders: Vec<(String, CommandOutputs)>,
+    pub folders: Vec<(String, Self)>,
     /// The files that options named, which have been written already.
     pub named_files: Vec<PathBuf>,
     /// The figures that a notebook can ask for, whether or not the folder has them.

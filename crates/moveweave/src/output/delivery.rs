@@ -44,10 +44,12 @@ impl OutputOptions {
     }
 
     /// Writes the folder, if one was asked for, on the input's threads.
-    pub fn write<S: Send>(&self, outcome: &mut Outcome<S>, input: &Input) -> Result<(), Error> {
+    pub fn write<S: Sync>(&self, outcome: &mut Outcome<S>, input: &Input) -> Result<(), Error> {
         input.progress.check()?;
         let Some(folder) = &self.output else { return Ok(()) };
         input.progress.step("writing", 0, None)?;
-        on_threads(input.threads, || outcome.write_and_list_files(folder, self.tables, input.force))
+        on_threads(input.threads, || outcome.write_folder(folder, self.tables, input.force))?;
+        // The outcome's `summary.json` must list the same files as the folder's.
+        outcome.contents.include_named_files(folder, self.tables)
     }
 }

@@ -21,7 +21,6 @@ pub(super) const INPUT_OPTIONS: [&str; 3] = ["reference", "test", "vs"];
 /// The largest number of symbolic links that are followed in one path, which is Linux's limit.
 const MAX_SYMLINKS: u32 = 40;
 
-/// A checked destination to which a single file may be written.
 pub(crate) enum CheckedOutputPath {
     /// A regular file. `may_differ` says whether different existing content may be replaced.
     File { path: PathBuf, may_differ: bool },
@@ -116,14 +115,14 @@ impl OverwriteGuard {
         if !real.is_dir() || is_corpus(&real) || self.holds_input(&real) {
             return Ok(());
         }
-        let inventory = OutputFolderFiles::of(&real).map_err(Error::at(path))?;
-        if inventory.of_results.is_empty() || !inventory.of_others.is_empty() {
+        let files = OutputFolderFiles::of(&real).map_err(Error::at(path))?;
+        if files.of_results.is_empty() || !files.of_others.is_empty() {
             return Ok(());
         }
         if !self.force {
             return Err(refusal_without_force(path, "holds a result and is not a corpus"));
         }
-        inventory.remove_results(&real).map_err(Error::at(path))
+        files.remove_results(&real).map_err(Error::at(path))
     }
 
     fn all_inputs(&self) -> Vec<PathBuf> {
@@ -178,11 +177,7 @@ fn refusal(folder: &Path, problem: &str) -> Error {
 }
 
 fn refusal_without_force(folder: &Path, problem: &str) -> Error {
-    let message = format!(
-        "{} {problem}, so it was left untouched; choose another folder for `output`, or give `force`",
-        folder.display()
-    );
-    Error::new(ErrorKind::Io, message)
+    Error::new(ErrorKind::Io, format!("{}, or give `force`", refusal(folder, problem)))
 }
 
 fn inside_corpus(real: &Path) -> Option<String> {

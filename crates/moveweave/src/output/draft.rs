@@ -21,12 +21,17 @@ pub(crate) struct DraftOutcome<S> {
     pub contents: CommandOutputs,
 }
 
+impl<S: Serialize> From<(S, Presentation)> for DraftOutcome<S> {
+    fn from((summary, presentation): (S, Presentation)) -> Self {
+        Self::new(summary, presentation)
+    }
+}
+
 impl<S: Serialize> DraftOutcome<S> {
     pub fn new(summary: S, presentation: Presentation) -> Self {
         Self { summary, presentation, contents: CommandOutputs::default() }
     }
 
-    /// Adds a file to the result folder.
     pub fn file(
         &mut self,
         path: impl Into<String>,
@@ -90,7 +95,7 @@ impl<S: Serialize> DraftOutcome<S> {
             input: reading.summary.clone(),
             warnings: warnings.collect(),
             contents,
-            destinations: invocation.destinations,
+            guard: invocation.guard,
         }
     }
 }

@@ -21,10 +21,10 @@ pub(super) fn write(
     let parent = folder.parent().unwrap_or(folder);
     fs::create_dir_all(parent)?;
     if folder.exists() {
-        let inventory = OutputFolderFiles::of(folder)?;
+        let existing = OutputFolderFiles::of(folder)?;
         let is_users = |path: &PathBuf| !contents.named_files.contains(path);
-        if inventory.of_others.iter().any(is_users) {
-            return write_among_others(contents, folder, &inventory, tables);
+        if existing.of_others.iter().any(is_users) {
+            return write_among_others(contents, folder, &existing, tables);
         }
     }
     // A mount point cannot be renamed, and a shell would be left behind in its working folder.
@@ -89,12 +89,12 @@ fn swap_entries(contents: &CommandOutputs, folder: &Path, tables: TableFormat) -
 fn write_among_others(
     contents: &CommandOutputs,
     folder: &Path,
-    inventory: &OutputFolderFiles,
+    existing: &OutputFolderFiles,
     tables: TableFormat,
 ) -> io::Result<()> {
     let staging = StagingFolder::new(folder)?;
     stage(contents, &staging, tables)?;
-    inventory.remove_results(folder)?;
+    existing.remove_results(folder)?;
     move_into(&staging.new_path(), folder)
 }
 

@@ -15,7 +15,7 @@ use crate::{Input, VERSION};
 pub(crate) struct Invocation {
     pub command: &'static str,
     pub options: Value,
-    pub destinations: OverwriteGuard,
+    pub guard: OverwriteGuard,
 }
 
 impl Invocation {
@@ -23,13 +23,13 @@ impl Invocation {
         Self {
             command,
             options: options_json(input, options),
-            destinations: OverwriteGuard::of(input, options),
+            guard: OverwriteGuard::of(input, options),
         }
     }
 
     /// Makes an invocation for a result that has no input to protect, or lies in another's folder.
     pub fn bare(command: &'static str, options: Value) -> Self {
-        Self { command, options, destinations: OverwriteGuard::default() }
+        Self { command, options, guard: OverwriteGuard::default() }
     }
 }
 

@@ -16,7 +16,7 @@ pub struct Outcome<S> {
     /// The warnings about skipped games, damaged files and games that were left out.
     pub warnings: Vec<String>,
     pub(crate) contents: CommandOutputs,
-    pub(super) destinations: OverwriteGuard,
+    pub(super) guard: OverwriteGuard,
 }
 
 impl<S> Outcome<S> {
@@ -55,20 +55,9 @@ impl<S> Outcome<S> {
     ) -> Result<(), Error> {
         let mut contents = self.contents.clone();
         contents.include_named_files(folder, tables)?;
-        let guard = self.destinations.clone().forced(force);
+        let guard = self.guard.clone().forced(force);
         let real = guard.result_folder(folder, contents.command(), &contents.named_files)?;
         folder::write(&contents, &real, tables).map_err(Error::at(folder))
-    }
-
-    /// Writes a result folder, after which [`Self::summary_json`] lists what that folder holds.
-    pub(crate) fn write_and_list_files(
-        &mut self,
-        folder: &Path,
-        tables: TableFormat,
-        force: bool,
-    ) -> Result<(), Error> {
-        self.write_folder(folder, tables, force)?;
-        self.contents.include_named_files(folder, tables)
     }
 
     /// Drops the typed summary, so that the outcomes of all commands have one type.
@@ -78,7 +67,7 @@ impl<S> Outcome<S> {
             input: self.input,
             warnings: self.warnings,
             contents: self.contents,
-            destinations: self.destinations,
+            guard: self.guard,
         }
     }
 }

@@ -4,8 +4,7 @@ use moveweave_analysis::EigenpairSettings;
 use moveweave_network::Spectrum;
 use moveweave_network::anomalies::GameAnomalies;
 use moveweave_numerics::SolveError;
-use moveweave_report::features;
-use moveweave_store::Selection;
+use moveweave_report::features::anomalies::{present, untraced_warning};
 
 use crate::output::{DraftOutcome, Invocation};
 use crate::{AnomaliesOptions, AnomaliesSummary, DefinitionOptions, Error, Input, Outcome};
@@ -50,31 +49,18 @@ pub fn anomalies(
             match matrix.spectrum(plan, None, progress) {
                 Ok(spectrum) => spectra.push(spectrum),
                 Err(SolveError::Cancelled(cancelled)) => return Err(cancelled.into()),
-                Err(error) => {
-                    warnings.push(features::anomalies::untraced_warning(Error::from(error)))
-                }
+                Err(error) => warnings.push(untraced_warning(Error::from(error))),
             }
         }
         let spectra: Vec<&Spectrum> = spectra.iter().map(Arc::as_ref).collect();
         let anomalies =
             GameAnomalies::find(network.counts(), games.selection(), &spectra, progress)?;
 
-        let mut draft = draft(&definition, games.selection(), &Arc::new(anomalies));
+        let mut draft =
+            DraftOutcome::from(present(&definition, games.selection(), &Arc::new(anomalies)));
         draft.presentation.warnings.extend(warnings);
         let used =
             options.clone().definition(DefinitionOptions::of(&definition)).matrix(matrix_options);
         Ok(draft.finish(Invocation::new("anomalies", input, &used), &reading))
     })
-}
-
-pub(super) fn draft(
-    definition: &moveweave_network::NetworkDefinition,
-    selection: &Selection,
-    anomalies: &Arc<GameAnomalies>,
-) -> DraftOutcome<AnomaliesSummary> {
-    let summary = features::anomalies::summary(definition, anomalies);
-    DraftOutcome::new(
-        summary,
-        features::anomalies::present(definition.pattern, selection, anomalies),
-    )
 }

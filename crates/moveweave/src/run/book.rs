@@ -11,7 +11,6 @@ use crate::error::require;
 use crate::output::{DraftOutcome, OverwriteGuard};
 use crate::{Error, GameFormat, Input, TreeOptions, TreeSummary};
 
-/// The path and format of an opening book that is to be written.
 pub(super) struct OpeningBookFile<'a> {
     path: &'a Path,
     is_polyglot: bool,

@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use moveweave_report::features;
 use moveweave_report::features::clean::{CleanSummary, present};
 use moveweave_report::features::reading::ReadingReport;
 use moveweave_store::clean::CleaningDecisions;
@@ -33,13 +32,11 @@ pub fn clean(input: &Input, options: &CleanOptions) -> Result<Outcome<CleanSumma
     })?;
     input.require_games(&counts)?;
 
-    let summary = features::clean::summary(&cleaning, &counts);
-
     let cleaning = Arc::new(cleaning);
-    let mut draft = DraftOutcome::new(summary, present(&cleaning, counts.selected));
-    for listing in cleaning.files() {
+    let mut draft = DraftOutcome::from(present(&cleaning, counts.selected));
+    for file in cleaning.files() {
         let cleaning = cleaning.clone();
-        draft.file(listing.file_name(), move |out| cleaning.write(listing, out));
+        draft.file(file.file_name(), move |out| cleaning.write(file, out));
     }
     Ok(draft.finish(Invocation::new("clean", input, options), &ReadingReport::of_all(&counts)))
 }

@@ -1,10 +1,7 @@
 use moveweave_analysis::{CommunitySettings, EigenpairSettings, MatrixAnalyses, NetworkAnalyses};
 use moveweave_network::Node;
-use moveweave_network::communities::{
-    COMPONENTS, Community, LabelledCommunity, TacticsSumsPerNode,
-};
-use moveweave_report::features;
-use moveweave_store::Selection;
+use moveweave_network::communities::{COMPONENTS, Community};
+use moveweave_report::features::communities::{page, present};
 
 use crate::error::require;
 use crate::input::{KeepGames, LoadedNetwork};
@@ -42,9 +39,9 @@ pub fn communities(
 
         let profiles = network.profiles(&input.progress)?;
         let games = network.selection().zip(profiles.as_deref());
-        let mut draft = draft(definition, &communities, games);
+        let mut draft = DraftOutcome::from(present(definition, &communities, games));
         let provenance = provenance("communities", input, options);
-        draft.page(features::communities::page(definition, &communities, games, provenance));
+        draft.page(page(definition, &communities, games, provenance));
 
         let used =
             options.clone().definition(DefinitionOptions::of(definition)).matrix(matrix_options);
@@ -91,13 +88,4 @@ fn start_node(
         &format!("`start`: '{}' has no links in these games", catalogue.text(node)),
     )?;
     Ok(node)
-}
-
-pub(super) fn draft(
-    definition: &moveweave_network::NetworkDefinition,
-    communities: &[LabelledCommunity],
-    games: Option<(&Selection, &TacticsSumsPerNode)>,
-) -> DraftOutcome<CommunitiesSummary> {
-    let summary = features::communities::summary(definition, communities);
-    DraftOutcome::new(summary, features::communities::present(definition, communities, games))
 }

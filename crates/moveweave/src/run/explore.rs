@@ -44,7 +44,7 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
                 whole.load().map(|(games, _)| games).map_err(|error| error.to_string())
             })
         });
-        let setup = ExplorerConfig {
+        let config = ExplorerConfig {
             read_whole_input,
             novelty_depth: DEFAULT_DEPTH,
             games,
@@ -61,7 +61,7 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
             url,
             root,
             warnings: reading.warnings,
-            contents: Arc::new(moveweave_explorer::Explorer::new(setup, &input.progress)),
+            contents: Arc::new(moveweave_explorer::Explorer::new(config, &input.progress)),
             listener,
             progress: input.progress.clone(),
         })

@@ -29,15 +29,14 @@ pub fn games(
     require_some_game(input, &counts)?;
 
     let written = counts.selected - unsuited;
-    let mut presentation = features::games::present(counts.selected, written);
+    let mut draft = DraftOutcome::from(features::games::present(counts.selected, written));
     if unsuited > 0 {
         let problem = unsuited_games(unsuited, options.format);
         if written == 0 {
             return Err(Error::input(problem));
         }
-        presentation.warn(problem);
+        draft.presentation.warn(problem);
     }
-    let draft = DraftOutcome::new(features::games::summary(written), presentation);
     Ok(draft.finish(Invocation::new("games", input, options), &ReadingReport::of_all(&counts)))
 }
 

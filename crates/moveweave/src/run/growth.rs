@@ -1,11 +1,9 @@
-use std::sync::Arc;
-
 use moveweave_numerics::tree::growth::TreeGrowthLaws;
 use moveweave_openings::{
-    Lines, OpeningShardOptions, ReferenceAndInputLines, ShardedOpeningLines, TreeGrowthHistory,
+    OpeningShardOptions, ReferenceAndInputLines, ShardedOpeningLines, TreeGrowthHistory,
     TreeGrowthOptions,
 };
-use moveweave_report::features;
+use moveweave_report::features::growth::{present, present_sequences};
 use moveweave_report::features::reading::ReadingReport;
 
 use super::player_errors::{NamedStatistics, named_statistics, player_errors};
@@ -37,34 +35,33 @@ pub fn growth(input: &Input, options: &GrowthOptions) -> Result<Outcome<GrowthSu
         {
             run_on_games(input, options, &plan)
         } else {
-            input.with_partition(shard_plan(options), |lines, reading| {
+            input.with_sharded_lines(shard_options(options), |lines, reading| {
                 require_lines(lines)?;
                 let mut reading = reading.clone();
                 let plan = options.symmetry.of_games();
                 let others =
                     input.other_games(&options.reference, lines.kind, plan, &mut reading)?;
-                run_on_partition(input, options, lines, others.as_ref(), &reading)
+                run_on_shards(input, options, lines, others.as_ref(), &reading)
             })
         }
     })
 }
 
-pub(crate) fn shard_plan(options: &GrowthOptions) -> OpeningShardOptions {
+pub(crate) fn shard_options(options: &GrowthOptions) -> OpeningShardOptions {
     OpeningShardOptions { plan: options.symmetry.of_games(), credits: true }
 }
 
-pub(crate) fn run_on_partition(
+pub(crate) fn run_on_shards(
     input: &Input,
     options: &GrowthOptions,
-    partition: &ShardedOpeningLines<'_>,
+    shards: &ShardedOpeningLines<'_>,
     others: Option<&ReferenceAndInputLines>,
     reading: &ReadingReport,
 ) -> Result<Outcome<GrowthSummary>, Error> {
-    require_lines(partition)?;
-    let (lines, history) =
-        partition.history(others, &options.plan(input.seed)?, &input.progress)?;
+    require_lines(shards)?;
+    let (lines, history) = shards.history(others, &options.plan(input.seed)?, &input.progress)?;
     require_placed_games(&history)?;
-    let draft = draft(&lines.into(), &history.into());
+    let draft = DraftOutcome::from(present(&lines.into(), &history.into()));
     Ok(draft.finish(Invocation::new("growth", input, options), reading))
 }
 
@@ -92,7 +89,7 @@ fn run_on_games(
     let history = tree.history(others.as_ref(), plan, &input.progress)?;
     require_placed_games(&history)?;
 
-    let mut draft = draft(tree.lines(), &history);
+    let mut draft = DraftOutcome::from(present(tree.lines(), &history));
     let whole = statistics(&history.growth);
     let errors = player_errors(input, &options.errors, games.selection(), whole, |half| {
         Ok(statistics(&half.tree(lines).growth(plan, &input.progress)?))
@@ -117,18 +114,7 @@ fn run_on_sequences(
     let (sequences, reading) = input.read_sequences()?;
     let history = sequences.history(plan.depth, plan.seed, &input.progress)?;
 
-    let summary = GrowthSummary::of(&history.growth);
-    let presentation = features::growth::present_sequences(&sequences.into(), &history.into());
+    let draft = DraftOutcome::from(present_sequences(&sequences.into(), &history.into()));
     let used = options.clone().order(Order::Input);
-    Ok(DraftOutcome::new(summary, presentation)
-        .finish(Invocation::new("growth", input, &used), &reading))
-}
-
-pub(super) fn draft(
-    lines: &Arc<Lines>,
-    history: &Arc<TreeGrowthHistory>,
-) -> DraftOutcome<GrowthSummary> {
-    let mut summary = GrowthSummary::of(&history.growth);
-    summary.games_without_date = history.undated as u64;
-    DraftOutcome::new(summary, features::growth::present(lines, history))
+    Ok(draft.finish(Invocation::new("growth", input, &used), &reading))
 }

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::io::{BufRead, Write};
 
-use moveweave_engines::gtp::GoEngineSettings;
+use moveweave_engines::gtp::{GoEngineSettings, GtpEngine};
 
 use crate::{Error, GtpOptions, Predictor, Progress};
 
@@ -23,14 +23,13 @@ pub fn gtp(predictor: &Predictor, options: &GtpOptions) -> Result<Engine, Error>
         may_resign: !options.never_resign,
         seed: options.seed,
     };
-    let engine = moveweave_engines::gtp::GtpEngine::new(predictor.model.clone(), settings);
-    engine
+    GtpEngine::new(predictor.model.clone(), settings)
         .map(Engine)
         .ok_or_else(|| Error::input("the engine plays Go, and this model is for chess"))
 }
 
 /// A Go engine that takes the commands of the Go Text Protocol, version 2.
-pub struct Engine(moveweave_engines::gtp::GtpEngine);
+pub struct Engine(GtpEngine);
 
 impl Engine {
     /// Runs one command, and returns its answer. A refusal is an error in the protocol's words,

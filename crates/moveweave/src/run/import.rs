@@ -3,7 +3,6 @@ use std::path::Path;
 use moveweave_formats::ReadError;
 use moveweave_formats::corpus::CorpusImporter;
 use moveweave_formats::sources::files_on_disk;
-use moveweave_report::features;
 use moveweave_report::features::import::{ImportSummary, present, still_missing};
 use moveweave_report::features::reading::{ReadingReport, skipped_table};
 use moveweave_store::{GameReader, GameSource, ReadCounts};
@@ -85,7 +84,6 @@ pub(crate) fn finish(
         return Err(Error::input(still_missing(corpus, missing)));
     }
 
-    let summary = features::import::summary(&imported);
-    let draft = DraftOutcome::new(summary, present(corpus, &imported));
+    let draft = DraftOutcome::from(present(corpus, &imported));
     Ok(draft.finish(Invocation::new("import", input, options), &reading))
 }

@@ -1,10 +1,10 @@
-use moveweave_report::features;
+use moveweave_report::features::info::present;
 use moveweave_report::features::reading::ReadingReport;
 use moveweave_store::GameCountBreakdown;
 
 use crate::input::ReadPurpose;
 use crate::output::{DraftOutcome, Invocation};
-use crate::{Error, InfoOptions, InfoSummary, Input, InputSummary, Outcome};
+use crate::{Error, InfoOptions, InfoSummary, Input, Outcome};
 
 /// Reads and checks all games, and summarises them. Repeats are counted and kept.
 ///
@@ -21,13 +21,6 @@ pub fn info(input: &Input, options: &InfoOptions) -> Result<Outcome<InfoSummary>
     input.require_games(&counts)?;
 
     let reading = ReadingReport::of_all(&counts);
-    Ok(draft(&overview, &reading.summary).finish(Invocation::new("info", input, options), &reading))
-}
-
-pub(super) fn draft(
-    overview: &GameCountBreakdown,
-    input: &InputSummary,
-) -> DraftOutcome<InfoSummary> {
-    let summary = features::info::summary(overview);
-    DraftOutcome::new(summary, features::info::present(overview, input))
+    let draft = DraftOutcome::from(present(&overview, &reading.summary));
+    Ok(draft.finish(Invocation::new("info", input, options), &reading))
 }

@@ -3,15 +3,15 @@ use std::sync::Arc;
 
 use moveweave_analysis::NetworkAnalyses;
 use moveweave_network::Network;
-use moveweave_report::features::network::{MERGE_WARNING, merge_headline};
+use moveweave_report::features::network::{MERGE_WARNING, merge_headline, present};
 use moveweave_report::features::reading::ReadingReport;
 
-use super::network::{draft, make_usable_as_input};
+use super::network::make_usable_as_input;
 use crate::input::PrecountedNetwork;
 use crate::memory_input::InMemoryNetwork;
 use crate::network_folder::NetworkSourceFile;
 use crate::options::refuse_ignored;
-use crate::output::Invocation;
+use crate::output::{DraftOutcome, Invocation};
 use crate::summary_file::json;
 use crate::{Definition, Error, Input, InputSummary, MergeOptions, NetworkSummary, Outcome};
 
@@ -55,7 +55,7 @@ pub fn merge(input: &Input, options: &MergeOptions) -> Result<Outcome<NetworkSum
         };
 
         let network = Arc::new(NetworkAnalyses::new(total, None));
-        let mut draft = draft(&network);
+        let mut draft = DraftOutcome::from(present(network.counts(), &network.distributions()));
         draft.presentation.warn(MERGE_WARNING);
         let kept = InMemoryNetwork {
             network,

@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
 use moveweave_analysis::NetworkAnalyses;
-use moveweave_report::features;
-use moveweave_report::features::network::{NetworkSummary, graphml, per_move};
+use moveweave_report::features::network::{
+    NetworkSummary, graphml, links_table, per_move, present,
+};
 
 use super::player_errors::{NamedStatistics, named_statistics, player_errors};
 use crate::input::{KeepGames, LoadedNetwork};
@@ -38,7 +39,7 @@ pub(crate) fn outcome(
     options: &NetworkOptions,
     LoadedNetwork { network, reading, .. }: LoadedNetwork,
 ) -> Result<Outcome<NetworkSummary>, Error> {
-    let mut draft = draft(&network);
+    let mut draft = DraftOutcome::from(present(network.counts(), &network.distributions()));
     if let Some(selection) = network.selection() {
         let errors =
             player_errors(input, &options.errors, selection, statistics(&network), |half| {
@@ -83,21 +84,13 @@ fn statistics(network: &NetworkAnalyses) -> NamedStatistics {
     ])
 }
 
-/// Describes a network without its table of links, which a report leaves out.
-pub(super) fn draft(network: &NetworkAnalyses) -> DraftOutcome<NetworkSummary> {
-    let counts = network.counts();
-    let distributions = network.distributions();
-    let summary = features::network::summary(counts, &distributions);
-    DraftOutcome::new(summary, features::network::present(counts, &distributions))
-}
-
 /// Adds the links and sources that let the result, or its folder, be the input of another command.
 pub(super) fn make_usable_as_input(
     draft: &mut DraftOutcome<NetworkSummary>,
     kept: InMemoryNetwork,
 ) {
     let kept = Arc::new(kept);
-    draft.presentation.table(features::network::links_table(kept.network.counts().clone()));
+    draft.presentation.table(links_table(kept.network.counts().clone()));
     draft.contents.network = Some(kept.clone());
     draft.file(SOURCES_FILE, move |out| Ok(serde_json::to_writer_pretty(out, &kept.sources())?));
 }

@@ -1,7 +1,6 @@
 use std::collections::HashSet;
 
 use moveweave_formats::{GameRecord, NeededFields};
-use moveweave_report::features;
 use moveweave_report::features::players::{PlayersSummary, present, warning_on_unused_aliases};
 use moveweave_report::features::reading::ReadingReport;
 use moveweave_store::players::PlayerStatisticsBuilder;
@@ -38,17 +37,13 @@ pub fn players(input: &Input, options: &PlayersOptions) -> Result<Outcome<Player
     }
     input.require_games(&counts)?;
 
-    let players = counter.players();
-    let suggestions = counter.suggestions();
-    let summary = features::players::summary(&players, &suggestions, &counter);
-    let mut presentation = present(&players, &suggestions, counter.games, counter.unnamed);
+    let mut draft = DraftOutcome::from(present(&counter));
     // A selection rightly lacks most names, so unused aliases are reported only for a whole input.
     if let Some(file) =
         input.alias_file()?.filter(|_| counts.games == counts.matching && input.sample.is_none())
     {
         let missing = file.aliases.missing_from(renamed.iter().map(String::as_str));
-        presentation.warnings.extend(warning_on_unused_aliases(&missing));
+        draft.presentation.warnings.extend(warning_on_unused_aliases(&missing));
     }
-    let draft = DraftOutcome::new(summary, presentation);
     Ok(draft.finish(Invocation::new("players", input, options), &ReadingReport::of_all(&counts)))
 }

@@ -67,10 +67,9 @@ pub fn predict(
 
     let recorded = RecordedPredictOptions::of(predictor, options);
     let provenance = provenance("predict", input, &recorded);
-    let (presentation, page) =
+    let (summary, presentation, page) =
         features::predict::present(forecast.as_ref(), review.as_ref(), options.top, provenance);
-    let mut draft =
-        DraftOutcome::new(PredictSummary::of(forecast.as_ref(), review.as_deref()), presentation);
+    let mut draft = DraftOutcome::new(summary, presentation);
     draft.page(page);
     Ok(draft.finish(Invocation::new("predict", input, &recorded), &reading))
 }

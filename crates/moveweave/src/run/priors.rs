@@ -45,8 +45,7 @@ pub fn priors(input: &Input, options: &PriorsOptions) -> Result<Outcome<PriorsSu
             TrainedPredictor::fit(games.selection(), test_games.as_ref(), &plan, &input.progress)?;
 
         let priors = Arc::new(priors);
-        let mut draft =
-            DraftOutcome::new(PriorsSummary::of(&priors), features::priors::present(&priors));
+        let mut draft = DraftOutcome::from(features::priors::present(&priors));
         draft.contents.model = Some(priors.model.clone());
         draft.file(MODEL_FILE, move |out| priors.model.write(out));
         Ok(draft.finish(Invocation::new("priors", input, options), &reading))

@@ -1,7 +1,4 @@
-use std::sync::Arc;
-
-use moveweave_network::{Network, Rankings};
-use moveweave_report::features;
+use moveweave_report::features::rank::present;
 
 use super::player_errors::{NamedStatistics, named_statistics, player_errors};
 use crate::error::require;
@@ -42,13 +39,14 @@ pub fn rank(input: &Input, options: &RankOptions) -> Result<Outcome<RankSummary>
 
         let definition = DefinitionOptions::of(network.definition());
         let used = options.clone().definition(definition).matrix(matrix_options);
-        let mut draft = draft(network.counts(), &rankings);
+        let mut draft = DraftOutcome::from(present(network.counts(), &rankings));
         if let Some(selection) = network.selection() {
             let whole = statistics(&draft.summary);
             let errors = player_errors(input, &options.errors, selection, whole, |half| {
                 let network = half.uncached_network(network.definition(), &input.progress)?;
                 let rankings = network.matrix(&surfer)?.rankings(&input.progress)?;
-                Ok(statistics(&self::draft(network.counts(), &rankings).summary))
+                let (summary, _) = present(network.counts(), &rankings);
+                Ok(statistics(&summary))
             })?;
             draft.presentation.append(errors.presentation());
             errors.fill("pagerank_slope", &mut draft.summary.pagerank_slope);
@@ -64,10 +62,4 @@ fn statistics(summary: &RankSummary) -> NamedStatistics {
         ("pagerank_slope", slope(summary.pagerank_slope)),
         ("cheirank_slope", slope(summary.cheirank_slope)),
     ])
-}
-
-pub(super) fn draft(network: &Arc<Network>, rankings: &Arc<Rankings>) -> DraftOutcome<RankSummary> {
-    let standings = rankings.standings(network);
-    let summary = features::rank::summary(network, rankings, &standings);
-    DraftOutcome::new(summary, features::rank::present(network, rankings, &standings))
 }

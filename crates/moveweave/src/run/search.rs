@@ -45,10 +45,8 @@ pub(crate) fn outcome(
     hits: HitsWithGains,
     reading: &ReadingReport,
 ) -> Outcome<SearchSummary> {
-    let summary = features::search::summary(&hits);
-
     let provenance = provenance("search", input, options);
-    let (presentation, page) = features::search::present(&Arc::new(hits), provenance);
+    let (summary, presentation, page) = features::search::present(&Arc::new(hits), provenance);
     let mut draft = DraftOutcome::new(summary, presentation);
     draft.page(page);
     draft.finish(Invocation::new("search", input, options), reading)

@@ -1,10 +1,8 @@
 use std::io::{self, Write};
-use std::sync::Arc;
 
 use moveweave_analysis::{TreeGrowthCalibration, TreeGrowthSimulation};
 use moveweave_numerics::eigen::available_memory;
-use moveweave_numerics::tree::growth::TreeGrowthLaws;
-use moveweave_report::features;
+use moveweave_report::features::growth::{present_simulation, simulation_headline};
 use moveweave_report::features::reading::ReadingReport;
 use moveweave_report::words::count;
 
@@ -46,31 +44,17 @@ pub fn simulate(
             simulation.ok_or_else(|| out_of_reach(options))?;
 
         let nu = (options.model != Model::Fragmentation).then_some(model.nu);
-        let mut draft = draft(&Arc::new(growth), nu);
+        let mut draft = DraftOutcome::from(present_simulation(growth, nu));
         if let Some(path) = &options.write_games {
             let tokens = model.sequences(progress)?;
             let target = OverwriteGuard::default().forced(options.force).file(path)?;
             draft.named_file(path, target, |out| write_games(out, &tokens, model.depth))?;
         }
 
-        let headline = features::growth::simulation_headline(
-            options.model.name(),
-            options.trees,
-            options.games,
-            nu,
-        );
+        let headline = simulation_headline(options.model.name(), options.trees, options.games, nu);
         let reading = ReadingReport { headline, ..ReadingReport::default() };
         Ok(draft.finish(Invocation::bare("simulate", json(options)), &reading))
     })
-}
-
-pub(super) fn draft(
-    growth: &Arc<TreeGrowthLaws>,
-    model_nu: Option<f64>,
-) -> DraftOutcome<GrowthSummary> {
-    let mut summary = GrowthSummary::of(growth);
-    summary.model_nu = model_nu;
-    DraftOutcome::new(summary, features::growth::present_simulation(growth))
 }
 
 fn write_games(out: &mut dyn Write, tokens: &[u32], depth: usize) -> io::Result<()> {

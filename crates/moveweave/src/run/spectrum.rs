@@ -1,6 +1,5 @@
 use moveweave_analysis::EigenpairSettings;
-use moveweave_report::features;
-use moveweave_report::features::spectrum::{SpectrumSummary, npy};
+use moveweave_report::features::spectrum::{SpectrumSummary, npy, present};
 
 use crate::input::{KeepGames, LoadedNetwork};
 use crate::options::DEFAULT_EIGENPAIRS;
@@ -43,10 +42,8 @@ pub fn spectrum(
         };
         let spectrum = matrix.spectrum(plan, memory, &input.progress)?;
 
-        let mut draft = DraftOutcome::new(
-            SpectrumSummary::of(&definition, &spectrum),
-            features::spectrum::present(definition.pattern, games, &spectrum, options.components),
-        );
+        let mut draft =
+            DraftOutcome::from(present(&definition, games, &spectrum, options.components));
         draft.contents.eigenvectors = Some(spectrum.clone());
         if options.vectors {
             draft.file("eigenvectors.npy", move |out| npy::write(out, &spectrum));

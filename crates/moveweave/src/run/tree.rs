@@ -1,13 +1,12 @@
-use std::sync::Arc;
-
 use moveweave_analysis::{Analyses, AnalysisError};
 use moveweave_numerics::tree::TestedPowerLaw;
 use moveweave_openings::{
-    ExcludedOpeningCounts, OpeningLineKind, OpeningShardOptions, ShardedOpeningLines,
-    TreeStatistics, TreeStatisticsOptions,
+    OpeningLineKind, OpeningShardOptions, ShardedOpeningLines, TreeStatistics,
+    TreeStatisticsOptions,
 };
 use moveweave_report::features;
 use moveweave_report::features::reading::ReadingReport;
+use moveweave_report::features::tree::{present, present_sequences};
 
 use super::book::OpeningBookFile;
 use super::player_errors::{NamedStatistics, named_statistics, player_errors};
@@ -39,8 +38,8 @@ pub fn tree(input: &Input, options: &TreeOptions) -> Result<Outcome<TreeSummary>
         {
             run_on_games(input, options, &plan)
         } else {
-            input.with_partition(shard_plan(options), |lines, reading| {
-                run_on_partition(input, options, lines, reading)
+            input.with_sharded_lines(shard_options(options), |lines, reading| {
+                run_on_shards(input, options, lines, reading)
             })
         }
     })
@@ -55,24 +54,24 @@ fn needs_games(input: &Input, options: &TreeOptions) -> bool {
         || input.has_second(&options.own.reference)
 }
 
-pub(crate) fn shard_plan(options: &TreeOptions) -> OpeningShardOptions {
+pub(crate) fn shard_options(options: &TreeOptions) -> OpeningShardOptions {
     OpeningShardOptions { plan: options.symmetry.of_games(), credits: false }
 }
 
-pub(super) fn require_lines(partition: &ShardedOpeningLines<'_>) -> Result<(), AnalysisError> {
-    if partition.lines() == 0 { Err(AnalysisError::NoLines(partition.left_out())) } else { Ok(()) }
+pub(super) fn require_lines(shards: &ShardedOpeningLines<'_>) -> Result<(), AnalysisError> {
+    if shards.lines() == 0 { Err(AnalysisError::NoLines(shards.left_out())) } else { Ok(()) }
 }
 
-pub(crate) fn run_on_partition(
+pub(crate) fn run_on_shards(
     input: &Input,
     options: &TreeOptions,
-    partition: &ShardedOpeningLines<'_>,
+    shards: &ShardedOpeningLines<'_>,
     reading: &ReadingReport,
 ) -> Result<Outcome<TreeSummary>, Error> {
-    require_lines(partition)?;
-    let study = partition.study(&options.plan(input.seed)?, &input.progress)?;
-    let kind = OpeningLineKind { game: partition.kind, corner: None };
-    let draft = draft(kind, partition.left_out(), &study.into());
+    require_lines(shards)?;
+    let stats = shards.study(&options.plan(input.seed)?, &input.progress)?;
+    let kind = OpeningLineKind { game: shards.kind, corner: None };
+    let draft = DraftOutcome::from(present(&stats.into(), kind, shards.left_out()));
     Ok(draft.finish(Invocation::new("tree", input, options), reading))
 }
 
@@ -93,14 +92,15 @@ fn run_on_games(
     let reviewer = OpeningReviewer::new(input, &options.own, &games)?;
     let reference = reviewer.reference_for_departures(&games, &mut reading)?;
     let review = reviewer.review(&games, reference.as_deref(), lines, options.depth)?;
-    let study = tree.study(plan, &input.progress)?;
+    let stats = tree.study(plan, &input.progress)?;
 
-    let mut draft = draft(tree.lines().line_kind(), tree.lines().left_out, &study);
+    let mut draft =
+        DraftOutcome::from(present(&stats, tree.lines().line_kind(), tree.lines().left_out));
     let half_plan = TreeStatisticsOptions { bootstrap: 0, ..*plan };
     let of_half =
         |half: &Analyses| Ok(statistics(&*half.tree(lines).study(&half_plan, &input.progress)?));
     let errors =
-        player_errors(input, &options.errors, games.selection(), statistics(&study), of_half);
+        player_errors(input, &options.errors, games.selection(), statistics(&stats), of_half);
     draft.presentation.append(errors?.presentation());
 
     draft.presentation.append(features::player::present(options.own.player.as_deref(), &review));
@@ -110,13 +110,13 @@ fn run_on_games(
     Ok(draft.finish(Invocation::new("tree", input, options), &reading))
 }
 
-fn statistics(study: &TreeStatistics) -> NamedStatistics {
+fn statistics(stats: &TreeStatistics) -> NamedStatistics {
     let exponent = |law: Option<TestedPowerLaw>| law.map(|law| law.fit.exponent);
     let mut statistics = named_statistics([
-        ("pooled_exponent", exponent(study.laws.pooled_law())),
-        ("out_degree_exponent", exponent(study.out_degree_law)),
+        ("pooled_exponent", exponent(stats.laws.pooled_law())),
+        ("out_degree_exponent", exponent(stats.out_degree_law)),
     ]);
-    let depths = study.laws.depths.iter();
+    let depths = stats.laws.depths.iter();
     statistics
         .extend(depths.clone().map(|at| (format!("exponent_{}", at.depth), exponent(at.law))));
     statistics
@@ -136,22 +136,10 @@ fn run_on_sequences(
 
     let (sequences, reading) = input.read_sequences()?;
     let tree = sequences.tree();
-    let study =
+    let stats =
         TreeStatistics::of_tree(&tree, &sequences.halves(plan.seed), plan, &input.progress)?;
-    let openings = sequences.openings(&tree, study.depth(), options.top);
+    let openings = sequences.openings(&tree, stats.depth(), options.top);
 
-    let summary = TreeSummary::of(&study, ExcludedOpeningCounts::default());
-    let draft = DraftOutcome::new(summary, features::tree::present_sequences(&study, &openings));
+    let draft = DraftOutcome::from(present_sequences(&stats, &openings));
     Ok(draft.finish(Invocation::new("tree", input, options), &reading))
-}
-
-pub(super) fn draft(
-    kind: OpeningLineKind,
-    left_out: ExcludedOpeningCounts,
-    study: &Arc<TreeStatistics>,
-) -> DraftOutcome<TreeSummary> {
-    DraftOutcome::new(
-        TreeSummary::of(study, left_out),
-        features::tree::present(study, kind, left_out),
-    )
 }

@@ -20,7 +20,6 @@ struct GoPatternPoint {
     symbol: char,
 }
 
-/// The SVG paths of the piece of board under a pattern.
 #[derive(Default)]
 struct GoBoardSvgPaths {
     wood: String,

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use moveweave_formats::table::{Table, TableColumns};
-use moveweave_store::ReadCounts;
 use moveweave_store::clean::{
     CleanedFile, CleaningDecisions, ConflictingHeaders, DroppedRecord, RecordDropReason,
     RecordLocation,
@@ -31,26 +30,18 @@ pub struct CleanSummary {
     pub dropped_by_reason: BTreeMap<String, u64>,
 }
 
-pub fn summary(cleaned: &CleaningDecisions, counts: &ReadCounts) -> CleanSummary {
-    let dropped = dropped_by_reason(cleaned);
-    CleanSummary {
-        kept: counts.selected,
+pub fn present(cleaned: &Arc<CleaningDecisions>, kept: u64) -> (CleanSummary, Presentation) {
+    let mut dropped = BTreeMap::<RecordDropReason, u64>::new();
+    cleaned.dropped().for_each(|record| *dropped.entry(record.reason).or_default() += 1);
+    let summary = CleanSummary {
+        kept,
         dropped: dropped.values().sum(),
         conflicts: cleaned.conflicts().len() as u64,
         dropped_by_reason: dropped.iter().map(|(reason, &n)| (reason.name().into(), n)).collect(),
-    }
-}
+    };
 
-fn dropped_by_reason(cleaned: &CleaningDecisions) -> BTreeMap<RecordDropReason, u64> {
-    let mut records = BTreeMap::new();
-    cleaned.dropped().for_each(|dropped| *records.entry(dropped.reason).or_default() += 1);
-    records
-}
-
-pub fn present(cleaned: &Arc<CleaningDecisions>, kept: u64) -> Presentation {
-    let dropped = dropped_by_reason(cleaned);
     let mut out = Presentation::default();
-    let records = count(kept + dropped.values().sum::<u64>(), "record");
+    let records = count(kept + summary.dropped, "record");
     out.say(format!("Kept {} of {records}.", number(kept)));
 
     let reasons = dropped.iter().map(|(reason, &records)| match reason {
@@ -89,7 +80,7 @@ pub fn present(cleaned: &Arc<CleaningDecisions>, kept: u64) -> Presentation {
     }
     out.table(dropped_table(cleaned.clone()));
     out.table(conflicts_table(cleaned.clone()));
-    out
+    (summary, out)
 }
 
 fn conflicts_text_table(cleaned: &CleaningDecisions) -> TextTable {

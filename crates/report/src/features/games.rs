@@ -20,17 +20,13 @@ pub struct GamesSummary {
     pub written: u64,
 }
 
-pub fn summary(written: u64) -> GamesSummary {
-    GamesSummary { written }
-}
-
-pub fn present(selected: u64, written: u64) -> Presentation {
+pub fn present(selected: u64, written: u64) -> (GamesSummary, Presentation) {
     let mut presentation = Presentation::default();
     presentation.say(format!("Wrote {}.", count(written, "game")));
     if selected == 0 {
         presentation.warn("no game meets the conditions");
     }
-    presentation
+    (GamesSummary { written }, presentation)
 }
 
 /// The fields of a game, as the `games` command prints them.

@@ -26,7 +26,7 @@ pub struct ImportSummary {
     pub corpus_format_version: u64,
 }
 
-pub fn summary(imported: &ImportResult) -> ImportSummary {
+fn summary(imported: &ImportResult) -> ImportSummary {
     ImportSummary {
         added: imported.added,
         restored: imported.restored,
@@ -37,7 +37,7 @@ pub fn summary(imported: &ImportResult) -> ImportSummary {
     }
 }
 
-pub fn present(corpus: &Path, imported: &ImportResult) -> Presentation {
+pub fn present(corpus: &Path, imported: &ImportResult) -> (ImportSummary, Presentation) {
     let mut presentation = Presentation::default();
     presentation.say(format!(
         "Added {}{} to {}{}. It now holds {}.",
@@ -63,7 +63,7 @@ pub fn present(corpus: &Path, imported: &ImportResult) -> Presentation {
     if let Some(gap) = &imported.gap_in_numbers {
         presentation.warn(format!("{}: {gap}", corpus.display()));
     }
-    presentation
+    (summary(imported), presentation)
 }
 
 pub fn still_missing(corpus: &Path, part: &MissingCorpusPart) -> String {

@@ -1,7 +1,7 @@
 //! One module for each feature, with all the text, tables and figures of its result.
 //!
-//! A feature's `summary` makes its typed summary, its `present` makes its printed text and its
-//! tables, and its `section` makes its findings and its part of a page.
+//! A feature's `present` returns its typed summary with its printed text and its tables, and its
+//! `section` makes its findings and its part of a page.
 
 pub mod anomalies;
 pub mod clean;

@@ -24,25 +24,16 @@ pub struct PlayersSummary {
     pub games_without_a_name: u64,
 }
 
-pub fn summary(
-    players: &[PlayerStatistics],
-    suggestions: &[AliasSuggestion],
-    counter: &PlayerStatisticsBuilder,
-) -> PlayersSummary {
-    PlayersSummary {
+pub fn present(counter: &PlayerStatisticsBuilder) -> (PlayersSummary, Presentation) {
+    let PlayerStatisticsBuilder { games, unnamed, .. } = *counter;
+    let players = &counter.players();
+    let suggestions = &counter.suggestions();
+    let summary = PlayersSummary {
         players: players.len() as u64,
         suggested_aliases: suggestions.len() as u64,
-        games_without_a_name: counter.unnamed,
-    }
-}
+        games_without_a_name: unnamed,
+    };
 
-/// Presents the players. `unnamed` is the number of the `games` that lack a player's name.
-pub fn present(
-    players: &[PlayerStatistics],
-    suggestions: &[AliasSuggestion],
-    games: u64,
-    unnamed: u64,
-) -> Presentation {
     let mut out = Presentation::default();
     out.say(format!("{} in {}.", count(players.len(), "player"), count(games, "game")));
     if unnamed > 0 {
@@ -61,7 +52,7 @@ pub fn present(
 
     out.table(Table::ready("players", player_columns(players)));
     out.table(Table::ready("suggested_aliases", suggestion_columns(suggestions)));
-    out
+    (summary, out)
 }
 
 /// Returns a warning on aliases that match no game, since a typo there shows in no other way.

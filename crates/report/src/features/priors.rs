@@ -38,8 +38,7 @@ pub struct PriorsSummary {
 }
 
 impl PriorsSummary {
-    #[doc(hidden)]
-    pub fn of(priors: &TrainedPredictor) -> Self {
+    fn of(priors: &TrainedPredictor) -> Self {
         Self {
             with_network: priors.with_network,
             without_network: priors.without_network,
@@ -55,7 +54,7 @@ impl PriorsSummary {
     }
 }
 
-pub fn present(priors: &Arc<TrainedPredictor>) -> Presentation {
+pub fn present(priors: &Arc<TrainedPredictor>) -> (PriorsSummary, Presentation) {
     let mut out = Presentation::default();
 
     let positions = count(priors.training_positions, "position");
@@ -79,9 +78,10 @@ pub fn present(priors: &Arc<TrainedPredictor>) -> Presentation {
         out.warn(format!("dropped {games} that the test games have too"));
     }
 
+    let summary = PriorsSummary::of(priors);
     let priors = priors.clone();
     out.table(Table::lazy("priors", move || strength_columns(&priors)));
-    out
+    (summary, out)
 }
 
 fn models(priors: &TrainedPredictor) -> TextTable {

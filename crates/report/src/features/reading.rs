@@ -110,7 +110,6 @@ impl ReadingReport {
     }
 }
 
-/// Returns the number of skipped games for the name of each reason.
 fn skipped_by_reason(counts: &ReadCounts) -> BTreeMap<String, u64> {
     counts.skipped.iter().map(|(reason, &games)| (reason.to_string(), games)).collect()
 }

@@ -38,7 +38,6 @@ pub struct Plot {
     height: f64,
 }
 
-/// One point of a series, as a row of the plot's data table.
 struct PlotDataRow<'a> {
     series: &'a str,
     x: f64,
@@ -46,7 +45,6 @@ struct PlotDataRow<'a> {
     interval: Option<(f64, f64)>,
 }
 
-/// A series with its position in the legend.
 struct LegendEntry<'a> {
     series: &'a PlotSeries,
     left: f64,

@@ -148,7 +148,6 @@ impl<'a> AxisToPixels<'a> {
     }
 }
 
-/// Returns the least and the greatest value.
 fn extremes(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
     let ranges = values.map(|value| (value, value));
     ranges.reduce(|(least, most), (value, _)| (least.min(value), most.max(value)))

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use moveweave_analysis::stream::gather_lines;
 use moveweave_openings::{
-    OpeningShardBuilder, OpeningShardOptions, ReferenceAndInputLines, ShardedOpeningLines,
+    OpeningLineShard, OpeningShardBuilder, OpeningShardOptions, ReferenceAndInputLines,
+    ShardedOpeningLines,
 };
 use moveweave_report::features::reading::ReadingReport;
 use moveweave_store::GameSource;
@@ -44,10 +45,10 @@ impl TreeOrGrowthCommand {
         }
     }
 
-    fn shard_plan(&self) -> OpeningShardOptions {
+    fn shard_options(&self) -> OpeningShardOptions {
         match self {
-            Self::Tree(options) => tree::shard_plan(options),
-            Self::Growth(options) => growth::shard_plan(options),
+            Self::Tree(options) => tree::shard_options(options),
+            Self::Growth(options) => growth::shard_options(options),
         }
     }
 }
@@ -59,9 +60,9 @@ pub fn read(
     copies: &[&[u8]],
     shards: usize,
 ) -> Result<ShareResult<ShardsByKind>, Error> {
-    let shard_plan = TreeOrGrowthCommand::of(command, request)?.shard_plan();
+    let shard_options = TreeOrGrowthCommand::of(command, request)?.shard_options();
     repeats::read(request, copies, shards, |reader| {
-        let (by_kind, counts) = gather_lines(&GameSource::Files(reader.clone()), shard_plan)?;
+        let (by_kind, counts) = gather_lines(&GameSource::Files(reader.clone()), shard_options)?;
         let named = by_kind
             .into_iter()
             .map(|(kind, lines)| (kind.to_string(), lines.into_messages(PARTS_SAMPLED)));
@@ -120,22 +121,20 @@ pub fn finish(
     let kind = input.commonest_kind(&counts)?;
 
     let open = |shares: Vec<[MessageHandle; 3]>| {
-        shares
-            .into_iter()
-            .map(moveweave_openings::OpeningLineShard::open)
-            .collect::<Result<Vec<_>, _>>()
+        shares.into_iter().map(OpeningLineShard::open).collect::<Result<Vec<_>, _>>()
     };
-    let lines = ShardedOpeningLines::new(workers, open(shares)?, kind, analysis.shard_plan().plan)
-        .with_parts(parts);
+    let lines =
+        ShardedOpeningLines::new(workers, open(shares)?, kind, analysis.shard_options().plan)
+            .with_parts(parts);
     let others = Some(open(other_shares)?).filter(|shares| !shares.is_empty());
     let others = others.map(|shares| ReferenceAndInputLines::new(shares, [].into_iter()));
     let reading = ReadingReport::of_analysis(&counts);
     match analysis {
-        TreeOrGrowthCommand::Tree(options) => request
-            .deliver(input.run(|| tree::run_on_partition(&input, &options, &lines, &reading))?),
+        TreeOrGrowthCommand::Tree(options) => {
+            request.deliver(input.run(|| tree::run_on_shards(&input, &options, &lines, &reading))?)
+        }
         TreeOrGrowthCommand::Growth(options) => {
-            let run =
-                || growth::run_on_partition(&input, &options, &lines, others.as_ref(), &reading);
+            let run = || growth::run_on_shards(&input, &options, &lines, others.as_ref(), &reading);
             request.deliver(input.run(run)?)
         }
     }

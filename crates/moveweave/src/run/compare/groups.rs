@@ -9,14 +9,12 @@ use moveweave_store::{KeepTags, Selection};
 use crate::error::require;
 use crate::{CompareOptions, DefinitionOptions, Error, Input, MovesBy, Phase};
 
-/// The options of `compare` that belong to one group.
 struct ComparedGroupOptions {
     conditions: Vec<Condition>,
     phase: Option<Phase>,
     moves_by: Option<MovesBy>,
 }
 
-/// The two groups of games that are compared, with their names and the report on reading them.
 pub(super) struct LoadedComparisonGroups {
     pub groups: ComparedGameGroups,
     pub names: [String; 2],
@@ -46,18 +44,18 @@ impl LoadedComparisonGroups {
         let kind = games.kind();
         require_suited(&a.conditions, &[kind]).map_err(Error::in_option("a"))?;
         require_suited(&b.conditions, &[kind]).map_err(Error::in_option("b"))?;
-        let mut rules = PerComparedGroup {
-            a: a.rule(&options.definition, kind, input)?,
-            b: b.rule(&options.definition, kind, input)?,
+        let mut criteria = PerComparedGroup {
+            a: a.criteria(&options.definition, kind, input)?,
+            b: b.criteria(&options.definition, kind, input)?,
         };
 
         let Some(mut second) = input.second_input(&options.vs, kind) else {
-            rules.a.is_rest = a.is_rest_of(&b);
-            rules.b.is_rest = b.is_rest_of(&a);
-            let names = [a.name(rest_name(&rules.a)), b.name(rest_name(&rules.b))];
-            reading.warnings.extend(warnings_on_rule(&rules.a, games.selection()));
-            reading.warnings.extend(warnings_on_rule(&rules.b, games.selection()));
-            let groups = ComparedGameGroups::within(games.selection(), rules);
+            criteria.a.is_rest = a.is_rest_of(&b);
+            criteria.b.is_rest = b.is_rest_of(&a);
+            let names = [a.name(rest_name(&criteria.a)), b.name(rest_name(&criteria.b))];
+            reading.warnings.extend(warnings_on_criteria(&criteria.a, games.selection()));
+            reading.warnings.extend(warnings_on_criteria(&criteria.b, games.selection()));
+            let groups = ComparedGameGroups::within(games.selection(), criteria);
             return Ok(Self { groups, names, reading });
         };
 
@@ -66,9 +64,9 @@ impl LoadedComparisonGroups {
         second.sample = input.sample;
         let (other, of_other) = second.load_with(keep_tags)?;
         let selections = PerComparedGroup { a: games.selection(), b: other.selection() };
-        reading.warnings.extend(warnings_on_rule(&rules.a, selections.a));
-        reading.warnings.extend(warnings_on_rule(&rules.b, selections.b));
-        let groups = ComparedGameGroups::between(selections, rules, second.keep_repeats);
+        reading.warnings.extend(warnings_on_criteria(&criteria.a, selections.a));
+        reading.warnings.extend(warnings_on_criteria(&criteria.b, selections.b));
+        let groups = ComparedGameGroups::between(selections, criteria, second.keep_repeats);
         add_second_group(&mut reading, of_other, kind, groups.in_both_inputs as u64);
         let names =
             [a.name(Some(input.with_names().names())), b.name(Some(second.with_names().names()))];
@@ -76,17 +74,17 @@ impl LoadedComparisonGroups {
     }
 }
 
-/// Returns the warnings on the players and the fields that a group's rule asks about.
-fn warnings_on_rule(rule: &GameGroupCriteria, selection: &Selection) -> Vec<String> {
-    let mover = match &rule.definition.moves_by {
+/// Returns the warnings on the players and the fields that a group's criteria ask about.
+fn warnings_on_criteria(criteria: &GameGroupCriteria, selection: &Selection) -> Vec<String> {
+    let mover = match &criteria.definition.moves_by {
         Some(MovesBy::Player(name)) => Some(name.as_str()),
         _ => None,
     };
-    warnings_on_group(selection, &rule.conditions, mover)
+    warnings_on_group(selection, &criteria.conditions, mover)
 }
 
-fn rest_name(rule: &GameGroupCriteria) -> Option<String> {
-    rule.is_rest.then(|| "the rest".into())
+fn rest_name(criteria: &GameGroupCriteria) -> Option<String> {
+    criteria.is_rest.then(|| "the rest".into())
 }
 
 /// Adds the second input to `reading`. Unlike a reference, that input counts in the summary.
@@ -120,7 +118,7 @@ impl ComparedGroupOptions {
         self.conditions.is_empty() && (!other.conditions.is_empty() || other_is_a_player)
     }
 
-    fn rule(
+    fn criteria(
         &self,
         shared: &DefinitionOptions,
         kind: GameKind,

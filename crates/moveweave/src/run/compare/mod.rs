@@ -3,7 +3,6 @@ mod groups;
 use moveweave_analysis::ComparedGameGroups;
 use moveweave_analysis::contrast::GameGroupDifferences;
 use moveweave_network::compare::{ComparedGameGroup, ComparisonSettings};
-use moveweave_report::features;
 use moveweave_report::features::compare::section::GameGroupTestResults;
 use moveweave_report::features::compare::{CompareSummary, ExcludedGameCounts, page, present};
 use moveweave_store::Selection;
@@ -39,7 +38,7 @@ pub fn compare(input: &Input, options: &CompareOptions) -> Result<Outcome<Compar
             in_both_inputs,
             in_neither_group: in_neither,
         };
-        let mut draft = draft(&compared, left_out);
+        let mut draft = DraftOutcome::from(present(&compared, left_out));
         let provenance = provenance("compare", input, options);
         draft.page(page(&compared, &left_out.causes(&reading.tallies), provenance));
 
@@ -91,12 +90,4 @@ pub(super) fn test_difference(
         comparison,
         contrast: GameGroupDifferences::of(selection, groups, progress)?,
     })
-}
-
-pub(super) fn draft(
-    compared: &GameGroupTestResults,
-    left_out: ExcludedGameCounts,
-) -> DraftOutcome<CompareSummary> {
-    let summary = features::compare::summary(compared);
-    DraftOutcome::new(summary, present(compared, left_out))
 }

@@ -37,11 +37,11 @@ impl ReportContext<'_> {
         &self,
         command: &'static str,
         options: &impl Serialize,
-        draft: DraftOutcome<S>,
+        draft: impl Into<DraftOutcome<S>>,
     ) -> CommandOutputs {
         let invocation = Invocation::bare(command, options_json(self.input, options));
         let reading = ReadingReport { summary: self.read.clone(), ..ReadingReport::default() };
-        draft.finish(invocation, &reading).contents
+        draft.into().finish(invocation, &reading).contents
     }
 }
 

@@ -199,10 +199,8 @@ impl ReportContext<'_> {
             warnings.iter().map(|warning| format!("Note: {}.", self.with_flags(warning))).collect();
         let rows = reading_rows(&self.read);
         let page = features::info::section::section(&overview, rows, &players, &notes);
-        BuiltReportSection {
-            page,
-            folder: self.folder("info", &(), super::info::draft(&overview, &self.read)),
-        }
+        let folder = self.folder("info", &(), features::info::present(&overview, &self.read));
+        BuiltReportSection { page, folder }
     }
 }
 

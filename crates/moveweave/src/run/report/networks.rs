@@ -7,21 +7,21 @@ use moveweave_network::anomalies::GameAnomalies;
 use moveweave_network::communities::{COMPONENTS, Community, TOP};
 use moveweave_network::compare::ComparedGameGroup;
 use moveweave_network::{NetworkDefinition, RandomSurfer, Spectrum, places};
+use moveweave_report::Presentation;
 use moveweave_report::features::compare::ExcludedGameCounts;
 use moveweave_report::features::spectrum::section::NetworkSpectra;
+use moveweave_report::features::{anomalies, communities, compare, network, rank, spectrum};
 use moveweave_report::words::count;
-use moveweave_report::{Presentation, features};
 use moveweave_rules::GameKind;
 use moveweave_store::StrengthLevel;
 use rayon::prelude::*;
 
 use super::context::{BuiltReportSection, ReportContext};
 use crate::output::{CommandOutputs, DraftOutcome};
-use crate::run::{anomalies, communities, compare, network, rank};
+use crate::run::compare::test_difference;
 use crate::{
     AnomaliesOptions, CommunitiesOptions, CompareOptions, Count, DefinitionOptions, Error,
     MatrixOptions, Method, Pattern, Phase, Progress, RankOptions, Section, SpectrumOptions,
-    SpectrumSummary,
 };
 
 /// The fewest games for most network sections, whose results would otherwise fit only those games.
@@ -97,19 +97,15 @@ impl ReportNetworkSettings<'_> {
             .count(count)
             .dual(spectrum.dual)
             .components(TOP);
-        let draft = DraftOutcome::new(
-            SpectrumSummary::of(definition, spectrum),
-            features::spectrum::present_in_report(definition.pattern, spectrum, TOP),
-        );
+        let draft = spectrum::present_in_report(definition, spectrum, TOP);
         self.context.folder("spectrum", &options, draft)
     }
 }
 
-/// Builds the report's sections on the network of moves.
 pub(super) struct NetworkSectionBuilder<'a> {
     context: &'a ReportContext<'a>,
     /// The settings of each pattern's network, with the main network last.
-    setups: Vec<ReportNetworkSettings<'a>>,
+    networks: Vec<ReportNetworkSettings<'a>>,
 }
 
 impl<'a> NetworkSectionBuilder<'a> {
@@ -123,24 +119,24 @@ impl<'a> NetworkSectionBuilder<'a> {
             None => &suitable[suitable.len().saturating_sub(1)..],
         };
 
-        let mut setups = Vec::new();
+        let mut networks = Vec::new();
         for &pattern in patterns {
             let definition = options.definition.clone().pattern(pattern);
-            setups.push(ReportNetworkSettings {
+            networks.push(ReportNetworkSettings {
                 context,
                 definition: input.definition(&definition, games.kind())?,
                 surfer: options.matrix.surfer(pattern)?,
                 solved_at_once: patterns.len(),
             });
         }
-        Ok(Self { context, setups })
+        Ok(Self { context, networks })
     }
 
-    fn setups(&self) -> Result<&[ReportNetworkSettings<'a>], Error> {
-        if self.setups.is_empty() {
+    fn networks(&self) -> Result<&[ReportNetworkSettings<'a>], Error> {
+        if self.networks.is_empty() {
             return Err(Error::input("the board is too small for any pattern"));
         }
-        Ok(&self.setups)
+        Ok(&self.networks)
     }
 
     /// Returns the main network, if there are enough games to generalise from.
@@ -151,13 +147,13 @@ impl<'a> NetworkSectionBuilder<'a> {
             let message = format!("this takes at least {MIN_GAMES} games, and has only {games}");
             return Err(Error::input(message));
         }
-        self.setups().map(|setups| &setups[setups.len() - 1])
+        self.networks().map(|all| &all[all.len() - 1])
     }
 
     /// Returns the main network's folder, with the folders of the other patterns inside it.
     fn nest(&self, mut folders: Vec<CommandOutputs>) -> CommandOutputs {
         let mut main = folders.pop().expect("there is a main network");
-        let names = self.setups.iter().map(|setup| setup.definition.pattern.to_string());
+        let names = self.networks.iter().map(|settings| settings.definition.pattern.to_string());
         main.folders.extend(names.zip(folders));
         main
     }
@@ -165,92 +161,102 @@ impl<'a> NetworkSectionBuilder<'a> {
     pub fn network(&self) -> Result<BuiltReportSection, Error> {
         let mut counted = Vec::new();
         let mut folders = Vec::new();
-        for setup in self.setups()? {
-            let network = setup.network()?;
-            let options = setup.definition_options();
-            folders.push(self.context.folder("network", &options, network::draft(&network)));
-            counted.push((network.counts().clone(), network.distributions()));
+        for settings in self.networks()? {
+            let network = settings.network()?;
+            let options = settings.definition_options();
+            let distributions = network.distributions();
+            let draft = network::present(network.counts(), &distributions);
+            folders.push(self.context.folder("network", &options, draft));
+            counted.push((network.counts().clone(), distributions));
         }
-        let page = features::network::section::section(&borrowed(&counted));
+        let page = network::section::section(&borrowed(&counted));
         Ok(BuiltReportSection { page, folder: self.nest(folders) })
     }
 
     pub fn rank(&self) -> Result<BuiltReportSection, Error> {
         let mut ranked = Vec::new();
         let mut folders = Vec::new();
-        for setup in self.setups()? {
-            let counts = setup.network()?.counts().clone();
-            let rankings = setup.matrix()?.rankings(setup.progress())?;
+        for settings in self.networks()? {
+            let counts = settings.network()?.counts().clone();
+            let rankings = settings.matrix()?.rankings(settings.progress())?;
             let options = RankOptions {
                 errors: Default::default(),
-                definition: setup.definition_options(),
-                matrix: setup.matrix_options(),
+                definition: settings.definition_options(),
+                matrix: settings.matrix_options(),
             };
-            folders.push(self.context.folder("rank", &options, rank::draft(&counts, &rankings)));
+            folders.push(self.context.folder("rank", &options, rank::present(&counts, &rankings)));
             ranked.push((counts, rankings));
         }
-        let page = features::rank::section::section(&borrowed(&ranked));
+        let page = rank::section::section(&borrowed(&ranked));
         Ok(BuiltReportSection { page, folder: self.nest(folders) })
     }
 
     pub fn spectrum(&self) -> Result<BuiltReportSection, Error> {
         self.main()?;
         let solved = Vec::from_par_iter(
-            self.setups.par_iter().with_max_len(1).map(ReportNetworkSettings::spectra),
+            self.networks.par_iter().with_max_len(1).map(ReportNetworkSettings::spectra),
         );
         let solved = solved.into_iter().collect::<Result<Vec<_>, _>>()?;
 
         let mut shown = Vec::new();
         let mut folders = Vec::new();
-        for (setup, [forward, dual]) in self.setups.iter().zip(&solved) {
-            let mut folder = setup.spectrum_folder(&setup.definition, forward, setup.eigenpairs());
-            let inner = setup.spectrum_folder(&setup.definition, dual, setup.eigenpairs());
+        for (settings, [forward, dual]) in self.networks.iter().zip(&solved) {
+            let mut folder =
+                settings.spectrum_folder(&settings.definition, forward, settings.eigenpairs());
+            let inner = settings.spectrum_folder(&settings.definition, dual, settings.eigenpairs());
             folder.folders.push(("dual".into(), inner));
             folders.push(folder);
 
-            let rankings = setup.matrix()?.rankings(setup.progress())?;
+            let rankings = settings.matrix()?.rankings(settings.progress())?;
             let order = [places(&rankings.pagerank), places(&rankings.cheirank)];
-            shown.push(NetworkSpectra { pattern: setup.definition.pattern, forward, dual, order });
+            shown.push(NetworkSpectra {
+                pattern: settings.definition.pattern,
+                forward,
+                dual,
+                order,
+            });
         }
         Ok(BuiltReportSection {
-            page: features::spectrum::section::section(&shown),
+            page: spectrum::section::section(&shown),
             folder: self.nest(folders),
         })
     }
 
     pub fn communities(&self) -> Result<BuiltReportSection, Error> {
-        let setup = self.main()?;
-        let [forward, dual] = setup.spectra()?;
-        let mut by_ancestry = setup.communities(&forward, Method::Ancestry)?;
-        by_ancestry.extend(setup.communities(&dual, Method::Ancestry)?);
-        let by_angle = setup.communities(&dual, Method::Angle)?;
+        let settings = self.main()?;
+        let [forward, dual] = settings.spectra()?;
+        let mut by_ancestry = settings.communities(&forward, Method::Ancestry)?;
+        by_ancestry.extend(settings.communities(&dual, Method::Ancestry)?);
+        let by_angle = settings.communities(&dual, Method::Angle)?;
 
-        let network = setup.network()?;
-        let labelled = network.labelled(by_ancestry, setup.progress())?;
-        let profiles = network.profiles(setup.progress())?;
+        let network = settings.network()?;
+        let labelled = network.labelled(by_ancestry, settings.progress())?;
+        let profiles = network.profiles(settings.progress())?;
         let games = profiles.as_deref().map(|profiles| (self.context.games.selection(), profiles));
 
-        let pattern = setup.definition.pattern;
+        let pattern = settings.definition.pattern;
         let overall = games.map(|(selection, profiles)| (selection, &profiles.overall));
         let mut page =
-            features::communities::section::section(pattern, &labelled, overall, COMMUNITIES_SHOWN);
-        features::communities::section::add_phase_plot(&mut page, pattern, &dual, &by_angle);
+            communities::section::section(pattern, &labelled, overall, COMMUNITIES_SHOWN);
+        communities::section::add_phase_plot(&mut page, pattern, &dual, &by_angle);
 
         let options = CommunitiesOptions::default()
-            .definition(setup.definition_options())
-            .matrix(setup.matrix_options())
+            .definition(settings.definition_options())
+            .matrix(settings.matrix_options())
             .count(Count::Largest(self.context.options.count));
-        let draft = communities::draft(&setup.definition, &labelled, games);
+        let draft = communities::present(&settings.definition, &labelled, games);
         Ok(BuiltReportSection { page, folder: self.context.folder("communities", &options, draft) })
     }
 
     pub fn phases(&self) -> Result<BuiltReportSection, Error> {
-        let setup = self.main()?;
+        let settings = self.main()?;
         let plan = EigenpairSettings { dual: false, count: PHASE_EIGENPAIRS, components: TOP };
         let study = |(name, phase)| {
-            let definition = NetworkDefinition { phase: Some(phase), ..setup.definition.clone() };
-            let network = self.context.games.uncached_network(&definition, setup.progress())?;
-            let spectrum = network.matrix(&setup.surfer)?.spectrum(plan, None, setup.progress())?;
+            let definition =
+                NetworkDefinition { phase: Some(phase), ..settings.definition.clone() };
+            let network = self.context.games.uncached_network(&definition, settings.progress())?;
+            let spectrum =
+                network.matrix(&settings.surfer)?.spectrum(plan, None, settings.progress())?;
             Ok((name, definition, network.counts().clone(), spectrum))
         };
         let solved: Vec<Result<_, Error>> = PHASES.into_par_iter().map(study).collect();
@@ -262,7 +268,7 @@ impl<'a> NetworkSectionBuilder<'a> {
         for phase in solved {
             let (name, definition, counts, spectrum) = phase?;
             let folder =
-                setup.spectrum_folder(&definition, &spectrum, Count::Largest(PHASE_EIGENPAIRS));
+                settings.spectrum_folder(&definition, &spectrum, Count::Largest(PHASE_EIGENPAIRS));
             draft.contents.folders.push((name.into(), folder));
             studied.push((format!("{name} {PHASE_MOVES} {unit}"), counts, spectrum));
         }
@@ -271,20 +277,20 @@ impl<'a> NetworkSectionBuilder<'a> {
             .iter()
             .map(|(name, counts, pairs)| (name.clone(), &**counts, &**pairs))
             .collect();
-        let [whole, _] = setup.spectra()?;
-        let page = features::spectrum::phases::section(
-            setup.definition.pattern,
+        let [whole, _] = settings.spectra()?;
+        let page = spectrum::phases::section(
+            settings.definition.pattern,
             &shown,
             &whole.leading(PHASE_EIGENPAIRS),
         );
         Ok(BuiltReportSection {
             page,
-            folder: self.context.folder("report", &setup.definition_options(), draft),
+            folder: self.context.folder("report", &settings.definition_options(), draft),
         })
     }
 
     pub fn levels(&self) -> Result<BuiltReportSection, Error> {
-        let setup = self.main()?;
+        let settings = self.main()?;
         let ReportContext { input, games, .. } = self.context;
         let mut levels = games.by_level();
         levels.retain(|_, games| games.len() >= LEVEL_GAMES);
@@ -296,43 +302,45 @@ impl<'a> NetworkSectionBuilder<'a> {
 
         let ends = [weakest, strongest];
         let [a, b] = ends.each_ref().map(|(level, _)| [level.condition()]);
-        let options = CompareOptions::default().definition(setup.definition_options()).a(a).b(b);
+        let options = CompareOptions::default().definition(settings.definition_options()).a(a).b(b);
         let names = ends.each_ref().map(|&(level, _)| level_name(level));
         let groups = ends
-            .map(|(_, games)| ComparedGameGroup { definition: setup.definition.clone(), games });
+            .map(|(_, games)| ComparedGameGroup { definition: settings.definition.clone(), games });
         let plan = options.plan(input.seed)?;
-        let compared =
-            compare::test_difference(games.selection(), &groups, names, &plan, &input.progress)?;
+        let compared = test_difference(games.selection(), &groups, names, &plan, &input.progress)?;
 
         let in_groups: usize = compared.games.iter().sum();
         let left_out = ExcludedGameCounts {
             in_neither_group: games.selection().len() - in_groups,
             ..ExcludedGameCounts::default()
         };
-        let draft = compare::draft(&compared, left_out);
+        let draft = compare::present(&compared, left_out);
         let title = Section::Levels.title();
-        let page =
-            features::compare::section::section("levels", title, &compared, &left_out.causes(&[]));
+        let page = compare::section::section("levels", title, &compared, &left_out.causes(&[]));
         Ok(BuiltReportSection { page, folder: self.context.folder("compare", &options, draft) })
     }
 
     pub fn anomalies(&self) -> Result<BuiltReportSection, Error> {
-        let setup = self.main()?;
+        let settings = self.main()?;
         let selection = self.context.games.selection();
         let options = AnomaliesOptions::default()
-            .definition(setup.definition_options())
-            .matrix(setup.matrix_options());
+            .definition(settings.definition_options())
+            .matrix(settings.matrix_options());
 
         // The scores do not need the eigenvectors, so a failure there does not lose them.
-        let spectra = setup.spectra().into_iter().flatten();
+        let spectra = settings.spectra().into_iter().flatten();
         let leading: Vec<_> = spectra.map(|spectrum| spectrum.leading(options.count)).collect();
         let leading: Vec<_> = leading.iter().collect();
-        let network = setup.network()?;
-        let anomalies =
-            Arc::new(GameAnomalies::find(network.counts(), selection, &leading, setup.progress())?);
+        let network = settings.network()?;
+        let anomalies = Arc::new(GameAnomalies::find(
+            network.counts(),
+            selection,
+            &leading,
+            settings.progress(),
+        )?);
 
-        let draft = anomalies::draft(&setup.definition, selection, &anomalies);
-        let page = features::anomalies::section::section(selection, &anomalies);
+        let draft = anomalies::present(&settings.definition, selection, &anomalies);
+        let page = anomalies::section::section(selection, &anomalies);
         Ok(BuiltReportSection { page, folder: self.context.folder("anomalies", &options, draft) })
     }
 }

@@ -6,21 +6,19 @@ use moveweave_analysis::{
     OpeningTreeAnalyses, TreeGrowthCalibration, TreeGrowthSimulation, TrendQuery,
 };
 use moveweave_openings::{OpeningLinePlan, ReferenceAndInputLines, TreeGrowthHistory};
-use moveweave_report::features;
 use moveweave_report::features::growth::order_remark;
 use moveweave_report::features::reading::ReadingReport;
 use moveweave_report::features::tree::left_out;
+use moveweave_report::features::{self, growth, tree};
 
 use super::context::{BuiltReportSection, ReportContext};
-use crate::output::DraftOutcome;
 use crate::run::review::OpeningReviewer;
-use crate::run::{growth, simulate, tree, trends};
+use crate::run::trends;
 use crate::{Error, GrowthOptions, Order, Section, SimulateOptions, TreeOptions, TrendsOptions};
 
 /// The approximate number of games to simulate over all trees, since small trees vary widely.
 const SIMULATED_GAMES: usize = 500_000;
 
-/// Builds the report's sections on the opening tree.
 pub(super) struct OpeningSectionBuilder<'a> {
     context: &'a ReportContext<'a>,
     reviewer: OpeningReviewer<'a>,
@@ -93,8 +91,7 @@ impl<'a> OpeningSectionBuilder<'a> {
             let plan = OpeningLinePlan { fold: options.symmetry.of_games().fold, ..plan };
             let review = self.reviewer.review(games, reference.as_deref(), plan, options.depth)?;
             let presentation = features::player::present(name, &review);
-            let folder =
-                self.context.folder("tree", &options.own, DraftOutcome::new((), presentation));
+            let folder = self.context.folder("tree", &options.own, ((), presentation));
             Ok::<_, Error>((review, folder))
         };
         let (openings, mut folder) = review(options.symmetry.of_games())?;
@@ -110,15 +107,15 @@ impl<'a> OpeningSectionBuilder<'a> {
         let ReportContext { input, options, .. } = self.context;
         let options = TreeOptions::default().depth(options.depth).symmetry(options.symmetry);
         let tree = self.opening_tree()?;
-        let study = tree.study(&options.plan(input.seed)?, &input.progress)?;
+        let stats = tree.study(&options.plan(input.seed)?, &input.progress)?;
 
         let lines = tree.lines();
         let mut remark = left_out(lines.left_out);
         if lines.is_folded() {
             remark.insert_str(0, "Games that mirror each other count as one line. ");
         }
-        let draft = tree::draft(lines.line_kind(), lines.left_out, &study);
-        let page = features::tree::section::section(&study, lines.line_kind(), &remark);
+        let draft = tree::present(&stats, lines.line_kind(), lines.left_out);
+        let page = tree::section::section(&stats, lines.line_kind(), &remark);
         Ok(BuiltReportSection { page, folder: self.context.folder("tree", &options, draft) })
     }
 
@@ -130,12 +127,10 @@ impl<'a> OpeningSectionBuilder<'a> {
         if history.order == Order::Input && self.context.options.order.is_none() {
             remark.insert_str(0, "No game has a date. ");
         }
-        let draft = growth::draft(tree.lines(), &history);
-        let page = features::growth::section::section(tree.lines(), &history, &remark);
-        Ok(BuiltReportSection {
-            page,
-            folder: self.context.folder("growth", &self.growth_options(&tree), draft),
-        })
+        let draft = growth::present(tree.lines(), &history);
+        let page = growth::section::section(tree.lines(), &history, &remark);
+        let folder = self.context.folder("growth", &self.growth_options(&tree), draft);
+        Ok(BuiltReportSection { page, folder })
     }
 
     /// Builds the joseki section: the folder of `tree --corners`, with `growth --corners` inside.
@@ -145,20 +140,19 @@ impl<'a> OpeningSectionBuilder<'a> {
             TreeOptions::default().depth(options.depth).symmetry(options.symmetry).corners(true);
         let tree = games.tree(options.lines().plan(games.kind())?);
         tree.require_lines()?;
-        let study = tree.study(&options.plan(input.seed)?, &input.progress)?;
+        let stats = tree.study(&options.plan(input.seed)?, &input.progress)?;
         let growth_options = self.growth_options(&tree);
         let history = self.history_of(&tree)?;
 
         let lines = tree.lines();
-        let draft = tree::draft(lines.line_kind(), lines.left_out, &study);
+        let draft = tree::present(&stats, lines.line_kind(), lines.left_out);
         let mut folder = self.context.folder("tree", &options, draft);
         if history.growth.measures.games > 0 {
-            let draft = growth::draft(lines, &history);
+            let draft = growth::present(lines, &history);
             let inner = self.context.folder("growth", &growth_options, draft);
             folder.folders.push(("growth".into(), inner));
         }
-        let page =
-            features::tree::corners::section(lines, &study, &history, &left_out(lines.left_out));
+        let page = tree::corners::section(lines, &stats, &history, &left_out(lines.left_out));
         Ok(BuiltReportSection { page, folder })
     }
 
@@ -201,8 +195,8 @@ impl<'a> OpeningSectionBuilder<'a> {
             Error::input(format!("no nu from 0.2 to 2 gives the model these games' B of {b:.2}"))
         })?;
 
-        let page = features::growth::model::section(measured, &growth, model.nu);
-        let draft = simulate::draft(&Arc::new(growth), Some(model.nu));
+        let page = growth::model::section(measured, &growth, model.nu);
+        let draft = growth::present_simulation(growth, Some(model.nu));
         Ok(BuiltReportSection { page, folder: self.context.folder("simulate", &options, draft) })
     }
 }

@@ -78,5 +78,5 @@ pub(super) fn draft(
     warnings: &[String],
 ) -> Result<DraftOutcome<TrendsSummary>, Error> {
     require_periods(&findings.trends.calendar, warnings)?;
-    Ok(DraftOutcome::new(TrendsSummary::of(findings), present(findings)))
+    Ok(DraftOutcome::from(present(findings)))
 }

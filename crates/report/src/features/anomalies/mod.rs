@@ -3,37 +3,39 @@
 pub mod section;
 mod summary;
 
-pub use summary::{AnomaliesSummary, summary};
+pub use summary::AnomaliesSummary;
 
 use std::fmt::Display;
 use std::sync::Arc;
 
 use moveweave_formats::table::{Table, TableColumns};
-use moveweave_network::Pattern;
 use moveweave_network::anomalies::{AnomalyCausingLink, AnomalyScore, GameAnomalies};
+use moveweave_network::{NetworkDefinition, Pattern};
 use moveweave_rules::Color;
 use moveweave_store::Selection;
 
 use self::section::{cause_text, findings, least_likely_table, reason};
+use self::summary::summary;
 use crate::Presentation;
 use crate::columns::game_columns;
 
 pub fn present(
-    pattern: Pattern,
+    definition: &NetworkDefinition,
     selection: &Selection,
     anomalies: &Arc<GameAnomalies>,
-) -> Presentation {
+) -> (AnomaliesSummary, Presentation) {
     let mut out = Presentation::default();
     out.say_findings(findings(anomalies));
     out.say_table("Least likely", &least_likely_table(selection, anomalies));
 
     out.table(score_table(selection.clone(), anomalies.clone()));
-    out.table(traced_table(pattern, selection, &anomalies.traced_links));
+    out.table(traced_table(definition.pattern, selection, &anomalies.traced_links));
 
+    let summary = summary(definition, anomalies);
     let selection = selection.clone();
     let anomalies = anomalies.clone();
     out.figures(move || section::section(&selection, &anomalies).into_figures());
-    out
+    (summary, out)
 }
 
 /// Returns the warning that eigenvectors were not traced because the solver failed.

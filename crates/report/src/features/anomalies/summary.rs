@@ -18,7 +18,10 @@ pub struct AnomaliesSummary {
     pub traced_games: usize,
 }
 
-pub fn summary(definition: &NetworkDefinition, anomalies: &GameAnomalies) -> AnomaliesSummary {
+pub(super) fn summary(
+    definition: &NetworkDefinition,
+    anomalies: &GameAnomalies,
+) -> AnomaliesSummary {
     AnomaliesSummary {
         definition: Definition::of(definition),
         games: anomalies.verdicts.len(),

@@ -3,7 +3,7 @@
 pub mod section;
 mod summary;
 
-pub use summary::{CommunitiesSummary, summary};
+pub use summary::CommunitiesSummary;
 
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_network::communities::{
@@ -14,6 +14,7 @@ use moveweave_rules::{GameKind, Tactic};
 use moveweave_store::Selection;
 
 use self::section::{findings, matrix_name, overview_table};
+use self::summary::summary;
 use crate::columns::{game_columns, node_columns};
 use crate::words::joined;
 use crate::{Presentation, ReportPage};
@@ -26,7 +27,7 @@ pub fn present(
     definition: &NetworkDefinition,
     communities: &[LabelledCommunity],
     games: Option<(&Selection, &TacticsSumsPerNode)>,
-) -> Presentation {
+) -> (CommunitiesSummary, Presentation) {
     let mut out = Presentation::default();
     out.say_findings(findings(definition.pattern, communities, PRINTED));
     out.say_table("Most distinct", &overview_table(&highlights(communities, PRINTED)));
@@ -40,7 +41,7 @@ pub fn present(
     } else {
         out.say("A network folder has no games, so there are no tactical profiles or examples.");
     }
-    out
+    (summary(definition, communities), out)
 }
 
 pub fn page(

@@ -16,7 +16,7 @@ pub struct CommunitiesSummary {
     pub modularity: Option<f64>,
 }
 
-pub fn summary(
+pub(super) fn summary(
     definition: &NetworkDefinition,
     communities: &[LabelledCommunity],
 ) -> CommunitiesSummary {

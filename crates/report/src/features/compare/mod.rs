@@ -3,7 +3,7 @@
 pub mod section;
 mod summary;
 
-pub use summary::{CompareSummary, summary};
+pub use summary::CompareSummary;
 
 use moveweave_analysis::contrast::{PatternReplyOrLine, PlayRateDifference};
 use moveweave_formats::table::{Table, TableColumns};
@@ -13,6 +13,7 @@ use moveweave_rules::line_text;
 use moveweave_store::ReadCounts;
 
 use self::section::{GameGroupTestResults, groups_text_table, lines_text_table, tests_text_table};
+use self::summary::summary;
 use crate::columns::{node_columns, opening_columns};
 use crate::lines::kind_name;
 use crate::words::count;
@@ -20,7 +21,6 @@ use crate::{Presentation, ReportPage};
 
 const LINES_PRINTED: usize = 8;
 
-/// The numbers of games that were left out of the two compared groups.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct ExcludedGameCounts {
     /// The number of games left out of both groups because they would belong to both.
@@ -52,7 +52,10 @@ fn of_main_kind(counts: &ReadCounts) -> u64 {
     counts.commonest_kind().map_or(0, |kind| counts.kinds[&kind])
 }
 
-pub fn present(compared: &GameGroupTestResults, left_out: ExcludedGameCounts) -> Presentation {
+pub fn present(
+    compared: &GameGroupTestResults,
+    left_out: ExcludedGameCounts,
+) -> (CompareSummary, Presentation) {
     let GameGroupTestResults { pattern, comparison, contrast, .. } = compared;
     let mut out = Presentation::default();
     let (groups, tests) = (groups_text_table(compared), tests_text_table(compared));
@@ -72,7 +75,7 @@ pub fn present(compared: &GameGroupTestResults, left_out: ExcludedGameCounts) ->
     out.table(node_table(*pattern, &comparison.nodes));
     out.table(distinctive_table(*pattern, &contrast.distinctive));
     out.table(lines_table(&contrast.distinctive));
-    out
+    (summary(compared), out)
 }
 
 pub fn page(

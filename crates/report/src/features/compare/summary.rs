@@ -52,7 +52,7 @@ pub struct CompareSummary {
     pub verdict: String,
 }
 
-pub fn summary(compared: &GameGroupTestResults) -> CompareSummary {
+pub(super) fn summary(compared: &GameGroupTestResults) -> CompareSummary {
     let GameGroupTestResults { names, comparison, contrast, .. } = compared;
     let found = contrast.found();
     CompareSummary {

@@ -23,7 +23,10 @@ use crate::{Presentation, TextTable};
 const NOVELTIES_PRINTED: usize = 5;
 const DEPTHS_PRINTED: [usize; 7] = [1, 2, 3, 4, 6, 10, 20];
 
-pub fn present(lines: &Arc<Lines>, history: &Arc<TreeGrowthHistory>) -> Presentation {
+pub fn present(
+    lines: &Arc<Lines>,
+    history: &Arc<TreeGrowthHistory>,
+) -> (GrowthSummary, Presentation) {
     let mut presentation = Presentation::default();
     let remarks = format!("{} {}", left_out(lines.left_out), order_remark(lines, history));
     presentation.say(remarks.trim_start());
@@ -35,30 +38,34 @@ pub fn present(lines: &Arc<Lines>, history: &Arc<TreeGrowthHistory>) -> Presenta
     presentation.table(history_tables::years(&history.years));
     presentation.table(history_tables::novelties(lines.clone(), history.clone()));
 
+    let games_without_date = history.undated as u64;
+    let summary = GrowthSummary { games_without_date, ..GrowthSummary::of(&history.growth) };
     let lines = lines.clone();
     let history = history.clone();
     presentation.figures(move || section::section(&lines, &history, "").into_figures());
-    presentation
+    (summary, presentation)
 }
 
 pub fn present_sequences(
     sequences: &Arc<TextSequences>,
     history: &Arc<TextTreeGrowthHistory>,
-) -> Presentation {
+) -> (GrowthSummary, Presentation) {
     let mut presentation = present_laws(&history.growth, SEQUENCE);
     presentation.table(history_tables::sequence_novelties(sequences.clone(), history.clone()));
-
+    let summary = GrowthSummary::of(&history.growth);
     let history = history.clone();
     presentation.figures(move || section::laws(&history.growth, SEQUENCE));
-    presentation
+    (summary, presentation)
 }
 
-pub fn present_simulation(growth: &Arc<TreeGrowthLaws>) -> Presentation {
-    let mut presentation = present_laws(growth, "game");
-
-    let growth = growth.clone();
+pub fn present_simulation(
+    growth: TreeGrowthLaws,
+    model_nu: Option<f64>,
+) -> (GrowthSummary, Presentation) {
+    let mut presentation = present_laws(&growth, "game");
+    let summary = GrowthSummary { model_nu, ..GrowthSummary::of(&growth) };
     presentation.figures(move || section::laws(&growth, "game"));
-    presentation
+    (summary, presentation)
 }
 
 /// Returns the text and tables that real and simulated trees share, without any figures.

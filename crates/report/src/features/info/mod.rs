@@ -3,16 +3,17 @@
 pub mod section;
 mod summary;
 
-pub use summary::{InfoSummary, KindCount, summary};
+pub use summary::{InfoSummary, KindCount};
 
 use moveweave_store::GameCountBreakdown;
 
 use self::section::{findings, traits};
+use self::summary::summary;
 use super::reading::{InputSummary, skip_reasons};
 use crate::words::{count, number};
 use crate::{Presentation, TextTable};
 
-pub fn present(overview: &GameCountBreakdown, input: &InputSummary) -> Presentation {
+pub fn present(overview: &GameCountBreakdown, input: &InputSummary) -> (InfoSummary, Presentation) {
     let mut presentation = Presentation::default();
     presentation.say_findings(findings(overview));
 
@@ -20,10 +21,11 @@ pub fn present(overview: &GameCountBreakdown, input: &InputSummary) -> Presentat
     let rows = reading.iter().cloned().chain(traits(overview));
     presentation.say(TextTable::new(&["", ""], rows).text());
 
+    let summary = summary(overview);
     let overview = overview.clone();
     presentation
         .figures(move || section::section(&overview, reading.clone(), &[], &[]).into_figures());
-    presentation
+    (summary, presentation)
 }
 
 /// Returns what was read and left out, as rows of a name and a value.

@@ -41,7 +41,7 @@ pub struct KindCount {
     pub games: u64,
 }
 
-pub fn summary(overview: &GameCountBreakdown) -> InfoSummary {
+pub(super) fn summary(overview: &GameCountBreakdown) -> InfoSummary {
     let kinds = overview.kinds.iter().map(|(kind, &games)| KindCount {
         game: kind.game().into(),
         size: kind.size(),

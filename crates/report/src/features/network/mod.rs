@@ -5,13 +5,14 @@ pub mod per_move;
 pub mod section;
 mod summary;
 
-pub use summary::{Definition, NetworkSummary, summary};
+pub use summary::{Definition, NetworkSummary};
 
 use std::sync::Arc;
 
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_network::{Link, Network, NetworkDistributions};
 
+use self::summary::summary;
 use crate::columns::{node_columns, send_in_batches};
 use crate::words::{count, number, percent};
 use crate::{Presentation, TextTable};
@@ -19,7 +20,6 @@ use crate::{Presentation, TextTable};
 const PRINTED_NODES: usize = 10;
 const LINKS_A_BATCH: usize = 1 << 18;
 
-/// The warning that comes with every merged network.
 pub const MERGE_WARNING: &str =
     "repeats across the parts are not found, so a game that is in two of them counts twice";
 
@@ -34,7 +34,10 @@ pub fn merge_headline(parts: usize, games: u64) -> String {
 }
 
 /// Presents a network, but without the [`links_table`], which a report leaves out.
-pub fn present(network: &Arc<Network>, distributions: &Arc<NetworkDistributions>) -> Presentation {
+pub fn present(
+    network: &Arc<Network>,
+    distributions: &Arc<NetworkDistributions>,
+) -> (NetworkSummary, Presentation) {
     let mut presentation = Presentation::default();
 
     presentation.say_findings(section::findings(network, distributions));
@@ -48,10 +51,11 @@ pub fn present(network: &Arc<Network>, distributions: &Arc<NetworkDistributions>
     presentation.table(nodes_table(network.clone(), distributions.clone()));
     presentation.table(link_distribution_table(distributions));
 
+    let summary = summary(network, distributions);
     let network = network.clone();
     let distributions = distributions.clone();
     presentation.figures(move || section::section(&[(&network, &distributions)]).into_figures());
-    presentation
+    (summary, presentation)
 }
 
 fn most_played(network: &Network) -> TextTable {

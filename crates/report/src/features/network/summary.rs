@@ -73,7 +73,7 @@ impl Definition {
     }
 }
 
-pub fn summary(network: &Network, distributions: &NetworkDistributions) -> NetworkSummary {
+pub(super) fn summary(network: &Network, distributions: &NetworkDistributions) -> NetworkSummary {
     NetworkSummary {
         games: network.games,
         nodes: network.counts.len() as u64,

@@ -17,16 +17,15 @@ use self::section::review::{self, departures_text_table, games_text_table, games
 use crate::columns::game_columns;
 use crate::{Presentation, ReportPage};
 
-/// The number of games in one batch of the table `plies`.
 const GAMES_A_BATCH: usize = 512;
 
-/// Returns the presentation and the page. At most `top` games or departures are printed.
+/// Presents a forecast, a review, or both. At most `top` games or departures are printed.
 pub fn present(
     forecast: Option<&NextMoveForecast>,
     review: Option<&Arc<GamePredictions>>,
     top: usize,
     provenance: Vec<(&'static str, String)>,
-) -> (Presentation, ReportPage) {
+) -> (PredictSummary, Presentation, ReportPage) {
     let mut out = Presentation::default();
     let mut page = ReportPage {
         title: "Expected and unexpected moves".into(),
@@ -48,7 +47,7 @@ pub fn present(
         }
         None => page.title = forecast.map(NextMoveForecast::title).unwrap_or_default(),
     }
-    (out, page)
+    (PredictSummary::of(forecast, review.map(Arc::as_ref)), out, page)
 }
 
 fn present_review(review: &Arc<GamePredictions>, top: usize) -> Presentation {

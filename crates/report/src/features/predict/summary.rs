@@ -25,8 +25,10 @@ pub struct PredictSummary {
 }
 
 impl PredictSummary {
-    #[doc(hidden)]
-    pub fn of(forecast: Option<&NextMoveForecast>, review: Option<&GamePredictions>) -> Self {
+    pub(super) fn of(
+        forecast: Option<&NextMoveForecast>,
+        review: Option<&GamePredictions>,
+    ) -> Self {
         let best = forecast
             .and_then(|forecast| Some((forecast.position.kind(), *forecast.chances.first()?)));
         let moves = || review.into_iter().flat_map(GamePredictions::all_moves);

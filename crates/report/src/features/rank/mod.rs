@@ -3,45 +3,40 @@
 pub mod section;
 mod summary;
 
-pub use summary::{RankSummary, Trap, summary};
+pub use summary::{RankSummary, Trap};
 
 use std::sync::Arc;
 
 use moveweave_formats::table::Table;
-use moveweave_network::{Network, PageRankStatistics, Pattern, Rankings};
+use moveweave_network::{Network, PageRankStatistics, Pattern, RandomSurferTrap, Rankings};
 
+use self::summary::summary;
 use crate::columns::node_columns;
 use crate::words::count;
 use crate::{Presentation, TextTable};
 
 const PRINTED_NODES: usize = 10;
 
-/// Presents a network's rankings. `stats` comes from [`Rankings::standings`].
-pub fn present(
-    network: &Arc<Network>,
-    rankings: &Arc<Rankings>,
-    stats: &PageRankStatistics,
-) -> Presentation {
+pub fn present(network: &Arc<Network>, rankings: &Arc<Rankings>) -> (RankSummary, Presentation) {
+    let stats = rankings.standings(network);
+    let summary = summary(network, rankings, &stats);
     let pattern = network.definition.pattern;
     let mut presentation = Presentation::default();
 
     presentation.say_findings(section::findings(network, rankings));
     presentation.say(remark_on_traps(pattern, &rankings.traps));
-    presentation.say_table("Highest PageRank", &leaders(pattern, rankings, stats));
+    presentation.say_table("Highest PageRank", &leaders(pattern, rankings, &stats));
 
-    presentation.table(ranks_table(network.clone(), rankings.clone(), stats.clone()));
+    presentation.table(ranks_table(network.clone(), rankings.clone(), stats));
 
     let network = network.clone();
     let rankings = rankings.clone();
     presentation.figures(move || section::section(&[(&network, &rankings)]).into_figures());
-    presentation
+    (summary, presentation)
 }
 
 /// Returns a sentence on the traps that were found, or an empty string if there are none.
-pub(super) fn remark_on_traps(
-    pattern: Pattern,
-    traps: &[moveweave_network::RandomSurferTrap],
-) -> String {
+pub(super) fn remark_on_traps(pattern: Pattern, traps: &[RandomSurferTrap]) -> String {
     let Some(first) = traps.first() else { return String::new() };
     let fate = if first.is_kept { "kept, as asked" } else { "set aside; --keep-traps keeps them" };
     format!(

@@ -1,4 +1,4 @@
-use moveweave_network::{Network, PageRankStatistics, Pattern, Rankings};
+use moveweave_network::{Network, PageRankStatistics, Pattern, RandomSurferTrap, Rankings};
 use moveweave_numerics::Slope;
 use serde::Serialize;
 
@@ -37,10 +37,7 @@ pub struct Trap {
 }
 
 impl Trap {
-    pub(crate) fn all(
-        traps: &[moveweave_network::RandomSurferTrap],
-        pattern: Pattern,
-    ) -> Vec<Self> {
+    pub(crate) fn all(traps: &[RandomSurferTrap], pattern: Pattern) -> Vec<Self> {
         let described = traps.iter().map(|trap| Self {
             matrix: trap.matrix_name().into(),
             nodes: trap.nodes.clone(),
@@ -51,7 +48,11 @@ impl Trap {
     }
 }
 
-pub fn summary(network: &Network, rankings: &Rankings, stats: &PageRankStatistics) -> RankSummary {
+pub(super) fn summary(
+    network: &Network,
+    rankings: &Rankings,
+    stats: &PageRankStatistics,
+) -> RankSummary {
     RankSummary {
         definition: Definition::of(&network.definition),
         traps: Trap::all(&rankings.traps, network.definition.pattern),

@@ -3,7 +3,7 @@
 pub mod section;
 mod summary;
 
-pub use summary::{SearchSummary, summary};
+pub use summary::SearchSummary;
 
 use std::sync::Arc;
 
@@ -12,6 +12,7 @@ use moveweave_rules::Winner;
 use moveweave_store::hits::{HitsWithGains, QueryHitWithGameId};
 
 use self::section::{QueryAlternativeView, findings, games_text_table, sections, title};
+use self::summary::summary;
 use crate::columns::game_columns;
 use crate::gains::with_gain;
 use crate::words::joined;
@@ -19,19 +20,18 @@ use crate::{Presentation, ReportPage};
 
 const GAMES_PRINTED: usize = 5;
 
-/// Returns the presentation and the page of a search.
 pub fn present(
     hits: &Arc<HitsWithGains>,
     provenance: Vec<(&'static str, String)>,
-) -> (Presentation, ReportPage) {
+) -> (SearchSummary, Presentation, ReportPage) {
     let mut presentation = Presentation::default();
     presentation.say_findings(findings(hits));
     let patterns = hits.query.alternatives().iter().filter_map(|each| each.chess.as_ref());
     presentation.warnings.extend(patterns.filter_map(|pattern| pattern.advice.clone()));
-    for target in QueryAlternativeView::all(hits) {
-        let heading = joined([target.title()].into_iter().chain(target.remark.clone()), " ");
-        presentation.say(format!("\n{heading}\n{}", target.text().unwrap_or_default()));
-        presentation.say_table("What came next", &target.continuations());
+    for view in QueryAlternativeView::all(hits) {
+        let heading = joined([view.title()].into_iter().chain(view.remark.clone()), " ");
+        presentation.say(format!("\n{heading}\n{}", view.text().unwrap_or_default()));
+        presentation.say_table("What came next", &view.continuations());
     }
 
     let printed = &hits.earliest[..hits.earliest.len().min(GAMES_PRINTED)];
@@ -42,7 +42,8 @@ pub fn present(
     presentation.table(Table::lazy("continuations", move || continuation_columns(&shared)));
     presentation.table(Table::ready("years", year_columns(hits)));
 
-    (presentation, ReportPage { title: title(hits), sections: sections(hits), provenance })
+    let page = ReportPage { title: title(hits), sections: sections(hits), provenance };
+    (summary(hits), presentation, page)
 }
 
 /// Returns the table `hits`. There may be millions of hits, so the table is made in batches.

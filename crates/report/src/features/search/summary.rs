@@ -15,7 +15,7 @@ pub struct SearchSummary {
     pub hits_without_continuation: u64,
 }
 
-pub fn summary(hits: &HitsWithGains) -> SearchSummary {
+pub(super) fn summary(hits: &HitsWithGains) -> SearchSummary {
     SearchSummary {
         games: hits.games as u64,
         hits: hits.len() as u64,

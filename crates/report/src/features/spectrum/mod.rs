@@ -10,7 +10,7 @@ pub use summary::SpectrumSummary;
 use std::sync::Arc;
 
 use moveweave_formats::table::{Table, TableColumns};
-use moveweave_network::{Eigenpair, Pattern, Spectrum};
+use moveweave_network::{Eigenpair, NetworkDefinition, Pattern, Spectrum};
 
 use self::section::{complex, figures, findings};
 use super::rank::remark_on_traps;
@@ -21,12 +21,13 @@ const PRINTED_PAIRS: usize = 12;
 
 /// Presents a network's spectrum. Its table has at most `components` rows for each eigenvector.
 pub fn present(
-    pattern: Pattern,
+    definition: &NetworkDefinition,
     games: u64,
     spectrum: &Arc<Spectrum>,
     components: usize,
-) -> Presentation {
-    let mut presentation = present_in_report(pattern, spectrum, components);
+) -> (SpectrumSummary, Presentation) {
+    let pattern = definition.pattern;
+    let (summary, mut presentation) = present_in_report(definition, spectrum, components);
 
     if games < FEWEST_GAMES {
         presentation.warn(format!(
@@ -37,11 +38,16 @@ pub fn present(
 
     let spectrum = spectrum.clone();
     presentation.figures(move || figures(pattern, &spectrum));
-    presentation
+    (summary, presentation)
 }
 
-/// Returns only the text and tables, which do not keep the whole eigenvectors in memory.
-pub fn present_in_report(pattern: Pattern, spectrum: &Spectrum, components: usize) -> Presentation {
+/// Presents a spectrum without figures, which would keep the whole eigenvectors in memory.
+pub fn present_in_report(
+    definition: &NetworkDefinition,
+    spectrum: &Spectrum,
+    components: usize,
+) -> (SpectrumSummary, Presentation) {
+    let pattern = definition.pattern;
     let mut presentation = Presentation::default();
 
     presentation.say_findings(findings(pattern, spectrum));
@@ -50,7 +56,7 @@ pub fn present_in_report(pattern: Pattern, spectrum: &Spectrum, components: usiz
 
     presentation.table(eigenvalues_table(&spectrum.pairs));
     presentation.table(eigenvectors_table(pattern, spectrum.pairs.clone(), components));
-    presentation
+    (SpectrumSummary::of(definition, spectrum), presentation)
 }
 
 fn largest_eigenvalues(pattern: Pattern, pairs: &[Eigenpair]) -> TextTable {

@@ -25,8 +25,7 @@ pub struct SpectrumSummary {
 }
 
 impl SpectrumSummary {
-    #[doc(hidden)]
-    pub fn of(definition: &NetworkDefinition, spectrum: &Spectrum) -> Self {
+    pub(super) fn of(definition: &NetworkDefinition, spectrum: &Spectrum) -> Self {
         Self {
             definition: Definition::of(definition),
             matrix: spectrum.matrix_name().into(),

@@ -80,7 +80,6 @@ fn pgn_tags(title: &str) -> String {
     roster.map(|(name, value)| pgn_tag(name, value)).concat()
 }
 
-/// The PGN movetext of an opening book, while it is being written.
 struct BookMovetext {
     text: String,
     /// The position before each ply of the current line.

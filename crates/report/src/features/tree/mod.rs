@@ -29,7 +29,7 @@ pub fn present(
     stats: &Arc<TreeStatistics>,
     kind: OpeningLineKind,
     unused: ExcludedOpeningCounts,
-) -> Presentation {
+) -> (TreeSummary, Presentation) {
     let mut presentation = Presentation::default();
     presentation.say(left_out(unused));
     presentation.append(present_statistics(stats, Some(kind)));
@@ -39,15 +39,19 @@ pub fn present(
     presentation.say_table("Most played", &most_played);
     presentation.table(tables::openings(stats, kind.game));
 
+    let summary = TreeSummary::of(stats, unused);
     let stats = stats.clone();
     presentation.figures(move || section::section(&stats, kind, "").into_figures());
-    presentation
+    (summary, presentation)
 }
 
-pub fn present_sequences(stats: &TreeStatistics, openings: &[SharedTextPrefix]) -> Presentation {
+pub fn present_sequences(
+    stats: &TreeStatistics,
+    openings: &[SharedTextPrefix],
+) -> (TreeSummary, Presentation) {
     let mut presentation = present_statistics(stats, None);
     presentation.table(tables::sequence_openings(openings));
-    presentation
+    (TreeSummary::of(stats, ExcludedOpeningCounts::default()), presentation)
 }
 
 /// Returns the first line printed for plain sequences.

@@ -28,8 +28,7 @@ pub struct TreeSummary {
 }
 
 impl TreeSummary {
-    #[doc(hidden)]
-    pub fn of(stats: &TreeStatistics, left_out: ExcludedOpeningCounts) -> Self {
+    pub(super) fn of(stats: &TreeStatistics, left_out: ExcludedOpeningCounts) -> Self {
         let pooled = stats.laws.pooled_law();
         Self {
             games: stats.games as u64,

@@ -10,7 +10,6 @@ use crate::gains::with_gain;
 
 const MIDPOINT: EstimateColumns = ["midpoint", "midpoint_low", "midpoint_high"];
 
-/// One period of the popularity curve of a followed condition.
 struct TrendCurvePoint<'a> {
     subject: &'a FollowedTrend,
     level: Option<StrengthLevel>,

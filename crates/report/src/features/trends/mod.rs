@@ -17,7 +17,7 @@ const PERIODS_PRINTED: usize = 40;
 const LINES_PRINTED: usize = 5;
 const LEADERS_PRINTED: usize = 5;
 
-pub fn present(result: &TrendFindings) -> Presentation {
+pub fn present(result: &TrendFindings) -> (TrendsSummary, Presentation) {
     let trends = &result.trends;
     let mut out = Presentation::default();
     out.say("\n");
@@ -51,7 +51,7 @@ pub fn present(result: &TrendFindings) -> Presentation {
         followed_tables::fits(result),
         followed_tables::adopters(result),
     ];
-    out
+    (TrendsSummary::of(result), out)
 }
 
 pub fn page(result: &TrendFindings, provenance: Vec<(&'static str, String)>) -> ReportPage {

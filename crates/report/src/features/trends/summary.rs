@@ -111,8 +111,7 @@ pub struct FollowedSummary {
 }
 
 impl TrendsSummary {
-    #[doc(hidden)]
-    pub fn of(result: &TrendFindings) -> Self {
+    pub(super) fn of(result: &TrendFindings) -> Self {
         let trends = &result.trends;
         let calendar = &trends.calendar;
         let turning_points = trends.turning_points.iter().map(|(point, shifts)| TurningPoint {

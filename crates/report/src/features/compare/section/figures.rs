@@ -11,7 +11,6 @@ use crate::plot::{Plot, PlotAxis, PlotSeries};
 /// The legend name of the series that shows the real groups, and not shuffled ones.
 const OBSERVED: &str = "A against B";
 
-/// The data from which the plots and galleries of two compared groups are drawn.
 pub struct ComparisonFigureData<'a> {
     /// The id of the section, which is the prefix of each figure's id.
     pub id: &'static str,

@@ -82,9 +82,9 @@ fn introduction([a, b]: &[String; 2]) -> String {
 }
 
 fn how_features_are_tested(compared: &GameGroupTestResults) -> String {
-    let patterns = noun(compared.pattern);
+    let noun = noun(compared.pattern);
     if compared.contrast.tested.total() == 0 {
-        return format!("There are too few games to test any single {patterns}, reply or line.");
+        return format!("There are too few games to test any single {noun}, reply or line.");
     }
     let votes = match compared.contrast.unit {
         ObservationUnit::Players => "each player has one vote, however many games they have".into(),
@@ -100,7 +100,7 @@ fn how_features_are_tested(compared: &GameGroupTestResults) -> String {
             100.0 * FALSE_DISCOVERY_RATE
         ),
     };
-    format!("In the test of each single {patterns}, reply and line, {votes}. {outcome}")
+    format!("In the test of each single {noun}, reply and line, {votes}. {outcome}")
 }
 
 pub(crate) fn groups_text_table(compared: &GameGroupTestResults) -> TextTable {

@@ -12,7 +12,6 @@ use crate::words::{count, list, number, percent};
 /// miss so small a difference cannot say that groups are alike.
 const SMALL_EXCESS: f64 = 0.005;
 
-/// The results of all the tests that compare two groups of games.
 #[derive(Debug, Clone)]
 pub struct GameGroupTestResults {
     pub pattern: Pattern,

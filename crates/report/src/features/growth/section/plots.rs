@@ -12,7 +12,6 @@ use crate::words::{estimate, number};
 /// The depths that the plots of Heaps' law show.
 const HEAPS_DEPTHS: [usize; 6] = [1, 2, 4, 6, 10, 20];
 
-/// A tree's growth, with its name in a legend.
 #[derive(Clone, Copy)]
 pub struct LabeledTreeGrowth<'a> {
     pub name: &'a str,
@@ -44,7 +43,6 @@ pub fn heaps_curves(growth: &TreeGrowthLaws) -> Vec<HeapsLawCurve> {
     curves
 }
 
-/// Plots the Heaps exponent against depth.
 pub fn exponents(trees: &[LabeledTreeGrowth]) -> Plot {
     let x = PlotAxis::whole("Depth in plies, d").starting_at(0.0);
     let y = PlotAxis::linear("Heaps exponent, λ").between(0.0, 1.05);

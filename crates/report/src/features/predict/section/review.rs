@@ -100,10 +100,8 @@ pub fn games_with_moves(review: &GamePredictions) -> impl Iterator<Item = GameId
 pub fn games_text_table(review: &GamePredictions, most: usize) -> TextTable {
     let rows = games_with_moves(review).take(most).map(|game| {
         let moves = &review.moves[game];
-        let first = review
-            .departures(game)
-            .next()
-            .map(|reviewed| PlayedAndPredictedMove::new(review, game, reviewed));
+        let first = review.departures(game).next();
+        let first = first.map(|reviewed| PlayedAndPredictedMove::new(review, game, reviewed));
         [
             game_title(&review.selection, game),
             number(moves.len()),

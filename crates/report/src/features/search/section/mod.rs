@@ -1,6 +1,6 @@
 //! The page sections of a search: what was played next, in which years, and in which games.
 
-mod target;
+mod alternative;
 
 use moveweave_rules::go::BoardSymmetry;
 use moveweave_rules::{GameKind, GameMoves, Move, Winner};
@@ -14,8 +14,8 @@ use crate::words::{
 };
 use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable, gains};
 
-pub use self::target::QueryAlternativeView;
-pub(crate) use self::target::card_of;
+pub use self::alternative::QueryAlternativeView;
+pub(crate) use self::alternative::card_of;
 
 pub fn findings(hits: &HitsWithGains) -> Vec<ReportFinding> {
     let searched = count(hits.games_searched, "game");
@@ -33,7 +33,7 @@ pub fn findings(hits: &HitsWithGains) -> Vec<ReportFinding> {
 }
 
 fn results_sentence(hits: &HitsWithGains) -> Option<String> {
-    if QueryAlternativeView::all(hits).any(|target| target.takes_either_colour()) {
+    if QueryAlternativeView::all(hits).any(|view| view.takes_either_colour()) {
         return None;
     }
     let results = hits.results;
@@ -57,7 +57,7 @@ pub fn sections(hits: &HitsWithGains) -> Vec<PageSection> {
     }
 
     let mut section = PageSection::new("games", "The first games", Vec::new());
-    if !QueryAlternativeView::all(hits).all(|target| target.is_chess_position()) {
+    if !QueryAlternativeView::all(hits).all(|view| view.is_chess_position()) {
         section.figure(games_gallery(hits));
     }
     section.text_table("Where to find them", games_text_table(hits, &hits.earliest));
@@ -66,28 +66,28 @@ pub fn sections(hits: &HitsWithGains) -> Vec<PageSection> {
 }
 
 pub fn title(hits: &HitsWithGains) -> String {
-    let titles: Vec<_> = QueryAlternativeView::all(hits).map(|target| target.title()).collect();
-    shortened(&titles.join(" | "), target::LONGEST_TITLE)
+    let titles: Vec<_> = QueryAlternativeView::all(hits).map(|view| view.title()).collect();
+    shortened(&titles.join(" | "), alternative::LONGEST_TITLE)
 }
 
 fn continuations_section(hits: &HitsWithGains) -> PageSection {
     let mut section = PageSection::new("continuations", "What came next", findings(hits));
     section.text(format!("{} {}", how_to_read(hits.selection.kind()), gains::EXPLANATION));
-    if QueryAlternativeView::all(hits).any(|target| target.is_shape()) {
+    if QueryAlternativeView::all(hits).any(|view| view.is_shape()) {
         section.text(
             "X is drawn black and O white, though each may be either. A pale point may hold \
              anything, a small stone may be missing, and a ring marks the move that is sought.",
         );
     }
-    for (index, target) in (1..).zip(QueryAlternativeView::all(hits)) {
-        if let Some(diagram) = target.diagram() {
-            let card = BoardCard::new(diagram, target.remark.clone());
-            section.figure(Figure::board(format!("sought-{index}"), target.title(), card));
+    for (index, view) in (1..).zip(QueryAlternativeView::all(hits)) {
+        if let Some(diagram) = view.diagram() {
+            let card = BoardCard::new(diagram, view.remark.clone());
+            section.figure(Figure::board(format!("sought-{index}"), view.title(), card));
         }
-        section.text_table_beside_figure("The most played continuations", target.continuations());
+        section.text_table_beside_figure("The most played continuations", view.continuations());
     }
 
-    if hits.query.alternatives().len() > target::MOST_SHOWN {
+    if hits.query.alternatives().len() > alternative::MOST_SHOWN {
         section.note("The table 'continuations' has those of the other alternatives.");
     }
     section

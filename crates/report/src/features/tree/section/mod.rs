@@ -44,7 +44,6 @@ pub fn section(stats: &TreeStatistics, kind: OpeningLineKind, remark: &str) -> P
     section
 }
 
-/// Returns a table of the most played lines at one depth.
 pub fn popular_table(
     stats: &TreeStatistics,
     kind: OpeningLineKind,

@@ -156,11 +156,10 @@ fn change_figure(trends: &Trends, series: &OpeningSeries) -> Figure {
         None => "common opening positions",
     };
     let caption = format!(
-        "The Jensen-Shannon divergence of each {noun}'s {} from those of the {noun} before, less \
-         its mean with their games shuffled. After a gap it is drawn only for a turning point. The \
-         usual change is the median of all, or of the {USUAL_CHANGE_WINDOW} on each side if that is more. \
-         {INTERVALS}",
-        measured_part,
+        "The Jensen-Shannon divergence of each {noun}'s {measured_part} from those of the {noun} \
+         before, less its mean with their games shuffled. After a gap it is drawn only for a \
+         turning point. The usual change is the median of all, or of the {USUAL_CHANGE_WINDOW} on \
+         each side if that is more. {INTERVALS}"
     );
     let id = figure_id(series.kind);
     Figure::plot(id, format!("How much the {} changed", plural(series.kind)), caption, plot)

@@ -35,7 +35,7 @@ enum SearchQueryDiagram {
 }
 
 impl<'a> QueryAlternativeView<'a> {
-    /// Returns a target for each of the first few alternatives that suit the kind of game.
+    /// Returns a view of each of the first few alternatives that suit the kind of game.
     pub fn all(hits: &'a HitsWithGains) -> impl Iterator<Item = Self> {
         let numbered = (0..=u8::MAX).zip(hits.query.alternatives());
         let suitable = numbered.filter(|(_, alternative)| alternative.suits(hits.selection.kind()));
@@ -47,7 +47,7 @@ impl<'a> QueryAlternativeView<'a> {
         let (board, remark) = board(alternative, hits.selection.kind()).or_else(example).unzip();
 
         let rows = hits.continuations.iter().filter(|row| row.alternative == number);
-        let mut target = Self {
+        let mut view = Self {
             hits,
             alternative,
             board,
@@ -61,11 +61,11 @@ impl<'a> QueryAlternativeView<'a> {
             let index = lettered.iter().position(|&known| known == mv).unwrap_or(lettered.len());
             if index == lettered.len() {
                 lettered.push(mv);
-                target.add_letter(mv, LETTERS[index]);
+                view.add_letter(mv, LETTERS[index]);
             }
-            target.listed.push((LETTERS[index], row));
+            view.listed.push((LETTERS[index], row));
         }
-        target
+        view
     }
 
     /// Marks a move on the board. In chess it is marked only if all hits share one position.
@@ -98,7 +98,7 @@ impl<'a> QueryAlternativeView<'a> {
         matches!(self.alternative.go.as_deref(), Some(GoSearchTarget::Shape(_)))
     }
 
-    /// Returns whether the target also matches with the colours swapped.
+    /// Returns whether the alternative also matches with the colours swapped.
     pub fn takes_either_colour(&self) -> bool {
         matches!(
             self.alternative.go.as_deref(),
@@ -106,7 +106,7 @@ impl<'a> QueryAlternativeView<'a> {
         )
     }
 
-    /// Returns whether all the target's hits are the same chess position.
+    /// Returns whether all the alternative's hits are the same chess position.
     pub fn is_chess_position(&self) -> bool {
         self.hits.selection.kind() == GameKind::Chess && self.alternative.is_whole_chess_board()
     }
@@ -115,7 +115,6 @@ impl<'a> QueryAlternativeView<'a> {
         self.board.as_ref().map(|board| board.diagram(self.alternative))
     }
 
-    /// Returns the board as text for a terminal.
     pub fn text(&self) -> Option<String> {
         self.board.as_ref().map(|board| match board {
             SearchQueryDiagram::Go(part) => part.text(),
