@@ -3,14 +3,14 @@
 #![no_main]
 
 use moveweave_formats::NeededFields;
-use moveweave_store::{FileSource, GameReader, SelectionRules};
+use moveweave_store::{FileSource, GameReader, DedupAndSampling};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let path = std::env::temp_dir().join(format!("moveweave-fuzz-{}", std::process::id()));
     std::fs::write(&path, bytes).unwrap();
     let reader = GameReader {
         sources: vec![FileSource::Path(path.clone())],
-        choice: SelectionRules { keep_repeats: true, ..SelectionRules::default() },
+        choice: DedupAndSampling { keep_repeats: true, ..DedupAndSampling::default() },
         ..GameReader::default()
     };
     let mut games = 0;

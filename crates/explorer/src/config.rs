@@ -6,7 +6,7 @@ use moveweave_analysis::Analyses;
 use moveweave_engines::predict::PredictorModel;
 use moveweave_network::{NetworkDefinition, RandomSurfer};
 use moveweave_progress::Progress;
-use moveweave_rules::names::Aliases;
+use moveweave_rules::names::PlayerAliases;
 
 /// A function that reads some games, or returns an error message.
 pub type ReadGames = Box<dyn Fn(&Progress) -> Result<Arc<Analyses>, String> + Send + Sync>;
@@ -22,7 +22,7 @@ pub struct ExplorerConfig {
     /// The player whose games the page shows at first.
     pub player: Option<String>,
     /// The aliases that the games were read with, so that any of a player's names finds them.
-    pub aliases: Arc<Aliases>,
+    pub aliases: Arc<PlayerAliases>,
     /// Games of the same kind, whose moves are shown beside those of `games`.
     pub reference: Option<Arc<Analyses>>,
     /// Reads the whole input if `games` is only a part of it. Novelties are judged among all games.

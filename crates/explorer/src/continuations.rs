@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 use moveweave_openings::Lines;
 use moveweave_report::gains::if_representative;
-use moveweave_rules::{Color, Date, GameDateTimeSortKey, GameHeaders, Move, ResultCounts};
+use moveweave_rules::{Color, Date, GameDateTimeSortKey, GameHeaders, Move, WinDrawCounts};
 use moveweave_store::scores::{Gain, ScoreGainSums, ScoredGame, ScoredGames};
 use serde::Serialize;
 
@@ -32,7 +32,7 @@ pub struct PositionGamesPerPeriod {
 
 #[derive(Clone, Default)]
 pub struct ContinuationStats {
-    pub results: ResultCounts,
+    pub results: WinDrawCounts,
     movers: ScoreGainSums,
     pub games_by_period: [u32; MOST_PERIODS as usize],
     /// The earliest of the games that have a date.
@@ -95,8 +95,8 @@ impl ContinuationTable {
     }
 
     /// Returns the results of all games at the position, including those that end there.
-    pub fn results(&self) -> ResultCounts {
-        let mut results = ResultCounts::default();
+    pub fn results(&self) -> WinDrawCounts {
+        let mut results = WinDrawCounts::default();
         self.by_move.values().for_each(|next| results.merge(next.results));
         results
     }

@@ -19,9 +19,9 @@ named_enum! {
 
 /// A list of names for each [`NameConditionKey`], made on first use.
 #[derive(Default)]
-pub struct NameSuggestions([OnceLock<Vec<SuggestedName>>; NameConditionKey::ALL.len()]);
+pub struct NameSuggestions([OnceLock<Vec<AutocompleteName>>; NameConditionKey::ALL.len()]);
 
-struct SuggestedName {
+struct AutocompleteName {
     text: String,
     lower_case: String,
 }
@@ -43,7 +43,7 @@ impl NameSuggestions {
     }
 }
 
-fn list(selection: &Selection, key: NameConditionKey) -> Vec<SuggestedName> {
+fn list(selection: &Selection, key: NameConditionKey) -> Vec<AutocompleteName> {
     match key {
         NameConditionKey::Player => {
             commonest_first(selection.iter().flat_map(|game| game.players()).flatten())
@@ -58,12 +58,14 @@ fn list(selection: &Selection, key: NameConditionKey) -> Vec<SuggestedName> {
     }
 }
 
-fn commonest_first<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<SuggestedName> {
+fn commonest_first<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<AutocompleteName> {
     let mut counts = HashMap::<&str, u32>::default();
     texts.for_each(|text| *counts.entry(text).or_default() += 1);
 
     let mut counted = Vec::from_iter(counts);
     counted.sort_unstable_by_key(|&(text, count)| (Reverse(count), text));
     let names = counted.into_iter().map(|(text, _)| text);
-    names.map(|text| SuggestedName { text: text.into(), lower_case: text.to_lowercase() }).collect()
+    names
+        .map(|text| AutocompleteName { text: text.into(), lower_case: text.to_lowercase() })
+        .collect()
 }

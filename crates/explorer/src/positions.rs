@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use moveweave_analysis::Analyses;
-use moveweave_openings::{FirstVisitToPosition, LinePly, Lines, OpeningLinePlan, PositionIndex};
+use moveweave_openings::{FirstVisitToPosition, LineAndPly, Lines, OpeningLinePlan, PositionIndex};
 use moveweave_rules::go::BoardSymmetry;
 use moveweave_rules::{CanonicalPosition, GameMoves, Move};
 use moveweave_store::Selection;
@@ -28,7 +28,7 @@ pub struct LinesWithPositionIndex {
 /// A line at the ply at which it reaches the user's position.
 #[derive(Clone, Copy)]
 pub struct PositionOccurrence {
-    pub at: LinePly,
+    pub at: LineAndPly,
     /// The symmetry that turns the line's board into the user's.
     pub turn: BoardSymmetry,
     /// The line's next move, as it lies on the user's board.
@@ -83,7 +83,7 @@ impl LinesWithPositionIndex {
 
         // The first page shows the usual start, and need not wait for the index.
         if asked.has_usual_start() && asked.moves.is_empty() {
-            let starts = self.lines.numbers().map(|line| LinePly { line, ply: 0 });
+            let starts = self.lines.numbers().map(|line| LineAndPly { line, ply: 0 });
             let usual = starts.filter(|&start| self.lines.as_played(start.line).has_usual_start());
             let arrivals = usual
                 .map(|place| FirstVisitToPosition { place, to_common: BoardSymmetry::default() });

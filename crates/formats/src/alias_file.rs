@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use moveweave_rules::names::Aliases;
+use moveweave_rules::names::PlayerAliases;
 
 use crate::charset::TextDecoder;
 use crate::parse::line_break;
@@ -14,7 +14,7 @@ use crate::{ReadError, header, sources};
 const COLUMNS: [&str; 2] = ["name", "same_as"];
 const QUOTE_COMMAS: &str = "put each name that has a comma in double quotes";
 
-pub fn read_aliases(path: &Path) -> Result<Aliases, ReadError> {
+pub fn read_aliases(path: &Path) -> Result<PlayerAliases, ReadError> {
     let mut file = File::open(path).map_err(ReadError::opening(path))?;
     let (mut stream, charset) = sources::text(&mut file, None);
     let mut text = Vec::new();
@@ -24,7 +24,7 @@ pub fn read_aliases(path: &Path) -> Result<Aliases, ReadError> {
         let line = memchr::memchr_iter(line_break(&text), &text[..offset]).count() + 1;
         ReadError::Aliases { path: path.display().to_string(), line, problem }
     })?;
-    Ok(Aliases::of_pairs(&pairs))
+    Ok(PlayerAliases::of_pairs(&pairs))
 }
 
 /// Parses the pairs of names. An error comes with the byte offset of its row.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use moveweave_formats::disk::{open_regular, read_summary};
 use moveweave_formats::table::read_counts;
-use moveweave_network::{Links, Network, NetworkDefinition, Node};
+use moveweave_network::{LinkCounts, Network, NetworkDefinition, Node};
 use moveweave_store::InputFileSummary;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -105,7 +105,7 @@ impl NetworkFolder {
         let links = links.into_iter().map(|[source, target, count]| {
             Some((node_of(source, size)?, node_of(target, size)?, count))
         });
-        network.links = Links::from_counts(size, links.collect::<Option<_>>()?);
+        network.links = LinkCounts::from_counts(size, links.collect::<Option<_>>()?);
         network.games = self.summary["games"].as_u64()?;
         Some(network)
     }

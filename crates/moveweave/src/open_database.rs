@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use moveweave_analysis::Analyses;
-use moveweave_rules::names::Aliases;
-use moveweave_store::{LruCache, ReadCounts, Selection, SelectionRules};
+use moveweave_rules::names::PlayerAliases;
+use moveweave_store::{DedupAndSampling, LruCache, ReadCounts, Selection};
 
 /// A selection with a record of how it was opened and narrowed.
 pub struct SelectionWithOrigin {
@@ -13,7 +13,7 @@ pub struct SelectionWithOrigin {
     pub(crate) origin: Arc<DatabaseOrigin>,
     /// The conditions that selected the games, and a remark for each other step, such as a sample.
     pub(crate) conditions: Vec<String>,
-    analyses: LruCache<SelectionRules, (Arc<Analyses>, ReadCounts), 2>,
+    analyses: LruCache<DedupAndSampling, (Arc<Analyses>, ReadCounts), 2>,
 }
 
 impl SelectionWithOrigin {
@@ -26,7 +26,7 @@ impl SelectionWithOrigin {
     }
 
     /// Returns the analyses of the games that `choice` selects, and the counts of that selection.
-    pub(crate) fn analyses(&self, choice: SelectionRules) -> (Arc<Analyses>, ReadCounts) {
+    pub(crate) fn analyses(&self, choice: DedupAndSampling) -> (Arc<Analyses>, ReadCounts) {
         let cached = self.analyses.get_or_make(&choice, || {
             let (selection, counts) = self.selection.choose(choice);
             (Analyses::new(selection), counts)
@@ -53,7 +53,7 @@ pub(crate) struct DatabaseOrigin {
 
 impl DatabaseOrigin {
     /// Returns the aliases that the games were read with, which may be none.
-    pub fn aliases(&self) -> Arc<Aliases> {
+    pub fn aliases(&self) -> Arc<PlayerAliases> {
         self.aliases.as_ref().map(|file| file.aliases.clone()).unwrap_or_default()
     }
 }
@@ -62,7 +62,7 @@ impl DatabaseOrigin {
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct AliasFile {
     pub path: PathBuf,
-    pub aliases: Arc<Aliases>,
+    pub aliases: Arc<PlayerAliases>,
 }
 
 /// The player aliases that an input can use without reading a file.

@@ -5,7 +5,7 @@
 use std::time::Instant;
 
 use moveweave_network::{
-    LinkMatrices, Links, Network, NetworkDefinition, Node, RandomSurfer, falling,
+    LinkCounts, LinkMatrices, Network, NetworkDefinition, Node, RandomSurfer, falling,
 };
 use moveweave_progress::Progress;
 use moveweave_rules::GameKind;
@@ -18,7 +18,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let path = std::env::args().nth(1).ok_or("usage: pagerank FILE")?;
     let bytes = std::fs::read(path)?;
     let mut network = Network::empty(NetworkDefinition::usual(GameKind::Go { size: 19 }));
-    network.links = Links::from_counts(network.counts.len(), parse_links(&bytes));
+    network.links = LinkCounts::from_counts(network.counts.len(), parse_links(&bytes));
     let surfer = RandomSurfer { alpha: 0.85, ..RandomSurfer::default() };
 
     let start = Instant::now();

@@ -8,7 +8,7 @@ use moveweave_rules::Game;
 use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
-use crate::{GameNodesAndLinks, Links, Network, NetworkDefinition, Node};
+use crate::{GameNodesAndLinks, LinkCounts, Network, NetworkDefinition, Node};
 
 /// The number of links (32 MB) that a thread buffers before it sorts them into the total.
 const MOST_BUFFERED_PAIRS: usize = 4 << 20;
@@ -22,7 +22,7 @@ type LinkPairs = Vec<(Node, Node)>;
 /// The links that all threads have sorted so far. Sharing one total saves memory.
 pub struct SharedLinkCounts {
     definition: NetworkDefinition,
-    links: Mutex<Links>,
+    links: Mutex<LinkCounts>,
     /// The links that one thread has left for another thread to sort.
     unsorted: Mutex<LinkPairs>,
     /// Whether `unsorted` has links. Taking the lock before every game would cost too much.
@@ -35,7 +35,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl SharedLinkCounts {
     pub fn new(definition: NetworkDefinition) -> Self {
-        let links = Mutex::new(Links::empty(definition.pattern.catalogue().size()));
+        let links = Mutex::new(LinkCounts::empty(definition.pattern.catalogue().size()));
         Self { definition, links, unsorted: Mutex::default(), has_unsorted: false.into() }
     }
 
@@ -54,7 +54,7 @@ impl SharedLinkCounts {
     }
 
     fn add(&self, pairs: &[(Node, Node)]) {
-        let links = Links::from_pairs(self.nodes(), pairs);
+        let links = LinkCounts::from_pairs(self.nodes(), pairs);
         lock(&self.links).add(links);
     }
 
@@ -94,7 +94,8 @@ impl SharedLinkCounts {
         }
         unsorted.retain(|pairs| !pairs.is_empty());
 
-        let sorted = unsorted.into_par_iter().map(|pairs| Links::from_pairs(self.nodes(), &pairs));
+        let sorted =
+            unsorted.into_par_iter().map(|pairs| LinkCounts::from_pairs(self.nodes(), &pairs));
         let last_links = sorted.reduce_with(|mut sum, links| {
             sum.par_add(links);
             sum

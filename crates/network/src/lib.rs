@@ -30,7 +30,7 @@ pub use catalogue::{
 pub use counter::{NodeAndLinkCounter, SharedLinkCounts, count_selection};
 pub use definition::{MovesBy, NetworkDefinition, Phase};
 pub use google::{GoogleMarkovChain, LinkMatrices, RandomSurfer, RandomSurferTrap};
-pub use links::{Link, Links};
+pub use links::{Link, LinkCounts};
 pub use network::{Network, NetworkDistributions, NodeLinkTotals};
 pub use occurrences::occurrences;
 pub use pattern::{NO_NODE, Node, Pattern};

@@ -2,7 +2,7 @@
 
 use moveweave_numerics::{Histogram, Slope};
 
-use crate::{Links, NetworkDefinition, Node, Pattern, PatternCatalogue};
+use crate::{LinkCounts, NetworkDefinition, Node, Pattern, PatternCatalogue};
 
 /// The counts of each pattern and each link in some games.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -11,7 +11,7 @@ pub struct Network {
     pub games: u64,
     /// The number of times that each node of the catalogue was played.
     pub counts: Vec<u64>,
-    pub links: Links,
+    pub links: LinkCounts,
 }
 
 /// The numbers of a node's links. `*_links` count repeats, and `*_degree` count distinct links.
@@ -57,7 +57,7 @@ impl NetworkDistributions {
 impl Network {
     pub fn empty(definition: NetworkDefinition) -> Self {
         let nodes = definition.pattern.catalogue().size();
-        Self { definition, games: 0, counts: vec![0; nodes], links: Links::empty(nodes) }
+        Self { definition, games: 0, counts: vec![0; nodes], links: LinkCounts::empty(nodes) }
     }
 
     pub fn add(&mut self, other: Self) {

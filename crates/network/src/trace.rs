@@ -2,7 +2,7 @@
 
 use moveweave_numerics::random;
 use moveweave_rules::go::PASS;
-use moveweave_rules::{AnyBoard, Game, GameMoves, Position, Tactics};
+use moveweave_rules::{AnyBoard, Game, GameMoves, MoveTacticSet, Position};
 use moveweave_store::{GameId, Selection};
 use rand::seq::SliceRandom;
 
@@ -16,7 +16,7 @@ pub struct GameNodesAndLinks {
     /// The node of each move.
     pub nodes: Vec<Node>,
     /// The tactics of each move, once [`Self::find_tactics`] has been called.
-    pub tactics: Vec<Tactics>,
+    pub tactics: Vec<MoveTacticSet>,
     /// The indices of the moves that are in the phase, by a counted side, and not passes.
     pub counted: Vec<u16>,
     /// The counted links, as the indices of their two moves, sorted by the first.

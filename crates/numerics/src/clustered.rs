@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::Estimate;
+use crate::IntervalEstimate;
 use crate::estimate::{NORMAL_95, student_95};
 
 /// Values are summed as integer multiples of this unit, so that no sum depends on their order.
@@ -105,22 +105,22 @@ impl ClusteredMean {
 
     /// Returns the mean with its interval, or `None` without values. `prior_variance`, a prior for
     /// the variance of one value, keeps a few values that happen to agree from looking certain.
-    pub fn estimate(&self, prior_variance: f64) -> Option<Estimate> {
+    pub fn estimate(&self, prior_variance: f64) -> Option<IntervalEstimate> {
         let value = Some(self.mean()).filter(|mean| mean.is_finite())?;
         let uncertainty = self.uncertainty(prior_variance);
         let half_width =
             uncertainty.map_or(f64::NAN, |mean| mean.critical_value * mean.variance.sqrt());
-        Some(Estimate::within(value, half_width))
+        Some(IntervalEstimate::within(value, half_width))
     }
 
     /// Returns the mean of values from 0 to 1, with Wilson's interval for the effective number of
     /// independent trials (Korn and Graubard).
-    pub fn share(&self) -> Option<Estimate> {
+    pub fn share(&self) -> Option<IntervalEstimate> {
         let value = Some(self.mean()).filter(|mean| mean.is_finite())?;
         let Some(design_effect) = self.design_effect() else {
-            return Some(Estimate::within(value, f64::NAN));
+            return Some(IntervalEstimate::within(value, f64::NAN));
         };
-        Estimate::share(value, self.count() as f64 / design_effect)
+        IntervalEstimate::share(value, self.count() as f64 / design_effect)
     }
 
     /// Returns the factor, at least 1, by which clustering multiplies the interval's squared width.

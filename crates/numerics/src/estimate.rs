@@ -9,13 +9,13 @@ pub(crate) const NORMAL_95: f64 = 1.959_963_984_540_054;
 
 /// A value with its 95% interval. The ends are NaN if no reliable interval exists.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Estimate {
+pub struct IntervalEstimate {
     pub value: f64,
     pub low: f64,
     pub high: f64,
 }
 
-impl Estimate {
+impl IntervalEstimate {
     pub fn with_variance(value: f64, variance: f64) -> Self {
         Self::within(value, NORMAL_95 * variance.sqrt())
     }

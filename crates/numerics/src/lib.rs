@@ -23,7 +23,7 @@ pub use bisection::crossing;
 pub use chain::MarkovChain;
 pub use clustered::{ClusteredMean, ObservationClusterId};
 pub use components::strong_components;
-pub use estimate::{Estimate, standard_error};
+pub use estimate::{IntervalEstimate, standard_error};
 pub use histogram::Histogram;
 pub use hits::hits;
 use moveweave_progress::Cancelled;

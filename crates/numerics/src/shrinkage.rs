@@ -1,7 +1,7 @@
 //! Bayesian shrinkage, which estimates a mean from few observations when most means are near 0.
 
 use crate::significance::normal_below;
-use crate::{Estimate, crossing};
+use crate::{IntervalEstimate, crossing};
 
 /// The probability in each tail outside a 95% interval.
 const TAIL: f64 = 0.025;
@@ -24,7 +24,7 @@ struct PosteriorComponent {
 
 impl ShrinkagePrior {
     /// Returns the posterior mean and 95% interval from the sum of `count` values of a variance.
-    pub fn estimate(&self, sum: f64, count: f64, variance: f64) -> Estimate {
+    pub fn estimate(&self, sum: f64, count: f64, variance: f64) -> IntervalEstimate {
         let component = |weight: f64, share: f64| {
             let total = count + weight;
             let evidence = (weight / total).ln() / 2.0 + sum * sum / (2.0 * variance * total);
@@ -39,7 +39,7 @@ impl ShrinkagePrior {
             |part: &PosteriorComponent, x: f64| normal_below((x - part.mean) / part.deviation);
         let below = |x: f64| (1.0 - is_rare) * cdf(&usual, x) + is_rare * cdf(&rare, x);
         let reach = rare.mean.abs() + 3.0 * rare.deviation;
-        Estimate {
+        IntervalEstimate {
             value: (1.0 - is_rare) * usual.mean + is_rare * rare.mean,
             low: crossing(|x| below(x) < TAIL, reach),
             high: crossing(|x| below(x) < 1.0 - TAIL, reach),

@@ -1,7 +1,7 @@
 //! Walks a tree as an opening book, independently of the notation that the book is written in.
 
 use moveweave_numerics::tree::{PrefixTree, PrefixTreeVertex};
-use moveweave_rules::{Move, ResultCounts};
+use moveweave_rules::{Move, WinDrawCounts};
 
 use crate::Lines;
 
@@ -10,7 +10,7 @@ pub struct BookEntry {
     /// The index of the move in its line, from 0.
     pub index: usize,
     pub mv: Move,
-    pub results: ResultCounts,
+    pub results: WinDrawCounts,
     /// The move's rank among its siblings, from 0 for the most played.
     pub place: usize,
     /// The number of book moves from the same vertex, including this move.

@@ -2,7 +2,9 @@
 
 use foldhash::HashMap;
 use moveweave_numerics::random::mix;
-use moveweave_numerics::{ClusteredMean, Estimate, ObservationClusterId, expected_entropy_term};
+use moveweave_numerics::{
+    ClusteredMean, IntervalEstimate, ObservationClusterId, expected_entropy_term,
+};
 use moveweave_rules::{CanonicalPosition, GameMoves, Move};
 
 use crate::OpeningLineKind;
@@ -81,7 +83,7 @@ impl PeriodOpenings {
     }
 
     /// Returns the exponential of the mean entropy of samples, or `None` if the games are too few.
-    pub fn diversity(&self, sampling: DiversitySampleSizes) -> Option<Estimate> {
+    pub fn diversity(&self, sampling: DiversitySampleSizes) -> Option<IntervalEstimate> {
         if self.games() < sampling.fewest_games {
             return None;
         }

@@ -36,7 +36,9 @@ pub use history::{
     Novelties, OpeningNovelty, ReferenceAndInputLines, TreeGrowthHistory, TreeGrowthOptions,
     YearDiversity,
 };
-pub use lines::{ExcludedOpeningCounts, LineId, LinePly, Lines, OpeningLineKind, OpeningLinePlan};
+pub use lines::{
+    ExcludedOpeningCounts, LineAndPly, LineId, Lines, OpeningLineKind, OpeningLinePlan,
+};
 pub use novelty::{
     DatedNovelty, GameDateTime, GameSortKey, GameTimeBounds, Order, PositionVisitCounts,
     find_novelty, plies_in_reference,

@@ -7,7 +7,7 @@ use moveweave_numerics::tree::{
     TestedPowerLaw,
 };
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{GameMoves, Move, ResultCounts};
+use moveweave_rules::{GameMoves, Move, WinDrawCounts};
 use moveweave_store::scores::{Gain, ScoreModelAndPlayerRanks, ScoredGame, ScoredGames};
 
 use crate::positions::OpeningLinesByPosition;
@@ -46,7 +46,7 @@ impl TreeStatisticsOptions {
 #[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct PopularOpening {
     pub moves: Vec<Move>,
-    pub results: ResultCounts,
+    pub results: WinDrawCounts,
     /// The gain of the side that made the last move.
     pub gain: Option<Gain>,
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use moveweave_numerics::random::generator;
 use moveweave_openings::{Lines, OpeningLinePlan, TreeStatistics, TreeStatisticsOptions};
 use moveweave_progress::Progress;
-use moveweave_rules::go::Corner;
+use moveweave_rules::go::GoCornerRegion;
 use moveweave_rules::line_text;
 use moveweave_store::scores::ScoredGames;
 use moveweave_test_support::naive_search::{Game, folded, line_name};
@@ -30,7 +30,7 @@ fn corner_lines_and_their_results_are_those_of_a_naive_version() {
 
         let selection = load(strict_reader(&text));
         let scored = ScoredGames::of(&selection);
-        let corner = Some(Corner::square(size as u8, lines as u8));
+        let corner = Some(GoCornerRegion::square(size as u8, lines as u8));
         let corners =
             Lines::new(selection, OpeningLinePlan { corner, ..OpeningLinePlan::whole_games(true) });
         let openings = |transpositions| {

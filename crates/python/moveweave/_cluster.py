@@ -89,11 +89,11 @@ def options_for_workers(
 class ReadTasks:
     """The tasks that read the shares."""
 
-    tallies: list[Delayed]
+    read_counts: list[Delayed]
     counts: list[Delayed]
     """The command's partial result for each share."""
     repeats: list[Delayed]
-    """The numbers of duplicates that `tallies` do not include."""
+    """The numbers of duplicates that `read_counts` do not include."""
 
 
 class Job:
@@ -163,14 +163,16 @@ class Job:
 
         games = [self.task("survey", self.shards, files=files) for files in self.shares]
         arguments = [(*common, seen) for seen in transposed(self._repeats(games), len(self.shares))]
-        tallies, counts = transposed(self._on_each_share(name, arguments, shards=0), 2)
-        return ReadTasks(tallies, counts, repeats=[])
+        read_counts, counts = transposed(self._on_each_share(name, arguments, shards=0), 2)
+        return ReadTasks(read_counts, counts, repeats=[])
 
     def read_once(self, name: str, arguments: Sequence[Sequence[Any]]) -> ReadTasks:
         """Runs a step on each share with its own arguments, and only counts the duplicates."""
-        tallies, counts, games = transposed(self._on_each_share(name, arguments, self.shards), 3)
+        read_counts, counts, games = transposed(
+            self._on_each_share(name, arguments, self.shards), 3
+        )
         repeats = [self.task("count_repeats", shard) for shard in self._repeats(games)]
-        return ReadTasks(tallies, counts, repeats)
+        return ReadTasks(read_counts, counts, repeats)
 
     def _on_each_share(
         self, name: str, arguments: Sequence[Sequence[Any]], shards: int
@@ -198,7 +200,9 @@ class Job:
 
     def finish(self, kind: type[R], name: str, reading: ReadTasks, *wanted: Any) -> R:
         """Runs all tasks, and then the last step on the client."""
-        tallies, repeats, *arguments = self.compute(reading.tallies, reading.repeats, *wanted)
-        result = kind(self.here(name, tallies, sum(repeats), *arguments))
+        read_counts, repeats, *arguments = self.compute(
+            reading.read_counts, reading.repeats, *wanted
+        )
+        result = kind(self.here(name, read_counts, sum(repeats), *arguments))
         warn(result.warnings, self.options, depth=3)
         return result

@@ -82,12 +82,12 @@ impl ClusterSteps {
     fn finish_import(
         &self,
         py: Python<'_>,
-        tallies: Vec<Bytes>,
+        read_counts: Vec<Bytes>,
         repeats: u64,
         staged: Vec<PathBuf>,
     ) -> PyResult<CommandOutput> {
         let finish =
-            move |request: &_| import::finish(request, &slices(&tallies), repeats, &staged);
+            move |request: &_| import::finish(request, &slices(&read_counts), repeats, &staged);
         self.0.run(py, finish).map(CommandOutput::from)
     }
 
@@ -107,11 +107,12 @@ impl ClusterSteps {
     fn finish_network(
         &self,
         py: Python<'_>,
-        tallies: Vec<Bytes>,
+        read_counts: Vec<Bytes>,
         repeats: u64,
         sum: Bytes,
     ) -> PyResult<CommandOutput> {
-        let finish = move |request: &_| network::finish(request, &slices(&tallies), repeats, &sum);
+        let finish =
+            move |request: &_| network::finish(request, &slices(&read_counts), repeats, &sum);
         self.0.run(py, finish).map(CommandOutput::from)
     }
 
@@ -131,12 +132,12 @@ impl ClusterSteps {
     fn finish_search(
         &self,
         py: Python<'_>,
-        tallies: Vec<Bytes>,
+        read_counts: Vec<Bytes>,
         repeats: u64,
         shares: Vec<Bytes>,
     ) -> PyResult<CommandOutput> {
         let finish = move |request: &_| {
-            search::finish(request, &slices(&tallies), repeats, &slices(&shares))
+            search::finish(request, &slices(&read_counts), repeats, &slices(&shares))
         };
         self.0.run(py, finish).map(CommandOutput::from)
     }
@@ -155,9 +156,9 @@ impl ClusterSteps {
     fn choose_kind(
         &self,
         py: Python<'_>,
-        tallies: Vec<Bytes>,
+        read_counts: Vec<Bytes>,
     ) -> PyResult<(String, [ClusterMessage; 3])> {
-        self.0.run(py, move |request| lines::choose_kind(request, &slices(&tallies)))
+        self.0.run(py, move |request| lines::choose_kind(request, &slices(&read_counts)))
     }
 
     fn run_step(
@@ -176,7 +177,7 @@ impl ClusterSteps {
         &self,
         py: Python<'_>,
         command: String,
-        tallies: Vec<Bytes>,
+        read_counts: Vec<Bytes>,
         repeats: u64,
         workers: Bound<'_, PyAny>,
     ) -> PyResult<CommandOutput> {
@@ -193,7 +194,7 @@ impl ClusterSteps {
                 shares.into_iter().map(|share| share.map(|future| workers.handle(future))).collect()
             });
             let spread = lines::DistributedLineShards { workers, shares, other_shares, parts };
-            lines::finish(&command, request, &slices(&tallies), repeats, spread)
+            lines::finish(&command, request, &slices(&read_counts), repeats, spread)
         });
         let raised = |error| first_error.get().map_or(error, |first| first.clone_ref(py));
         finished.map(CommandOutput::from).map_err(raised)

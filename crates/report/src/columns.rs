@@ -4,9 +4,9 @@ use std::io;
 
 use moveweave_formats::table::{BatchSink, ItemTableBuilder, TableColumns};
 use moveweave_network::{Node, Pattern};
-use moveweave_numerics::Estimate;
+use moveweave_numerics::IntervalEstimate;
 use moveweave_openings::Lines;
-use moveweave_rules::{GameKind, Move, ResultCounts};
+use moveweave_rules::{GameKind, Move, WinDrawCounts};
 use moveweave_store::search::chess::opening_of;
 use moveweave_store::{GameId, Selection};
 
@@ -62,7 +62,7 @@ pub type EstimateColumns = [&'static str; 3];
 pub fn with_estimate<'a, T>(
     rows: ItemTableBuilder<'a, T>,
     [value, low, high]: EstimateColumns,
-    estimate: impl Fn(&T) -> Option<Estimate>,
+    estimate: impl Fn(&T) -> Option<IntervalEstimate>,
 ) -> ItemTableBuilder<'a, T> {
     rows.field(value, |row| estimate(row).map(|estimate| estimate.value))
         .field(low, |row| estimate(row).map(|estimate| estimate.low))
@@ -71,7 +71,7 @@ pub fn with_estimate<'a, T>(
 
 pub fn with_results<'a, T>(
     rows: ItemTableBuilder<'a, T>,
-    results: impl Fn(&T) -> ResultCounts,
+    results: impl Fn(&T) -> WinDrawCounts,
 ) -> ItemTableBuilder<'a, T> {
     rows.field("games", |row| results(row).games)
         .field("black_wins", |row| results(row).black_wins)

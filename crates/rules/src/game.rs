@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::{Color, DuplicateTieBreakers, GameHeaders, GameKind, GameMoves, Move, Tags, chess, go};
+use crate::{
+    Color, DuplicateTieBreakers, GameHeaders, GameKind, GameMoves, Move, RawGameTags, chess, go,
+};
 
 /// A game whose moves have been checked, with its headers. Serialising omits `neighbourhoods`,
 /// `tags` and `header_warning`.
@@ -26,7 +28,7 @@ pub struct Game {
     pub facts: GameHeaders,
     pub identity: DuplicateTieBreakers,
     #[serde(skip)]
-    pub tags: Tags,
+    pub tags: RawGameTags,
     /// The text of a warning about a header that the reader could not fully parse.
     #[serde(skip)]
     pub header_warning: Option<String>,
@@ -49,7 +51,7 @@ impl Game {
             event: None,
             facts: GameHeaders::default(),
             identity: DuplicateTieBreakers::default(),
-            tags: Tags::default(),
+            tags: RawGameTags::default(),
             header_warning: None,
         }
     }

@@ -12,7 +12,7 @@ pub struct GameHeaders {
     pub elos: [Option<u16>; 2],
     pub date: Option<Date>,
     pub time: Option<TimeOfDay>,
-    pub speed: Option<Speed>,
+    pub speed: Option<GameSpeed>,
     pub winner: Option<Winner>,
     pub komi: Option<f32>,
     pub handicap: u16,
@@ -74,7 +74,7 @@ impl GameHeaders {
             elos: [2, 4].map(|at| Some(pair(at)).filter(|&elo| elo != u16::MAX)),
             date: Some(Date { year: pair(6), month, day }).filter(|date| date.year != 0),
             time: (hour != u8::MAX).then_some(TimeOfDay([hour, minute, second])),
-            speed: Speed::ALL.get(usize::from(speed)).copied(),
+            speed: GameSpeed::ALL.get(usize::from(speed)).copied(),
             winner: Winner::ALL.get(usize::from(winner)).copied(),
             komi: Some(f32::from_le_bytes([k0, k1, k2, k3])).filter(|komi| !komi.is_nan()),
             handicap: pair(19),
@@ -133,7 +133,7 @@ impl Winner {
 
 named_enum! {
     /// The class of a game's time control, as Lichess defines the classes.
-    pub enum Speed {
+    pub enum GameSpeed {
         UltraBullet = "ultrabullet",
         Bullet = "bullet",
         Blitz = "blitz",

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// The details that tell two records with the same moves apart, or choose between two duplicates.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct DuplicateTieBreakers {
-    pub round: Round,
+    pub round: TournamentRound,
     pub address: GameUrlHash,
     /// A hash of all headers if the record has no moves, and otherwise 0.
     pub headers: u32,
@@ -18,7 +18,8 @@ impl DuplicateTieBreakers {
     /// Packs the details for a store or a temporary file. The layout may change in any release.
     #[inline]
     pub fn to_bytes(&self) -> [u8; 20] {
-        let Self { round: Round([a, b, c]), address, headers, annotation, import } = *self;
+        let Self { round: TournamentRound([a, b, c]), address, headers, annotation, import } =
+            *self;
         let small = [a, b, c, address.server, import, annotation as u16].map(u16::to_le_bytes);
         let mut bytes = [0; 20];
         bytes[..12].copy_from_slice(small.as_flattened());
@@ -32,7 +33,7 @@ impl DuplicateTieBreakers {
         let small = |index: usize| u16::from_le_bytes(bytes.as_chunks().0[index]);
         let large = |index: usize| u32::from_le_bytes(bytes.as_chunks().0[index]);
         Self {
-            round: Round([0, 1, 2].map(small)),
+            round: TournamentRound([0, 1, 2].map(small)),
             address: GameUrlHash { server: small(3), game: large(3) },
             headers: large(4),
             annotation: match small(5) {
@@ -47,9 +48,9 @@ impl DuplicateTieBreakers {
 
 /// The first three parts of a tournament round such as `5.2`, each as a code. Missing parts are 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Round(pub [u16; 3]);
+pub struct TournamentRound(pub [u16; 3]);
 
-impl Round {
+impl TournamentRound {
     /// The smallest code that stands for a word. Smaller codes stand for numbers.
     pub const FIRST_WORD: u16 = 1 << 15;
 

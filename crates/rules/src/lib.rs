@@ -17,15 +17,15 @@ mod tags;
 mod text_form;
 
 pub use game::Game;
-pub use headers::{Date, GameDateTimeSortKey, GameHeaders, GoRank, Speed, TimeOfDay, Winner};
-pub use identity::{AnnotationLevel, DuplicateTieBreakers, GameUrlHash, Round};
+pub use headers::{Date, GameDateTimeSortKey, GameHeaders, GameSpeed, GoRank, TimeOfDay, Winner};
+pub use identity::{AnnotationLevel, DuplicateTieBreakers, GameUrlHash, TournamentRound};
 pub use moves::{Color, GameKind, GameMoves, Move};
 pub use names::pattern::WildcardPattern;
 pub use position::{AnyBoard, Position, line_text, line_words};
 pub use position_key::{
     CanonicalPosition, PositionKey, PositionKeyIter, SymmetrySet, position_keys,
 };
-pub use results::ResultCounts;
-pub use tactics::{Tactic, Tactics};
-pub use tags::Tags;
+pub use results::WinDrawCounts;
+pub use tactics::{MoveTactic, MoveTacticSet};
+pub use tags::RawGameTags;
 pub use text_form::{ParseError, number_or_word};

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use crate::chess::Square;
-use crate::go::PointState;
-use crate::{Color, GameKind, GameMoves, Move, Tactics, chess, go};
+use crate::go::GoPointState;
+use crate::{Color, GameKind, GameMoves, Move, MoveTacticSet, chess, go};
 
 /// The Go or chess board of a [`Position`], for operations that only one of the games has.
 #[derive(Clone)]
@@ -20,7 +20,7 @@ pub struct Position {
     to_move: Color,
     ply: usize,
     /// The last move and its tactics, if it was played with [`Self::play_with_tactics`].
-    last: Option<(Move, Tactics)>,
+    last: Option<(Move, MoveTacticSet)>,
 }
 
 impl Position {
@@ -109,7 +109,7 @@ impl Position {
 
     /// Plays a legal move and returns its tactics. A recapture is detected only if the previous
     /// move was also played with this method.
-    pub fn play_with_tactics(&mut self, mv: Move) -> Tactics {
+    pub fn play_with_tactics(&mut self, mv: Move) -> MoveTacticSet {
         let tactics = match &mut self.board {
             AnyBoard::Go(board) => board.replay_with_tactics(self.to_move, mv),
             AnyBoard::Chess(board) => board.replay_with_tactics(mv, self.last),
@@ -119,7 +119,7 @@ impl Position {
     }
 
     #[inline(always)]
-    fn end_turn(&mut self, last: Option<(Move, Tactics)>) {
+    fn end_turn(&mut self, last: Option<(Move, MoveTacticSet)>) {
         self.to_move = !self.to_move;
         self.ply += 1;
         self.last = last;
@@ -158,9 +158,9 @@ impl Position {
     pub fn symbol(&self, x: u8, y: u8) -> Option<char> {
         match &self.board {
             AnyBoard::Go(board) => match board.cell(go::point(x, y)) {
-                PointState::Black => Some('X'),
-                PointState::White => Some('O'),
-                PointState::Empty | PointState::Off => None,
+                GoPointState::Black => Some('X'),
+                GoPointState::White => Some('O'),
+                GoPointState::Empty | GoPointState::Off => None,
             },
             AnyBoard::Chess(board) => board.letter_on(Square::index(usize::from(8 * (7 - y) + x))),
         }

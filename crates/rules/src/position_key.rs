@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::go::{self, BoardSymmetry, PASS, PointState};
+use crate::go::{self, BoardSymmetry, GoPointState, PASS};
 use crate::{AnyBoard, Color, GameKind, GameMoves, Move, Position, chess};
 
 /// A hash that is equal for positions with the same pieces or stones, side to move and rights,
@@ -16,7 +16,7 @@ impl PositionKey {
     /// Returns the key of the stones on a Go board, ignoring symmetry and the side to move.
     pub fn of_stones(board: &go::Board) -> Self {
         let stones =
-            go::points(board.size()).filter(|&point| board.cell(point) != PointState::Empty);
+            go::points(board.size()).filter(|&point| board.cell(point) != GoPointState::Empty);
         Self(stones.fold(0, |key, point| key ^ stone_key(point, board.cell(point))))
     }
 
@@ -27,7 +27,7 @@ impl PositionKey {
 }
 
 /// Hashes one stone with the finaliser of SplitMix64.
-fn stone_key(point: Move, cell: PointState) -> u64 {
+fn stone_key(point: Move, cell: GoPointState) -> u64 {
     let z = (u64::from(point.0) << 2 | cell as u64).wrapping_add(0x9e37_79b9_7f4a_7c15);
     let z = (z ^ z >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let z = (z ^ z >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -151,13 +151,13 @@ impl Iterator for PositionKeyIter<'_> {
 /// board, so a point may still hold a stone that was captured from outside. A move there adds none.
 fn places_a_stone(position: &Position, mv: Move) -> bool {
     let AnyBoard::Go(board) = position.board() else { return false };
-    mv != PASS && board.cell(mv) == PointState::Empty
+    mv != PASS && board.cell(mv) == GoPointState::Empty
 }
 
 /// The stones on a Go board as a list, which is faster to scan for captures than the board is.
 #[derive(Default)]
 struct HashedGoStoneList {
-    placed: Vec<(Move, PointState)>,
+    placed: Vec<(Move, GoPointState)>,
     keys: SymmetryHashes,
 }
 
@@ -181,9 +181,9 @@ struct SymmetryHashes([u64; 8]);
 
 impl SymmetryHashes {
     #[inline]
-    fn toggle(&mut self, size: u8, point: Move, cell: PointState) {
+    fn toggle(&mut self, size: u8, point: Move, cell: GoPointState) {
         let of_point = &Self::of_each_stone(size)[usize::from(point.0)];
-        let of_stone = of_point[usize::from(cell == PointState::White)];
+        let of_stone = of_point[usize::from(cell == GoPointState::White)];
         self.0.iter_mut().zip(of_stone.0).for_each(|(key, part)| *key ^= part);
     }
 
@@ -197,7 +197,7 @@ impl SymmetryHashes {
             let mut stones = vec![[Self::default(); 2]; usize::from(last.0) + 1];
             for point in go::points(size) {
                 let images = BoardSymmetry::ALL.map(|symmetry| symmetry.apply(point, size));
-                stones[usize::from(point.0)] = [PointState::Black, PointState::White]
+                stones[usize::from(point.0)] = [GoPointState::Black, GoPointState::White]
                     .map(|cell| Self(images.map(|image| stone_key(image, cell))));
             }
             stones

@@ -4,14 +4,14 @@ use crate::{Color, Winner};
 
 /// The numbers of wins and draws in some games. A game without a result counts only in `games`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ResultCounts {
+pub struct WinDrawCounts {
     pub games: u64,
     pub black_wins: u64,
     pub white_wins: u64,
     pub draws: u64,
 }
 
-impl ResultCounts {
+impl WinDrawCounts {
     pub fn of(winners: impl IntoIterator<Item = Option<Winner>>) -> Self {
         let mut results = Self::default();
         winners.into_iter().for_each(|winner| results.add(winner));

@@ -2,7 +2,7 @@ use crate::{GameKind, named_enum};
 
 named_enum! {
     /// A tactical property that a move can have, such as being a capture or a check.
-    pub enum Tactic {
+    pub enum MoveTactic {
         Capture = "capture",
         /// The move captures one stone and starts a ko.
         Ko = "ko",
@@ -29,10 +29,10 @@ named_enum! {
     }
 }
 
-impl Tactic {
+impl MoveTactic {
     /// Returns the tactics that can occur in a kind of game.
     pub fn of(kind: GameKind) -> &'static [Self] {
-        use Tactic::*;
+        use MoveTactic::*;
         match kind {
             GameKind::Go { .. } => &[Capture, Ko, Atari, Escape, Connection, Contact, Edge],
             GameKind::Chess => {
@@ -42,17 +42,17 @@ impl Tactic {
     }
 }
 
-/// A set of [`Tactic`]s.
+/// A set of [`MoveTactic`]s.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Tactics(u16);
+pub struct MoveTacticSet(u16);
 
-impl Tactics {
+impl MoveTacticSet {
     #[must_use]
-    pub fn with(self, tactic: Tactic, applies: bool) -> Self {
+    pub fn with(self, tactic: MoveTactic, applies: bool) -> Self {
         Self(self.0 | u16::from(applies) << tactic as u16)
     }
 
-    pub fn has(self, tactic: Tactic) -> bool {
+    pub fn has(self, tactic: MoveTactic) -> bool {
         self.0 >> tactic as u16 & 1 == 1
     }
 }

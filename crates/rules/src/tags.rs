@@ -1,6 +1,6 @@
 /// A game's headers as written, in order, packed into two allocations.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Tags {
+pub struct RawGameTags {
     text: String,
     /// The offsets in `text` at which each header's name and value end.
     ends: Vec<(u32, u32)>,
@@ -8,7 +8,7 @@ pub struct Tags {
     name_bits: u64,
 }
 
-impl Tags {
+impl RawGameTags {
     #[inline]
     pub fn with_capacity(tags: usize, bytes: usize) -> Self {
         Self { text: String::with_capacity(bytes), ends: Vec::with_capacity(tags), name_bits: 0 }

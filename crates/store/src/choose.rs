@@ -8,11 +8,11 @@ use rayon::prelude::*;
 
 use crate::copies::{DuplicateCandidate, DuplicateFinder, FoundDuplicates};
 use crate::selector::GameSelector;
-use crate::{GameId, InputFileSummary, ReadCounts, SampleSettings, Selection, SelectionRules};
+use crate::{DedupAndSampling, GameId, InputFileSummary, ReadCounts, SampleSettings, Selection};
 
 impl Selection {
     /// Returns the games that `choice` leaves, and the counts that reading their files would give.
-    pub fn choose(&self, choice: SelectionRules) -> (Self, ReadCounts) {
+    pub fn choose(&self, choice: DedupAndSampling) -> (Self, ReadCounts) {
         let mut counts = ReadCounts {
             inputs: self.input_files(),
             matching: self.dropped_repeats,
@@ -41,7 +41,7 @@ impl Selection {
     /// Draws a sample from all kinds of game, after dropping the copies unless they are kept.
     pub fn sample(&self, sample: SampleSettings, keep_repeats: bool) -> Self {
         let (mut chosen, counts) =
-            self.choose(SelectionRules { keep_repeats, sample: Some(sample), one_kind: false });
+            self.choose(DedupAndSampling { keep_repeats, sample: Some(sample), one_kind: false });
         chosen.dropped_repeats = counts.dropped_repeats();
         chosen
     }

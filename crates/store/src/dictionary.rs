@@ -10,9 +10,9 @@ use hashbrown::HashTable;
 /// The number of a text in a store. Equal texts of one store have the same id.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
-pub struct TextId(NonZeroU32);
+pub struct InternedTextId(NonZeroU32);
 
-impl TextId {
+impl InternedTextId {
     /// Returns the id as an index from 0.
     #[inline]
     pub fn index(self) -> usize {
@@ -27,25 +27,25 @@ pub struct TextDictionary {
     /// The offset at which each text starts, followed by the end of the last text.
     offsets: Vec<usize>,
     /// The distinct lists of header names, called layouts. Most games of a file share one layout.
-    tag_layouts: Vec<Vec<TextId>>,
+    tag_layouts: Vec<Vec<InternedTextId>>,
 }
 
 impl TextDictionary {
     #[inline]
-    pub(crate) fn text(&self, id: TextId) -> &str {
+    pub(crate) fn text(&self, id: InternedTextId) -> &str {
         &self.texts[self.offsets[id.index()]..self.offsets[id.index() + 1]]
     }
 
-    pub(crate) fn tag_layout(&self, number: u32) -> &[TextId] {
+    pub(crate) fn tag_layout(&self, number: u32) -> &[InternedTextId] {
         &self.tag_layouts[number as usize]
     }
 }
 
 pub(crate) struct TextDictionaryBuilder {
     pub dictionary: TextDictionary,
-    ids: HashTable<TextId>,
+    ids: HashTable<InternedTextId>,
     hasher: RandomState,
-    layout_numbers: HashMap<Vec<TextId>, u32>,
+    layout_numbers: HashMap<Vec<InternedTextId>, u32>,
 }
 
 impl TextDictionaryBuilder {
@@ -61,13 +61,13 @@ impl TextDictionaryBuilder {
     }
 
     /// Returns the id of a text, and adds the text if it is new.
-    pub fn id_of(&mut self, text: &str) -> TextId {
+    pub fn id_of(&mut self, text: &str) -> InternedTextId {
         let Self { dictionary, ids, hasher, .. } = self;
         let hash = hasher.hash_one(text);
         if let Some(&id) = ids.find(hash, |&id| dictionary.text(id) == text) {
             return id;
         }
-        let id = TextId(NonZeroU32::MIN.saturating_add(ids.len() as u32));
+        let id = InternedTextId(NonZeroU32::MIN.saturating_add(ids.len() as u32));
         dictionary.texts.push_str(text);
         dictionary.offsets.push(dictionary.texts.len());
         ids.insert_unique(hash, id, |&id| hasher.hash_one(dictionary.text(id)));
@@ -75,7 +75,11 @@ impl TextDictionaryBuilder {
     }
 
     /// Replaces `ids` by the ids of `texts`. A text that is already in its place costs no lookup.
-    pub fn update_ids<'a>(&mut self, ids: &mut Vec<TextId>, texts: impl Iterator<Item = &'a str>) {
+    pub fn update_ids<'a>(
+        &mut self,
+        ids: &mut Vec<InternedTextId>,
+        texts: impl Iterator<Item = &'a str>,
+    ) {
         let mut length = 0;
         for text in texts {
             match ids.get_mut(length) {
@@ -89,7 +93,7 @@ impl TextDictionaryBuilder {
     }
 
     /// Returns the number of a list of header names, and adds the list if it is new.
-    pub fn layout_number(&mut self, names: &[TextId]) -> u32 {
+    pub fn layout_number(&mut self, names: &[InternedTextId]) -> u32 {
         if let Some(&number) = self.layout_numbers.get(names) {
             return number;
         }

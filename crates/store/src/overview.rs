@@ -5,7 +5,7 @@ use std::fmt;
 
 use foldhash::HashMap;
 use moveweave_formats::ReadError;
-use moveweave_rules::{Date, GameHeaders, GameKind, GoRank, Speed, Winner};
+use moveweave_rules::{Date, GameHeaders, GameKind, GameSpeed, GoRank, Winner};
 
 use crate::{Fold, GameSource, GameView, ReadCounts};
 
@@ -67,7 +67,7 @@ pub struct GameCountBreakdown {
     /// The number of players at each level, where each game counts both of its players.
     pub player_levels: BTreeMap<StrengthLevel, u64>,
     pub winners: BTreeMap<Winner, u64>,
-    pub speeds: BTreeMap<Speed, u64>,
+    pub speeds: BTreeMap<GameSpeed, u64>,
     pub handicap_games: u64,
 }
 

@@ -3,15 +3,15 @@
 use foldhash::HashMap;
 use moveweave_rules::Color;
 
-use crate::{StoredGame, TextId};
+use crate::{InternedTextId, StoredGame};
 
 /// Assigns each game to its owner: whichever of its two players has more games.
 #[derive(Debug)]
-pub struct MoreActivePlayerLookup(HashMap<TextId, PlayerGameCount>);
+pub struct MoreActivePlayerLookup(HashMap<InternedTextId, PlayerGameCount>);
 
 #[derive(Debug)]
 struct PlayerGameCount {
-    /// The player's index by first appearance, which breaks ties. A `TextId` must not break them,
+    /// The player's index by first appearance, which breaks ties. A `InternedTextId` must not break them,
     /// since it depends on the other games in the store.
     number: usize,
     games: u32,

@@ -1,9 +1,11 @@
 //! A run of games in fixed-width columns, and the view of one of those games.
 
 use moveweave_formats::GameRecord;
-use moveweave_rules::{Color, DuplicateTieBreakers, Game, GameHeaders, GameKind, GameMoves, Tags};
+use moveweave_rules::{
+    Color, DuplicateTieBreakers, Game, GameHeaders, GameKind, GameMoves, RawGameTags,
+};
 
-use crate::dictionary::{TextDictionary, TextId};
+use crate::dictionary::{InternedTextId, TextDictionary};
 use crate::move_columns::SegmentReplayData;
 use crate::search::{BLOCK_GAMES, Prefilter, PrefilterBlock};
 use crate::{GameHeaderText, GameId, GameView, HeaderIndexHint};
@@ -22,10 +24,10 @@ pub(crate) struct Segment {
     pub game_indices: Vec<u64>,
     pub names: Vec<FilePlayerEventTextIds>,
     /// The players' names before aliases. The column ends at the last game that has an alias.
-    pub written_names: Vec<[Option<TextId>; 2]>,
+    pub written_names: Vec<[Option<InternedTextId>; 2]>,
     /// Each game's header layout and offset in `tag_values`. The column is empty without tags.
     pub tags: Vec<[u32; 2]>,
-    pub tag_values: Vec<TextId>,
+    pub tag_values: Vec<InternedTextId>,
     pub prefilter: [PrefilterBlock; SEGMENT_GAMES / BLOCK_GAMES],
 }
 
@@ -33,9 +35,9 @@ pub(crate) struct Segment {
 #[derive(Debug, Clone, Copy)]
 #[repr(C)]
 pub(crate) struct FilePlayerEventTextIds {
-    pub file: TextId,
-    pub players: [Option<TextId>; 2],
-    pub event: Option<TextId>,
+    pub file: InternedTextId,
+    pub players: [Option<InternedTextId>; 2],
+    pub event: Option<InternedTextId>,
 }
 
 /// A borrowed view of one game in a [`GameStore`](crate::GameStore).
@@ -84,7 +86,7 @@ impl<'a> StoredGame<'a> {
 
     /// Returns the ids of the players' names after aliases, in the order of [`Color`].
     #[inline]
-    pub fn player_ids(self) -> [Option<TextId>; 2] {
+    pub fn player_ids(self) -> [Option<InternedTextId>; 2] {
         self.names().players
     }
 
@@ -118,7 +120,7 @@ impl<'a> StoredGame<'a> {
     pub fn to_game(self) -> Game {
         let (play, players, written) = (self.play(), self.players(), self.written_names());
         let [black, white] = written.map(|name| name.map(String::from));
-        let mut tags = Tags::default();
+        let mut tags = RawGameTags::default();
         self.tags().for_each(|(name, value)| tags.push(name, value));
         Game {
             first_player: play.first_player,
@@ -143,7 +145,7 @@ impl<'a> StoredGame<'a> {
     }
 
     #[inline]
-    fn text(self, id: TextId) -> GameHeaderText<'a> {
+    fn text(self, id: InternedTextId) -> GameHeaderText<'a> {
         GameHeaderText::Stored { dictionary: self.dictionary, id }
     }
 }

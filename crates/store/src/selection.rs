@@ -14,7 +14,8 @@ use crate::condition::{Condition, ConditionFilter, require_suited};
 use crate::id_set::GameIdSet;
 use crate::{
     ConditionDiagnostics, GameCountsByYear, GameGrouping, GameGroupingValue, GameId, GameStore,
-    GameStoreBuilder, GameView, KeepTags, LazyValue, ReadCounts, StoredGame, TextId, lacking_among,
+    GameStoreBuilder, GameView, InternedTextId, KeepTags, LazyValue, ReadCounts, StoredGame,
+    lacking_among,
 };
 
 /// With fewer games than this, starting another thread costs more than it saves.
@@ -220,7 +221,7 @@ impl Selection {
 
     /// Returns each player's name and number of games, most games first, and then in input order.
     pub fn games_by_player(&self) -> Vec<(&str, u64)> {
-        let mut indices = HashMap::<TextId, usize>::default();
+        let mut indices = HashMap::<InternedTextId, usize>::default();
         let mut players = Vec::new();
         for player in self.iter().flat_map(StoredGame::player_ids).flatten() {
             let index = *indices.entry(player).or_insert(players.len());
@@ -234,27 +235,27 @@ impl Selection {
     }
 
     /// Attaches a value to each game. `values` must be in the order of [`Self::ids`].
-    pub fn per_game<T>(&self, values: Vec<T>) -> PerGame<T> {
+    pub fn per_game<T>(&self, values: Vec<T>) -> ValuesByGame<T> {
         assert_eq!(values.len(), self.len());
-        PerGame { ids: self.ids.clone(), values }
+        ValuesByGame { ids: self.ids.clone(), values }
     }
 }
 
 /// A value for each game of a selection, looked up by [`GameId`].
 #[derive(Debug, Clone)]
-pub struct PerGame<T> {
+pub struct ValuesByGame<T> {
     ids: Arc<GameIdSet>,
     values: Vec<T>,
 }
 
-impl<T> PerGame<T> {
+impl<T> ValuesByGame<T> {
     /// Returns each game with its value, in input order.
     pub fn iter(&self) -> impl Iterator<Item = (GameId, &T)> {
         self.ids.sorted().iter().copied().zip(&self.values)
     }
 }
 
-impl<T> Index<GameId> for PerGame<T> {
+impl<T> Index<GameId> for ValuesByGame<T> {
     type Output = T;
 
     #[inline]

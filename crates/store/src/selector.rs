@@ -10,7 +10,7 @@ use crate::ReadCounts;
 
 /// The settings that decide which of the games that meet the conditions are used.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct SelectionRules {
+pub struct DedupAndSampling {
     pub keep_repeats: bool,
     pub sample: Option<SampleSettings>,
     /// Whether only the commonest kind of game is wanted, so that a sample is drawn from it alone.
@@ -30,15 +30,15 @@ struct SamplingSortKey {
     input_order: u64,
 }
 
-/// Applies [`SelectionRules`] to games of any type, which must be offered in input order.
+/// Applies [`DedupAndSampling`] to games of any type, which must be offered in input order.
 pub struct GameSelector<G> {
-    choice: SelectionRules,
+    choice: DedupAndSampling,
     /// The sample so far for each kind of game, or under `None` for all kinds together.
     samples: BTreeMap<Option<GameKind>, BTreeMap<SamplingSortKey, G>>,
 }
 
 impl<G> GameSelector<G> {
-    pub fn new(choice: SelectionRules) -> Self {
+    pub fn new(choice: DedupAndSampling) -> Self {
         Self { choice, samples: BTreeMap::new() }
     }
 

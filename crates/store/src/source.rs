@@ -12,8 +12,8 @@ use crate::read::RecordVisitor;
 use crate::read_counts::aliased_opponents;
 use crate::segment::SEGMENT_GAMES;
 use crate::{
-    DuplicateSearch, FileSource, GameId, GameReader, GameStoreBuilder, GameView, InputFileSummary,
-    KeepTags, ReadCounts, Selection, SelectionRules,
+    DedupAndSampling, DuplicateSearch, FileSource, GameId, GameReader, GameStoreBuilder, GameView,
+    InputFileSummary, KeepTags, ReadCounts, Selection,
 };
 
 /// An analysis that needs each game only once, and so can run on files that do not fit in memory.
@@ -38,7 +38,7 @@ pub enum GameSource {
     Memory {
         all: Selection,
         matching: Selection,
-        choice: SelectionRules,
+        choice: DedupAndSampling,
         progress: Progress,
     },
 }
@@ -134,7 +134,7 @@ impl GameSource {
         &self,
         visitor: &mut dyn RecordVisitor,
     ) -> Result<ReadCounts, ReadError> {
-        let choice = SelectionRules { keep_repeats: true, ..SelectionRules::default() };
+        let choice = DedupAndSampling { keep_repeats: true, ..DedupAndSampling::default() };
         match self {
             Self::Files(reader) => GameReader { choice, ..reader.clone() }.visit_records(visitor),
             Self::Memory { all, matching, progress, .. } => {
@@ -154,7 +154,7 @@ impl GameSource {
         }
     }
 
-    pub(crate) fn choice(&self) -> SelectionRules {
+    pub(crate) fn choice(&self) -> DedupAndSampling {
         let (Self::Files(GameReader { choice, .. }) | Self::Memory { choice, .. }) = self;
         *choice
     }
@@ -198,7 +198,7 @@ fn combine(
                 let reader = GameReader {
                     sources: vec![source],
                     conditions: Vec::new(),
-                    choice: SelectionRules { keep_repeats: true, ..SelectionRules::default() },
+                    choice: DedupAndSampling { keep_repeats: true, ..DedupAndSampling::default() },
                     copies: DuplicateSearch::Later,
                     ..settings.clone()
                 };

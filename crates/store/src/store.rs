@@ -7,7 +7,7 @@ use moveweave_rules::names::{GamesPerPlayerName, PlayerNameIndex};
 use rayon::prelude::*;
 
 use crate::copies::{DuplicateSignature, possible_copies};
-use crate::dictionary::{TextDictionary, TextDictionaryBuilder, TextId};
+use crate::dictionary::{InternedTextId, TextDictionary, TextDictionaryBuilder};
 use crate::digest::game_digest;
 use crate::segment::{FilePlayerEventTextIds, SEGMENT_GAMES, Segment, StoredGame};
 use crate::{GameId, LazyValue, ReadCounts};
@@ -40,7 +40,7 @@ impl GameStore {
         StoredGame { segment, dictionary: &self.dictionary, id }
     }
 
-    pub fn text(&self, id: TextId) -> &str {
+    pub fn text(&self, id: InternedTextId) -> &str {
         self.dictionary.text(id)
     }
 
@@ -87,7 +87,7 @@ pub struct GameStoreBuilder {
     dictionary: TextDictionaryBuilder,
     keep_tags: KeepTags,
     /// The header names and values of the last game, most of which the next game repeats.
-    last_tags: [Vec<TextId>; 2],
+    last_tags: [Vec<InternedTextId>; 2],
 }
 
 impl GameStoreBuilder {

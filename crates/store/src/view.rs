@@ -3,7 +3,7 @@
 use moveweave_formats::GameRecord;
 use moveweave_rules::{Color, DuplicateTieBreakers, GameHeaders, GameMoves};
 
-use crate::dictionary::{TextDictionary, TextId};
+use crate::dictionary::{InternedTextId, TextDictionary};
 use crate::search::Prefilter;
 
 #[derive(Debug, Clone, Copy)]
@@ -12,7 +12,7 @@ pub enum GameHeaderText<'a> {
     /// A text of a store, which is looked up only when its value is needed.
     Stored {
         dictionary: &'a TextDictionary,
-        id: TextId,
+        id: InternedTextId,
     },
 }
 
@@ -27,7 +27,7 @@ impl<'a> GameHeaderText<'a> {
 
     /// Returns the id of a stored text, under which the result of a test can be cached.
     #[inline]
-    pub fn id(self) -> Option<TextId> {
+    pub fn id(self) -> Option<InternedTextId> {
         match self {
             Self::Plain(_) => None,
             Self::Stored { id, .. } => Some(id),

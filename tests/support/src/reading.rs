@@ -1,6 +1,6 @@
 //! Reads the games of a test into a store.
 
-use moveweave_store::{FileSource, GameReader, GameSource, KeepTags, Selection, SelectionRules};
+use moveweave_store::{DedupAndSampling, FileSource, GameReader, GameSource, KeepTags, Selection};
 
 /// Returns a file in memory that holds `text`.
 pub fn text_file(text: &str) -> FileSource {
@@ -9,7 +9,7 @@ pub fn text_file(text: &str) -> FileSource {
 
 /// Returns a reader that takes one kind of game and drops copies, as an analysis does.
 pub fn reader_of(source: FileSource) -> GameReader {
-    let choice = SelectionRules { one_kind: true, ..SelectionRules::default() };
+    let choice = DedupAndSampling { one_kind: true, ..DedupAndSampling::default() };
     GameReader { sources: vec![source], choice, ..GameReader::default() }
 }
 

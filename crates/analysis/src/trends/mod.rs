@@ -42,9 +42,9 @@ pub use self::turning::{DetectedTurningPoint, TURNING_POINT_FACTOR, USUAL_CHANGE
 pub struct Trends {
     pub selection: Selection,
     pub calendar: GamesByPeriod,
-    pub make_up: Vec<PeriodPlayersAndEvents>,
+    pub compositions: Vec<PeriodPlayersAndEvents>,
     /// The series of the openings, followed in Go by that of the corner lines.
-    pub courses: Vec<OpeningSeries>,
+    pub all_series: Vec<OpeningSeries>,
     /// The turning points in order of time, each with the lines that rose and fell there.
     pub turning_points: Vec<(DetectedTurningPoint, RisersAndFallers)>,
 }
@@ -69,13 +69,13 @@ impl Trends {
         let calendar = GamesByPeriod::new(selection, settings.length);
         let players = calendar.games.par_iter().map(|games| GamesPerPlayer::of(selection, games));
         let players: Vec<_> = players.collect();
-        let courses = OpeningLinePlan::every_kind(selection.kind())
+        let all_series = OpeningLinePlan::every_kind(selection.kind())
             .map(|plan| {
                 OpeningSeries::of(selection, scored, &calendar, &players, plan, settings, progress)
             })
             .collect::<Result<Vec<_>, _>>()?;
 
-        let points = DetectedTurningPoint::find(&calendar, &courses);
+        let points = DetectedTurningPoint::find(&calendar, &all_series);
         let mut turning_points = Vec::new();
         for point in &points {
             let [before, after] = point.spans(&calendar, &points).map(|span| calendar.span(span));
@@ -88,8 +88,14 @@ impl Trends {
             let earlier = index.checked_sub(1).map(|before| &players[before]);
             PeriodPlayersAndEvents::new(selection, games, &players[index], earlier)
         });
-        let make_up = compositions.collect();
-        Ok(Self { selection: selection.clone(), calendar, make_up, courses, turning_points })
+        let compositions = compositions.collect();
+        Ok(Self {
+            selection: selection.clone(),
+            calendar,
+            compositions,
+            all_series,
+            turning_points,
+        })
     }
 
     /// Returns the turning points, the clearest first. Marginal points follow the rest, and points
@@ -102,11 +108,11 @@ impl Trends {
     }
 
     pub fn openings(&self) -> &OpeningSeries {
-        &self.courses[0]
+        &self.all_series[0]
     }
 
     pub fn corners(&self) -> Option<&OpeningSeries> {
-        self.courses.get(1)
+        self.all_series.get(1)
     }
 
     /// Returns the series that measures change best. In Go that is the corners, which repeat far

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use moveweave_numerics::Estimate;
+use moveweave_numerics::IntervalEstimate;
 use moveweave_openings::OpeningLineKind;
 
 use crate::trends::series::{PeriodOpeningChange, SHUFFLES};
@@ -24,7 +24,7 @@ pub struct DetectedTurningPoint {
     pub since: usize,
     /// The kind of line that shows the change most clearly.
     pub kind: OpeningLineKind,
-    pub change: Estimate,
+    pub change: IntervalEstimate,
     /// The largest change that the usual pace would give in the same time.
     pub usual: f64,
     /// The chance that shuffled games give so clear a change in any period.
@@ -51,7 +51,7 @@ struct TimedPeriodChange<'a> {
 
 impl TimedPeriodChange<'_> {
     /// Returns the change per period.
-    fn pace(&self) -> Estimate {
+    fn pace(&self) -> IntervalEstimate {
         self.change.divergence.excess.map(|change| change / self.periods)
     }
 
@@ -59,7 +59,7 @@ impl TimedPeriodChange<'_> {
     /// pace must fall clearly below this step's before it rises above it.
     fn stands_above<'a>(&self, side: impl Iterator<Item = &'a TimedPeriodChange<'a>>) -> bool {
         let own = self.pace();
-        let is_below = |other: &Estimate| other.high < own.low;
+        let is_below = |other: &IntervalEstimate| other.high < own.low;
         let mut before_a_dip =
             side.map(TimedPeriodChange::pace).take_while(|other| !is_below(other));
         before_a_dip.all(|other| other.value < own.value)

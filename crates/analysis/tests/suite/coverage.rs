@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use moveweave_analysis::Analyses;
-use moveweave_numerics::Estimate;
+use moveweave_numerics::IntervalEstimate;
 use moveweave_openings::{OpeningLinePlan, OpeningReview, TreeStatistics, TreeStatisticsOptions};
 use moveweave_progress::Progress;
 use moveweave_rules::{Color, Date, GameKind, WildcardPattern, line_text};
@@ -40,10 +40,10 @@ impl Intervals {
         &mut self,
         kind: &'static str,
         row: impl ToString,
-        estimate: Option<Estimate>,
+        estimate: Option<IntervalEstimate>,
         truth: Option<f64>,
     ) {
-        if let Some(Estimate { value, low, high }) = estimate
+        if let Some(IntervalEstimate { value, low, high }) = estimate
             && [value, low, high].iter().all(|number| number.is_finite())
         {
             self.add(kind, row, Interval { value, low, high, truth });
@@ -51,8 +51,9 @@ impl Intervals {
     }
 
     fn add_gain(&mut self, kind: &'static str, row: impl ToString, gain: Option<Gain>) {
-        let estimate =
-            |gain: Gain| Some(Estimate { value: gain.value, low: gain.low?, high: gain.high? });
+        let estimate = |gain: Gain| {
+            Some(IntervalEstimate { value: gain.value, low: gain.low?, high: gain.high? })
+        };
         self.add_estimate(kind, row, gain.and_then(estimate), None);
     }
 

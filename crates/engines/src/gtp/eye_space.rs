@@ -1,7 +1,7 @@
 //! Small eye spaces, on which a group's life depends. If playouts filled them at random, living
 //! groups would often die and dead groups live.
 
-use moveweave_rules::go::{Board, PASS, PointState};
+use moveweave_rules::go::{Board, GoPointState, PASS};
 use moveweave_rules::{Color, Move};
 
 /// The most points in an eye space. No larger shape can be reduced to one eye.
@@ -18,7 +18,7 @@ impl EyeSpace {
     #[inline]
     pub fn around(board: &Board, owner: Color, start: Move) -> Option<Self> {
         let is_inside =
-            |point| board.cell(point) != owner.into() && board.cell(point) != PointState::Off;
+            |point| board.cell(point) != owner.into() && board.cell(point) != GoPointState::Off;
         if !is_inside(start) {
             return None;
         }
@@ -41,7 +41,8 @@ impl EyeSpace {
     /// Returns the empty points that touch the most other points of the space, and at least two.
     pub fn vital_points(&self, board: &Board) -> impl Iterator<Item = Move> {
         let points = &self.points[..self.size];
-        let empty = points.iter().copied().filter(|&point| board.cell(point) == PointState::Empty);
+        let empty =
+            points.iter().copied().filter(|&point| board.cell(point) == GoPointState::Empty);
         let most = empty.clone().map(|point| contacts(point, points)).fold(2, usize::max);
         empty.filter(move |&point| contacts(point, points) == most)
     }

@@ -1,6 +1,6 @@
 //! The game that the GTP controller has set up. Either side may move at any time.
 
-use moveweave_rules::go::{self, Board, PASS, PointState};
+use moveweave_rules::go::{self, Board, GoPointState, PASS};
 use moveweave_rules::{Color, GameKind, GameMoves, Move, PositionKey};
 
 use crate::gtp::protocol::GtpError;
@@ -49,7 +49,7 @@ impl GtpGame {
 
     pub fn empty_points(&self) -> u32 {
         let points = go::points(self.size());
-        points.filter(|&point| self.board.cell(point) == PointState::Empty).count() as u32
+        points.filter(|&point| self.board.cell(point) == GoPointState::Empty).count() as u32
     }
 
     /// Returns the stones of each chain on the board.

@@ -1,7 +1,7 @@
 //! Each point's owner by playouts: which stones are dead, the score, and where play still matters.
 
 use moveweave_numerics::random::RandomGenerator;
-use moveweave_rules::go::{self, Board, GRID, PASS, PointState};
+use moveweave_rules::go::{self, Board, GRID, GoPointState, PASS};
 use moveweave_rules::{Color, Move};
 
 use crate::gtp::playout::Playout;
@@ -96,7 +96,7 @@ impl OwnershipMap {
                 for near in Board::neighbours(point) {
                     touches_black |= living[at(near)] > 0;
                     touches_white |= living[at(near)] < 0;
-                    if board.cell(near) != PointState::Off
+                    if board.cell(near) != GoPointState::Off
                         && !std::mem::replace(&mut is_seen[at(near)], true)
                     {
                         region.push(near);
@@ -115,6 +115,6 @@ fn at(point: Move) -> usize {
     point.0.into()
 }
 
-fn sign(cell: PointState) -> i8 {
-    i8::from(cell == PointState::Black) - i8::from(cell == PointState::White)
+fn sign(cell: GoPointState) -> i8 {
+    i8::from(cell == GoPointState::Black) - i8::from(cell == GoPointState::White)
 }

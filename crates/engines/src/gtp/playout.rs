@@ -1,7 +1,7 @@
 //! Playouts: fast games to the very end, made of random moves and a few heuristic replies.
 
 use moveweave_numerics::random::RandomGenerator;
-use moveweave_rules::go::{self, Board, GRID, GoPointSet, PASS, PointState};
+use moveweave_rules::go::{self, Board, GRID, GoPointSet, GoPointState, PASS};
 use moveweave_rules::{Color, Move};
 use rand::RngExt;
 
@@ -29,7 +29,7 @@ impl Playout {
     pub fn new(board: Board, to_move: Color, last: Move) -> Self {
         let mut empty = GoPointSet::default();
         let points =
-            go::points(board.size()).filter(|&point| board.cell(point) == PointState::Empty);
+            go::points(board.size()).filter(|&point| board.cell(point) == GoPointState::Empty);
         points.for_each(|point| empty.add(point));
         Self { board, to_move, last, empty, first_players: [None; GRID], uses_eye_spaces: false }
     }
@@ -83,11 +83,11 @@ impl Playout {
     /// Returns a point's owner in a finished playout: 1 for Black, -1 for White, and 0 in a seki.
     pub fn owner(&self, point: Move) -> i32 {
         let cells = match self.board.cell(point) {
-            PointState::Empty => Board::neighbours(point).map(|near| self.board.cell(near)),
+            GoPointState::Empty => Board::neighbours(point).map(|near| self.board.cell(near)),
             stone => [stone; 4],
         };
-        i32::from(cells.contains(&PointState::Black))
-            - i32::from(cells.contains(&PointState::White))
+        i32::from(cells.contains(&GoPointState::Black))
+            - i32::from(cells.contains(&GoPointState::White))
     }
 
     pub fn black_lead(&self) -> i32 {
@@ -111,7 +111,7 @@ impl Playout {
         }
         if picker.chosen.is_none() && !rng.random_ratio(1, SKIP_ONE_IN) {
             for point in Board::neighbours(self.last).into_iter().chain(diagonals(self.last)) {
-                let is_empty = self.board.cell(point) == PointState::Empty;
+                let is_empty = self.board.cell(point) == GoPointState::Empty;
                 if is_empty && is_reply(&self.board, point) && self.is_safe(point) {
                     picker.offer(point, rng);
                 }

@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 
 use moveweave_rules::Move;
-use moveweave_rules::go::{Board, BoardSymmetry, PointState};
+use moveweave_rules::go::{Board, BoardSymmetry, GoPointState};
 
 /// The reply shapes. The move is in the middle, and either side may make it. `X` and `O` are the
 /// two colours, `x` and `o` anything but that colour, `?` anything at all, and `#` off the board.
@@ -31,25 +31,26 @@ pub fn is_reply(board: &Board, point: Move) -> bool {
 }
 
 fn has_shape(neighbours: u16) -> bool {
-    let fits = |shape: &[&[u8; 3]; 3], symmetry: BoardSymmetry, x: PointState, o: PointState| {
-        AROUND.iter().enumerate().all(|(place, &(dx, dy))| {
-            let (dx, dy) = symmetry.offset(dx, dy);
-            let holds = |cell: PointState| neighbours >> (2 * place) & 3 == cell as u16;
-            match shape[(dy + 1) as usize][(dx + 1) as usize] {
-                b'X' => holds(x),
-                b'O' => holds(o),
-                b'x' => !holds(x),
-                b'o' => !holds(o),
-                b'.' => holds(PointState::Empty),
-                b'#' => holds(PointState::Off),
-                _ => true,
-            }
-        })
-    };
+    let fits =
+        |shape: &[&[u8; 3]; 3], symmetry: BoardSymmetry, x: GoPointState, o: GoPointState| {
+            AROUND.iter().enumerate().all(|(place, &(dx, dy))| {
+                let (dx, dy) = symmetry.offset(dx, dy);
+                let holds = |cell: GoPointState| neighbours >> (2 * place) & 3 == cell as u16;
+                match shape[(dy + 1) as usize][(dx + 1) as usize] {
+                    b'X' => holds(x),
+                    b'O' => holds(o),
+                    b'x' => !holds(x),
+                    b'o' => !holds(o),
+                    b'.' => holds(GoPointState::Empty),
+                    b'#' => holds(GoPointState::Off),
+                    _ => true,
+                }
+            })
+        };
     SHAPES.iter().any(|shape| {
         BoardSymmetry::ALL.into_iter().any(|symmetry| {
-            fits(shape, symmetry, PointState::Black, PointState::White)
-                || fits(shape, symmetry, PointState::White, PointState::Black)
+            fits(shape, symmetry, GoPointState::Black, GoPointState::White)
+                || fits(shape, symmetry, GoPointState::White, GoPointState::Black)
         })
     })
 }

@@ -1,6 +1,6 @@
 //! Tests that rule out the moves that no Go player would make.
 
-use moveweave_rules::go::{Board, PointState, STRIDE};
+use moveweave_rules::go::{Board, GoPointState, STRIDE};
 use moveweave_rules::{Color, Move};
 
 use crate::gtp::eye_space::{LARGEST_EYE_SPACE, contacts};
@@ -37,11 +37,11 @@ fn makes_killing_shape(board: &Board, color: Color, point: Move) -> bool {
 #[inline]
 fn is_eye(board: &Board, color: Color, point: Move) -> bool {
     let sides = Board::neighbours(point).map(|near| board.cell(near));
-    if !sides.iter().all(|&cell| cell == color.into() || cell == PointState::Off) {
+    if !sides.iter().all(|&cell| cell == color.into() || cell == GoPointState::Off) {
         return false;
     }
     let enemies = diagonals(point).into_iter().filter(|&near| board.cell(near) == (!color).into());
-    enemies.count() + usize::from(sides.contains(&PointState::Off)) < 2
+    enemies.count() + usize::from(sides.contains(&GoPointState::Off)) < 2
 }
 
 #[inline]
@@ -58,7 +58,7 @@ pub fn stones_put_in_atari(board: &Board, color: Color, point: Move) -> u16 {
     let mut liberty = None;
     let mut is_second_liberty = |near: Move| {
         near != point
-            && board.cell(near) == PointState::Empty
+            && board.cell(near) == GoPointState::Empty
             && *liberty.get_or_insert(near) != near
     };
     let captures =

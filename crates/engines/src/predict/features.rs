@@ -12,7 +12,7 @@ pub type ShapeHashes = [u64; LEVELS];
 
 /// The value of a categorical feature of a move: one case out of a fixed number of cases.
 #[derive(Clone, Copy)]
-pub struct FeatureClass {
+pub struct FeatureCategory {
     case: u32,
     cases: u32,
     /// Whether the next feature uses the same rows of weights as this one.
@@ -20,24 +20,24 @@ pub struct FeatureClass {
 }
 
 #[inline(always)]
-pub fn class(case: impl Into<u32>, cases: u32) -> FeatureClass {
+pub fn class(case: impl Into<u32>, cases: u32) -> FeatureCategory {
     let case = case.into();
     debug_assert!(case < cases);
-    FeatureClass { case, cases, shares_rows: false }
+    FeatureCategory { case, cases, shares_rows: false }
 }
 
 /// Returns a feature for a count. The last case stands for all higher counts too.
 #[inline(always)]
-pub fn up_to(count: impl Into<u32>, cases: u32) -> FeatureClass {
+pub fn up_to(count: impl Into<u32>, cases: u32) -> FeatureCategory {
     class(count.into().min(cases - 1), cases)
 }
 
 #[inline(always)]
-pub fn flag(is_set: bool) -> FeatureClass {
+pub fn flag(is_set: bool) -> FeatureCategory {
     class(is_set, 2)
 }
 
-impl FeatureClass {
+impl FeatureCategory {
     /// Combines two features into one that has a case for each pair of their cases.
     #[inline(always)]
     pub fn and(self, other: Self) -> Self {
@@ -72,12 +72,12 @@ impl FeatureClass {
 
 /// Returns each feature's row in a table that lists the cases of all the features in turn.
 #[inline(always)]
-pub fn rows<const N: usize>(classes: [FeatureClass; N]) -> [u32; N] {
+pub fn rows<const N: usize>(classes: [FeatureCategory; N]) -> [u32; N] {
     rows_from(&mut 0, classes)
 }
 
 #[inline(always)]
-fn rows_from<const N: usize>(start: &mut u32, classes: [FeatureClass; N]) -> [u32; N] {
+fn rows_from<const N: usize>(start: &mut u32, classes: [FeatureCategory; N]) -> [u32; N] {
     let mut rows = [0; N];
     for (row, class) in rows.iter_mut().zip(classes) {
         *row = *start + class.case;
@@ -89,7 +89,7 @@ fn rows_from<const N: usize>(start: &mut u32, classes: [FeatureClass; N]) -> [u3
 /// A Go or chess position as the side to move sees it, which yields the features of its moves.
 pub trait MoveFeatureExtractor {
     /// Visits each legal move except the pass, with the few features that the screen sees.
-    fn screen_features(&self, visit: impl FnMut(Move, [FeatureClass; SCREEN_FEATURES]));
+    fn screen_features(&self, visit: impl FnMut(Move, [FeatureCategory; SCREEN_FEATURES]));
 
     /// Describes a legal move by all the features that do not need the network.
     fn ranker_features(&self, mv: Move, screened: FirstStageChance, out: &mut impl MoveFeatureSink);
@@ -109,7 +109,7 @@ pub trait FeatureExtractorTask {
 pub trait MoveFeatureSink {
     fn describe<const CLASSES: usize, const SHAPES: usize>(
         &mut self,
-        classes: [FeatureClass; CLASSES],
+        classes: [FeatureCategory; CLASSES],
         shapes: [ShapeHashes; SHAPES],
     );
 }
@@ -148,7 +148,7 @@ impl MoveFeatureSink for MoveFeatures {
     #[inline(always)]
     fn describe<const CLASSES: usize, const SHAPES: usize>(
         &mut self,
-        classes: [FeatureClass; CLASSES],
+        classes: [FeatureCategory; CLASSES],
         shapes: [ShapeHashes; SHAPES],
     ) {
         self.rows.extend_from_slice(&rows_from(&mut self.next_row, classes));
@@ -161,7 +161,7 @@ impl<A: MoveFeatureSink, B: MoveFeatureSink> MoveFeatureSink for (&mut A, &mut B
     #[inline(always)]
     fn describe<const CLASSES: usize, const SHAPES: usize>(
         &mut self,
-        classes: [FeatureClass; CLASSES],
+        classes: [FeatureCategory; CLASSES],
         shapes: [ShapeHashes; SHAPES],
     ) {
         self.0.describe(classes, shapes);
@@ -182,10 +182,10 @@ pub struct MoveFeatureLayout {
 impl MoveFeatureSink for MoveFeatureLayout {
     fn describe<const CLASSES: usize, const SHAPES: usize>(
         &mut self,
-        classes: [FeatureClass; CLASSES],
+        classes: [FeatureCategory; CLASSES],
         _: [ShapeHashes; SHAPES],
     ) {
-        self.own_rows.extend(classes.map(FeatureClass::own_rows));
+        self.own_rows.extend(classes.map(FeatureCategory::own_rows));
         self.rows = self.own_rows.iter().sum::<u32>() as usize;
         self.shapes += SHAPES;
     }
@@ -201,12 +201,12 @@ pub struct FirstStageChance {
 
 impl FirstStageChance {
     #[inline(always)]
-    pub fn own_class(self) -> FeatureClass {
+    pub fn own_class(self) -> FeatureCategory {
         up_to(half_octaves_below_one(self.probability), 16)
     }
 
     #[inline(always)]
-    pub fn best_class(self) -> FeatureClass {
+    pub fn best_class(self) -> FeatureCategory {
         up_to(half_octaves_below_one(self.best), 10)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::GameMoves;
-use moveweave_store::{GameId, PerGame, Selection};
+use moveweave_store::{GameId, Selection, ValuesByGame};
 use rayon::prelude::*;
 
 use crate::predict::accuracy::{MovePrediction, Prediction};
@@ -14,9 +14,9 @@ use crate::predict::{FeatureState, Knowledge, PredictionBuffers, PredictorModel}
 pub struct GamePredictions {
     pub model: Arc<PredictorModel>,
     pub selection: Selection,
-    pub moves: PerGame<Vec<MovePrediction>>,
+    pub moves: ValuesByGame<Vec<MovePrediction>>,
     /// Whether the model learnt from each game, or `None` if the model does not record its games.
-    pub in_training: Option<PerGame<bool>>,
+    pub in_training: Option<ValuesByGame<bool>>,
 }
 
 impl GamePredictions {

@@ -2,8 +2,8 @@
 
 use moveweave_network::Pattern;
 use moveweave_openings::OpeningLinePlan;
-use moveweave_rules::Speed;
-use moveweave_rules::go::Corner;
+use moveweave_rules::GameSpeed;
+use moveweave_rules::go::GoCornerRegion;
 use moveweave_store::Selection;
 use serde::Serialize;
 
@@ -24,7 +24,7 @@ pub struct ExplorerInfoReply {
     corner_size: Option<u8>,
     /// The greatest distance, in lines, of a pincer or an extension from the corner.
     corner_reach: Option<u8>,
-    speeds: Vec<Speed>,
+    speeds: Vec<GameSpeed>,
     starts: Vec<StartPositionCount>,
 }
 
@@ -34,7 +34,7 @@ pub fn info(explorer: &Explorer, query: &QueryParams) -> Result<ExplorerInfoRepl
     let Explorer { selection, config, .. } = explorer;
     let kind = selection.kind();
     let corner = OpeningLinePlan::every_kind(kind).find_map(|plan| plan.corner);
-    let mut has_speed = [false; Speed::ALL.len()];
+    let mut has_speed = [false; GameSpeed::ALL.len()];
     for speed in selection.iter().filter_map(|game| game.facts().speed) {
         has_speed[speed as usize] = true;
     }
@@ -46,9 +46,9 @@ pub fn info(explorer: &Explorer, query: &QueryParams) -> Result<ExplorerInfoRepl
         reference_games: config.reference.as_ref().map(|it| opening_games(it.selection())),
         player: config.player.clone(),
         pattern: explorer.network.is_some().then_some(config.definition.pattern),
-        corner_size: corner.map(Corner::lines),
-        corner_reach: corner.map(Corner::reach),
-        speeds: Speed::ALL.iter().copied().filter(|&speed| has_speed[speed as usize]).collect(),
+        corner_size: corner.map(GoCornerRegion::lines),
+        corner_reach: corner.map(GoCornerRegion::reach),
+        speeds: GameSpeed::ALL.iter().copied().filter(|&speed| has_speed[speed as usize]).collect(),
         starts: other_starts(selection, |_| true),
     })
 }

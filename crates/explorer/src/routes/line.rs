@@ -2,7 +2,7 @@
 
 use moveweave_formats::parse::parse_line;
 use moveweave_openings::OpeningLinePlan;
-use moveweave_rules::go::{self, Corner, PASS, PointState};
+use moveweave_rules::go::{self, GoCornerRegion, GoPointState, PASS};
 use moveweave_rules::{AnyBoard, Color, Game, GameKind, GameMoves, Move, Position, line_words};
 
 use crate::query::{ApiError, QueryParams};
@@ -41,7 +41,7 @@ pub fn next_moves(play: GameMoves<'_>, plan: OpeningLinePlan) -> Vec<Move> {
     };
     let is_open = |&point: &Move| {
         let is_playable = board.is_legal(position.to_move(), point) || board.ko() == Some(point);
-        corner.takes(point, play.moves) && board.cell(point) == PointState::Empty && is_playable
+        corner.takes(point, play.moves) && board.cell(point) == GoPointState::Empty && is_playable
     };
     let may_pass = play.moves.last().is_some_and(|&last| last != PASS);
     go::points(board.size()).filter(is_open).chain(may_pass.then_some(PASS)).collect()
@@ -98,7 +98,7 @@ fn moves_after_setup(start: GameMoves<'_>, text: &str) -> Result<Vec<Move>, Stri
 }
 
 /// Parses moves that are written in any corner, and maps them to the corner where lines are drawn.
-fn corner_moves(drawn: Corner, text: &str) -> Result<Vec<Move>, String> {
+fn corner_moves(drawn: GoCornerRegion, text: &str) -> Result<Vec<Move>, String> {
     let size = drawn.board_size();
     let words: Vec<_> = line_words(text).collect();
     let moves = words.iter().map(|word| go::parse_move(word, size).ok_or_else(|| no_point(word)));

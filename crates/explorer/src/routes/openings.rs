@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use moveweave_openings::{Lines, OpeningLinePlan};
-use moveweave_rules::{Color, Game, GameKind, GoRank, Move, Position, ResultCounts, line_text};
+use moveweave_rules::{Color, Game, GameKind, GoRank, Move, Position, WinDrawCounts, line_text};
 use moveweave_store::scores::Gain;
 use serde::Serialize;
 
@@ -43,7 +43,7 @@ pub struct OpeningsReply {
     position: PositionReply,
     legal: Vec<String>,
     games: usize,
-    results: ResultCounts,
+    results: WinDrawCounts,
     reference_games: Option<u64>,
     periods: PositionGamesPerPeriod,
     continuations: Vec<ContinuationEntry>,
@@ -59,7 +59,7 @@ struct ContinuationEntry {
     /// The move as people write it.
     text: String,
     opening: Option<OpeningName>,
-    results: ResultCounts,
+    results: WinDrawCounts,
     /// The gain of the side that made the move.
     gain: Option<Gain>,
     mean_rating: Option<String>,
@@ -67,7 +67,7 @@ struct ContinuationEntry {
     first: Option<GameSummary>,
     /// The earliest game with this move, at the position after the move.
     first_place: Option<GameAtMove>,
-    reference: Option<ResultCounts>,
+    reference: Option<WinDrawCounts>,
     reference_gain: Option<Gain>,
     played: Option<PlayerScore>,
     faced: Option<PlayerScore>,

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use moveweave_rules::{
-    Color, Date, Game, GameHeaders, GameKind, GoRank, Move, Speed, Tags, TimeOfDay, Winner,
+    Color, Date, Game, GameHeaders, GameKind, GameSpeed, GoRank, Move, RawGameTags, TimeOfDay,
+    Winner,
 };
 use parquet::file::metadata::{ColumnChunkMetaData, RowGroupMetaData};
 
@@ -129,7 +130,7 @@ struct GameHeaderColumns {
     elos: [DecodedColumn<u16>; 2],
     dates: DecodedColumn<Date>,
     times: DecodedColumn<TimeOfDay>,
-    speeds: DecodedColumn<Speed>,
+    speeds: DecodedColumn<GameSpeed>,
     winners: DecodedColumn<Winner>,
     komis: DecodedColumn<f32>,
     handicaps: DecodedColumn<u16>,
@@ -202,7 +203,7 @@ impl TagColumns {
         let entries = names.row(row).iter().zip(values.row(row));
         // Records without moves are told apart by all their headers.
         if self.are_wanted || game.moves.is_empty() {
-            game.tags = Tags::with_capacity(entries.len(), 20 * entries.len());
+            game.tags = RawGameTags::with_capacity(entries.len(), 20 * entries.len());
             for (&name, &value) in entries {
                 let [name, value] = [names.entry(name), values.entry(value)].map(str::from_utf8);
                 game.tags.push(name?, value?);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use moveweave_rules::names::fold;
-use moveweave_rules::{DuplicateTieBreakers, Game, GameUrlHash, Round};
+use moveweave_rules::{DuplicateTieBreakers, Game, GameUrlHash, TournamentRound};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 const LICHESS: &str = "lichess.org";
@@ -83,17 +83,17 @@ pub fn identify_by_tags(game: &mut Game) {
 
 /// Reads `7`, `7.2`, `?` and `-`, which are nearly all rounds, faster than [`round`] does.
 #[inline]
-fn plain_round(text: &str) -> Option<Round> {
+fn plain_round(text: &str) -> Option<TournamentRound> {
     let code = |digits: &str| digits.parse::<u8>().ok().map(|number| u16::from(number) + 1);
-    Some(Round(match text.bytes().position(|byte| byte == b'.') {
+    Some(TournamentRound(match text.bytes().position(|byte| byte == b'.') {
         None if matches!(text, "" | "?" | "-") => [0; 3],
         None => [code(text)?, 0, 0],
         Some(dot) => [code(&text[..dot])?, code(&text[dot + 1..])?, 0],
     }))
 }
 
-/// Encodes the numbers and words of a round up to any `?`, so that `Round 01` equals `1`.
-fn round(text: &str) -> Round {
+/// Encodes the numbers and words of a round up to any `?`, so that `TournamentRound 01` equals `1`.
+fn round(text: &str) -> TournamentRound {
     const FILLERS: [&str; 5] = ["round", "rd", "r", "game", "board"];
     let text =
         if text.bytes().all(|byte| byte < b'@') { text.into() } else { Cow::from(fold(text)) };
@@ -109,17 +109,21 @@ fn round(text: &str) -> Round {
             rest[start..].split_at(rest[start..].find(ends).unwrap_or(rest.len() - start));
         // Other scripts also put words like `round` around a number, so those are skipped.
         let code = match part.parse::<u16>() {
-            Ok(number) if number < Round::FIRST_WORD - 1 => number + 1,
+            Ok(number) if number < TournamentRound::FIRST_WORD - 1 => number + 1,
             _ if is_number => xxh3_64(part.as_bytes()) as u16 >> 1 | 1,
             _ if FILLERS.contains(&part) || has_digits && !part.is_ascii() => continue,
-            _ => xxh3_64(part.as_bytes()) as u16 | Round::FIRST_WORD,
+            _ => xxh3_64(part.as_bytes()) as u16 | TournamentRound::FIRST_WORD,
         };
         // The parts of a round after the third are hashed into the third.
         let place = &mut parts[filled.min(2)];
-        *place = if *place == 0 { code } else { place.rotate_left(5) ^ code | Round::FIRST_WORD };
+        *place = if *place == 0 {
+            code
+        } else {
+            place.rotate_left(5) ^ code | TournamentRound::FIRST_WORD
+        };
         filled += 1;
     }
-    Round(parts)
+    TournamentRound(parts)
 }
 
 /// Finds a game's address in a header such as `OGS: https://online-go.com/game/123`.

@@ -1,6 +1,6 @@
 //! Classifies a game's speed, from bullet to correspondence, by its time control or its event.
 
-use moveweave_rules::Speed;
+use moveweave_rules::GameSpeed;
 use moveweave_rules::names::fold;
 
 use super::identity::BROADCAST_PATHS;
@@ -62,10 +62,10 @@ impl ComputerOrBoardVenue {
 /// Classifies a PGN `TimeControl` as Lichess does, by the seconds for a game of 40 moves.
 ///
 /// `venue` is called only if the text could mean minutes.
-pub fn speed(control: &str, venue: impl FnOnce() -> ComputerOrBoardVenue) -> Option<Speed> {
+pub fn speed(control: &str, venue: impl FnOnce() -> ComputerOrBoardVenue) -> Option<GameSpeed> {
     let control = control.trim();
     if control == "-" || control.ends_with(char::is_alphabetic) && control.contains("day") {
-        return Some(Speed::Correspondence);
+        return Some(GameSpeed::Correspondence);
     }
     let period = TimeControlPeriod::first_of(control)?;
     let base = match period.base.unit {
@@ -75,29 +75,29 @@ pub fn speed(control: &str, venue: impl FnOnce() -> ComputerOrBoardVenue) -> Opt
     };
     Some(match base * (40.0 / period.moves).max(1.0) + 40.0 * period.increment {
         0.0 => return None,
-        ..30.0 => Speed::UltraBullet,
-        ..180.0 => Speed::Bullet,
-        ..480.0 => Speed::Blitz,
-        ..1500.0 => Speed::Rapid,
-        ..21_600.0 => Speed::Classical,
-        _ => Speed::Correspondence,
+        ..30.0 => GameSpeed::UltraBullet,
+        ..180.0 => GameSpeed::Bullet,
+        ..480.0 => GameSpeed::Blitz,
+        ..1500.0 => GameSpeed::Rapid,
+        ..21_600.0 => GameSpeed::Classical,
+        _ => GameSpeed::Correspondence,
     })
 }
 
 /// Parses the name of a speed, such as `blitz`, as the tables of Lichess and Chess.com write it.
-pub fn speed_named(name: &str) -> Option<Speed> {
+pub fn speed_named(name: &str) -> Option<GameSpeed> {
     let name = to_half_width(name);
     match name.trim().trim_end_matches('.') {
-        daily if daily.eq_ignore_ascii_case("daily") => Some(Speed::Correspondence),
+        daily if daily.eq_ignore_ascii_case("daily") => Some(GameSpeed::Correspondence),
         name => name.parse().ok(),
     }
 }
 
 /// Returns the speed that an event's name states. A `Rapid & Blitz` states none for its games, and
 /// Chess.com's Titled Tuesday is always blitz.
-pub fn speed_of_event(event: &str) -> Option<Speed> {
+pub fn speed_of_event(event: &str) -> Option<GameSpeed> {
     if event.starts_with("Titled Tue") {
-        return Some(Speed::Blitz);
+        return Some(GameSpeed::Blitz);
     }
     if !may_state_a_speed(event.as_bytes()) {
         return None;
@@ -108,13 +108,13 @@ pub fn speed_of_event(event: &str) -> Option<Speed> {
     let event = fold(event).replace("rapid city", "");
     let words = event.split(|c: char| !c.is_alphabetic());
     let mut stated = words.filter_map(|word| match word {
-        "ultrabullet" => Some(Speed::UltraBullet),
-        "classical" => Some(Speed::Classical),
-        "correspondence" | "corr" => Some(Speed::Correspondence),
+        "ultrabullet" => Some(GameSpeed::UltraBullet),
+        "classical" => Some(GameSpeed::Classical),
+        "correspondence" | "corr" => Some(GameSpeed::Correspondence),
         "rapids" => None,
-        _ if word.contains("bullet") && !word.starts_with("bulletin") => Some(Speed::Bullet),
-        _ if word.contains("blitz") => Some(Speed::Blitz),
-        _ if word.contains("rapid") || word.starts_with("schnellschach") => Some(Speed::Rapid),
+        _ if word.contains("bullet") && !word.starts_with("bulletin") => Some(GameSpeed::Bullet),
+        _ if word.contains("blitz") => Some(GameSpeed::Blitz),
+        _ if word.contains("rapid") || word.starts_with("schnellschach") => Some(GameSpeed::Rapid),
         _ => None,
     });
     let first = stated.next()?;
@@ -122,7 +122,7 @@ pub fn speed_of_event(event: &str) -> Option<Speed> {
 }
 
 /// Returns the speed of a clock such as `3m+2spm`, which The Week in Chess writes in event names.
-fn speed_of_named_clock(event: &str) -> Option<Speed> {
+fn speed_of_named_clock(event: &str) -> Option<GameSpeed> {
     let (before, after) = event.split_at(event.bytes().position(|byte| byte == b'+')?);
     let minutes: u16 = before.rsplit(' ').next()?.strip_suffix('m')?.parse().ok()?;
     let (increment, _) = after.split_once("spm")?;
@@ -256,7 +256,7 @@ mod tests {
             ("Rapid City Open", None),
             ("Sinquefield Cup", None),
         ] {
-            assert_eq!(speed_of_event(event).map(Speed::name), class, "{event}");
+            assert_eq!(speed_of_event(event).map(GameSpeed::name), class, "{event}");
         }
     }
 
@@ -289,7 +289,7 @@ mod tests {
             ("-", "", "correspondence"),
         ] {
             let found = speed(control, || ComputerOrBoardVenue::of(site, ""));
-            assert_eq!(found.map(Speed::name), Some(class), "{control} at {site}");
+            assert_eq!(found.map(GameSpeed::name), Some(class), "{control} at {site}");
         }
         for control in ["?", "", "inf", "0", "0+0", "1/0", "40 moves", "1:30+30", "40/2, SD/1"] {
             assert_eq!(speed(control, || ComputerOrBoardVenue::Unknown), None, "{control}");

@@ -43,6 +43,6 @@ impl SavedPipeInput {
 
 impl fmt::Debug for SavedPipeInput {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("SavedPipe").field(&self.path).finish()
+        f.debug_tuple("SavedPipeInput").field(&self.path).finish()
     }
 }

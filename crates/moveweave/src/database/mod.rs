@@ -16,8 +16,8 @@ use moveweave_report::words::{count, list, printable};
 use moveweave_rules::GameKind;
 use moveweave_store::scores::half_of_players;
 use moveweave_store::{
-    DuplicateSearch, GameCountBreakdown, GameGrouping, GameGroupingValue, GameSource, KeepTags,
-    ReadCounts, SampleSettings, Selection, SelectionRules,
+    DedupAndSampling, DuplicateSearch, GameCountBreakdown, GameGrouping, GameGroupingValue,
+    GameSource, KeepTags, ReadCounts, SampleSettings, Selection,
 };
 
 use crate::input::{ReadPurpose, parse_conditions, parse_query, require_suited_query};
@@ -269,7 +269,7 @@ impl Database {
     fn analyses(&self) -> Result<(Arc<Analyses>, ReadCounts), Error> {
         let keep_repeats = self.0.origin.keep_repeats;
         let (games, counts) =
-            self.0.analyses(SelectionRules { keep_repeats, sample: None, one_kind: true });
+            self.0.analyses(DedupAndSampling { keep_repeats, sample: None, one_kind: true });
         self.input().require_games(&counts)?;
         Ok((games, counts))
     }

@@ -6,7 +6,7 @@ use moveweave_formats::read_aliases;
 use moveweave_network::NetworkDefinition;
 use moveweave_report::features::reading::ReadingReport;
 use moveweave_rules::GameKind;
-use moveweave_rules::names::Aliases;
+use moveweave_rules::names::PlayerAliases;
 use moveweave_store::condition::{Condition, with_shape_files};
 use moveweave_store::search::SearchQuery;
 
@@ -24,7 +24,7 @@ impl Input {
     }
 
     /// Returns the aliases that apply to this input, which are empty if the user gave none.
-    pub(crate) fn aliases_in_force(&self) -> Result<Arc<Aliases>, Error> {
+    pub(crate) fn aliases_in_force(&self) -> Result<Arc<PlayerAliases>, Error> {
         Ok(self.alias_file()?.map(|file| file.aliases).unwrap_or_default())
     }
 
@@ -62,7 +62,7 @@ impl Input {
 pub(crate) fn parse_conditions(
     option: &str,
     texts: &[String],
-    aliases: &Aliases,
+    aliases: &PlayerAliases,
 ) -> Result<Vec<Condition>, Error> {
     let parsed = texts.iter().map(|text| {
         let condition = with_shape_files(text).and_then(|text| text.parse::<Condition>());
@@ -72,7 +72,10 @@ pub(crate) fn parse_conditions(
     parsed.collect()
 }
 
-pub(crate) fn parse_query(conditions: &[String], aliases: &Aliases) -> Result<SearchQuery, Error> {
+pub(crate) fn parse_query(
+    conditions: &[String],
+    aliases: &PlayerAliases,
+) -> Result<SearchQuery, Error> {
     let conditions = parse_conditions("for", conditions, aliases)?;
     Condition::query_of_all(&conditions).map_err(Error::in_option("for"))
 }

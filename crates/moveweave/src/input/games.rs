@@ -13,8 +13,8 @@ use moveweave_report::words::count;
 use moveweave_rules::GameKind;
 use moveweave_store::condition::Condition;
 use moveweave_store::{
-    FileOrStoredGames, FileSource, GameReader, GameSource, KeepTags, ReadCounts, SampleSettings,
-    SelectionRules,
+    DedupAndSampling, FileOrStoredGames, FileSource, GameReader, GameSource, KeepTags, ReadCounts,
+    SampleSettings,
 };
 
 use super::Input;
@@ -146,7 +146,7 @@ impl Input {
         Ok(GameReader {
             conditions,
             aliases: self.alias_file()?.map(|file| file.aliases),
-            choice: SelectionRules {
+            choice: DedupAndSampling {
                 keep_repeats,
                 sample,
                 one_kind: purpose == ReadPurpose::Analysis,

@@ -114,7 +114,7 @@ impl Input {
             whole.source(ReadPurpose::Analysis)?
         };
 
-        let (shares, _) = spill_lines(&source, OpeningShardOptions { plan, credits: true })?;
+        let (shares, _) = spill_lines(&source, OpeningShardOptions { plan, citations: true })?;
         Ok(Some(ReferenceAndInputLines::new(
             shares,
             undated.iter().map(|(file, index)| (&**file, *index)),

@@ -1,7 +1,7 @@
 //! The options that say how games become the lines of a tree.
 
 use moveweave_openings::OpeningLinePlan;
-use moveweave_rules::go::Corner;
+use moveweave_rules::go::GoCornerRegion;
 use moveweave_rules::{GameKind, named_enum};
 
 use crate::Error;
@@ -32,15 +32,15 @@ impl Symmetry {
         let GameKind::Go { size } = kind else {
             return Err(Error::input("corner lines are for Go, and these games are chess"));
         };
-        let most = Corner::most_lines(size);
+        let most = GoCornerRegion::most_lines(size);
         let too_small = || Error::input(format!("{kind} is too small for corners"));
         let upper_right = match lines {
-            None => Corner::usual(size).ok_or_else(too_small)?[0],
+            None => GoCornerRegion::usual(size).ok_or_else(too_small)?[0],
             Some(_) if most == 0 => return Err(too_small()),
             Some(lines) => {
                 let message = format!("`corner_size` must be from 1 to {most} in {kind}");
                 require((1..=most).contains(&lines), &message)?;
-                Corner::square(size, lines)
+                GoCornerRegion::square(size, lines)
             }
         };
         Ok(OpeningLinePlan { corner: Some(upper_right), ..self.of_games() })

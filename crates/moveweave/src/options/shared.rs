@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use moveweave_network::{NetworkDefinition, RandomSurfer};
 use moveweave_rules::GameKind;
-use moveweave_rules::names::Aliases;
+use moveweave_rules::names::PlayerAliases;
 
 use crate::error::require;
 use crate::network_folder::community_members;
@@ -36,7 +36,7 @@ impl DefinitionOptions {
         &self,
         kind: GameKind,
         seed: u64,
-        aliases: &Aliases,
+        aliases: &PlayerAliases,
     ) -> Result<NetworkDefinition, Error> {
         let usual = NetworkDefinition::usual(kind);
         let pattern = self.pattern.unwrap_or(usual.pattern);

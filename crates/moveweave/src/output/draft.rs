@@ -10,7 +10,7 @@ use moveweave_report::{Presentation, ReportPage};
 use serde::Serialize;
 use serde_json::Map;
 
-use super::{CheckedOutputPath, CommandOutputs, Invocation, Outcome};
+use super::{CheckedOutputPath, CommandOutputs, Outcome, RecordedCommand};
 use crate::summary_file::{FORMAT_VERSION, json, object};
 use crate::{Error, Table, VERSION};
 
@@ -72,12 +72,12 @@ impl<S: Serialize> DraftOutcome<S> {
         self.contents.page = Some(page);
     }
 
-    pub fn finish(self, invocation: Invocation, reading: &ReadingReport) -> Outcome<S> {
+    pub fn finish(self, invocation: RecordedCommand, reading: &ReadingReport) -> Outcome<S> {
         let Self { summary, presentation, mut contents } = self;
         let Presentation { text, warnings, tables, figures } = presentation;
         contents.text = reading.headline.clone() + &text;
         contents.tables =
-            tables.into_iter().chain(skipped_table(&reading.tallies)).map(Table).collect();
+            tables.into_iter().chain(skipped_table(&reading.read_counts)).map(Table).collect();
         contents.figures = figures;
 
         contents.json = Map::from_iter([

@@ -12,13 +12,13 @@ use crate::summary_file::{json, object, texts_of};
 use crate::{Input, VERSION};
 
 /// A command with all its options, as `summary.json` records them.
-pub(crate) struct Invocation {
+pub(crate) struct RecordedCommand {
     pub command: &'static str,
     pub options: Value,
     pub guard: OverwriteGuard,
 }
 
-impl Invocation {
+impl RecordedCommand {
     pub fn new(command: &'static str, input: &Input, options: &impl Serialize) -> Self {
         Self {
             command,

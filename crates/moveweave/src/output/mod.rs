@@ -16,5 +16,5 @@ pub(crate) use delivery::OutputOptions;
 pub(crate) use destination::{CheckedOutputPath, OverwriteGuard};
 pub(crate) use draft::DraftOutcome;
 pub(crate) use export::{ExportedGameCounts, export_games, games_table};
-pub(crate) use invocation::{Invocation, options_json, provenance};
+pub(crate) use invocation::{RecordedCommand, options_json, provenance};
 pub use outcome::Outcome;

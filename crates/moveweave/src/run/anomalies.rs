@@ -6,7 +6,7 @@ use moveweave_network::anomalies::GameAnomalies;
 use moveweave_numerics::SolveError;
 use moveweave_report::features::anomalies::{present, untraced_warning};
 
-use crate::output::{DraftOutcome, Invocation};
+use crate::output::{DraftOutcome, RecordedCommand};
 use crate::{AnomaliesOptions, AnomaliesSummary, DefinitionOptions, Error, Input, Outcome};
 
 /// The number of an eigenvector's largest components among which its few main nodes are sought.
@@ -61,6 +61,6 @@ pub fn anomalies(
         draft.presentation.warnings.extend(warnings);
         let used =
             options.clone().definition(DefinitionOptions::of(&definition)).matrix(matrix_options);
-        Ok(draft.finish(Invocation::new("anomalies", input, &used), &reading))
+        Ok(draft.finish(RecordedCommand::new("anomalies", input, &used), &reading))
     })
 }

@@ -6,7 +6,7 @@ use moveweave_report::features::reading::ReadingReport;
 use moveweave_store::clean::CleaningDecisions;
 
 use crate::input::ReadPurpose;
-use crate::output::{DraftOutcome, Invocation};
+use crate::output::{DraftOutcome, RecordedCommand};
 use crate::{CleanOptions, Error, Input, Outcome};
 
 /// Removes duplicates and truncated copies. The result folder has the remaining games as
@@ -38,7 +38,7 @@ pub fn clean(input: &Input, options: &CleanOptions) -> Result<Outcome<CleanSumma
         let cleaning = cleaning.clone();
         draft.file(file.file_name(), move |out| cleaning.write(file, out));
     }
-    Ok(draft.finish(Invocation::new("clean", input, options), &ReadingReport::of_all(&counts)))
+    Ok(draft.finish(RecordedCommand::new("clean", input, options), &ReadingReport::of_all(&counts)))
 }
 
 /// Returns a folder for temporary text on the disk that will take the result, since the system's

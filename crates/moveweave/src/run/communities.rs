@@ -5,7 +5,7 @@ use moveweave_report::features::communities::{page, present};
 
 use crate::error::require;
 use crate::input::{KeepGames, LoadedNetwork};
-use crate::output::{DraftOutcome, Invocation, provenance};
+use crate::output::{DraftOutcome, RecordedCommand, provenance};
 use crate::{
     CommunitiesOptions, CommunitiesSummary, DefinitionOptions, Error, Input, Method, Outcome,
 };
@@ -45,7 +45,7 @@ pub fn communities(
 
         let used =
             options.clone().definition(DefinitionOptions::of(definition)).matrix(matrix_options);
-        Ok(draft.finish(Invocation::new("communities", input, &used), &reading))
+        Ok(draft.finish(RecordedCommand::new("communities", input, &used), &reading))
     })
 }
 

@@ -6,7 +6,7 @@ use moveweave_report::{Presentation, features};
 use moveweave_store::{GameSource, ReadCounts};
 
 use crate::input::ReadPurpose;
-use crate::output::{DraftOutcome, ExportedGameCounts, Invocation, export_games, games_table};
+use crate::output::{DraftOutcome, ExportedGameCounts, RecordedCommand, export_games, games_table};
 use crate::{Error, GameFormat, GamesOptions, GamesSummary, Input, Outcome};
 
 /// Writes the selected games to `out` in input order, with duplicates unless the options drop them.
@@ -37,7 +37,7 @@ pub fn games(
         }
         draft.presentation.warn(problem);
     }
-    Ok(draft.finish(Invocation::new("games", input, options), &ReadingReport::of_all(&counts)))
+    Ok(draft.finish(RecordedCommand::new("games", input, options), &ReadingReport::of_all(&counts)))
 }
 
 /// Returns the selected games as the table `games`, with the columns of a corpus.
@@ -47,7 +47,7 @@ pub(crate) fn table(input: &Input, options: &GamesOptions) -> Result<Outcome<()>
 
     let draft =
         DraftOutcome::new((), Presentation { tables: vec![table], ..Presentation::default() });
-    Ok(draft.finish(Invocation::new("games", input, &()), &ReadingReport::of_all(&counts)))
+    Ok(draft.finish(RecordedCommand::new("games", input, &()), &ReadingReport::of_all(&counts)))
 }
 
 fn source(input: &Input, options: &GamesOptions) -> Result<GameSource, Error> {

@@ -9,7 +9,7 @@ use moveweave_report::features::reading::ReadingReport;
 use super::player_errors::{NamedStatistics, named_statistics, player_errors};
 use super::tree::require_lines;
 use crate::error::require;
-use crate::output::{DraftOutcome, Invocation};
+use crate::output::{DraftOutcome, RecordedCommand};
 use crate::{Error, GrowthOptions, GrowthSummary, Input, Order, Outcome};
 
 /// Measures how the opening tree grew, in the tables `heaps_fits`, `heaps`, `innovation`,
@@ -48,7 +48,7 @@ pub fn growth(input: &Input, options: &GrowthOptions) -> Result<Outcome<GrowthSu
 }
 
 pub(crate) fn shard_options(options: &GrowthOptions) -> OpeningShardOptions {
-    OpeningShardOptions { plan: options.symmetry.of_games(), credits: true }
+    OpeningShardOptions { plan: options.symmetry.of_games(), citations: true }
 }
 
 pub(crate) fn run_on_shards(
@@ -62,7 +62,7 @@ pub(crate) fn run_on_shards(
     let (lines, history) = shards.history(others, &options.plan(input.seed)?, &input.progress)?;
     require_placed_games(&history)?;
     let draft = DraftOutcome::from(present(&lines.into(), &history.into()));
-    Ok(draft.finish(Invocation::new("growth", input, options), reading))
+    Ok(draft.finish(RecordedCommand::new("growth", input, options), reading))
 }
 
 fn require_placed_games(history: &TreeGrowthHistory) -> Result<(), Error> {
@@ -95,7 +95,7 @@ fn run_on_games(
         Ok(statistics(&half.tree(lines).growth(plan, &input.progress)?))
     });
     draft.presentation.append(errors?.presentation());
-    Ok(draft.finish(Invocation::new("growth", input, options), &reading))
+    Ok(draft.finish(RecordedCommand::new("growth", input, options), &reading))
 }
 
 fn statistics(growth: &TreeGrowthLaws) -> NamedStatistics {
@@ -116,5 +116,5 @@ fn run_on_sequences(
 
     let draft = DraftOutcome::from(present_sequences(&sequences.into(), &history.into()));
     let used = options.clone().order(Order::Input);
-    Ok(draft.finish(Invocation::new("growth", input, &used), &reading))
+    Ok(draft.finish(RecordedCommand::new("growth", input, &used), &reading))
 }

@@ -8,7 +8,7 @@ use moveweave_report::features::reading::{ReadingReport, skipped_table};
 use moveweave_store::{GameReader, GameSource, ReadCounts};
 
 use crate::input::ReadPurpose;
-use crate::output::{CheckedOutputPath, DraftOutcome, Invocation, OverwriteGuard};
+use crate::output::{CheckedOutputPath, DraftOutcome, OverwriteGuard, RecordedCommand};
 use crate::{Error, ImportOptions, Input, Outcome};
 
 /// Makes, extends or repairs a corpus. An interrupted import leaves a corpus that opens with all
@@ -75,7 +75,7 @@ pub(crate) fn finish(
 
     let reading = ReadingReport::of_all(counts);
     let has_new_games = imported.added > imported.restored;
-    if let Some(skipped) = skipped_table(&reading.tallies).filter(|_| has_new_games) {
+    if let Some(skipped) = skipped_table(&reading.read_counts).filter(|_| has_new_games) {
         let name = format!("_skipped-{:07}.csv", imported.last_part);
         CheckedOutputPath::File { path: importer.folder().join(name), may_differ: true }
             .write(|out| skipped.write_csv(out))?;
@@ -85,5 +85,5 @@ pub(crate) fn finish(
     }
 
     let draft = DraftOutcome::from(present(corpus, &imported));
-    Ok(draft.finish(Invocation::new("import", input, options), &reading))
+    Ok(draft.finish(RecordedCommand::new("import", input, options), &reading))
 }

@@ -3,7 +3,7 @@ use moveweave_report::features::reading::ReadingReport;
 use moveweave_store::GameCountBreakdown;
 
 use crate::input::ReadPurpose;
-use crate::output::{DraftOutcome, Invocation};
+use crate::output::{DraftOutcome, RecordedCommand};
 use crate::{Error, InfoOptions, InfoSummary, Input, Outcome};
 
 /// Reads and checks all games, and summarises them. Repeats are counted and kept.
@@ -22,5 +22,5 @@ pub fn info(input: &Input, options: &InfoOptions) -> Result<Outcome<InfoSummary>
 
     let reading = ReadingReport::of_all(&counts);
     let draft = DraftOutcome::from(present(&overview, &reading.summary));
-    Ok(draft.finish(Invocation::new("info", input, options), &reading))
+    Ok(draft.finish(RecordedCommand::new("info", input, options), &reading))
 }

@@ -11,7 +11,7 @@ use crate::input::PrecountedNetwork;
 use crate::memory_input::InMemoryNetwork;
 use crate::network_folder::NetworkSourceFile;
 use crate::options::refuse_ignored;
-use crate::output::{DraftOutcome, Invocation};
+use crate::output::{DraftOutcome, RecordedCommand};
 use crate::summary_file::json;
 use crate::{Definition, Error, Input, InputSummary, MergeOptions, NetworkSummary, Outcome};
 
@@ -67,7 +67,7 @@ pub fn merge(input: &Input, options: &MergeOptions) -> Result<Outcome<NetworkSum
         make_usable_as_input(&mut draft, kept);
 
         // Only the paths are recorded, as the input's other options select games and do not apply.
-        let mut invocation = Invocation::new("merge", input, options);
+        let mut invocation = RecordedCommand::new("merge", input, options);
         invocation.options = serde_json::json!({ "inputs": invocation.options["inputs"] });
         Ok(draft.finish(invocation, &reading))
     })

@@ -9,7 +9,7 @@ use super::player_errors::{NamedStatistics, named_statistics, player_errors};
 use crate::input::{KeepGames, LoadedNetwork};
 use crate::memory_input::InMemoryNetwork;
 use crate::network_folder::SOURCES_FILE;
-use crate::output::{DraftOutcome, Invocation, OverwriteGuard};
+use crate::output::{DraftOutcome, OverwriteGuard, RecordedCommand};
 use crate::{DefinitionOptions, Error, Input, NetworkOptions, Outcome, Slope};
 
 /// Counts patterns and the links between them, in the tables `nodes` and `links`.
@@ -57,7 +57,7 @@ pub(crate) fn outcome(
         })?;
     }
 
-    let files = reading.tallies.iter().flat_map(|counts| &counts.inputs);
+    let files = reading.read_counts.iter().flat_map(|counts| &counts.inputs);
     let kept = InMemoryNetwork {
         network: network.clone(),
         input: reading.summary.clone(),
@@ -71,7 +71,7 @@ pub(crate) fn outcome(
     }
 
     let options = options.clone().definition(DefinitionOptions::of(network.definition()));
-    Ok(draft.finish(Invocation::new("network", input, &options), &reading))
+    Ok(draft.finish(RecordedCommand::new("network", input, &options), &reading))
 }
 
 fn statistics(network: &NetworkAnalyses) -> NamedStatistics {

@@ -6,7 +6,7 @@ use moveweave_report::features::reading::ReadingReport;
 use moveweave_store::players::PlayerStatisticsBuilder;
 
 use crate::input::ReadPurpose;
-use crate::output::{DraftOutcome, Invocation};
+use crate::output::{DraftOutcome, RecordedCommand};
 use crate::{Error, Input, Outcome, PlayersOptions};
 
 /// Lists the players of every kind of game, in the tables `players` and `suggested_aliases`.
@@ -45,5 +45,6 @@ pub fn players(input: &Input, options: &PlayersOptions) -> Result<Outcome<Player
         let missing = file.aliases.missing_from(renamed.iter().map(String::as_str));
         draft.presentation.warnings.extend(warning_on_unused_aliases(&missing));
     }
-    Ok(draft.finish(Invocation::new("players", input, options), &ReadingReport::of_all(&counts)))
+    Ok(draft
+        .finish(RecordedCommand::new("players", input, options), &ReadingReport::of_all(&counts)))
 }

@@ -12,7 +12,7 @@ use serde::Serialize;
 use crate::command::CommandCall;
 use crate::error::require;
 use crate::options::refuse_ignored;
-use crate::output::{DraftOutcome, Invocation, provenance};
+use crate::output::{DraftOutcome, RecordedCommand, provenance};
 use crate::{Error, Input, MovesBy, Outcome, PredictOptions, PredictSummary, Predictor};
 
 /// Predicts the moves of a position, in the table `moves`, and rates how expected each move of the
@@ -71,7 +71,7 @@ pub fn predict(
         features::predict::present(forecast.as_ref(), review.as_ref(), options.top, provenance);
     let mut draft = DraftOutcome::new(summary, presentation);
     draft.page(page);
-    Ok(draft.finish(Invocation::new("predict", input, &recorded), &reading))
+    Ok(draft.finish(RecordedCommand::new("predict", input, &recorded), &reading))
 }
 
 /// Binds `predict` to its options, which name the model so that no output can overwrite it.

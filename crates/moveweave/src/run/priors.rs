@@ -6,7 +6,7 @@ use moveweave_rules::GameKind;
 
 use crate::error::require;
 use crate::options::require_suitable;
-use crate::output::{DraftOutcome, Invocation};
+use crate::output::{DraftOutcome, RecordedCommand};
 use crate::predictor::MODEL_FILE;
 use crate::{Error, Input, Outcome, Pattern, Predictor, PriorsOptions, PriorsSummary};
 
@@ -48,7 +48,7 @@ pub fn priors(input: &Input, options: &PriorsOptions) -> Result<Outcome<PriorsSu
         let mut draft = DraftOutcome::from(features::priors::present(&priors));
         draft.contents.model = Some(priors.model.clone());
         draft.file(MODEL_FILE, move |out| priors.model.write(out));
-        Ok(draft.finish(Invocation::new("priors", input, options), &reading))
+        Ok(draft.finish(RecordedCommand::new("priors", input, options), &reading))
     })
 }
 

@@ -3,7 +3,7 @@ use moveweave_report::features::rank::present;
 use super::player_errors::{NamedStatistics, named_statistics, player_errors};
 use crate::error::require;
 use crate::input::{KeepGames, LoadedNetwork};
-use crate::output::{DraftOutcome, Invocation};
+use crate::output::{DraftOutcome, RecordedCommand};
 use crate::{DefinitionOptions, Error, Input, Outcome, RankOptions, RankSummary, Slope};
 
 /// Computes PageRank, CheiRank, hubs and authorities, in the table `ranks`. The input may be a
@@ -52,7 +52,7 @@ pub fn rank(input: &Input, options: &RankOptions) -> Result<Outcome<RankSummary>
             errors.fill("pagerank_slope", &mut draft.summary.pagerank_slope);
             errors.fill("cheirank_slope", &mut draft.summary.cheirank_slope);
         }
-        Ok(draft.finish(Invocation::new("rank", input, &used), &reading))
+        Ok(draft.finish(RecordedCommand::new("rank", input, &used), &reading))
     })
 }
 

@@ -8,7 +8,7 @@ use moveweave_store::hits::HitsWithGains;
 use moveweave_store::search::SearchQuery;
 
 use crate::input::{ReadPurpose, parse_query, require_suited_query};
-use crate::output::{DraftOutcome, Invocation, provenance};
+use crate::output::{DraftOutcome, RecordedCommand, provenance};
 use crate::{Error, Input, Outcome, SearchOptions, SearchSummary};
 
 /// Finds where a position, shape or line was played and what came next, in the tables `hits`,
@@ -49,7 +49,7 @@ pub(crate) fn outcome(
     let (summary, presentation, page) = features::search::present(&Arc::new(hits), provenance);
     let mut draft = DraftOutcome::new(summary, presentation);
     draft.page(page);
-    draft.finish(Invocation::new("search", input, options), reading)
+    draft.finish(RecordedCommand::new("search", input, options), reading)
 }
 
 pub(crate) fn streamed_hits(

@@ -6,7 +6,7 @@ use moveweave_report::features::growth::{present_simulation, simulation_headline
 use moveweave_report::features::reading::ReadingReport;
 use moveweave_report::words::count;
 
-use crate::output::{DraftOutcome, Invocation, OverwriteGuard};
+use crate::output::{DraftOutcome, OverwriteGuard, RecordedCommand};
 use crate::summary_file::json;
 use crate::threads::on_threads;
 use crate::{Error, ErrorKind, GrowthSummary, Model, Outcome, Progress, SimulateOptions};
@@ -53,7 +53,7 @@ pub fn simulate(
 
         let headline = simulation_headline(options.model.name(), options.trees, options.games, nu);
         let reading = ReadingReport { headline, ..ReadingReport::default() };
-        Ok(draft.finish(Invocation::bare("simulate", json(options)), &reading))
+        Ok(draft.finish(RecordedCommand::bare("simulate", json(options)), &reading))
     })
 }
 

@@ -3,7 +3,7 @@ use moveweave_report::features::spectrum::{SpectrumSummary, npy, present};
 
 use crate::input::{KeepGames, LoadedNetwork};
 use crate::options::DEFAULT_EIGENPAIRS;
-use crate::output::{DraftOutcome, Invocation};
+use crate::output::{DraftOutcome, RecordedCommand};
 use crate::{Count, DefinitionOptions, Error, Input, Outcome, SpectrumOptions};
 
 /// Computes eigenpairs of G or G*, in the tables `eigenvalues` and `eigenvectors`. The input may be
@@ -53,6 +53,6 @@ pub fn spectrum(
             .definition(DefinitionOptions::of(&definition))
             .matrix(matrix_options)
             .count(count);
-        Ok(draft.finish(Invocation::new("spectrum", input, &used), &reading))
+        Ok(draft.finish(RecordedCommand::new("spectrum", input, &used), &reading))
     })
 }

@@ -11,7 +11,7 @@ use moveweave_report::features::tree::{present, present_sequences};
 use super::book::OpeningBookFile;
 use super::player_errors::{NamedStatistics, named_statistics, player_errors};
 use crate::error::require;
-use crate::output::{DraftOutcome, Invocation, OverwriteGuard};
+use crate::output::{DraftOutcome, OverwriteGuard, RecordedCommand};
 use crate::run::review::OpeningReviewer;
 use crate::{Error, Input, Outcome, TreeOptions, TreeSummary};
 
@@ -55,7 +55,7 @@ fn needs_games(input: &Input, options: &TreeOptions) -> bool {
 }
 
 pub(crate) fn shard_options(options: &TreeOptions) -> OpeningShardOptions {
-    OpeningShardOptions { plan: options.symmetry.of_games(), credits: false }
+    OpeningShardOptions { plan: options.symmetry.of_games(), citations: false }
 }
 
 pub(super) fn require_lines(shards: &ShardedOpeningLines<'_>) -> Result<(), AnalysisError> {
@@ -72,7 +72,7 @@ pub(crate) fn run_on_shards(
     let stats = shards.study(&options.plan(input.seed)?, &input.progress)?;
     let kind = OpeningLineKind { game: shards.kind, corner: None };
     let draft = DraftOutcome::from(present(&stats.into(), kind, shards.left_out()));
-    Ok(draft.finish(Invocation::new("tree", input, options), reading))
+    Ok(draft.finish(RecordedCommand::new("tree", input, options), reading))
 }
 
 fn run_on_games(
@@ -107,7 +107,7 @@ fn run_on_games(
     if let Some(book) = book {
         book.write(input, options, &reviewer.own_games(&games).tree(lines), &mut draft)?;
     }
-    Ok(draft.finish(Invocation::new("tree", input, options), &reading))
+    Ok(draft.finish(RecordedCommand::new("tree", input, options), &reading))
 }
 
 fn statistics(stats: &TreeStatistics) -> NamedStatistics {
@@ -141,5 +141,5 @@ fn run_on_sequences(
     let openings = sequences.openings(&tree, stats.depth(), options.top);
 
     let draft = DraftOutcome::from(present_sequences(&stats, &openings));
-    Ok(draft.finish(Invocation::new("tree", input, options), &reading))
+    Ok(draft.finish(RecordedCommand::new("tree", input, options), &reading))
 }

@@ -19,7 +19,7 @@ pub use surprise::{LinkProbabilityModel, LinkSurprise};
 #[derive(Debug, Clone)]
 pub struct GameAnomalies {
     /// The scores of all games that have a link, highest first.
-    pub verdicts: Vec<AnomalyScore>,
+    pub game_scores: Vec<AnomalyScore>,
     /// The links that cause anomalies in the spectra, in the order of their games.
     pub traced_links: Vec<AnomalyCausingLink>,
 }
@@ -32,14 +32,14 @@ impl GameAnomalies {
         spectra: &[&Spectrum],
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let verdicts = scores::of_all_games(network, selection, progress)?;
+        let game_scores = scores::of_all_games(network, selection, progress)?;
         let traced_links = causes::trace_to_games(network, selection, spectra);
-        Ok(Self { verdicts, traced_links })
+        Ok(Self { game_scores, traced_links })
     }
 
     /// Counts the games whose score reaches [`SUSPECT`].
     pub fn suspects(&self) -> usize {
-        self.verdicts.iter().filter(|game| game.score >= SUSPECT).count()
+        self.game_scores.iter().filter(|game| game.score >= SUSPECT).count()
     }
 
     /// Counts the games whose links cause a trap or an anomalous eigenvector.

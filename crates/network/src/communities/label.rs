@@ -3,7 +3,7 @@
 use std::fmt;
 
 use moveweave_rules::chess::Piece;
-use moveweave_rules::{GameKind, Tactic};
+use moveweave_rules::{GameKind, MoveTactic};
 
 use super::{MoveTacticsSums, TacticsSumsPerNode};
 use crate::{Node, Pattern, PatternCatalogue};
@@ -46,26 +46,38 @@ pub enum MoveTheme {
 
 /// A theme, and the least share of moves with a tactic at which a label mentions the theme.
 struct MoveThemeThreshold {
-    tactic: Tactic,
+    tactic: MoveTactic,
     least: f64,
     theme: MoveTheme,
 }
 
 /// The thresholds for Go, the most specific first. The thresholds for chess are ordered likewise.
 const GO_THRESHOLDS: &[MoveThemeThreshold] = &[
-    MoveThemeThreshold { tactic: Tactic::Ko, least: 0.25, theme: MoveTheme::KoFights },
-    MoveThemeThreshold { tactic: Tactic::Capture, least: 0.2, theme: MoveTheme::Captures },
-    MoveThemeThreshold { tactic: Tactic::Escape, least: 0.35, theme: MoveTheme::EscapesFromAtari },
-    MoveThemeThreshold { tactic: Tactic::Atari, least: 0.35, theme: MoveTheme::Ataris },
-    MoveThemeThreshold { tactic: Tactic::Connection, least: 0.4, theme: MoveTheme::Connections },
+    MoveThemeThreshold { tactic: MoveTactic::Ko, least: 0.25, theme: MoveTheme::KoFights },
+    MoveThemeThreshold { tactic: MoveTactic::Capture, least: 0.2, theme: MoveTheme::Captures },
+    MoveThemeThreshold {
+        tactic: MoveTactic::Escape,
+        least: 0.35,
+        theme: MoveTheme::EscapesFromAtari,
+    },
+    MoveThemeThreshold { tactic: MoveTactic::Atari, least: 0.35, theme: MoveTheme::Ataris },
+    MoveThemeThreshold {
+        tactic: MoveTactic::Connection,
+        least: 0.4,
+        theme: MoveTheme::Connections,
+    },
 ];
 const CHESS_THRESHOLDS: &[MoveThemeThreshold] = &[
-    MoveThemeThreshold { tactic: Tactic::Promotion, least: 0.25, theme: MoveTheme::Promotions },
-    MoveThemeThreshold { tactic: Tactic::Castling, least: 0.3, theme: MoveTheme::Castling },
-    MoveThemeThreshold { tactic: Tactic::Recapture, least: 0.3, theme: MoveTheme::Exchanges },
-    MoveThemeThreshold { tactic: Tactic::Capture, least: 0.5, theme: MoveTheme::Captures },
-    MoveThemeThreshold { tactic: Tactic::Check, least: 0.2, theme: MoveTheme::Checks },
-    MoveThemeThreshold { tactic: Tactic::Evasion, least: 0.2, theme: MoveTheme::EscapesFromCheck },
+    MoveThemeThreshold { tactic: MoveTactic::Promotion, least: 0.25, theme: MoveTheme::Promotions },
+    MoveThemeThreshold { tactic: MoveTactic::Castling, least: 0.3, theme: MoveTheme::Castling },
+    MoveThemeThreshold { tactic: MoveTactic::Recapture, least: 0.3, theme: MoveTheme::Exchanges },
+    MoveThemeThreshold { tactic: MoveTactic::Capture, least: 0.5, theme: MoveTheme::Captures },
+    MoveThemeThreshold { tactic: MoveTactic::Check, least: 0.2, theme: MoveTheme::Checks },
+    MoveThemeThreshold {
+        tactic: MoveTactic::Evasion,
+        least: 0.2,
+        theme: MoveTheme::EscapesFromCheck,
+    },
 ];
 
 impl CommunityLabel {
@@ -155,7 +167,7 @@ fn mostly_fill_territory(pattern: Pattern, members: &[Node]) -> bool {
 }
 
 fn theme_by_contact(profile: &MoveTacticsSums) -> MoveTheme {
-    match profile.share(Tactic::Contact) {
+    match profile.share(MoveTactic::Contact) {
         0.7.. => MoveTheme::ContactPlays,
         ..0.25 => MoveTheme::QuietMoves,
         _ => MoveTheme::Mixed,
@@ -164,7 +176,7 @@ fn theme_by_contact(profile: &MoveTacticsSums) -> MoveTheme {
 
 /// Returns a theme by the moving piece. A few common pawn moves can outweigh many other members.
 fn theme_by_piece(profile: &MoveTacticsSums, main_piece: Option<Piece>) -> MoveTheme {
-    match (profile.share(Tactic::PawnMove), main_piece) {
+    match (profile.share(MoveTactic::PawnMove), main_piece) {
         (0.6.., _) => MoveTheme::MovesOf(Piece::Pawn),
         (..0.3, Some(piece)) => MoveTheme::MovesOf(piece),
         _ => MoveTheme::Mixed,
@@ -183,7 +195,7 @@ fn main_piece(pattern: Pattern, members: &[Node]) -> Option<Piece> {
 fn region_of(profile: &MoveTacticsSums, kind: GameKind) -> Option<&'static str> {
     match kind {
         GameKind::Chess if profile.mean_line() >= 5.5 => Some("in the far half"),
-        GameKind::Go { .. } if profile.share(Tactic::Edge) >= 0.5 => Some("on the edge"),
+        GameKind::Go { .. } if profile.share(MoveTactic::Edge) >= 0.5 => Some("on the edge"),
         GameKind::Go { .. } if profile.mean_line() < 2.3 => Some(NEAR_THE_EDGE),
         _ => None,
     }

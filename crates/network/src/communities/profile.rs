@@ -1,13 +1,13 @@
 //! Counts the tactics, lines and move numbers with which each node is played.
 
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{GameKind, Move, Tactic, Tactics, chess, go};
+use moveweave_rules::{GameKind, Move, MoveTactic, MoveTacticSet, chess, go};
 use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
 use crate::{GameNodesAndLinks, NetworkDefinition, Node};
 
-const TACTICS: usize = Tactic::ALL.len();
+const TACTICS: usize = MoveTactic::ALL.len();
 /// The most chunks of games to count in parallel. Each needs a table of the whole catalogue.
 const MOST_CHUNKS: usize = 8;
 
@@ -30,10 +30,10 @@ pub struct MoveTacticsSums {
 }
 
 impl MoveTacticsSums {
-    fn of_move(index: u16, line: u8, tactics: Tactics) -> Self {
+    fn of_move(index: u16, line: u8, tactics: MoveTacticSet) -> Self {
         Self {
             moves: 1,
-            tactics: std::array::from_fn(|tactic| tactics.has(Tactic::ALL[tactic]).into()),
+            tactics: std::array::from_fn(|tactic| tactics.has(MoveTactic::ALL[tactic]).into()),
             lines: line.into(),
             move_numbers: u64::from(index) + 1,
         }
@@ -48,12 +48,12 @@ impl MoveTacticsSums {
         }
     }
 
-    pub fn share(&self, tactic: Tactic) -> f64 {
+    pub fn share(&self, tactic: MoveTactic) -> f64 {
         self.tactics[tactic as usize] as f64 / self.moves as f64
     }
 
     /// Returns whether a tactic's share is at least `least`, and 1.5 times its share in `overall`.
-    pub fn stands_out(&self, tactic: Tactic, least: f64, overall: &Self) -> bool {
+    pub fn stands_out(&self, tactic: MoveTactic, least: f64, overall: &Self) -> bool {
         let share = self.share(tactic);
         share >= least && share >= 1.5 * overall.share(tactic)
     }

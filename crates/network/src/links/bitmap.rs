@@ -1,6 +1,6 @@
 //! Finds the links of a small catalogue without searching their rows.
 
-use super::Links;
+use super::LinkCounts;
 use crate::Node;
 
 /// The most nodes of a bitmap, which then takes 16 MB. The 7,544 moves of chess fit.
@@ -9,7 +9,7 @@ const TARGETS_A_BLOCK: usize = u64::BITS as usize;
 
 /// An index of links, with a bit for each pair of nodes that says whether they are linked.
 pub struct LinkBitmap<'a> {
-    links: &'a Links,
+    links: &'a LinkCounts,
     blocks_a_source: usize,
     blocks: Vec<LinkBitmapBlock>,
 }
@@ -24,7 +24,7 @@ struct LinkBitmapBlock {
 
 impl<'a> LinkBitmap<'a> {
     /// Builds the bitmap, or returns `None` if the catalogue is too large.
-    pub fn of(links: &'a Links) -> Option<Self> {
+    pub fn of(links: &'a LinkCounts) -> Option<Self> {
         let nodes = Some(links.nodes()).filter(|&nodes| nodes <= MOST_NODES)?;
         let blocks_a_source = nodes.div_ceil(TARGETS_A_BLOCK);
         let blocks = vec![LinkBitmapBlock::default(); nodes * blocks_a_source];
@@ -40,7 +40,7 @@ impl<'a> LinkBitmap<'a> {
         Some(bitmap)
     }
 
-    /// Returns the count of each link, like [`Links::count_each`].
+    /// Returns the count of each link, like [`LinkCounts::count_each`].
     pub fn count_each(&self, links: &[(Node, Node)]) -> Vec<u64> {
         let indices = Vec::from_iter(links.iter().map(|&(source, target)| {
             let (block, bit) = self.locate(source, target);
@@ -66,7 +66,7 @@ mod tests {
         let pairs = Vec::from_iter((0..130).flat_map(|from| (0..130).map(move |to| (from, to))));
         let linked = pairs.iter().filter(|(from, to)| (from * 31 + to * to) % 7 < 2);
         let counts = (1..).zip(linked).map(|(count, &(from, to))| (from, to, count));
-        let links = Links::from_counts(130, counts.collect());
+        let links = LinkCounts::from_counts(130, counts.collect());
         assert_eq!(LinkBitmap::of(&links).unwrap().count_each(&pairs), links.count_each(&pairs));
     }
 }

@@ -25,14 +25,14 @@ pub struct Link {
 
 /// The counts of all links of a network, sorted by source and then by target.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub struct Links {
+pub struct LinkCounts {
     /// The offset of each source's links in `targets` and `counts`, followed by the total length.
     starts: Vec<usize>,
     targets: Vec<Node>,
     counts: Vec<u64>,
 }
 
-impl Links {
+impl LinkCounts {
     pub fn empty(nodes: usize) -> Self {
         Self { starts: vec![0; nodes + 1], targets: Vec::new(), counts: Vec::new() }
     }

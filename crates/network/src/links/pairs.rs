@@ -2,10 +2,10 @@
 //!
 //! Counting a network spends much of its time in these loops.
 
-use super::Links;
+use super::LinkCounts;
 use crate::Node;
 
-impl Links {
+impl LinkCounts {
     /// Counts how often each `(source, target)` occurs in `pairs`.
     pub fn from_pairs(nodes: usize, pairs: &[(Node, Node)]) -> Self {
         let mut next_by_source = vec![0u32; nodes];

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::Links;
+use super::LinkCounts;
 use crate::Node;
 
-impl Links {
+impl LinkCounts {
     /// Adds `other` without using the thread pool, which makes it safe to call under a lock.
     pub fn add(&mut self, other: Self) {
         self.add_in_chunks(other, 1);
@@ -129,10 +129,10 @@ mod tests {
             let nodes = rng.random_range(1..12);
             let a = random_counts(&mut rng, nodes);
             let b = random_counts(&mut rng, nodes);
-            let expected = Links::from_counts(nodes as usize, [a.clone(), b.clone()].concat());
+            let expected = LinkCounts::from_counts(nodes as usize, [a.clone(), b.clone()].concat());
 
-            let mut sum = Links::from_counts(nodes as usize, a);
-            sum.add_in_chunks(Links::from_counts(nodes as usize, b), rng.random_range(1..20));
+            let mut sum = LinkCounts::from_counts(nodes as usize, a);
+            sum.add_in_chunks(LinkCounts::from_counts(nodes as usize, b), rng.random_range(1..20));
 
             assert_eq!(sum, expected);
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::estimate::NORMAL_95;
-use crate::{ClusteredMean, Estimate, ObservationClusterId, Proportion};
+use crate::{ClusteredMean, IntervalEstimate, ObservationClusterId, Proportion};
 
 const PARAMETERS: usize = 4;
 /// The least drop in deviance from a constant fit. Chance gives this less than once in 10,000.
@@ -44,7 +44,7 @@ pub struct LogisticCurve {
 pub struct LogisticFit {
     pub curve: LogisticCurve,
     /// The midpoint with its profile-likelihood interval, widened for clusters or overdispersion.
-    pub midpoint: Estimate,
+    pub midpoint: IntervalEstimate,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -126,7 +126,7 @@ impl LogisticFit {
         if low == series.first || high == series.last {
             return Err(LogisticFitError::Unfinished { rises: curve.rises() });
         }
-        Ok(Self { curve, midpoint: Estimate { value: curve.midpoint, low, high } })
+        Ok(Self { curve, midpoint: IntervalEstimate { value: curve.midpoint, low, high } })
     }
 }
 

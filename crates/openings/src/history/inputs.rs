@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use moveweave_numerics::tree::RandomGameHalves;
-use moveweave_numerics::{Estimate, ObservationClusterId};
+use moveweave_numerics::{IntervalEstimate, ObservationClusterId};
 use moveweave_progress::Progress;
 
 use super::chronology::{GameChronology, GameChronologyBuilder};
@@ -18,7 +18,7 @@ pub(super) struct TreeGrowthInputs {
     pub chronology: GameChronology,
     pub clusters: Vec<[ObservationClusterId; 2]>,
     pub halves: RandomGameHalves,
-    pub diversities: BTreeMap<u16, Estimate>,
+    pub diversities: BTreeMap<u16, IntervalEstimate>,
     pub diversity_sample: usize,
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use moveweave_numerics::{ClusteredMean, Estimate, ObservationClusterId};
+use moveweave_numerics::{ClusteredMean, IntervalEstimate, ObservationClusterId};
 use rayon::prelude::*;
 
 use super::OpeningNovelty;
@@ -18,14 +18,14 @@ pub struct YearDiversity {
     /// The number of the year's lines that have a novelty.
     pub novelties: u64,
     /// The mean ply of the novelties.
-    pub novelty_ply: Option<Estimate>,
-    pub diversity: Option<Estimate>,
+    pub novelty_ply: Option<IntervalEstimate>,
+    pub diversity: Option<IntervalEstimate>,
 }
 
 /// Returns the diversity of each year that has enough games, and the size of the samples.
 pub(super) fn diversities(
     openings: BTreeMap<u16, PeriodOpenings>,
-) -> (BTreeMap<u16, Estimate>, usize) {
+) -> (BTreeMap<u16, IntervalEstimate>, usize) {
     let sampling = DiversitySampleSizes::of(openings.values().map(PeriodOpenings::games));
     let years = openings.into_par_iter();
     let measured = years.filter_map(|(year, openings)| Some((year, openings.diversity(sampling)?)));
@@ -37,7 +37,7 @@ pub(super) fn years(
     chronology: &GameChronology,
     novelties: &[OpeningNovelty],
     clusters: &[[ObservationClusterId; 2]],
-    diversities: &BTreeMap<u16, Estimate>,
+    diversities: &BTreeMap<u16, IntervalEstimate>,
 ) -> Vec<YearDiversity> {
     let mut sums = BTreeMap::<u16, (usize, ClusteredMean)>::new();
     for year in chronology.placed.iter().filter_map(|&line| chronology.minutes(line).year()) {

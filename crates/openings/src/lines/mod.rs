@@ -8,10 +8,10 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use moveweave_numerics::tree::{PrefixTree, PrefixTreeVertex};
-use moveweave_rules::go::{BoardSymmetry, Corner};
+use moveweave_rules::go::{BoardSymmetry, GoCornerRegion};
 use moveweave_rules::{
     Color, GameDateTimeSortKey, GameHeaders, GameKind, GameMoves, Move, PositionKeyIter,
-    ResultCounts, Winner,
+    WinDrawCounts, Winner,
 };
 use moveweave_store::scores::{Gain, ScoreGainSums, ScoredGames};
 use moveweave_store::{GameId, Selection};
@@ -47,7 +47,7 @@ pub struct Lines {
 
 /// A position in a line: the line after `ply` of its moves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct LinePly {
+pub struct LineAndPly {
     pub line: LineId,
     pub ply: u16,
 }
@@ -131,7 +131,7 @@ impl Lines {
     }
 
     /// Returns the corner of its game that a line was played in, or `None` for a whole game.
-    pub fn corner(&self, line: LineId) -> Option<Corner> {
+    pub fn corner(&self, line: LineId) -> Option<GoCornerRegion> {
         self.origins.get(line as usize).map(|origin| origin.corner)
     }
 
@@ -139,7 +139,7 @@ impl Lines {
     /// number 0, and a pass has the number of the stone after it.
     pub fn ply_in_game(&self, line: LineId, index: usize) -> Option<usize> {
         let moves = self.corner(line)?.moves(self.selection.play(self.game(line)))?;
-        Corner::line(moves).nth(index).map(|played| played.ply)
+        GoCornerRegion::line(moves).nth(index).map(|played| played.ply)
     }
 
     /// Returns whether a line's move at `index` is a setup stone, which no player chose.
@@ -148,7 +148,7 @@ impl Lines {
     }
 
     /// Returns how many moves of a line's game have been played by a ply of the line.
-    pub fn game_ply_at(&self, at: LinePly) -> usize {
+    pub fn game_ply_at(&self, at: LineAndPly) -> usize {
         match usize::from(at.ply).checked_sub(1).filter(|_| self.are_corners()) {
             Some(last) => self.ply_in_game(at.line, last).unwrap_or(0),
             None => at.ply.into(),
@@ -198,12 +198,12 @@ impl Lines {
     }
 
     /// Returns a line as it was played, up to a ply.
-    pub fn until(&self, at: LinePly) -> GameMoves<'_> {
+    pub fn until(&self, at: LineAndPly) -> GameMoves<'_> {
         self.as_played(at.line).until(at.ply.into())
     }
 
     /// Returns the first of the places that were reached by the commonest order of moves.
-    pub(crate) fn commonest_order(&self, places: &[LinePly]) -> LinePly {
+    pub(crate) fn commonest_order(&self, places: &[LineAndPly]) -> LineAndPly {
         let mut ways: Vec<_> =
             places.iter().map(|&place| (self.until(place).moves, place)).collect();
         ways.sort_unstable();
@@ -212,7 +212,7 @@ impl Lines {
     }
 
     /// Returns the move that a line, as it was played, has after a ply.
-    pub fn next_move(&self, at: LinePly) -> Option<Move> {
+    pub fn next_move(&self, at: LineAndPly) -> Option<Move> {
         self.as_played(at.line).moves.get(usize::from(at.ply)).copied()
     }
 
@@ -267,8 +267,8 @@ impl Lines {
     }
 
     /// Counts the results of some lines, by the sides of the lines.
-    pub fn results(&self, lines: &[LineId]) -> ResultCounts {
-        ResultCounts::of(lines.iter().map(|&line| self.winner(line)))
+    pub fn results(&self, lines: &[LineId]) -> WinDrawCounts {
+        WinDrawCounts::of(lines.iter().map(|&line| self.winner(line)))
     }
 
     /// Returns the gain of one side of these lines. `scored` must cover their games.

@@ -1,6 +1,6 @@
 //! The options that turn games into lines, and the counts of the games that give no line.
 
-use moveweave_rules::go::Corner;
+use moveweave_rules::go::GoCornerRegion;
 use moveweave_rules::{GameKind, GameMoves};
 
 /// The options that turn games into lines of moves.
@@ -9,7 +9,7 @@ pub struct OpeningLinePlan {
     /// Whether to fold Go lines, which makes a line and its mirror images equal.
     pub fold: bool,
     /// If set, each corner of a Go game is a line, which is moved to this upper right corner.
-    pub corner: Option<Corner>,
+    pub corner: Option<GoCornerRegion>,
 }
 
 impl OpeningLinePlan {
@@ -20,7 +20,7 @@ impl OpeningLinePlan {
     /// Returns the plan for folded whole games, and then the plan for corners if the board has any.
     pub fn every_kind(kind: GameKind) -> impl Iterator<Item = Self> {
         let openings = Self::whole_games(true);
-        let corner = kind.size().and_then(Corner::usual).map(|corners| corners[0]);
+        let corner = kind.size().and_then(GoCornerRegion::usual).map(|corners| corners[0]);
         [openings].into_iter().chain(corner.map(|corner| Self { corner: Some(corner), ..openings }))
     }
 }
@@ -30,7 +30,7 @@ impl OpeningLinePlan {
 pub struct OpeningLineKind {
     pub game: GameKind,
     /// The corner that the lines are written in, if they are corner lines.
-    pub corner: Option<Corner>,
+    pub corner: Option<GoCornerRegion>,
 }
 
 /// The numbers of games, or of corners, that a tree cannot use.

@@ -24,7 +24,7 @@ const SHARDS_A_DOUBLING: usize = 16;
 pub struct OpeningShardOptions {
     pub plan: OpeningLinePlan,
     /// Whether to keep each game's citation: its file, players and date.
-    pub credits: bool,
+    pub citations: bool,
 }
 
 /// A builder that collects the lines of consecutive games into a shard.
@@ -62,7 +62,7 @@ impl OpeningShardBuilder {
             }
         }
 
-        if options.credits {
+        if options.citations {
             let (file, players) = (game.file().value(), game.player_names());
             let citation = GameCitation::new(file, game.game_index(), players, &game.facts());
             (lines_before..self.lines.len()).for_each(|_| self.citations.add(citation));

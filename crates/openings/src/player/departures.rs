@@ -6,13 +6,13 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::go::PASS;
-use moveweave_rules::{CanonicalPosition, Color, GameMoves, Move, PositionKey, ResultCounts};
+use moveweave_rules::{CanonicalPosition, Color, GameMoves, Move, PositionKey, WinDrawCounts};
 use moveweave_store::scores::{Gain, ScoreGainSums, ScoredGames};
 use rayon::prelude::*;
 
 use super::{PlayerResults, PlayerScoreSummary};
 use crate::positions::PositionKeySet;
-use crate::{LineId, LinePly, Lines, plies_in_reference};
+use crate::{LineAndPly, LineId, Lines, plies_in_reference};
 
 const MOST_ALTERNATIVES: usize = 3;
 /// The fewest games of the player, and of the reference with one move, on which advice is given.
@@ -21,7 +21,7 @@ pub const FEWEST_FOR_ADVICE: usize = 3;
 /// The last position that a game shares with the reference before it first leaves.
 #[derive(Debug, Clone)]
 pub struct DepartureFromReference {
-    pub place: LinePly,
+    pub place: LineAndPly,
     /// The move that leaves, or `None` if the game stays in the reference to its end or the depth.
     pub leaving_move: Option<Move>,
     /// The number of reference games at the position, which is 0 if none has the game's handicap.
@@ -37,7 +37,7 @@ pub struct DepartureFromReference {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct MoveAndResults {
     pub mv: Move,
-    pub results: ResultCounts,
+    pub results: WinDrawCounts,
 }
 
 /// A position at which several games leave the reference.
@@ -45,9 +45,9 @@ pub struct MoveAndResults {
 pub struct SharedDeparturePosition {
     /// The side whose move leaves the reference.
     pub side: Color,
-    pub places: Vec<LinePly>,
+    pub places: Vec<LineAndPly>,
     /// One of the `places` with the commonest order of moves. All moves here have its orientation.
-    pub example: LinePly,
+    pub example: LineAndPly,
     /// The moves that leave the reference, the most played first.
     pub played: Vec<MoveAndResults>,
     /// The reference's most played moves that have at least [`FEWEST_FOR_ADVICE`] games.
@@ -104,7 +104,7 @@ impl ReferencePositionStats {
         keys.scan(reference, progress, |line, matches| {
             for seen in matches {
                 games[seen.slot as usize] += 1;
-                let place = LinePly { line, ply: seen.ply };
+                let place = LineAndPly { line, ply: seen.ply };
                 let next = reference.next_move(place).or_else(|| {
                     let left = after_leaving(reference, place)?;
                     keys.slot(left.key).into_iter().for_each(|slot| games[slot as usize] += 1);
@@ -139,7 +139,7 @@ impl ReferencePositionStats {
         let last_ply = lines.as_played(line).moves.len().min(depth);
         let positions = lines.replay(line).take(last_ply + 1);
         let known_plies = plies_in_reference(positions.map(|at| self.games_at(at) as u32));
-        let place = LinePly { line, ply: known_plies.unwrap_or(last_ply) as u16 };
+        let place = LineAndPly { line, ply: known_plies.unwrap_or(last_ply) as u16 };
         let position = CanonicalPosition::after(lines.until(place), lines.is_folded());
 
         let known = self.keys.slot(position.key).and_then(|slot| self.moves.get(&slot));
@@ -158,16 +158,16 @@ impl ReferencePositionStats {
 }
 
 /// Returns the position after a corner line ends with a move elsewhere, or `None` for a whole game.
-fn after_leaving(lines: &Lines, end: LinePly) -> Option<CanonicalPosition> {
+fn after_leaving(lines: &Lines, end: LineAndPly) -> Option<CanonicalPosition> {
     lines.plan().corner?;
     let play = lines.until(end);
     let moves = [play.moves, &[PASS]].concat();
     Some(CanonicalPosition::after(GameMoves { moves: &moves, ..play }, lines.is_folded()))
 }
 
-fn results_of(moves: &mut Vec<MoveAndResults>, mv: Move) -> &mut ResultCounts {
+fn results_of(moves: &mut Vec<MoveAndResults>, mv: Move) -> &mut WinDrawCounts {
     let place = moves.iter().position(|known| known.mv == mv).unwrap_or_else(|| {
-        moves.push(MoveAndResults { mv, results: ResultCounts::default() });
+        moves.push(MoveAndResults { mv, results: WinDrawCounts::default() });
         moves.len() - 1
     });
     &mut moves[place].results

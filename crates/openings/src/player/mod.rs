@@ -23,13 +23,13 @@ pub use results::{GameIdAndColor, PlayerResults, PlayerScoreSummary};
 /// A review of some games' openings: a player's repertoire, departures from a reference, or both.
 #[derive(Debug, Clone)]
 pub struct OpeningReview {
-    pub plays: Arc<Lines>,
+    pub played_lines: Arc<Lines>,
     /// The player's results, if a player was named.
     pub record: Option<PlayerResults>,
     pub repertoire: Option<Repertoire>,
     /// The departure of each of the player's lines, or of every line, if a reference was given.
     pub departures: Option<Vec<DepartureFromReference>>,
-    pub exits: Vec<SharedDeparturePosition>,
+    pub departure_positions: Vec<SharedDeparturePosition>,
 }
 
 impl OpeningReview {
@@ -59,8 +59,8 @@ impl OpeningReview {
         });
         let departures = departures.transpose()?;
         let found = departures.as_deref().unwrap_or_default();
-        let exits = SharedDeparturePosition::all(&lines, found, record.as_ref());
-        Ok(Self { plays: lines, record, repertoire, departures, exits })
+        let departure_positions = SharedDeparturePosition::all(&lines, found, record.as_ref());
+        Ok(Self { played_lines: lines, record, repertoire, departures, departure_positions })
     }
 }
 

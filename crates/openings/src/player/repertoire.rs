@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use moveweave_numerics::{FALSE_DISCOVERY_RATE, q_values};
-use moveweave_rules::{Color, PositionKey, ResultCounts};
+use moveweave_rules::{Color, PositionKey, WinDrawCounts};
 use rayon::prelude::*;
 
 use super::{PlayerResults, PlayerScoreSummary};
-use crate::{LineId, LinePly, Lines};
+use crate::{LineAndPly, LineId, Lines};
 
 /// The fewest finished games on which a player's choice is judged.
 pub const FEWEST_JUDGED: usize = 5;
@@ -22,10 +22,10 @@ const MOST_LISTED_A_SIDE: usize = 10;
 pub struct RepertoireLine {
     pub side: Color,
     /// The ply at which each line first reaches the position, sorted by line.
-    pub places: Vec<LinePly>,
+    pub places: Vec<LineAndPly>,
     /// One of the `places` with the commonest order of moves.
-    pub example: LinePly,
-    pub results: ResultCounts,
+    pub example: LineAndPly,
+    pub results: WinDrawCounts,
     pub standing: PlayerScoreSummary,
     /// The lowest false discovery rate at which the score differs from the expected score.
     pub q_value: f64,
@@ -118,7 +118,7 @@ fn choices_of(
     let by_position = reached.chunk_by(|a, b| a.0 == b.0).filter(|all| all.len() >= FEWEST_JUDGED);
     let choices = by_position.map(|arrivals| {
         let places: Vec<_> = arrivals.iter().map(|&(_, place)| place).collect();
-        let results = ResultCounts::of(places.iter().map(|place| lines.winner(place.line)));
+        let results = WinDrawCounts::of(places.iter().map(|place| lines.winner(place.line)));
         let standing =
             player.summary(places.iter().map(|place| lines.played_side(place.line, side)));
         let example = lines.commonest_order(&places);
@@ -133,9 +133,9 @@ fn after_own_moves(
     line: LineId,
     side: Color,
     depth: usize,
-) -> impl Iterator<Item = (PositionKey, LinePly)> {
+) -> impl Iterator<Item = (PositionKey, LineAndPly)> {
     let play = lines.as_played(line);
-    let places = (1..=u16::MAX).map(move |ply| LinePly { line, ply });
+    let places = (1..=u16::MAX).map(move |ply| LineAndPly { line, ply });
     let positions = lines.replay(line).skip(1).zip(places).take(depth);
     positions.map(|(position, place)| (position.key, place)).filter(move |&(_, place)| {
         let index = usize::from(place.ply) - 1;

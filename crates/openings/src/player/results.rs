@@ -1,7 +1,7 @@
 //! Compares a player's results with the results that the ratings and colours predict.
 
 use foldhash::HashMap;
-use moveweave_numerics::{Estimate, ShrinkagePrior, crossing, two_sided_normal_p};
+use moveweave_numerics::{IntervalEstimate, ShrinkagePrior, crossing, two_sided_normal_p};
 use moveweave_rules::{Color, WildcardPattern};
 use moveweave_store::scores::{ScoredGame, ScoredGames};
 use moveweave_store::{GameId, Selection};
@@ -61,7 +61,7 @@ pub struct PlayerScoreSummary {
     /// The prediction, adjusted by the player's usual results with this colour, handicap or not.
     pub expected: f64,
     /// The score minus the expected score, shrunk towards 0 when the games are few.
-    pub gain: Estimate,
+    pub gain: IntervalEstimate,
     /// The probability that chance gives so large a difference from the expected score.
     pub p_value: f64,
 }

@@ -8,7 +8,7 @@ use moveweave_rules::PositionKey;
 use moveweave_rules::go::BoardSymmetry;
 use rayon::prelude::*;
 
-use crate::{LineId, LinePly, Lines};
+use crate::{LineAndPly, LineId, Lines};
 
 /// The number of lines in a block, which is then sorted in the cache and numbered in two bytes.
 const LINES_A_BLOCK: usize = 4096;
@@ -23,7 +23,7 @@ pub struct PositionIndex {
 
 #[derive(Debug, Clone, Copy)]
 pub struct FirstVisitToPosition {
-    pub place: LinePly,
+    pub place: LineAndPly,
     /// The symmetry that maps the line's board to the canonical one of its mirror images.
     pub to_common: BoardSymmetry,
 }
@@ -89,6 +89,6 @@ impl PackedPositionVisit {
         let line = start_of_block + LineId::from(self.line_in_block);
         let to_common =
             BoardSymmetry::ALL[self.key_and_symmetry as usize % BoardSymmetry::ALL.len()];
-        FirstVisitToPosition { place: LinePly { line, ply: self.ply }, to_common }
+        FirstVisitToPosition { place: LineAndPly { line, ply: self.ply }, to_common }
     }
 }

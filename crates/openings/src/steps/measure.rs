@@ -7,7 +7,7 @@ use moveweave_numerics::tree::{
     BranchingStatistics, HALVES, PopularityHistograms, PrefixTree, RandomGameHalves, SAMPLES,
 };
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{GameKind, GameMoves, Move, ResultCounts};
+use moveweave_rules::{GameKind, GameMoves, Move, WinDrawCounts};
 use moveweave_store::scores::{ScoreGainSums, ScoreModelAndPlayerRanks, ScoredGame};
 use serde::{Deserialize, Serialize};
 
@@ -98,7 +98,7 @@ fn listing_order(opening: &PopularOpening) -> (usize, Reverse<u64>, &[Move]) {
 /// The counts of some parts of a tree at a heavy vertex, whose lines are in several parts.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 struct SharedTreeVertexCounts {
-    results: ResultCounts,
+    results: WinDrawCounts,
     gain: ScoreGainSums,
     /// The number of the vertex's lines in each of the samples that give the errors of the fits.
     in_samples: [u64; SAMPLES],
@@ -156,8 +156,8 @@ impl<'a> OpeningTreePartition<'a> {
         lines.iter().map(|&line| (&self.scored[line as usize], mover)).collect()
     }
 
-    fn results(&self, lines: &[LineId]) -> ResultCounts {
-        ResultCounts::of(lines.iter().map(|&line| self.scored[line as usize].winner))
+    fn results(&self, lines: &[LineId]) -> WinDrawCounts {
+        WinDrawCounts::of(lines.iter().map(|&line| self.scored[line as usize].winner))
     }
 
     /// Returns the first `depth` moves, which these lines must share.

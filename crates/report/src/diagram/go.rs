@@ -1,7 +1,7 @@
 //! Draws whole Go boards and their stones as SVG.
 
 use maud::{Markup, html};
-use moveweave_rules::go::{self, Board, HandicapConvention, PointState};
+use moveweave_rules::go::{self, Board, GoPointState, HandicapConvention};
 use moveweave_rules::{Color, GameMoves, Move, line_text};
 
 use super::drawing::{ACCENT, BLACK, BoardDiagram, fill_color};
@@ -56,8 +56,8 @@ pub fn star_points(size: u8) -> Vec<Move> {
 /// Draws the stone on `point`, if any, with its number if it is among the `numbered` moves.
 fn stone_on(board: &Board, point: Move, numbered: &[Move]) -> Markup {
     let color = match board.cell(point) {
-        PointState::Empty => return html! {},
-        PointState::Black => Color::Black,
+        GoPointState::Empty => return html! {},
+        GoPointState::Black => Color::Black,
         _ => Color::White,
     };
     let Some((x, y)) = point_centre(point) else { return html! {} };

@@ -1,7 +1,7 @@
 //! Draws a rectangle of a Go board with its coordinates, as SVG or as text for a terminal.
 
 use maud::{Markup, html};
-use moveweave_rules::go::{self, BoardRectangle, Corner, PASS, TouchedBoardEdges};
+use moveweave_rules::go::{self, BoardRectangle, GoCornerRegion, PASS, TouchedBoardEdges};
 use moveweave_rules::{Color, Move};
 use moveweave_store::search::go::{GoShape, GoShapeCell};
 
@@ -43,7 +43,7 @@ impl PartialGoBoard {
 
     /// Lays out a corner line as books print a joseki: each point shows its first stone and that
     /// stone's number, even if it is captured later. [`joseki_notes`] lists the other moves.
-    pub fn joseki(corner: Corner, moves: &[Move]) -> Self {
+    pub fn joseki(corner: GoCornerRegion, moves: &[Move]) -> Self {
         let is_drawn = |&(index, &mv): &(usize, &Move)| mv != PASS && !moves[..index].contains(&mv);
         let drawn = moves.iter().enumerate().filter(is_drawn);
         let stones: Vec<_> =

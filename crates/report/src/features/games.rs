@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use moveweave_formats::GameRecord;
 use moveweave_formats::corpus::GameColumns;
 use moveweave_formats::table::TableColumns;
-use moveweave_rules::{Color, Date, Game, GoRank, Move, Speed, TimeOfDay, Winner};
+use moveweave_rules::{Color, Date, Game, GameSpeed, GoRank, Move, TimeOfDay, Winner};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -44,7 +44,7 @@ pub struct GameListingFields<'a> {
     date: Option<Date>,
     time: Option<TimeOfDay>,
     event: Option<&'a str>,
-    speed: Option<Speed>,
+    speed: Option<GameSpeed>,
     result: Option<&'a str>,
     winner: Option<Winner>,
     size: Option<u8>,
@@ -127,7 +127,7 @@ pub fn flat_columns(records: &[GameRecord]) -> TableColumns {
         .field("date", |game| game.date.map(|date| date.to_string()))
         .field("time", |game| game.time.map(|time| time.to_string()))
         .field("event", |game| game.event)
-        .field("speed", |game| game.speed.map(Speed::name))
+        .field("speed", |game| game.speed.map(GameSpeed::name))
         .field("result", |game| game.result)
         .field("winner", |game| game.winner.map(Winner::name))
         .field("size", |game| game.size)

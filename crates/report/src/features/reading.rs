@@ -79,7 +79,7 @@ pub struct ReadingReport {
     /// A line on the games used, for the top of the printed summary.
     pub headline: String,
     /// The counts from reading the main input, and then those from any second input.
-    pub tallies: Vec<ReadCounts>,
+    pub read_counts: Vec<ReadCounts>,
 }
 
 impl ReadingReport {
@@ -89,7 +89,7 @@ impl ReadingReport {
             summary: InputSummary::of(counts),
             warnings: [warnings_on_files(counts), warnings_on_conditions(&counts.remarks)].concat(),
             headline: String::new(),
-            tallies: vec![counts.clone()],
+            read_counts: vec![counts.clone()],
         }
     }
 
@@ -106,7 +106,7 @@ impl ReadingReport {
     /// Adds the report on a reference or a test set, whose counts stay out of the summary.
     pub fn add_second_input(&mut self, second: Self) {
         self.warnings.extend(second.warnings);
-        self.tallies.extend(second.tallies);
+        self.read_counts.extend(second.read_counts);
     }
 }
 
@@ -263,8 +263,8 @@ pub fn games_used(counts: &ReadCounts, used: GameKind) -> String {
 }
 
 /// Returns the table `skipped`, with a row for every skipped game, or `None` if there is none.
-pub fn skipped_table(tallies: &[ReadCounts]) -> Option<Table> {
-    let with_skips = tallies.iter().filter(|counts| counts.first_skip.is_some());
+pub fn skipped_table(read_counts: &[ReadCounts]) -> Option<Table> {
+    let with_skips = read_counts.iter().filter(|counts| counts.first_skip.is_some());
     let logs: Vec<_> = with_skips.map(|counts| counts.skips.clone()).collect();
     if logs.is_empty() {
         return None;

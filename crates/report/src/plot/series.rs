@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use maud::{Markup, html};
-use moveweave_numerics::{Estimate, Histogram, Slope, log_spaced};
+use moveweave_numerics::{Histogram, IntervalEstimate, Slope, log_spaced};
 
 use super::scale::AxisToPixels;
 use crate::words;
@@ -85,7 +85,7 @@ impl PlotSeries {
     pub fn estimates(
         name: impl Into<String>,
         style: usize,
-        estimates: impl IntoIterator<Item = (f64, Estimate)>,
+        estimates: impl IntoIterator<Item = (f64, IntervalEstimate)>,
     ) -> Self {
         let parts = estimates.into_iter().map(|(x, y)| ((x, y.value), (y.low, y.high)));
         let (points, intervals): (Vec<_>, _) = parts.unzip();

@@ -1,6 +1,6 @@
 //! Rectangles of points, and the edges of the board that they touch.
 
-use super::{BoardSymmetry, Corner};
+use super::{BoardSymmetry, GoCornerRegion};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct TouchedBoardEdges {
@@ -36,7 +36,7 @@ impl TouchedBoardEdges {
 }
 
 impl BoardRectangle {
-    pub fn of_corner(corner: Corner) -> Self {
+    pub fn of_corner(corner: GoCornerRegion) -> Self {
         let (left, top) = corner.origin();
         Self { left, top, width: corner.reach(), height: corner.reach() }
     }

@@ -2,18 +2,18 @@ use std::hint::select_unpredictable;
 
 use super::liberties::Liberties;
 use super::{GRID, MARGIN, PASS, STRIDE, coordinates, line};
-use crate::{Color, GameMoves, Move, Tactic, Tactics};
+use crate::{Color, GameMoves, Move, MoveTactic, MoveTacticSet};
 
 /// The content of a Go point. The values are the two-bit codes of [`GoPointNeighbourhood`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum PointState {
+pub enum GoPointState {
     Empty = 0,
     Black = 1,
     White = 2,
     Off = 3,
 }
 
-impl From<Color> for PointState {
+impl From<Color> for GoPointState {
     fn from(color: Color) -> Self {
         match color {
             Color::Black => Self::Black,
@@ -22,7 +22,7 @@ impl From<Color> for PointState {
     }
 }
 
-/// The [`PointState`]s around a point, two bits each in reading order from the lowest bits: the
+/// The [`GoPointState`]s around a point, two bits each in reading order from the lowest bits: the
 /// eight neighbours, and then the four points two steps away.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct GoPointNeighbourhood(pub u32);
@@ -47,7 +47,7 @@ pub enum IllegalGoMove {
 #[derive(Clone)]
 pub struct Board {
     size: u8,
-    cells: [PointState; GRID],
+    cells: [GoPointState; GRID],
     /// A copy of `cells` at two bits a point, so that reading a neighbourhood takes five shifts.
     rows: [u64; STRIDE],
     /// The id of each stone's chain, which is the index of one of its stones. Points without a
@@ -78,12 +78,12 @@ fn index(mv: Move) -> usize {
 impl Board {
     #[inline(always)]
     pub fn new(size: u8) -> Self {
-        let mut cells = [PointState::Off; GRID];
+        let mut cells = [GoPointState::Off; GRID];
         let mut rows = [u64::MAX; STRIDE];
         let margin = usize::from(MARGIN);
         let side = usize::from(size);
         for row in margin..margin + side {
-            cells[row * STRIDE + margin..][..side].fill(PointState::Empty);
+            cells[row * STRIDE + margin..][..side].fill(GoPointState::Empty);
             rows[row] = !(((1 << (2 * side)) - 1) << (2 * margin));
         }
         Self {
@@ -103,7 +103,7 @@ impl Board {
         for (color, stones) in [(Color::Black, play.setup_black), (Color::White, play.setup_white)]
         {
             for &stone in stones {
-                if self.cell(stone) == PointState::Empty {
+                if self.cell(stone) == GoPointState::Empty {
                     self.place(color.into(), index(stone));
                 }
             }
@@ -115,7 +115,7 @@ impl Board {
     }
 
     #[inline]
-    pub fn cell(&self, at: Move) -> PointState {
+    pub fn cell(&self, at: Move) -> GoPointState {
         self.cells[index(at)]
     }
 
@@ -130,7 +130,7 @@ impl Board {
             return Ok(0);
         }
         let at = index(mv);
-        if self.cells[at] != PointState::Empty {
+        if self.cells[at] != GoPointState::Empty {
             return Err(IllegalGoMove::Occupied);
         }
         if forbidden == Some(mv) {
@@ -169,10 +169,10 @@ impl Board {
     }
 
     /// Plays a move that is known to be legal and returns its tactics.
-    pub fn replay_with_tactics(&mut self, color: Color, mv: Move) -> Tactics {
+    pub fn replay_with_tactics(&mut self, color: Color, mv: Move) -> MoveTacticSet {
         let Some((x, y)) = coordinates(mv) else {
             self.ko = None;
-            return Tactics::default();
+            return MoveTacticSet::default();
         };
         let around = neighbours(index(mv));
         let own = around.into_iter().filter(|&near| self.cells[near] == color.into());
@@ -183,24 +183,24 @@ impl Board {
         let captured = self.replay(color, mv);
         let threatens =
             |&near: &usize| self.cells[near] == (!color).into() && self.is_in_atari(near);
-        Tactics::default()
-            .with(Tactic::Capture, captured > 0)
-            .with(Tactic::Ko, self.ko.is_some())
-            .with(Tactic::Atari, around.iter().any(threatens))
-            .with(Tactic::Escape, was_in_atari && !self.is_in_atari(index(mv)))
-            .with(Tactic::Connection, connects)
-            .with(Tactic::Contact, touches)
-            .with(Tactic::Edge, line(x, y, self.size) == 1)
+        MoveTacticSet::default()
+            .with(MoveTactic::Capture, captured > 0)
+            .with(MoveTactic::Ko, self.ko.is_some())
+            .with(MoveTactic::Atari, around.iter().any(threatens))
+            .with(MoveTactic::Escape, was_in_atari && !self.is_in_atari(index(mv)))
+            .with(MoveTactic::Connection, connects)
+            .with(MoveTactic::Contact, touches)
+            .with(MoveTactic::Edge, line(x, y, self.size) == 1)
     }
 
     /// Returns whether `color`, which must be the side to move, may play `mv`.
     pub fn is_legal(&self, color: Color, mv: Move) -> bool {
         let gives_liberty = |&near: &usize| match self.cells[near] {
-            PointState::Empty => true,
-            PointState::Off => false,
+            GoPointState::Empty => true,
+            GoPointState::Off => false,
             stone => (stone == color.into()) != self.is_in_atari(near),
         };
-        let is_free = self.cell(mv) == PointState::Empty && self.ko != Some(mv);
+        let is_free = self.cell(mv) == GoPointState::Empty && self.ko != Some(mv);
         mv == PASS || is_free && neighbours(index(mv)).iter().any(gives_liberty)
     }
 
@@ -215,7 +215,7 @@ impl Board {
                 let at = usize::from(y + MARGIN) * STRIDE + empty.trailing_zeros() as usize / 2;
                 let has_room = neighbours(at)
                     .iter()
-                    .fold(false, |room, &near| room | (self.cells[near] == PointState::Empty));
+                    .fold(false, |room, &near| room | (self.cells[near] == GoPointState::Empty));
                 if has_room || self.is_legal(color, Move(at as u16)) {
                     points.push(Move(at as u16));
                 }
@@ -311,7 +311,7 @@ impl Board {
     }
 
     #[inline]
-    fn set(&mut self, at: usize, cell: PointState) {
+    fn set(&mut self, at: usize, cell: GoPointState) {
         self.rows[at / STRIDE] ^= (self.cells[at] as u64 ^ cell as u64) << (2 * (at % STRIDE));
         self.cells[at] = cell;
     }
@@ -319,7 +319,7 @@ impl Board {
     /// Places a stone and joins it to adjacent chains. Whether there is an adjacent chain cannot be
     /// predicted, so the code branches only for a second one.
     #[inline(always)]
-    fn place(&mut self, stone: PointState, at: usize) {
+    fn place(&mut self, stone: GoPointState, at: usize) {
         self.set(at, stone);
         let around = neighbours(at);
         let mut own = Liberties::default();
@@ -328,7 +328,7 @@ impl Board {
         for (own_chain, near) in own_chains.iter_mut().zip(around) {
             let cell = self.cells[near];
             let chain = self.chain_at(near);
-            own.add(select_unpredictable(cell == PointState::Empty, Liberties::term(near), 0));
+            own.add(select_unpredictable(cell == GoPointState::Empty, Liberties::term(near), 0));
             self.liberties[chain].remove(Liberties::term(at));
             head = select_unpredictable(cell == stone, chain, head);
             *own_chain = select_unpredictable(cell == stone, chain, 0);
@@ -366,7 +366,7 @@ impl Board {
     fn remove_chain(&mut self, mut stone: usize) -> u16 {
         let count = self.stones[self.chain_at(stone)];
         for _ in 0..count {
-            self.set(stone, PointState::Empty);
+            self.set(stone, GoPointState::Empty);
             self.chain[stone] = 0;
             for near in neighbours(stone) {
                 self.liberties[self.chain_at(near)].add(Liberties::term(stone));

@@ -14,7 +14,7 @@ const SIDE_DISTANCE: u8 = 4;
 
 /// One corner of a Go board: a square of points, and optionally the adjoining parts of both sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Corner {
+pub struct GoCornerRegion {
     board: u8,
     lines: u8,
     /// The number of lines within which the corner's moves lie. Without sides this is `lines`.
@@ -32,7 +32,7 @@ pub struct CornerMove {
     pub point: Move,
 }
 
-impl Corner {
+impl GoCornerRegion {
     /// Returns the default side length of a corner's square, which is 8 on 19x19.
     pub fn usual_lines(board: u8) -> u8 {
         board.saturating_sub(3) / 2

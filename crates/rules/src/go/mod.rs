@@ -12,8 +12,8 @@ mod point_set;
 mod symmetry;
 
 pub use area::{BoardRectangle, TouchedBoardEdges};
-pub use board::{Board, GoPointNeighbourhood, IllegalGoMove, PointState};
-pub use corner::{Corner, CornerMove};
+pub use board::{Board, GoPointNeighbourhood, GoPointState, IllegalGoMove};
+pub use corner::{CornerMove, GoCornerRegion};
 pub use handicap::{HandicapConvention, star_points};
 pub use point_set::GoPointSet;
 pub use symmetry::BoardSymmetry;

@@ -11,11 +11,11 @@ use crate::Game;
 
 /// A map from each folded name of a player who has several to the name that is shown for them.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Aliases {
+pub struct PlayerAliases {
     by_key: HashMap<String, Arc<str>>,
 }
 
-impl Aliases {
+impl PlayerAliases {
     /// Builds aliases from pairs of a name and the name that it stands for. All connected names are
     /// one player, who is shown under the first of those names that stands for no other.
     pub fn of_pairs(pairs: &[[String; 2]]) -> Self {
@@ -92,14 +92,14 @@ impl Aliases {
 
 #[test]
 fn an_accent_may_be_stored_apart_from_its_letter() {
-    let aliases = Aliases::of_pairs(&[["Mu\u{308}ller".into(), "Miller".into()]]);
+    let aliases = PlayerAliases::of_pairs(&[["Mu\u{308}ller".into(), "Miller".into()]]);
     assert_eq!(aliases.player("MÜLLER"), "Miller");
 }
 
 #[test]
 fn chains_and_circles_are_one_player() {
     let pairs = [["a", "b"], ["b", "C"], ["a", "d"], ["x", "y"], ["y", "x"], ["bob", "Bob"]];
-    let aliases = Aliases::of_pairs(&pairs.map(|pair| pair.map(String::from)));
+    let aliases = PlayerAliases::of_pairs(&pairs.map(|pair| pair.map(String::from)));
     let players = ["A", "b", "c", "d", "x", "y", "BOB", "other"].map(|name| aliases.player(name));
     assert_eq!(players, ["C", "C", "C", "C", "y", "y", "Bob", "other"]);
 }

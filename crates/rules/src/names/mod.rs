@@ -8,7 +8,7 @@ pub(crate) mod pattern;
 use std::collections::BTreeSet;
 
 pub use abbreviation::{AbbreviatedNameIndex, agree};
-pub use aliases::Aliases;
+pub use aliases::PlayerAliases;
 pub use lookup::{GamesPerPlayerName, PlayerLookupResult, PlayerNameIndex, nearest_words};
 use unicode_normalization::UnicodeNormalization;
 

@@ -21,7 +21,7 @@ use moveweave_rules::{Date, Winner};
 use self::record_log::{CleaningGameEntry, CleaningRecordLog, ExcludedRecord};
 use crate::copies::{DroppedDuplicate, DuplicateKind, FoundDuplicates};
 use crate::selector::GameSelector;
-use crate::{GameSource, ReadCounts, SampleSettings, SelectionRules};
+use crate::{DedupAndSampling, GameSource, ReadCounts, SampleSettings};
 
 pub use self::conflicts::ConflictingHeaders;
 pub use self::record_log::RecordLocation;
@@ -111,7 +111,7 @@ pub struct CleaningDecisions {
 impl CleaningDecisions {
     /// Reads a source, whose selection rules say whether copies are kept and what sample is drawn.
     pub fn read(source: &GameSource, spool_folder: &Path) -> Result<(Self, ReadCounts), ReadError> {
-        let SelectionRules { keep_repeats, sample, .. } = source.choice();
+        let DedupAndSampling { keep_repeats, sample, .. } = source.choice();
         let mut log = CleaningRecordLog::new(spool_folder).map_err(ReadError::Output)?;
         let mut counts = source.visit_records(&mut log)?;
         log.spool.flush().map_err(ReadError::Output)?;
@@ -130,7 +130,7 @@ impl CleaningDecisions {
     }
 
     fn keep_only(&mut self, sample: SampleSettings) {
-        let choice = SelectionRules { sample: Some(sample), ..SelectionRules::default() };
+        let choice = DedupAndSampling { sample: Some(sample), ..DedupAndSampling::default() };
         let mut selector = GameSelector::new(choice);
         let mut counts = ReadCounts::default();
         for (game, entry) in self.log.entries.iter().enumerate() {

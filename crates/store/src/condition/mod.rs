@@ -15,8 +15,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use moveweave_formats::NeededFields;
-use moveweave_rules::names::Aliases;
-use moveweave_rules::{Date, GameKind, GoRank, Speed, WildcardPattern, Winner, serde_as_text};
+use moveweave_rules::names::PlayerAliases;
+use moveweave_rules::{Date, GameKind, GameSpeed, GoRank, WildcardPattern, Winner, serde_as_text};
 
 use self::batch::GamesWithPassFlags;
 use self::key::{
@@ -50,7 +50,7 @@ enum ConditionAlternative {
     Rank(PlayerSides, ValueRange<GoRank>),
     Elo(PlayerSides, ValueRange<u32>),
     Winner(Vec<Winner>),
-    Speed(Vec<Speed>),
+    Speed(Vec<GameSpeed>),
     Count(IntegerConditionKey, ValueRange<u32>),
     Text(TextCondition),
     Opening(OpeningMovesCondition),
@@ -67,7 +67,7 @@ impl ConditionAlternative {
             }
             ConditionKey::Elo(sides) => Self::Elo(sides, numbers(value)?),
             ConditionKey::Winner => Self::Winner(named(value, Winner::ALL)?),
-            ConditionKey::Speed => Self::Speed(named(value, Speed::ALL)?),
+            ConditionKey::Speed => Self::Speed(named(value, GameSpeed::ALL)?),
             ConditionKey::Count(key) => Self::Count(key, numbers(value)?),
             ConditionKey::Text(key) => Self::Text(TextCondition::parse(key, value)?),
             ConditionKey::Opening { is_folded } => {
@@ -203,7 +203,7 @@ impl Condition {
 
     /// Applies aliases, so that any of a player's names selects all that player's games.
     #[must_use]
-    pub fn following(mut self, aliases: &Aliases) -> Self {
+    pub fn following(mut self, aliases: &PlayerAliases) -> Self {
         for test in &mut self.alternatives {
             if let ConditionAlternative::Text(text) = test {
                 text.follow(aliases);

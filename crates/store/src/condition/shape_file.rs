@@ -6,7 +6,7 @@ use std::io::Read;
 use moveweave_formats::limits::MAX_GAME_BYTES;
 use moveweave_formats::parse::{RecordFormat, marked_area};
 use moveweave_rules::Color;
-use moveweave_rules::go::{self, PointState};
+use moveweave_rules::go::{self, GoPointState};
 
 use crate::condition::search::split_plies;
 use crate::search::go::{GoShape, GoShapeCell};
@@ -41,9 +41,9 @@ fn read(path: &str) -> Result<GoShape, String> {
     match RecordFormat::detect(text.as_bytes()) {
         Some(RecordFormat::Sgf) => marked_area(text.as_bytes()).map(|(board, area)| {
             GoShape::of_area(area, board.size(), |x, y| match board.cell(go::point(x, y)) {
-                PointState::Black => GoShapeCell::Stone(Color::Black),
-                PointState::White => GoShapeCell::Stone(Color::White),
-                PointState::Empty | PointState::Off => GoShapeCell::Empty,
+                GoPointState::Black => GoShapeCell::Stone(Color::Black),
+                GoPointState::White => GoShapeCell::Stone(Color::White),
+                GoPointState::Empty | GoPointState::Off => GoShapeCell::Empty,
             })
         }),
         _ => text.parse(),

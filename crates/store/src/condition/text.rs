@@ -1,7 +1,7 @@
 //! Tests of free text, such as a player's name, with a cache of their results for stored games.
 
 use moveweave_rules::WildcardPattern;
-use moveweave_rules::names::Aliases;
+use moveweave_rules::names::PlayerAliases;
 
 use crate::condition::batch::GamesWithPassFlags;
 use crate::condition::key::TextConditionKey;
@@ -40,7 +40,7 @@ impl TextCondition {
         matches!(self.key, TextConditionKey::Player(_)).then_some(&self.value)
     }
 
-    pub fn follow(&mut self, aliases: &Aliases) {
+    pub fn follow(&mut self, aliases: &PlayerAliases) {
         if let Some(name) = self.player() {
             self.value = aliases.player(name);
             self.pattern = WildcardPattern::new(&self.value);

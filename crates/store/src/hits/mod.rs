@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 use std::hint::black_box;
 
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{GameKind, ResultCounts};
+use moveweave_rules::{GameKind, WinDrawCounts};
 use rayon::prelude::*;
 
 use crate::hits::sums::SearchHitTotals;
@@ -33,7 +33,7 @@ pub struct Hits {
     pub games: usize,
     pub games_searched: usize,
     /// The results of the games that have a hit.
-    pub results: ResultCounts,
+    pub results: WinDrawCounts,
     /// The moves that followed the hits, sorted by alternative and then most played first.
     pub continuations: Vec<ContinuationStatistics>,
     /// The share of games with a hit, for every year that has a searched game.

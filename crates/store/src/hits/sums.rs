@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use moveweave_rules::{GameDateTimeSortKey, ResultCounts, Winner};
+use moveweave_rules::{GameDateTimeSortKey, WinDrawCounts, Winner};
 
 use crate::search::{QueryHit, QueryOrientedNextMove};
 use crate::{GameId, Selection};
@@ -22,7 +22,7 @@ pub struct ContinuationStatistics {
     pub alternative: u8,
     pub continuation: QueryOrientedNextMove,
     /// The results of the games, counted once for each hit, so that `games` is the number of hits.
-    pub results: ResultCounts,
+    pub results: WinDrawCounts,
     /// The number of wins of the side that played the move, whatever its colour in each game.
     pub mover_wins: u64,
     /// The number of hits after which the side to move played elsewhere first.
@@ -43,7 +43,7 @@ impl ContinuationStatistics {
 #[derive(Default)]
 pub(crate) struct SearchHitTotals {
     pub parts: Vec<Vec<QueryHitWithGameId>>,
-    pub results: ResultCounts,
+    pub results: WinDrawCounts,
     pub earliest: EarliestHits,
     pub games_by_year: HashMap<u16, u64>,
     pub continuations: HashMap<(u8, QueryOrientedNextMove), ContinuationStatistics>,
@@ -83,7 +83,7 @@ impl SearchHitTotals {
         self.continuations.entry((alternative, continuation)).or_insert(ContinuationStatistics {
             alternative,
             continuation,
-            results: ResultCounts::default(),
+            results: WinDrawCounts::default(),
             mover_wins: 0,
             later: 0,
             example,

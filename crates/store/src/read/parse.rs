@@ -13,7 +13,7 @@ use moveweave_formats::parse::{
 use moveweave_formats::sources::InputChunk;
 use moveweave_formats::{FileDamage, GameRecord, NeededFields, ParseFailure, SkipReason};
 use moveweave_rules::Game;
-use moveweave_rules::names::Aliases;
+use moveweave_rules::names::PlayerAliases;
 use serde_json::Value;
 
 use crate::condition::{Condition, ConditionFilter};
@@ -92,7 +92,7 @@ pub struct ParseJobRunner<'a> {
     /// The names of the players that the user asked for.
     players: Vec<&'a str>,
     collector: Mutex<DiagnosticsCollector<'a>>,
-    no_aliases: Aliases,
+    no_aliases: PlayerAliases,
 }
 
 impl<'a> ParseJobRunner<'a> {
@@ -108,7 +108,7 @@ impl<'a> ParseJobRunner<'a> {
             keeps_text,
             collector: DiagnosticsCollector::new(conditions, !players.is_empty()).into(),
             players,
-            no_aliases: Aliases::default(),
+            no_aliases: PlayerAliases::default(),
         }
     }
 

@@ -10,10 +10,10 @@ use moveweave_formats::sources::{
 };
 use moveweave_formats::{Charset, ReadError};
 use moveweave_progress::Progress;
-use moveweave_rules::names::Aliases;
+use moveweave_rules::names::PlayerAliases;
 
 use super::pipeline::SubmitJob;
-use crate::SelectionRules;
+use crate::DedupAndSampling;
 use crate::condition::Condition;
 use crate::lock::lock;
 
@@ -46,10 +46,10 @@ pub enum DuplicateSearch {
 pub struct GameReader {
     pub sources: Vec<FileSource>,
     pub conditions: Vec<Condition>,
-    pub aliases: Option<Arc<Aliases>>,
+    pub aliases: Option<Arc<PlayerAliases>>,
     /// A player to look up for `ReadCounts::remarks`, beside those that the conditions name.
     pub sought_player: Option<String>,
-    pub choice: SelectionRules,
+    pub choice: DedupAndSampling,
     pub strict: bool,
     /// The charset of all text files, in place of a guess for each record.
     pub charset: Option<Charset>,

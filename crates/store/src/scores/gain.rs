@@ -1,6 +1,6 @@
 //! Measures how much more a move scores than ratings and colour predict.
 
-use moveweave_numerics::{ClusteredMean, Estimate};
+use moveweave_numerics::{ClusteredMean, IntervalEstimate};
 use moveweave_rules::Color;
 use serde::{Deserialize, Serialize};
 
@@ -53,7 +53,8 @@ impl ScoreGainSums {
 
     /// Returns the gain, or `None` if no game was rated and finished.
     pub fn gain(&self) -> Option<Gain> {
-        let estimate @ Estimate { value, low, high } = self.excess.estimate(USUAL_VARIANCE)?;
+        let estimate @ IntervalEstimate { value, low, high } =
+            self.excess.estimate(USUAL_VARIANCE)?;
         let games = self.excess.count();
         let score = self.half_points as f64 / (2 * games) as f64;
         let expected = score - value;

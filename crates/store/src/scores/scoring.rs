@@ -11,7 +11,7 @@ use super::GamePairingAndWinner;
 use super::expectation::{ExpectedScoreModel, ResultsByEloLead};
 use super::players::{GameCountsByPlayer, PlayersByGameCount, RandomHalfSplitKey, cluster_of_game};
 use crate::selection::MIN_GAMES_PER_THREAD;
-use crate::{GameId, PerGame, Selection, SelectionRules};
+use crate::{DedupAndSampling, GameId, Selection, ValuesByGame};
 
 /// With fewer effective players than this, random halves give no reliable error.
 const MIN_EFFECTIVE_PLAYERS: f64 = 10.0;
@@ -47,7 +47,7 @@ pub struct ScoredGame {
 #[derive(Debug, Clone)]
 pub struct ScoredGames {
     pub scoring: ScoreModelAndPlayerRanks,
-    games: PerGame<ScoredGame>,
+    games: ValuesByGame<ScoredGame>,
 }
 
 impl ScoreModelFitCounts {
@@ -150,7 +150,7 @@ impl ScoredGames {
 /// Returns the games of a random half of the players, without the copies unless they are kept.
 pub fn half_of_players(selection: &Selection, seed: u64, keep_repeats: bool) -> Selection {
     let (chosen, _) =
-        selection.choose(SelectionRules { keep_repeats, ..SelectionRules::default() });
+        selection.choose(DedupAndSampling { keep_repeats, ..DedupAndSampling::default() });
     let scored = ScoredGames::of(&chosen);
     chosen.retain(|game| scored[game.id()].is_in_half(seed))
 }

@@ -4,7 +4,7 @@ use moveweave_formats::NeededFields;
 use moveweave_formats::corpus::CorpusImporter;
 use moveweave_store::clean::{CleaningDecisions, RecordDropReason};
 use moveweave_store::{
-    FileSource, GameReader, GameSource, KeepTags, ReadCounts, SampleSettings, SelectionRules,
+    DedupAndSampling, FileSource, GameReader, GameSource, KeepTags, ReadCounts, SampleSettings,
 };
 use moveweave_test_support::reading::{load, text_file};
 use moveweave_test_support::{chess_sample, club_game, sgf_of};
@@ -15,7 +15,7 @@ fn long_game() -> Vec<String> {
     let games = load(GameReader {
         sources: vec![FileSource::Path(chess_sample().into())],
         conditions: vec!["moves=70..".parse().unwrap()],
-        choice: SelectionRules { keep_repeats: true, sample, one_kind: false },
+        choice: DedupAndSampling { keep_repeats: true, sample, one_kind: false },
         ..GameReader::default()
     });
     let play = games.play(games.ids()[0]);
@@ -23,7 +23,7 @@ fn long_game() -> Vec<String> {
 }
 
 fn files(source: FileSource, keep_repeats: bool) -> GameSource {
-    let choice = SelectionRules { keep_repeats, ..SelectionRules::default() };
+    let choice = DedupAndSampling { keep_repeats, ..DedupAndSampling::default() };
     GameSource::Files(GameReader { sources: vec![source], choice, ..GameReader::default() })
 }
 
@@ -52,7 +52,7 @@ fn counted(records: &str) -> Vec<u64> {
     let listed = streamed(file());
 
     let (all, _) = files(file(), true).load(KeepTags::Yes).unwrap();
-    let (chosen, _) = all.choose(SelectionRules::default());
+    let (chosen, _) = all.choose(DedupAndSampling::default());
     assert_eq!(Vec::from_iter(chosen.iter().map(|game| game.game_index())), listed, "a store");
     assert_eq!(cleaned(file()).1.selected, listed.len() as u64, "clean");
 

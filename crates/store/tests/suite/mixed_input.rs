@@ -1,8 +1,8 @@
 //! Checks that stored games and a file together give what two files give.
 
 use moveweave_store::{
-    FileOrStoredGames, FileSource, GameReader, GameSource, GameView, KeepTags, SampleSettings,
-    SelectionRules,
+    DedupAndSampling, FileOrStoredGames, FileSource, GameReader, GameSource, GameView, KeepTags,
+    SampleSettings,
 };
 use moveweave_test_support::club_game;
 use moveweave_test_support::reading::load;
@@ -26,9 +26,9 @@ fn a_selection_and_a_file_give_the_games_copies_and_counts_of_two_files() {
         std::fs::write(&path, &texts[index]).unwrap();
         FileSource::Path(path)
     });
-    let usual = SelectionRules::default();
-    let every_game = SelectionRules { keep_repeats: true, ..usual };
-    let sampled = SelectionRules { sample: Some(SampleSettings { size: 25, seed: 1 }), ..usual };
+    let usual = DedupAndSampling::default();
+    let every_game = DedupAndSampling { keep_repeats: true, ..usual };
+    let sampled = DedupAndSampling { sample: Some(SampleSettings { size: 25, seed: 1 }), ..usual };
     let item = |index: usize, is_stored: bool| {
         let source = files[index].clone();
         if !is_stored {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use moveweave_formats::{GameRecord, NeededFields};
 use moveweave_numerics::random::generator;
 use moveweave_progress::Progress;
-use moveweave_rules::names::Aliases;
+use moveweave_rules::names::PlayerAliases;
 use moveweave_rules::{GameKind, Position, line_text};
 use moveweave_store::condition::Condition;
 use moveweave_store::hits::Hits;
@@ -56,7 +56,7 @@ static STORED: LazyLock<(Vec<GameRecord>, Selection)> = LazyLock::new(|| {
     let mut rng = generator(5, 0);
     let go: String = (0..GO_GAMES).map(|_| Game::random(9, &mut rng).sgf("PB[Oak]")).collect();
     let chess: String = (GO_GAMES..GAMES).map(|number| chess_game(number, &mut rng)).collect();
-    let aliases = Aliases::of_pairs(&[["Ashby, T", "Ashby, Tom"].map(String::from)]);
+    let aliases = PlayerAliases::of_pairs(&[["Ashby, T", "Ashby, Tom"].map(String::from)]);
     let mut reader = GameReader { aliases: Some(aliases.into()), ..strict_reader(&go) };
     reader.sources.push(text_file(&chess));
 

@@ -2,7 +2,7 @@
 
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::condition::{Condition, ConditionFilter};
-use moveweave_store::{PerGame, Selection};
+use moveweave_store::{Selection, ValuesByGame};
 use rayon::prelude::*;
 
 use crate::trends::settings::GAMES_A_TASK;
@@ -20,7 +20,7 @@ pub fn find_uses(
     condition: &Condition,
     selection: &Selection,
     progress: &Progress,
-) -> Result<PerGame<TrendUseInGame>, Cancelled> {
+) -> Result<ValuesByGame<TrendUseInGame>, Cancelled> {
     let is_a_move = condition.is_a_move();
     let tasks = selection.ids().par_chunks(GAMES_A_TASK).map(|games| {
         progress.check()?;

@@ -1,7 +1,7 @@
 //! The share of a trend in each period, and its logistic fit.
 
 use moveweave_numerics::fit::{ClusteredBernoulliTrial, LogisticFit, LogisticFitError};
-use moveweave_numerics::{ClusteredMean, Estimate, Proportion};
+use moveweave_numerics::{ClusteredMean, IntervalEstimate, Proportion};
 
 use crate::trends::GamesByPeriod;
 
@@ -10,7 +10,7 @@ use crate::trends::GamesByPeriod;
 pub struct PopularityCurve {
     pub shares: Vec<Proportion>,
     /// Each share with its confidence interval, or `None` for a period without trials.
-    pub estimates: Vec<Option<Estimate>>,
+    pub estimates: Vec<Option<IntervalEstimate>>,
     /// The logistic curve that fits the shares, with time in years.
     pub fit: Result<LogisticFit, LogisticFitError>,
 }
@@ -34,7 +34,7 @@ pub(super) fn share(trials: &[ClusteredBernoulliTrial]) -> Proportion {
     trials.iter().map(|trial| Proportion::one(trial.is_success)).sum()
 }
 
-pub(super) fn estimate(trials: &[ClusteredBernoulliTrial]) -> Option<Estimate> {
+pub(super) fn estimate(trials: &[ClusteredBernoulliTrial]) -> Option<IntervalEstimate> {
     let mut mean = ClusteredMean::default();
     trials.iter().for_each(|trial| mean.add_sum(trial.is_success.into(), 1, trial.clusters));
     mean.share()

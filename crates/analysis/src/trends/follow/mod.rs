@@ -14,7 +14,7 @@ use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::condition::Condition;
 use moveweave_store::scores::ScoredGames;
 use moveweave_store::search::SearchQuery;
-use moveweave_store::{GameId, PerGame, Selection, StrengthLevel};
+use moveweave_store::{GameId, Selection, StrengthLevel, ValuesByGame};
 use rayon::prelude::*;
 
 use self::condition::{TrendUseInGame, find_uses};
@@ -112,7 +112,7 @@ fn trials_by_level(
     selection: &Selection,
     scored: &ScoredGames,
     calendar: &GamesByPeriod,
-    uses: &PerGame<TrendUseInGame>,
+    uses: &ValuesByGame<TrendUseInGame>,
 ) -> BTreeMap<StrengthLevel, Vec<Vec<ClusteredBernoulliTrial>>> {
     let mut by_level = BTreeMap::new();
     for (period, games) in calendar.games.iter().enumerate() {

@@ -3,7 +3,7 @@
 
 use moveweave_numerics::Proportion;
 use moveweave_numerics::fit::ClusteredBernoulliTrial;
-use moveweave_store::{GameId, PerGame, Selection, TextId};
+use moveweave_store::{GameId, InternedTextId, Selection, ValuesByGame};
 
 use super::adopters::in_order;
 use super::condition::TrendUseInGame;
@@ -46,7 +46,7 @@ pub(super) struct MainPopularityRise {
 /// A player's first game with a trend during its main rise.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct PlayerFirstTrendUse {
-    pub player: TextId,
+    pub player: InternedTextId,
     pub game: GameId,
 }
 
@@ -87,7 +87,7 @@ impl MainPopularityRise {
         self,
         selection: &Selection,
         years: &GamesByPeriod,
-        uses: &PerGame<TrendUseInGame>,
+        uses: &ValuesByGame<TrendUseInGame>,
     ) -> Vec<PlayerFirstTrendUse> {
         if self.at_the_peak < LEAST_GROWTH * self.before.value() {
             return Vec::new();

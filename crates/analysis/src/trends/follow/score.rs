@@ -1,9 +1,9 @@
 //! The score of the side that played a followed trend.
 
-use moveweave_numerics::{ClusteredMean, Estimate};
-use moveweave_rules::{Color, ResultCounts};
+use moveweave_numerics::{ClusteredMean, IntervalEstimate};
+use moveweave_rules::{Color, WinDrawCounts};
 use moveweave_store::scores::{Gain, ScoreGainSums, ScoredGames};
-use moveweave_store::{PerGame, Selection};
+use moveweave_store::{Selection, ValuesByGame};
 
 use super::condition::TrendUseInGame;
 use crate::trends::GamesByPeriod;
@@ -15,7 +15,7 @@ pub struct TrendWinningScore {
     /// The number of finished games.
     pub games: u64,
     /// The mean points per finished game.
-    pub points: Option<Estimate>,
+    pub points: Option<IntervalEstimate>,
     /// The score of the same colours in the games of the same periods that lack the trend.
     pub usual: Option<f64>,
     pub gain: Option<Gain>,
@@ -36,13 +36,13 @@ impl TrendWinningScore {
         selection: &Selection,
         scored: &ScoredGames,
         calendar: &GamesByPeriod,
-        uses: &PerGame<TrendUseInGame>,
+        uses: &ValuesByGame<TrendUseInGame>,
         is_a_move: bool,
     ) -> (Vec<Self>, Self) {
         let mut total = TrendWinningScoreSums::default();
         let periods = calendar.games.iter().map(|games| {
             let others = games.iter().filter(|&&game| !uses[game].is_met);
-            let others = ResultCounts::of(others.map(|&game| selection.game(game).facts().winner));
+            let others = WinDrawCounts::of(others.map(|&game| selection.game(game).facts().winner));
 
             let mut sums = TrendWinningScoreSums::default();
             for &game in games {

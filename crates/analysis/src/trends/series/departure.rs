@@ -1,7 +1,7 @@
 //! Measures how soon the lines of a period leave the positions of earlier games (the reference).
 
 use foldhash::{HashMap, HashMapExt};
-use moveweave_numerics::{ClusteredMean, Estimate, ObservationClusterId};
+use moveweave_numerics::{ClusteredMean, IntervalEstimate, ObservationClusterId};
 use moveweave_openings::plies_in_reference;
 use moveweave_rules::GameKind;
 use moveweave_store::scores::ScoreModelAndPlayerRanks;
@@ -23,7 +23,7 @@ type HalfMask = u32;
 const SPLITS: usize = HalfMask::BITS as usize / 2;
 
 /// The positions of a sample of one period's games.
-pub struct PeriodPositions {
+pub struct PositionsReachedInPeriod {
     /// The lines of each game, and the clusters of its players.
     games: Vec<(Vec<Vec<PathKey>>, [ObservationClusterId; 2])>,
     plies: usize,
@@ -31,7 +31,7 @@ pub struct PeriodPositions {
     known: HashMap<PathKey, HalfMask>,
 }
 
-impl PeriodPositions {
+impl PositionsReachedInPeriod {
     pub fn new(
         sample: &PeriodGameSample,
         scoring: &ScoreModelAndPlayerRanks,
@@ -58,11 +58,11 @@ impl PeriodPositions {
 }
 
 /// The samples of the earlier periods that make up a reference.
-pub struct EarlierPeriodPositions<'a>(pub Vec<&'a PeriodPositions>);
+pub struct EarlierPeriodPositions<'a>(pub Vec<&'a PositionsReachedInPeriod>);
 
 impl EarlierPeriodPositions<'_> {
     /// Returns the mean first ply outside the reference, or `None` if under two lines leave it.
-    pub fn departure_depth(&self, period: &PeriodPositions) -> Option<Estimate> {
+    pub fn departure_depth(&self, period: &PositionsReachedInPeriod) -> Option<IntervalEstimate> {
         let mut by_half = [0; 2 * SPLITS];
         let mut plies = ClusteredMean::default();
         for (game, clusters) in &period.games {
@@ -79,7 +79,7 @@ impl EarlierPeriodPositions<'_> {
         let (halves, other_halves) = by_half.split_at(SPLITS);
         let gaps = halves.iter().zip(other_halves).map(|(a, b)| a.abs_diff(*b) as f64 / lines);
         let of_reference = gaps.map(|gap| gap * gap / 4.0).sum::<f64>() / SPLITS as f64;
-        Some(Estimate::with_variance(mean.value, mean.variance() + of_reference))
+        Some(IntervalEstimate::with_variance(mean.value, mean.variance() + of_reference))
     }
 
     /// Returns the first ply of a line outside the reference, and adds that of each half to

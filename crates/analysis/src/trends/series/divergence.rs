@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use moveweave_numerics::random::RandomGenerator;
-use moveweave_numerics::{ClusteredMean, Estimate, ObservationClusterId, mean_and_deviation};
+use moveweave_numerics::{
+    ClusteredMean, IntervalEstimate, ObservationClusterId, mean_and_deviation,
+};
 use rand::RngExt;
 
 use super::sample::PeriodGameSample;
@@ -33,7 +35,7 @@ impl<'a> DivergenceSampleGame<'a> {
 #[derive(Debug, Clone)]
 pub struct PeriodDivergence {
     /// The divergence minus its mean over the shuffles, in bits.
-    pub excess: Estimate,
+    pub excess: IntervalEstimate,
     /// The excess in standard deviations of the shuffles.
     pub z: f64,
     /// The observed divergence, standardised together with the shuffles. Against the shuffles
@@ -70,10 +72,11 @@ impl PeriodDivergence {
         let (chance, deviation) = mean_and_deviation(&shuffled);
         let noise = deviation * deviation;
         let variance = if of_lines - noise < noise { noise } else { of_lines - noise };
-        let Estimate { value, low, high } = Estimate::with_variance(observed - chance, variance);
+        let IntervalEstimate { value, low, high } =
+            IntervalEstimate::with_variance(observed - chance, variance);
         let all = mean_and_deviation(&[&shuffled[..], &[observed]].concat());
         Self {
-            excess: Estimate {
+            excess: IntervalEstimate {
                 value,
                 low: low - of_players.max(0.0),
                 high: high - of_players.min(0.0),

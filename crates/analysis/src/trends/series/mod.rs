@@ -5,7 +5,7 @@ mod divergence;
 mod sample;
 mod steady;
 
-use moveweave_numerics::Estimate;
+use moveweave_numerics::IntervalEstimate;
 use moveweave_numerics::random::{RandomGenerator, generator, mix};
 use moveweave_openings::{
     DiversitySampleSizes, FEWEST_GAMES, Lines, OpeningLineKind, OpeningLinePlan, PeriodOpenings,
@@ -15,7 +15,7 @@ use moveweave_store::Selection;
 use moveweave_store::scores::ScoredGames;
 use rayon::prelude::*;
 
-use self::departure::{EarlierPeriodPositions, PeriodPositions};
+use self::departure::{EarlierPeriodPositions, PositionsReachedInPeriod};
 use self::divergence::{DivergenceSampleGame, PeriodDivergence};
 use self::sample::{CORNER_PLIES, PeriodGameSample};
 use crate::trends::composition::GamesPerPlayer;
@@ -48,9 +48,9 @@ pub struct OpeningSeries {
 pub struct PeriodMeasures {
     /// The index of the period in the calendar.
     pub period: usize,
-    pub diversity: Estimate,
+    pub diversity: IntervalEstimate,
     /// The mean first ply whose position is not in the reference.
-    pub departure_depth: Option<Estimate>,
+    pub departure_depth: Option<IntervalEstimate>,
     pub change: Option<PeriodOpeningChange>,
 }
 
@@ -75,8 +75,8 @@ struct PeriodWithGameSample<'a> {
     /// The players of all games of the period, sampled or not.
     players: &'a GamesPerPlayer,
     sample: PeriodGameSample,
-    positions: PeriodPositions,
-    diversity: Estimate,
+    positions: PositionsReachedInPeriod,
+    diversity: IntervalEstimate,
 }
 
 impl OpeningSeries {
@@ -116,7 +116,7 @@ impl OpeningSeries {
             let rng = &mut rng(RandomNumberPurpose::Sample, period);
             let sample = PeriodGameSample::new(selection, scored, games, plan, rng);
             let positions =
-                PeriodPositions::new(&sample, &scored.scoring, sample_size, settings.seed);
+                PositionsReachedInPeriod::new(&sample, &scored.scoring, sample_size, settings.seed);
             let players = &players[period];
             Ok(PeriodWithGameSample { period, players, sample, positions, diversity })
         });

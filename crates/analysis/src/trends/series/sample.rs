@@ -5,7 +5,7 @@ use std::ops::Range;
 use moveweave_numerics::random::RandomGenerator;
 use moveweave_openings::{Lines, OpeningLinePlan};
 use moveweave_store::scores::{ScoredGame, ScoredGames};
-use moveweave_store::{GameId, PerGame, Selection};
+use moveweave_store::{GameId, Selection, ValuesByGame};
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use crate::trends::paths::{PathKey, TranspositionRule};
@@ -24,7 +24,7 @@ pub struct PeriodGameSample {
     pub games: Vec<Range<u32>>,
     /// The keys after each of the first plies of each line.
     pub paths: Vec<Vec<PathKey>>,
-    scored: PerGame<ScoredGame>,
+    scored: ValuesByGame<ScoredGame>,
 }
 
 impl PeriodGameSample {

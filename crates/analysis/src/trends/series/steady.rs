@@ -1,7 +1,7 @@
 //! Tests whether a change is one of play, or only of which players are in the database.
 
 use foldhash::HashMap;
-use moveweave_numerics::Estimate;
+use moveweave_numerics::IntervalEstimate;
 use moveweave_numerics::random::RandomGenerator;
 use moveweave_openings::FEWEST_GAMES;
 use moveweave_rules::Color;
@@ -23,7 +23,7 @@ const LEAST_PART: f64 = 0.5;
 pub struct SamePlayersOpeningChange {
     /// The number of games that are compared from each period.
     pub games: usize,
-    pub change: Estimate,
+    pub change: IntervalEstimate,
     pub p_value: f64,
 }
 

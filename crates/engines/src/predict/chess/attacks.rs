@@ -3,7 +3,7 @@
 use moveweave_rules::chess::{self, BitBoard, Board, Piece, Square};
 use moveweave_rules::{Color, Move};
 
-use crate::predict::features::{FeatureClass, flag};
+use crate::predict::features::{FeatureCategory, flag};
 
 /// Returns a piece's value in pawns. The king is worth more than everything else together.
 fn value(piece: Piece) -> i32 {
@@ -103,7 +103,7 @@ pub fn material(board: &Board, side: Color) -> i32 {
 }
 
 /// Returns a feature for each side's pawns on a square's file, and enemy pawns on adjacent files.
-pub fn pawns_on_file(board: &Board, side: Color, square: Square) -> FeatureClass {
+pub fn pawns_on_file(board: &Board, side: Color, square: Square) -> FeatureCategory {
     let has_pawn =
         |side, files: BitBoard| flag(!board.squares_of(side, Piece::Pawn).is_disjoint(files));
     let file = square.file();

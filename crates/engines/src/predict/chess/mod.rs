@@ -8,8 +8,8 @@ use moveweave_rules::{Color, Move, Position, PositionKey};
 
 use self::attacks::{AttackMap, exchange, victim};
 use crate::predict::features::{
-    FeatureClass, FirstStageChance, MoveFeatureExtractor, MoveFeatureSink, SCREEN_FEATURES, class,
-    flag, log_bin, nested, up_to,
+    FeatureCategory, FirstStageChance, MoveFeatureExtractor, MoveFeatureSink, SCREEN_FEATURES,
+    class, flag, log_bin, nested, up_to,
 };
 
 /// An upper bound on the nodes in the catalogue of chess moves. The last node stands for no move.
@@ -84,7 +84,7 @@ impl<'a> ChessFeatureExtractor<'a> {
         self.catalogue.node_on(self.board, self.mover, mv)
     }
 
-    fn square(&self, square: Square) -> FeatureClass {
+    fn square(&self, square: Square) -> FeatureCategory {
         class(self.seen(square.bitboard()).trailing_zeros(), 64)
     }
 
@@ -102,12 +102,12 @@ impl<'a> ChessFeatureExtractor<'a> {
     }
 
     /// Returns a feature for a square's cheapest enemy attacker, and whether the mover guards it.
-    fn danger(&self, square: Square) -> FeatureClass {
+    fn danger(&self, square: Square) -> FeatureCategory {
         piece(self.theirs.cheapest(square)).and(flag(self.ours.all.has(square)))
     }
 
     /// Returns a feature for the king's distance from an earlier move's destination to `square`.
-    fn distance(&self, back: usize, square: Square) -> FeatureClass {
+    fn distance(&self, back: usize, square: Square) -> FeatureCategory {
         up_to(self.recent[back].to.map_or(8, |to| king_steps(to, square)), 9)
     }
 
@@ -123,7 +123,7 @@ impl<'a> ChessFeatureExtractor<'a> {
 }
 
 impl MoveFeatureExtractor for ChessFeatureExtractor<'_> {
-    fn screen_features(&self, mut visit: impl FnMut(Move, [FeatureClass; SCREEN_FEATURES])) {
+    fn screen_features(&self, mut visit: impl FnMut(Move, [FeatureCategory; SCREEN_FEATURES])) {
         for mv in self.board.legal_moves() {
             let [from, to] = [chess::origin(mv), chess::destination(mv)];
             let moving = piece(Some(self.board.moving_piece(mv)));
@@ -239,22 +239,22 @@ impl MoveFeatureExtractor for ChessFeatureExtractor<'_> {
     }
 }
 
-fn piece(piece: Option<Piece>) -> FeatureClass {
+fn piece(piece: Option<Piece>) -> FeatureCategory {
     up_to(piece.map_or(PIECES, |piece| piece as u32), PIECES)
 }
 
 /// Returns a feature for a gain in pawns, from losing five or more to winning nine or more.
-fn gain(pawns: i32) -> FeatureClass {
+fn gain(pawns: i32) -> FeatureCategory {
     up_to((pawns + 5).max(0) as u32, 15)
 }
 
 /// Returns a feature for a loss: none, a pawn, the exchange, a minor piece, a rook, or more.
-fn loss(pawns: i32) -> FeatureClass {
+fn loss(pawns: i32) -> FeatureCategory {
     up_to([1, 2, 3, 4, 6].iter().filter(|&&least| pawns >= least).count() as u32, 6)
 }
 
 /// Returns a feature for the change in a number of squares, in steps of two.
-fn change(before: u32, after: u32) -> FeatureClass {
+fn change(before: u32, after: u32) -> FeatureCategory {
     up_to((after + 12).saturating_sub(before) / 2, 13)
 }
 

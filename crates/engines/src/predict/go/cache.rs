@@ -1,14 +1,14 @@
 //! The Go features that are updated move by move, so that no position is analysed from scratch.
 
 use moveweave_network::{GoPatternCatalogue, Node, Pattern};
-use moveweave_rules::go::{self, Board, GRID, GoPointSet, PASS, PointState};
+use moveweave_rules::go::{self, Board, GRID, GoPointSet, GoPointState, PASS};
 use moveweave_rules::{Color, Move, Position};
 
 use super::chains::ChainTable;
 use super::geometry::{self, PointBitSet, at, step};
 use super::rings::{ContentGrid, PointContent};
 use super::surroundings::InfluenceAndRecencyMaps;
-use crate::predict::features::{FeatureClass, up_to};
+use crate::predict::features::{FeatureCategory, up_to};
 
 /// The tactics code of a point where a stone would be suicide.
 pub const ILLEGAL: u16 = u16::MAX;
@@ -72,7 +72,7 @@ pub struct GoFeatureCache {
     /// The last four moves, the latest first.
     pub recent: [Move; 4],
     /// A feature for the number of stones that the last move captured, and for its liberties.
-    pub last_effect: FeatureClass,
+    pub last_effect: FeatureCategory,
     pub chains: ChainTable,
     pub surroundings: InfluenceAndRecencyMaps,
     /// The patterns of each empty point for each side, indexed by [`Color`].
@@ -111,9 +111,9 @@ impl GoFeatureCache {
         for point in go::points(board.size()) {
             cache.places[at(point)] = geometry::place(point, board.size());
             match board.cell(point) {
-                PointState::Black => cache.surroundings.add_stone(Color::Black, point),
-                PointState::White => cache.surroundings.add_stone(Color::White, point),
-                PointState::Empty | PointState::Off => {
+                GoPointState::Black => cache.surroundings.add_stone(Color::Black, point),
+                GoPointState::White => cache.surroundings.add_stone(Color::White, point),
+                GoPointState::Empty | GoPointState::Off => {
                     cache.add_empty(point);
                     stale.add_if(point, true);
                     continue;
@@ -179,7 +179,7 @@ impl GoFeatureCache {
     ) {
         for (dx, dy) in DIAMOND {
             let near = step(point, dx, dy);
-            stale.add_if(near, board.cell(near) == PointState::Empty);
+            stale.add_if(near, board.cell(near) == GoPointState::Empty);
         }
         let [up, left, right, down] = Board::neighbours(point);
         for stone in [point, up, left, right, down] {
@@ -199,7 +199,7 @@ impl GoFeatureCache {
             self.contents[0][stone] = contents[0];
             self.contents[1][stone] = contents[1];
             for near in Board::neighbours(stone) {
-                stale.add_if(near, board.cell(near) == PointState::Empty);
+                stale.add_if(near, board.cell(near) == GoPointState::Empty);
             }
         }
     }
@@ -228,6 +228,6 @@ impl GoFeatureCache {
     }
 }
 
-fn effect(captured: u16, liberties: u16) -> FeatureClass {
+fn effect(captured: u16, liberties: u16) -> FeatureCategory {
     up_to(captured, 3).and(up_to(liberties, 5))
 }

@@ -1,10 +1,10 @@
 //! The exact liberties of Go chains, which the board of the rules crate does not count.
 
-use moveweave_rules::go::{Board, GRID, PASS, PointState, STRIDE};
+use moveweave_rules::go::{Board, GRID, GoPointState, PASS, STRIDE};
 use moveweave_rules::{Color, Move};
 
 use super::geometry::{PointBitSet, at};
-use crate::predict::features::{FeatureClass, class};
+use crate::predict::features::{FeatureCategory, class};
 
 /// An upper bound on the codes that [`ChainTable::tactics`] can return.
 pub const TACTICS: u32 = 1 << 11;
@@ -47,7 +47,7 @@ impl ChainLibertiesAndSize {
     }
 
     #[inline(always)]
-    pub fn class(self) -> FeatureClass {
+    pub fn class(self) -> FeatureCategory {
         class(self.0, u32::from(Self::NO_CHAIN.0) + 1)
     }
 
@@ -103,7 +103,7 @@ impl ChainTable {
         chain.liberty_bits = 0;
         for stone in board.stones_of_chain(stone) {
             for near in Board::neighbours(stone) {
-                let is_new = seen.insert_if(near, board.cell(near) == PointState::Empty);
+                let is_new = seen.insert_if(near, board.cell(near) == GoPointState::Empty);
                 chain.few_liberties[liberties.min(3)] = near;
                 chain.liberty_bits |= if is_new { liberty_bit(near) } else { 0 };
                 liberties += usize::from(is_new);
@@ -136,8 +136,8 @@ impl ChainTable {
         }
 
         [Color::Black, Color::White].map(|side| {
-            let [own, other] = [side, !side].map(|side| PointState::from(side) as usize);
-            let room = room[PointState::Empty as usize] + room[own] + ataris[other];
+            let [own, other] = [side, !side].map(|side| GoPointState::from(side) as usize);
+            let room = room[GoPointState::Empty as usize] + room[own] + ataris[other];
             ((weakest[other].rough() << 4 | weakest[own].rough()) << 3 | room.min(7), room > 0)
         })
     }

@@ -1,7 +1,7 @@
 //! A fast ladder reader. It plays out no captures, and assumes that the chased chain (the prey)
 //! escapes whenever it could capture. A feature must be quick, and may be wrong in rare cases.
 
-use moveweave_rules::go::{Board, PointState};
+use moveweave_rules::go::{Board, GoPointState};
 use moveweave_rules::{Color, Move};
 
 use super::cache::GoFeatureCache;
@@ -25,7 +25,7 @@ impl LadderReader<'_> {
         }
         let [first, second, ..] = chains.of(self.board, prey).few_liberties;
         let side =
-            if self.board.cell(prey) == PointState::Black { Color::Black } else { Color::White };
+            if self.board.cell(prey) == GoPointState::Black { Color::Black } else { Color::White };
         let mut chase = LadderChase::new(self, side, [self.board.chain(prey).0; 4]);
         chase.is_lost_after(atari, if first == atari { second } else { first }, MOST_STEPS)
     }
@@ -38,7 +38,7 @@ impl LadderReader<'_> {
         let mut exits = LadderEscapePoints::default();
         for (i, near) in Board::neighbours(point).into_iter().enumerate() {
             let chain = chains.of(self.board, near);
-            if self.board.cell(near) == PointState::Empty {
+            if self.board.cell(near) == GoPointState::Empty {
                 exits.add(near);
             } else if self.board.cell(near) == side.into() {
                 if chain.liberties > 3 || chains.weakest_enemy(self.board, near).liberties() == 1 {

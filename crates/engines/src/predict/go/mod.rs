@@ -35,8 +35,8 @@ use self::rings::RingPatternHashes;
 use self::sectors::SectorsAroundPoint;
 use self::tactics::StoneTactics;
 use crate::predict::features::{
-    FeatureClass, FirstStageChance, MoveFeatureExtractor, MoveFeatureSink, SCREEN_FEATURES, class,
-    flag, log_bin, nested, up_to,
+    FeatureCategory, FirstStageChance, MoveFeatureExtractor, MoveFeatureSink, SCREEN_FEATURES,
+    class, flag, log_bin, nested, up_to,
 };
 
 pub use self::cache::GoFeatureCache;
@@ -55,7 +55,7 @@ pub struct GoFeatureExtractor<'a> {
     mover: Color,
     /// The offset classes from each of the last four moves, the latest first.
     offsets: [PointOffsetClassLookup; 4],
-    stage: FeatureClass,
+    stage: FeatureCategory,
 }
 
 impl<'a> GoFeatureExtractor<'a> {
@@ -80,12 +80,12 @@ impl<'a> GoFeatureExtractor<'a> {
 
     /// Returns the offset class of `point` from the move that came `back` moves before the last.
     #[inline(always)]
-    fn offset(&self, back: usize, point: Move) -> FeatureClass {
+    fn offset(&self, back: usize, point: Move) -> FeatureCategory {
         class(self.offsets[back].to(point), OFFSET_CLASSES)
     }
 
     #[inline(always)]
-    fn place(&self, point: Move) -> FeatureClass {
+    fn place(&self, point: Move) -> FeatureCategory {
         class(self.cache.places[at(point)], geometry::PLACES)
     }
 
@@ -96,14 +96,14 @@ impl<'a> GoFeatureExtractor<'a> {
 
     /// Returns a feature for how long ago move `number` was played, and by which side.
     #[inline(always)]
-    fn age(&self, number: u16, cases: u32) -> FeatureClass {
+    fn age(&self, number: u16, cases: u32) -> FeatureCategory {
         let age = self.cache.moves.wrapping_sub(number);
         up_to(log_bin((age / 2).into()), cases).and(flag(age % 2 == 1))
     }
 
     /// Returns a feature for an earlier move's offset and side, and whether it is in the last two.
     #[inline(always)]
-    fn relation(&self, source: &LinkSourceMove, point: Move) -> FeatureClass {
+    fn relation(&self, source: &LinkSourceMove, point: Move) -> FeatureCategory {
         let offset = class(PointOffsetClassLookup::from(source.point).to(point), OFFSET_CLASSES);
         offset.and(self.age(source.number, 2))
     }
@@ -111,7 +111,7 @@ impl<'a> GoFeatureExtractor<'a> {
 
 impl MoveFeatureExtractor for GoFeatureExtractor<'_> {
     #[inline(always)]
-    fn screen_features(&self, mut visit: impl FnMut(Move, [FeatureClass; SCREEN_FEATURES])) {
+    fn screen_features(&self, mut visit: impl FnMut(Move, [FeatureCategory; SCREEN_FEATURES])) {
         let ko = self.board.ko().unwrap_or(PASS);
         let surroundings = &self.cache.surroundings;
         for &point in self.cache.empty.as_slice() {
@@ -217,7 +217,7 @@ impl MoveFeatureExtractor for GoFeatureExtractor<'_> {
             community(patterns.diamond),
             community(latest.diamond),
         ];
-        let link = |source: &LinkSourceMove, relation: FeatureClass| {
+        let link = |source: &LinkSourceMove, relation: FeatureCategory| {
             u64::from(relation.case()) << 32
                 | u64::from(source.square) << 16
                 | u64::from(patterns.square)

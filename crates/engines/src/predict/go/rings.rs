@@ -8,7 +8,7 @@ use moveweave_rules::go::BoardSymmetry;
 
 use super::geometry::offset_within;
 use super::padded_grid::{GridAroundPoint, PaddedGrid};
-use crate::predict::features::{FeatureClass, ShapeHashes, class};
+use crate::predict::features::{FeatureCategory, ShapeHashes, class};
 
 /// The content of a point as one side sees it, in the low two bits. For a stone, the higher bits
 /// hold its chain's liberties if there are at most three.
@@ -34,12 +34,12 @@ impl PointContent {
     }
 
     #[inline(always)]
-    pub fn class(self) -> FeatureClass {
+    pub fn class(self) -> FeatureCategory {
         class(self.0 % 4, 4)
     }
 
     #[inline(always)]
-    pub fn class_with_liberties(self) -> FeatureClass {
+    pub fn class_with_liberties(self) -> FeatureCategory {
         const CASES: [u8; 16] = [0, 1, 2, 3, 0, 4, 5, 0, 0, 6, 7, 0, 0, 8, 9, 0];
         class(CASES[usize::from(self.0 % 16)], 10)
     }

@@ -7,7 +7,7 @@ use super::cache::GoFeatureCache;
 use super::geometry::offset_within;
 use super::padded_grid::GridAroundPoint;
 use super::rings::PointContent;
-use crate::predict::features::{FeatureClass, class, flag};
+use crate::predict::features::{FeatureCategory, class, flag};
 
 /// A sector records whether the last move lies in its direction, up to this many lines away.
 const TOWARDS_REACH: i16 = 3;
@@ -35,7 +35,7 @@ impl<'a> SectorsAroundPoint<'a> {
 
     /// Returns a feature for the 3x3 square with the point in a corner. `x` and `y` are 1 or -1.
     #[inline(always)]
-    pub fn quarter(&self, x: i16, y: i16) -> FeatureClass {
+    pub fn quarter(&self, x: i16, y: i16) -> FeatureCategory {
         let along_row = self.cell(x, 0).and(self.cell(2 * x, 0)).and(self.cell(2 * x, y));
         let along_column = self.cell(0, y).and(self.cell(0, 2 * y)).and(self.cell(x, 2 * y));
         let diagonal = self.cell(x, y).and(self.cell(2 * x, 2 * y));
@@ -46,7 +46,7 @@ impl<'a> SectorsAroundPoint<'a> {
 
     /// Returns a feature for three points in a line: the first's liberties, and the others' flanks.
     #[inline(always)]
-    pub fn ray(&self, x: i16, y: i16) -> FeatureClass {
+    pub fn ray(&self, x: i16, y: i16) -> FeatureCategory {
         let nearest = self.contents.at(x, y).class_with_liberties();
         let line = nearest.and(self.cell(2 * x, 2 * y)).and(self.cell(3 * x, 3 * y));
         let left = self.cell(2 * x + y, 2 * y + x).and(self.cell(3 * x + y, 3 * y + x));
@@ -59,7 +59,7 @@ impl<'a> SectorsAroundPoint<'a> {
 
     /// Returns a feature per direction for the influence five lines off and on the two diagonals.
     #[inline(always)]
-    pub fn horizons(&self) -> [FeatureClass; 4] {
+    pub fn horizons(&self) -> [FeatureCategory; 4] {
         let down_right = self.influence(3, 3);
         let up_right = self.influence(3, -3);
         let up_left = self.influence(-3, -3);
@@ -73,13 +73,13 @@ impl<'a> SectorsAroundPoint<'a> {
     }
 
     #[inline(always)]
-    fn cell(&self, dx: i16, dy: i16) -> FeatureClass {
+    fn cell(&self, dx: i16, dy: i16) -> FeatureCategory {
         self.contents.at(dx, dy).class()
     }
 
     /// Returns a feature for the influence at an offset: four levels per side, or off the board.
     #[inline(always)]
-    fn influence(&self, dx: i16, dy: i16) -> FeatureClass {
+    fn influence(&self, dx: i16, dy: i16) -> FeatureCategory {
         let ours = level(self.our_influence.at(dx, dy));
         let theirs = level(self.their_influence.at(dx, dy));
         let is_off = self.contents.at(dx, dy) == PointContent::OFF;

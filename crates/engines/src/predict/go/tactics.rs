@@ -1,13 +1,13 @@
 //! The tactical features of a Go move: what a stone at a point would do to the chains there.
 
-use moveweave_rules::go::{Board, PointState};
+use moveweave_rules::go::{Board, GoPointState};
 use moveweave_rules::{Color, Move};
 
 use super::cache::GoFeatureCache;
 use super::chains::{ChainLibertiesAndSize, liberty_bit, size_class};
 use super::ladder::LadderReader;
 use super::rings::PointContent;
-use crate::predict::features::{FeatureClass, class, flag, up_to};
+use crate::predict::features::{FeatureCategory, class, flag, up_to};
 
 pub struct StoneTactics {
     /// The strength of the weakest chain of the stone's side that touches the point.
@@ -18,9 +18,9 @@ pub struct StoneTactics {
     /// The number of the move that last changed one of the side's adjacent chains.
     pub changed: u16,
     /// The fewest liberties among the side's stones on the point's diagonals.
-    pub diagonal: FeatureClass,
+    pub diagonal: FeatureCategory,
     /// The stone's attack: no atari, an escapable atari, a working ladder, or a double atari.
-    pub attack: FeatureClass,
+    pub attack: FeatureCategory,
     /// The number of liberties of the chain that the stone would belong to.
     liberties: u32,
     stones: u16,
@@ -30,8 +30,8 @@ pub struct StoneTactics {
 impl StoneTactics {
     #[inline(always)]
     pub fn at(point: Move, side: Color, board: &Board, cache: &GoFeatureCache) -> Self {
-        let own = PointState::from(side);
-        let other = PointState::from(!side);
+        let own = GoPointState::from(side);
+        let other = GoPointState::from(!side);
         let mut weakest = ChainLibertiesAndSize::NO_CHAIN;
         let mut next_weakest = ChainLibertiesAndSize::NO_CHAIN;
         let mut youngest = u16::MAX / 2;
@@ -61,7 +61,7 @@ impl StoneTactics {
             captures |= is_taken;
             liberty_bits |= if joins { chain.liberty_bits } else { 0 };
             liberty_bits |=
-                if (cell == PointState::Empty) | is_taken { liberty_bit(near) } else { 0 };
+                if (cell == GoPointState::Empty) | is_taken { liberty_bit(near) } else { 0 };
 
             let is_atari = (cell == other) & is_new & (chain.liberties == 2);
             ataris += u32::from(is_atari);
@@ -91,7 +91,7 @@ impl StoneTactics {
 
     /// Returns a feature for the liberties and size of the stone's chain, and its loss in a ladder.
     #[inline(always)]
-    pub fn outcome(&self) -> FeatureClass {
+    pub fn outcome(&self) -> FeatureCategory {
         let liberties = up_to(self.liberties, 9).and(flag(self.is_laddered));
         liberties.and(class(size_class(self.stones), 5))
     }
@@ -100,7 +100,7 @@ impl StoneTactics {
 #[inline(always)]
 fn weakest_enemy(
     point: Move,
-    own: PointState,
+    own: GoPointState,
     weakest: ChainLibertiesAndSize,
     board: &Board,
     cache: &GoFeatureCache,
@@ -117,7 +117,7 @@ fn weakest_enemy(
 }
 
 #[inline(always)]
-fn diagonal(point: Move, side: Color, cache: &GoFeatureCache) -> FeatureClass {
+fn diagonal(point: Move, side: Color, cache: &GoFeatureCache) -> FeatureCategory {
     let mut fewest = 5;
     for (dx, dy) in [(-1, -1), (1, -1), (-1, 1), (1, 1)] {
         let content = cache.contents[side as usize].around(point).at(dx, dy);

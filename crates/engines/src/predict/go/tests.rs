@@ -1,5 +1,5 @@
 use moveweave_numerics::random::generator;
-use moveweave_rules::go::{self, PointState};
+use moveweave_rules::go::{self, GoPointState};
 use moveweave_rules::{Color, GameKind, GameMoves, Move, Position};
 use rand::seq::IndexedRandom;
 
@@ -32,7 +32,7 @@ fn the_cache_after_each_move_equals_a_fresh_one() {
             for (point, side) in go::points(size).flat_map(|point| [(point, 0), (point, 1)]) {
                 let [kept, fresh] = [&kept, &fresh].map(|cache| {
                     let patterns = cache.patterns[side][at(point)];
-                    let patterns = (board.cell(point) == PointState::Empty).then_some((
+                    let patterns = (board.cell(point) == GoPointState::Empty).then_some((
                         patterns.diamond,
                         patterns.square,
                         patterns.tactics,

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use moveweave_rules::chess::fen_fields;
-use moveweave_rules::{Date, Game, Tags};
+use moveweave_rules::{Date, Game, RawGameTags};
 
 use super::tag::PgnTagSpan;
 use crate::charset::TextDecoder;
@@ -137,7 +137,7 @@ impl PgnHeaders {
         };
         // Records without moves are told apart by all their headers.
         if settings.keeps_tags || game.moves.is_empty() {
-            game.tags = Tags::with_capacity(self.tags.len(), section.len());
+            game.tags = RawGameTags::with_capacity(self.tags.len(), section.len());
             for tag in &self.tags {
                 game.tags.push(&decode(&tag.name), &decode(&tag.value));
             }

@@ -1,7 +1,7 @@
 //! Reads the header properties of an SGF record into the fields of a game.
 
 use moveweave_rules::go::HandicapConvention;
-use moveweave_rules::{Color, Game, Tags};
+use moveweave_rules::{Color, Game, RawGameTags};
 
 use super::value;
 use crate::Charset;
@@ -150,9 +150,9 @@ impl<'a> SgfHeaders<'a> {
         facts.winner = text(&[b"RE"]).and_then(|result| header::go_winner(&result));
     }
 
-    fn tags(&self, decoders: &SgfTextDecoders<'_>) -> Tags {
+    fn tags(&self, decoders: &SgfTextDecoders<'_>) -> RawGameTags {
         let bytes = self.0.iter().map(|(_, value)| value.len() + 2).sum();
-        let mut tags = Tags::with_capacity(self.0.len(), bytes);
+        let mut tags = RawGameTags::with_capacity(self.0.len(), bytes);
         for (name, raw) in &self.0 {
             let decoder = if is_comment(*name) { &decoders.notes } else { &decoders.headers };
             let name = String::from_utf8_lossy(name.as_bytes());

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use moveweave_formats::corpus::CorpusImporter;
 use moveweave_formats::disk::StagingFolder;
-use moveweave_store::{GameReader, GameSource, SelectionRules};
+use moveweave_store::{DedupAndSampling, GameReader, GameSource};
 
 use super::repeats::{self, ShareResult};
 use super::{ClusterMessage, Request, total_counts};
@@ -68,7 +68,7 @@ impl Drop for ImportStagingFolders {
 /// The client makes `staging`, so a task that outlives a failed import has nowhere to write.
 pub fn stage(request: &Request, staging: &Path, shards: usize) -> Result<ShareResult, Error> {
     repeats::read(request, &[], shards, |reader| {
-        let choice = SelectionRules { keep_repeats: true, one_kind: false, ..reader.choice };
+        let choice = DedupAndSampling { keep_repeats: true, one_kind: false, ..reader.choice };
         let games = GameSource::Files(GameReader { choice, ..reader.clone() });
         let mut importer = CorpusImporter::open_existing(staging)?;
         let counts = add_all(&games, &mut importer, staging)?;

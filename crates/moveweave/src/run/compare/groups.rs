@@ -97,7 +97,7 @@ fn add_second_group(
     reading.summary.add(&second.summary);
     reading.summary.repeats += in_both_inputs;
     reading.summary.selected -= in_both_inputs;
-    for counts in &second.tallies {
+    for counts in &second.read_counts {
         reading.headline += &format!("Against {}.\n", games_used(counts, kind));
     }
     reading.add_second_input(second);

@@ -8,7 +8,7 @@ use moveweave_report::features::compare::{CompareSummary, ExcludedGameCounts, pa
 use moveweave_store::Selection;
 
 use self::groups::LoadedComparisonGroups;
-use crate::output::{DraftOutcome, Invocation, provenance};
+use crate::output::{DraftOutcome, RecordedCommand, provenance};
 use crate::{CompareOptions, DefinitionOptions, Error, Input, Outcome, Progress};
 
 /// Tests whether two groups play differently. The results are in the tables `distinctive`,
@@ -40,11 +40,11 @@ pub fn compare(input: &Input, options: &CompareOptions) -> Result<Outcome<Compar
         };
         let mut draft = DraftOutcome::from(present(&compared, left_out));
         let provenance = provenance("compare", input, options);
-        draft.page(page(&compared, &left_out.causes(&reading.tallies), provenance));
+        draft.page(page(&compared, &left_out.causes(&reading.read_counts), provenance));
 
         let definition = input.definition(&options.definition, selection.kind())?;
         let used = options.clone().definition(DefinitionOptions::of(&definition));
-        Ok(draft.finish(Invocation::new("compare", input, &used), &reading))
+        Ok(draft.finish(RecordedCommand::new("compare", input, &used), &reading))
     })
 }
 

@@ -7,7 +7,7 @@ use moveweave_report::PageSection;
 use moveweave_report::features::reading::ReadingReport;
 use serde::Serialize;
 
-use crate::output::{CommandOutputs, DraftOutcome, Invocation, options_json};
+use crate::output::{CommandOutputs, DraftOutcome, RecordedCommand, options_json};
 use crate::{Input, InputSummary, ReportOptions, Section};
 
 /// The output of one report section: its part of the page, and its result folder.
@@ -39,7 +39,7 @@ impl ReportContext<'_> {
         options: &impl Serialize,
         draft: impl Into<DraftOutcome<S>>,
     ) -> CommandOutputs {
-        let invocation = Invocation::bare(command, options_json(self.input, options));
+        let invocation = RecordedCommand::bare(command, options_json(self.input, options));
         let reading = ReadingReport { summary: self.read.clone(), ..ReadingReport::default() };
         draft.into().finish(invocation, &reading).contents
     }

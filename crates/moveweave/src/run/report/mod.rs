@@ -20,7 +20,7 @@ use self::context::{BuiltReportSection, ReportContext};
 use self::networks::NetworkSectionBuilder;
 use self::openings::OpeningSectionBuilder;
 use crate::error::require;
-use crate::output::{CommandOutputs, DraftOutcome, Invocation, provenance};
+use crate::output::{CommandOutputs, DraftOutcome, RecordedCommand, provenance};
 use crate::{Error, ErrorKind, Input, Outcome, ReportOptions, Section};
 
 /// The number of most active players that the page names.
@@ -126,7 +126,7 @@ pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSu
                 Err(error) => builder.omit(section, &error, &context),
             }
         }
-        Ok(builder.draft(&context).finish(Invocation::new("report", input, options), &reading))
+        Ok(builder.draft(&context).finish(RecordedCommand::new("report", input, options), &reading))
     })
 }
 
@@ -226,7 +226,7 @@ impl ReportBuilder {
         missing.note(format!("Not shown: {}.", reason.trim_end_matches('.')));
         self.page.push((section, missing));
         self.omitted.insert(section, reason);
-        // Too few games for a section is no failure.
+        // A section that is omitted for too few games needs no warning. Any other error gets one.
         if error.kind() != ErrorKind::Input {
             self.warnings.push(format!("the section '{section}' failed: {error}"));
         }

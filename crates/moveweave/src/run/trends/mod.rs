@@ -7,7 +7,7 @@ use moveweave_report::features::trends::{TrendsSummary, page, present};
 use moveweave_report::words::count;
 use moveweave_store::KeepTags;
 
-use crate::output::{DraftOutcome, Invocation, provenance};
+use crate::output::{DraftOutcome, RecordedCommand, provenance};
 use crate::{Error, Input, Outcome, TrendsOptions};
 
 /// Finds how play changed, in the tables `periods`, `turning_points`, `changes`, `followed`,
@@ -57,7 +57,7 @@ pub fn trends(input: &Input, options: &TrendsOptions) -> Result<Outcome<TrendsSu
         draft.page(page(&findings, provenance("trends", input, options)));
 
         let used = options.clone().period(draft.summary.period);
-        Ok(draft.finish(Invocation::new("trends", input, &used), &reading))
+        Ok(draft.finish(RecordedCommand::new("trends", input, &used), &reading))
     })
 }
 

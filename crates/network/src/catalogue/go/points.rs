@@ -1,6 +1,6 @@
 //! The points of a Go pattern, their states, and the integers that encode a pattern.
 
-use moveweave_rules::go::{GoPointNeighbourhood, PointState};
+use moveweave_rules::go::{GoPointNeighbourhood, GoPointState};
 
 /// The content of a point of a Go pattern. The variants are in the byte order of their letters.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,10 +68,10 @@ pub fn term(
 
     let index = SQUARE.iter().chain(&FAR).take_while(|&&known| known != offset).count();
     let cell = match state {
-        Off => PointState::Off,
-        Empty => PointState::Empty,
-        Ours | OursInAtari => PointState::Black,
-        Theirs | TheirsInAtari => PointState::White,
+        Off => GoPointState::Off,
+        Empty => GoPointState::Empty,
+        Ours | OursInAtari => GoPointState::Black,
+        Theirs | TheirsInAtari => GoPointState::White,
     };
     let in_neighbourhood = (cell as PatternCode) << (2 * index);
 

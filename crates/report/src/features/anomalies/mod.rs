@@ -51,7 +51,7 @@ fn score_table(selection: Selection, anomalies: Arc<GameAnomalies>) -> Table {
             let causes = causes.map(|&cause| format!("; causes {}", cause_text(cause)));
             reason(scored).to_string() + &String::from_iter(causes)
         };
-        TableColumns::of(&anomalies.verdicts)
+        TableColumns::of(&anomalies.game_scores)
             .field("file", |scored| selection.game(scored.game).file_name())
             .field("game_index", |scored| selection.game(scored.game).game_index())
             .field("score", |scored| scored.score)

@@ -22,7 +22,7 @@ const INTRODUCTION: &str = "Each game's links are judged by all the other games.
 pub fn section(selection: &Selection, anomalies: &GameAnomalies) -> PageSection {
     let mut section = PageSection::new("anomalies", "Unusual games", findings(anomalies));
     section.text(INTRODUCTION);
-    section.figure(score_figure(&anomalies.verdicts));
+    section.figure(score_figure(&anomalies.game_scores));
     section.text_table("The least likely games", least_likely_table(selection, anomalies));
     section.text_table(
         "Traps and eigenvectors that rest on a few links",
@@ -32,7 +32,7 @@ pub fn section(selection: &Selection, anomalies: &GameAnomalies) -> PageSection 
 }
 
 pub fn findings(anomalies: &GameAnomalies) -> Vec<ReportFinding> {
-    let games = anomalies.verdicts.len();
+    let games = anomalies.game_scores.len();
     if (games as u64) < FEWEST_GAMES {
         return Vec::new();
     }
@@ -75,7 +75,7 @@ pub(crate) fn cause_text(cause: TrapOrEigenvector) -> String {
 }
 
 pub(crate) fn least_likely_table(selection: &Selection, anomalies: &GameAnomalies) -> TextTable {
-    let rows = anomalies.verdicts.iter().take(ROWS_LISTED).map(|scored| {
+    let rows = anomalies.game_scores.iter().take(ROWS_LISTED).map(|scored| {
         [
             format!("{:.1}", scored.score),
             reason(scored).into(),

@@ -24,7 +24,7 @@ pub(super) fn summary(
 ) -> AnomaliesSummary {
     AnomaliesSummary {
         definition: Definition::of(definition),
-        games: anomalies.verdicts.len(),
+        games: anomalies.game_scores.len(),
         suspects: anomalies.suspects(),
         traced_games: anomalies.traced_games(),
     }

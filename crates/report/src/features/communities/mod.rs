@@ -10,7 +10,7 @@ use moveweave_network::communities::{
     Community, LabelledCommunity, MoveTacticsSums, TacticsSumsPerNode, highlights,
 };
 use moveweave_network::{NetworkDefinition, Pattern};
-use moveweave_rules::{GameKind, Tactic};
+use moveweave_rules::{GameKind, MoveTactic};
 use moveweave_store::Selection;
 
 use self::section::{findings, matrix_name, overview_table};
@@ -73,7 +73,7 @@ fn community_table(kind: GameKind, communities: &[LabelledCommunity]) -> Table {
         .field("occurrences", |row| row.profile.map(|profile| profile.moves))
         .field("mean_line", |row| row.profile.map(|profile| profile.mean_line()))
         .field("mean_move_number", |row| row.profile.map(|profile| profile.mean_move_number()));
-    for &tactic in Tactic::of(kind) {
+    for &tactic in MoveTactic::of(kind) {
         rows = rows.field(tactic.name(), |row| row.profile.map(|profile| profile.share(tactic)));
     }
     Table::ready("communities", rows.done())
@@ -119,7 +119,7 @@ fn example_table(selection: &Selection, communities: &[LabelledCommunity]) -> Ta
 }
 
 fn overall_table(kind: GameKind, overall: &MoveTacticsSums) -> Table {
-    let rows = TableColumns::of(Tactic::of(kind))
+    let rows = TableColumns::of(MoveTactic::of(kind))
         .field("tactic", |tactic| tactic.name())
         .field("share", |&tactic| overall.share(tactic));
     Table::ready("overall_tactics", rows.done())

@@ -6,7 +6,7 @@ use moveweave_network::communities::{
     Community, LabelledCommunity, MEMBERS_SHOWN, Method, MoveTacticsSums, highlights,
 };
 use moveweave_network::{Eigenpair, Node, Pattern, Spectrum};
-use moveweave_rules::{GameKind, Tactic};
+use moveweave_rules::{GameKind, MoveTactic};
 use moveweave_store::Selection;
 
 use crate::captions::{cite_go_paper, how_to_read, noun};
@@ -155,7 +155,7 @@ fn notable_tactics(
     overall: &MoveTacticsSums,
 ) -> Option<String> {
     let mut tactics = Vec::new();
-    for &tactic in Tactic::of(selection.kind()) {
+    for &tactic in MoveTactic::of(selection.kind()) {
         if profile.stands_out(tactic, NOTABLE_SHARE, overall) {
             tactics.push(format!(
                 "{} {} ({} of all moves)",

@@ -2,7 +2,7 @@
 
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_network::{GameNodesAndLinks, NO_NODE, NetworkDefinition, Node};
-use moveweave_rules::{Tactic, Tactics};
+use moveweave_rules::{MoveTactic, MoveTacticSet};
 use moveweave_store::{GameId, Selection};
 
 const GAMES_A_BATCH: usize = 1000;
@@ -15,7 +15,7 @@ struct PerMoveRow {
     /// The number, from 1, of the later move that this move links to.
     linked_move: Option<u16>,
     is_counted: bool,
-    tactics: Tactics,
+    tactics: MoveTacticSet,
 }
 
 /// Returns the table `moves`, which has a row for every move of the selected games.
@@ -72,7 +72,7 @@ fn columns(selection: &Selection, rows: &[PerMoveRow]) -> TableColumns {
         .field("node", |row| row.node)
         .field("linked_move", |row| row.linked_move)
         .field("counted", |row| row.is_counted);
-    for &tactic in Tactic::of(selection.kind()) {
+    for &tactic in MoveTactic::of(selection.kind()) {
         columns = columns.field(tactic.name(), |row| row.tactics.has(tactic));
     }
     columns.done()

@@ -18,7 +18,7 @@ const NAMES_LISTED: usize = 5;
 
 /// Presents a review. `name` is the reviewed player's name as the user gave it, if any.
 pub fn present(name: Option<&str>, review: &Arc<OpeningReview>) -> Presentation {
-    let lines = &review.plays;
+    let lines = &review.played_lines;
     let mut presentation = Presentation::default();
     let findings = findings(name, review);
     if !findings.is_empty() {
@@ -38,7 +38,7 @@ pub fn present(name: Option<&str>, review: &Arc<OpeningReview>) -> Presentation 
     }
 
     if let Some(departures) = &review.departures {
-        if review.exits.is_empty() && !departures.is_empty() {
+        if review.departure_positions.is_empty() && !departures.is_empty() {
             presentation.say(format!(
                 "\nNo position at which {FEWEST_FOR_ADVICE} games leave the reference has a move \
                  that it plays as often. The table departures has each game."

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_openings::{
-    DepartureFromReference, LinePly, Lines, MoveAndResults, OpeningReview, PlayerScoreSummary,
+    DepartureFromReference, LineAndPly, Lines, MoveAndResults, OpeningReview, PlayerScoreSummary,
     Repertoire, RepertoireLine,
 };
 use moveweave_rules::{Move, Position, line_text};
@@ -15,11 +15,11 @@ use crate::lines::side_name;
 use crate::words::{joined, moves_text};
 
 pub(super) fn of_repertoire(review: &Arc<OpeningReview>, repertoire: &Repertoire) -> [Table; 4] {
-    let lines = &review.plays;
+    let lines = &review.played_lines;
     let shared = review.clone();
     let every_choice = Table::lazy("repertoire", move || {
         let choices = shared.repertoire.as_ref().map_or(&[][..], |all| &all.choices);
-        choice_columns(&shared.plays, choices)
+        choice_columns(&shared.played_lines, choices)
     });
     [
         Table::ready("worst_lines", choice_columns(lines, &repertoire.worst)),
@@ -81,7 +81,7 @@ pub(super) fn of_departures(review: &Arc<OpeningReview>) -> [Table; 2] {
 }
 
 fn by_game(review: &OpeningReview) -> TableColumns {
-    let lines = &review.plays;
+    let lines = &review.played_lines;
     let departures = review.departures.as_deref().unwrap_or_default();
     let places: Vec<_> = departures.iter().map(|row| row.place).collect();
     let games: Vec<_> = places.iter().map(|place| lines.game(place.line)).collect();
@@ -133,13 +133,13 @@ fn reference_columns(lines: &Lines, departures: &[DepartureFromReference]) -> Ta
 }
 
 fn by_position(review: &OpeningReview) -> TableColumns {
-    let OpeningReview { plays: lines, exits, .. } = review;
-    let examples: Vec<_> = exits.iter().map(|exit| exit.example).collect();
-    let texts = |place: LinePly, moves: &[MoveAndResults]| {
+    let OpeningReview { played_lines: lines, departure_positions, .. } = review;
+    let examples: Vec<_> = departure_positions.iter().map(|exit| exit.example).collect();
+    let texts = |place: LineAndPly, moves: &[MoveAndResults]| {
         joined(moves.iter().map(|known| notation(lines, place, known.mv)), " ")
     };
 
-    let moves = TableColumns::of(exits)
+    let moves = TableColumns::of(departure_positions)
         .field("color", |exit| side_name(lines.line_kind(), exit.side))
         .field("games", |exit| exit.places.len())
         .field("moves", |exit| texts(exit.example, &exit.played))
@@ -147,19 +147,19 @@ fn by_position(review: &OpeningReview) -> TableColumns {
         .field("reference_move_games", |exit| exit.advice[0].results.games);
     let mut columns = line_columns(lines, &examples).beside(moves.done());
     if review.record.is_some() {
-        let scores: Vec<_> = exits.iter().filter_map(|exit| exit.standing).collect();
+        let scores: Vec<_> = departure_positions.iter().filter_map(|exit| exit.standing).collect();
         let costs = TableColumns::of(&scores).field("cost", |own| own.cost());
         columns = columns.beside(score_columns(&scores)).beside(costs.done());
     }
     columns.beside(context_columns(lines, &examples))
 }
 
-fn notation(lines: &Lines, place: LinePly, mv: Move) -> String {
+fn notation(lines: &Lines, place: LineAndPly, mv: Move) -> String {
     Position::after(lines.until(place)).notation(mv)
 }
 
 /// Returns the column `line`, with the moves that lead to each of `places`.
-fn line_columns(lines: &Lines, places: &[LinePly]) -> TableColumns {
+fn line_columns(lines: &Lines, places: &[LineAndPly]) -> TableColumns {
     let kind = lines.kind();
     TableColumns::of(places)
         .field("line", |&place| line_text(kind, lines.until(place).moves))
@@ -167,11 +167,11 @@ fn line_columns(lines: &Lines, places: &[LinePly]) -> TableColumns {
 }
 
 /// Returns the opening names of `places` in chess, or their games' handicap stones in Go.
-fn context_columns(lines: &Lines, places: &[LinePly]) -> TableColumns {
+fn context_columns(lines: &Lines, places: &[LineAndPly]) -> TableColumns {
     let kind = lines.kind();
     if kind.size().is_none() {
         return name_columns(kind, places.iter().map(|&place| lines.until(place).moves));
     }
-    let stones = |place: &LinePly| lines.as_played(place.line).setup_black.iter().copied();
+    let stones = |place: &LineAndPly| lines.as_played(place.line).setup_black.iter().copied();
     TableColumns::of(places).field("setup_black", |place| moves_text(kind, stones(place))).done()
 }

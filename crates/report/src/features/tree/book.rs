@@ -5,7 +5,7 @@ use moveweave_numerics::tree::PrefixTree;
 use moveweave_openings::{
     BookEntry, BookTraversalEvent, Lines, MainLineFirstOrLast, OpeningLineKind,
 };
-use moveweave_rules::{GameKind, GameMoves, Position, ResultCounts};
+use moveweave_rules::{GameKind, GameMoves, Position, WinDrawCounts};
 
 use crate::lines::count_of;
 use crate::words::count;
@@ -45,8 +45,8 @@ pub fn emptiness_warning(min_games: usize) -> String {
     format!("the book is empty: no move has {}; lower `min_games`", count(min_games, "game"))
 }
 
-fn comment(kind: OpeningLineKind, results: ResultCounts) -> String {
-    let ResultCounts { games, white_wins, draws, black_wins } = results;
+fn comment(kind: OpeningLineKind, results: WinDrawCounts) -> String {
+    let WinDrawCounts { games, white_wins, draws, black_wins } = results;
     format!("{}: White {white_wins}, draws {draws}, Black {black_wins}", count_of(kind, games))
 }
 

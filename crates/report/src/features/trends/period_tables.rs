@@ -47,7 +47,7 @@ pub fn periods(trends: &Trends) -> Table {
         });
     }
     let rows = rows.field("middle", |&index| calendar.periods[index].middle());
-    Table::ready("periods", rows.done().beside(composition_columns(&trends.make_up)))
+    Table::ready("periods", rows.done().beside(composition_columns(&trends.compositions)))
 }
 
 fn change(series: &OpeningSeries, period: usize) -> Option<&PeriodOpeningChange> {

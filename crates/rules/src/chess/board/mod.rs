@@ -12,7 +12,7 @@ use cozy_chess::{
 use super::rays::{ORIGINS, unblocked};
 use super::san::{SanMove, SanMoveError};
 use super::{destination, origin, pack, promotion};
-use crate::{Color, Move, Tactic, Tactics};
+use crate::{Color, Move, MoveTactic, MoveTacticSet};
 
 /// A chess board that checks one given move at a time. Unlike a move generator's board, it keeps no
 /// pins and no hash up to date, because that would take most of a reader's time.
@@ -180,23 +180,31 @@ impl Board {
     }
 
     /// Plays a legal move and returns its tactics. `previous` is the move before it.
-    pub fn replay_with_tactics(&mut self, mv: Move, previous: Option<(Move, Tactics)>) -> Tactics {
+    pub fn replay_with_tactics(
+        &mut self,
+        mv: Move,
+        previous: Option<(Move, MoveTacticSet)>,
+    ) -> MoveTacticSet {
         let from = origin(mv);
         let to = destination(mv);
         let mover = self.turn;
-        let takes_back =
-            |(last, did): (Move, Tactics)| destination(last) == to && did.has(Tactic::Capture);
-        let tactics = Tactics::default()
-            .with(Tactic::Capture, self.is_capture(mv))
-            .with(Tactic::Recapture, previous.is_some_and(takes_back))
-            .with(Tactic::Evasion, self.is_king_attacked(mover))
-            .with(Tactic::Castling, self.is_castling(mv))
-            .with(Tactic::Promotion, promotion(mv).is_some())
-            .with(Tactic::Retreat, to.rank().relative_to(mover) < from.rank().relative_to(mover))
-            .with(Tactic::PawnMove, self.moving_piece(mv) == Piece::Pawn)
-            .with(Tactic::Edge, BitBoard::EDGES.has(to));
+        let takes_back = |(last, did): (Move, MoveTacticSet)| {
+            destination(last) == to && did.has(MoveTactic::Capture)
+        };
+        let tactics = MoveTacticSet::default()
+            .with(MoveTactic::Capture, self.is_capture(mv))
+            .with(MoveTactic::Recapture, previous.is_some_and(takes_back))
+            .with(MoveTactic::Evasion, self.is_king_attacked(mover))
+            .with(MoveTactic::Castling, self.is_castling(mv))
+            .with(MoveTactic::Promotion, promotion(mv).is_some())
+            .with(
+                MoveTactic::Retreat,
+                to.rank().relative_to(mover) < from.rank().relative_to(mover),
+            )
+            .with(MoveTactic::PawnMove, self.moving_piece(mv) == Piece::Pawn)
+            .with(MoveTactic::Edge, BitBoard::EDGES.has(to));
         self.replay(mv);
-        tactics.with(Tactic::Check, self.is_king_attacked(!mover))
+        tactics.with(MoveTactic::Check, self.is_king_attacked(!mover))
     }
 
     /// Returns every legal move, ordered by origin and then by destination.

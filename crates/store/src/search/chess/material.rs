@@ -21,7 +21,7 @@ pub(crate) struct ChessPieceCounts(pub u64);
 
 /// The least and the greatest allowed count of each [`ColoredPiece`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct ChessPieceCountRange {
+pub(crate) struct ChessMaterialBounds {
     least: ChessPieceCounts,
     most: ChessPieceCounts,
 }
@@ -61,7 +61,7 @@ impl ChessPieceCounts {
     }
 }
 
-impl ChessPieceCountRange {
+impl ChessMaterialBounds {
     pub const ANY: Self =
         Self { least: ChessPieceCounts(0), most: ChessPieceCounts(ONE_OF_EACH * MAX_COUNT) };
 
@@ -125,7 +125,7 @@ impl ChessPieceCountRange {
 }
 
 /// Parses `KRPvKR`, with White's pieces first. A `*` after a letter allows any number of the piece.
-impl FromStr for ChessPieceCountRange {
+impl FromStr for ChessMaterialBounds {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {

@@ -8,7 +8,7 @@ use moveweave_rules::{Color, GameKind, GameMoves, Move, Position, line_words};
 
 use self::ChessPositionRequirement::{CastlingRooks, EnPassant, Material, Squares, ToMove};
 use super::fen::PartialFen;
-use super::material::{ChessPieceCountRange, ChessPieceCounts};
+use super::material::{ChessMaterialBounds, ChessPieceCounts};
 use super::summary_filter::ChessPrefilterTest;
 use super::{ChessPrefilterRow, ColoredPiece, NamedOpening, NamedOpeningPly, names, openings};
 use crate::search::hit::HitReceiver;
@@ -34,7 +34,7 @@ enum ChessPositionRequirement {
         squares: BitBoard,
         is_exact: bool,
     },
-    Material(ChessPieceCountRange),
+    Material(ChessMaterialBounds),
     ToMove(Color),
     CastlingRooks(BitBoard),
     /// The en passant square. A FEN names it even if no pawn can capture, and it is then ignored.

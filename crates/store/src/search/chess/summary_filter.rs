@@ -5,7 +5,7 @@ use std::ops::Range;
 use moveweave_rules::chess::{BitBoard, Board, Piece};
 
 use super::ColoredPiece;
-use super::material::ChessPieceCountRange;
+use super::material::ChessMaterialBounds;
 use super::summary::{
     ChessPrefilterColumns, ChessPrefilterRow, ConstantMaterialSpan, HOME_SQUARES, LATE,
     OPENING_PAWNS, homes, visit_index,
@@ -26,7 +26,7 @@ pub(crate) struct ChessPrefilterTest {
     may_leave: [u8; HOME_SQUARES],
     /// The [`visit_index`] of each piece and square that is required, except starting squares.
     visits: Vec<usize>,
-    material: ChessPieceCountRange,
+    material: ChessMaterialBounds,
 }
 
 impl ChessPrefilterTest {
@@ -34,10 +34,10 @@ impl ChessPrefilterTest {
         gone: [0; HOME_SQUARES],
         may_leave: [u8::MAX; HOME_SQUARES],
         visits: Vec::new(),
-        material: ChessPieceCountRange::ANY,
+        material: ChessMaterialBounds::ANY,
     };
 
-    pub fn require_material(&mut self, range: ChessPieceCountRange) {
+    pub fn require_material(&mut self, range: ChessMaterialBounds) {
         self.material = self.material.and(range);
     }
 
@@ -68,7 +68,7 @@ impl ChessPrefilterTest {
         let staying = self.may_leave.iter().filter(|&&may_leave| may_leave == 0).count();
         let visitors = if staying >= OPENING_PAWNS { &all.early_visitors } else { &all.visitors };
         self.visits.iter().for_each(|&visit_index| games.intersect(&visitors[visit_index]));
-        if self.material != ChessPieceCountRange::ANY && self.visits.is_empty() {
+        if self.material != ChessMaterialBounds::ANY && self.visits.is_empty() {
             games.retain(|game| self.material.allows_fewest(all.fewest[game]));
         }
         games.retain(|game| !self.window_of_pawns(&all.departures[game]).is_empty());
@@ -85,7 +85,7 @@ impl ChessPrefilterTest {
         {
             return 0..0;
         }
-        if self.material == ChessPieceCountRange::ANY || by_pawns.end <= MAX_CHEAP_REPLAY {
+        if self.material == ChessMaterialBounds::ANY || by_pawns.end <= MAX_CHEAP_REPLAY {
             return by_pawns;
         }
         if !self.material.allows_fewest(all.fewest[game]) {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
-use moveweave_rules::go::{self, BoardSymmetry, Corner, MAX_SIZE, PASS};
+use moveweave_rules::go::{self, BoardSymmetry, GoCornerRegion, MAX_SIZE, PASS};
 use moveweave_rules::{Color, GameMoves, Move, line_words};
 
 use crate::search::hit::HitReceiver;
@@ -16,7 +16,7 @@ const USUAL_SIZE: u8 = 19;
 #[derive(Debug)]
 pub struct CornerMoveSequence {
     pub size: u8,
-    pub corner: Corner,
+    pub corner: GoCornerRegion,
     pub moves: Vec<Move>,
     images: Vec<OrientedCornerSequence>,
 }
@@ -24,7 +24,7 @@ pub struct CornerMoveSequence {
 /// A corner line as it would lie in one corner, on one side of the diagonal.
 #[derive(Debug)]
 struct OrientedCornerSequence {
-    corner: Corner,
+    corner: GoCornerRegion,
     symmetry: BoardSymmetry,
     moves: Vec<Move>,
 }
@@ -50,8 +50,8 @@ impl CornerMoveSequence {
     }
 
     fn read(words: &[&str], size: u8) -> Result<Self, String> {
-        let lines = Corner::usual_lines(size);
-        let corners = Corner::usual(size).ok_or("the board is too small for corners")?;
+        let lines = GoCornerRegion::usual_lines(size);
+        let corners = GoCornerRegion::usual(size).ok_or("the board is too small for corners")?;
         let mut moves = Vec::<Move>::new();
         let mut home = None;
         for (number, word) in (1..).zip(words) {
@@ -61,7 +61,7 @@ impl CornerMoveSequence {
             if mv == PASS && moves.last().is_none_or(|&last| last == PASS) {
                 return Err(refuse("follows no stone; a pass stands between two of one side"));
             }
-            if mv != PASS && !home.is_some_and(|home: Corner| home.takes(mv, &moves)) {
+            if mv != PASS && !home.is_some_and(|home: GoCornerRegion| home.takes(mv, &moves)) {
                 let corner = corners.into_iter().find(|corner| corner.contains(mv));
                 match (home, corner) {
                     (None, Some(_)) => home = corner,
@@ -117,7 +117,7 @@ impl CornerMoveSequence {
     }
 
     fn hit(&self, image: &OrientedCornerSequence, play: GameMoves<'_>) -> Option<QueryHit> {
-        let mut line = Corner::line(image.corner.moves(play)?);
+        let mut line = GoCornerRegion::line(image.corner.moves(play)?);
         let first = line.next().filter(|played| played.point == image.moves[0])?;
         let mut ply = first.ply;
         for &wanted in &image.moves[1..] {

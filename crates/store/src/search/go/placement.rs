@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use moveweave_rules::go::{self, BoardRectangle, BoardSymmetry, PointState};
+use moveweave_rules::go::{self, BoardRectangle, BoardSymmetry, GoPointState};
 use moveweave_rules::{Color, GameMoves};
 
 use super::stones::PackedGoBoard;
@@ -44,8 +44,8 @@ impl GoShapeRowMask {
         let mut test = Self::default();
         for (column, mark) in marks.into_iter().enumerate() {
             let (mask, bits) = match mark {
-                GoShapeCell::Stone(color) => (3, PointState::from(color) as u64),
-                GoShapeCell::StoneOrEmpty(color) => (PointState::from(!color) as u64, 0),
+                GoShapeCell::Stone(color) => (3, GoPointState::from(color) as u64),
+                GoShapeCell::StoneOrEmpty(color) => (GoPointState::from(!color) as u64, 0),
                 GoShapeCell::Empty | GoShapeCell::MoveBy(_) => (3, 0),
                 GoShapeCell::Any => (0, 0),
             };

@@ -1,6 +1,6 @@
 //! A Go board that is told its captures, and so replays a game without chains or liberties.
 
-use moveweave_rules::go::{self, GRID, MARGIN, PASS, PointState, STRIDE};
+use moveweave_rules::go::{self, GRID, GoPointState, MARGIN, PASS, STRIDE};
 use moveweave_rules::{AnyBoard, Color, GameMoves, Move, Position};
 
 /// A stone that was captured in a game of Go.
@@ -11,7 +11,7 @@ pub(crate) struct CapturedStone {
     pub point: Move,
 }
 
-/// A Go board with the [`PointState`] of each point in two bits. Points off the board are empty.
+/// A Go board with the [`GoPointState`] of each point in two bits. Points off the board are empty.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct PackedGoBoard {
     rows: [u64; GRID / STRIDE],
@@ -31,7 +31,7 @@ impl PackedGoBoard {
     /// Places a stone. A pass lands far off the board, in a cell that is never read.
     #[inline(always)]
     pub fn put(&mut self, point: Move, color: Color) {
-        self.rows[row(point)] |= (PointState::from(color) as u64) << shift(point);
+        self.rows[row(point)] |= (GoPointState::from(color) as u64) << shift(point);
     }
 
     #[inline(always)]
@@ -105,7 +105,7 @@ fn remove_captured(
     let mut centre = mv;
     loop {
         for point in go::Board::neighbours(centre) {
-            if stones.has(point) && board.cell(point) == PointState::Empty {
+            if stones.has(point) && board.cell(point) == GoPointState::Empty {
                 stones.remove(point);
                 captures.push(CapturedStone { ply, point });
             }

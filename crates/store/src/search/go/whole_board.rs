@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use moveweave_rules::go::{self, BoardSymmetry, PASS, PointState};
+use moveweave_rules::go::{self, BoardSymmetry, GoPointState, PASS};
 use moveweave_rules::{Color, GameKind, GameMoves, Move, Position};
 
 use super::stones::{CapturedStone, PackedGoBoard};
@@ -28,7 +28,7 @@ impl WholeBoardPattern {
         let mut stones = Vec::new();
         for &color in Color::ALL {
             let own =
-                go::points(size).filter(|&point| board.cell(point) == PointState::from(color));
+                go::points(size).filter(|&point| board.cell(point) == GoPointState::from(color));
             stones.extend(own.map(|point| (point, color)));
         }
         let images = BoardSymmetry::ALL.map(|symmetry| {

@@ -3,7 +3,7 @@
 //! An export has each field twice: in its own column, and among the `tags`. The column decides, and
 //! the tags must follow it, because every later export writes them.
 
-use moveweave_rules::{Color, Game, GameKind, Tags};
+use moveweave_rules::{Color, Game, GameKind, RawGameTags};
 
 use super::{GameRow, NamedTableCell};
 use crate::corpus::GameColumns;
@@ -104,7 +104,7 @@ impl GameRow<'_> {
             facts.komi != old.komi && (facts.komi != komi_on_fox || facts.komi.is_none());
         revise(is_edited, &[], &[ColumnRole::Komi], ["Komi", "KM"], text(facts.komi));
 
-        let short = Game { tags: Tags::default(), ..game.clone() };
+        let short = Game { tags: RawGameTags::default(), ..game.clone() };
         let in_cell = self.go_result(game).filter(|_| kind != GameKind::Chess);
         let result = in_cell.or(GameColumns::result(&short)).map(String::from);
         let has_new_margin =
@@ -127,13 +127,13 @@ impl GameRow<'_> {
 /// Returns `tags` without those that correspond to `columns`. Any `new_value` takes the place of
 /// the first of them, under its name in PGN or in SGF from `names`.
 fn replace_tags(
-    tags: &Tags,
+    tags: &RawGameTags,
     kind: GameKind,
     columns: &[ColumnRole],
     names: [&str; 2],
     mut new_value: Option<String>,
-) -> Tags {
-    let mut kept = Tags::default();
+) -> RawGameTags {
+    let mut kept = RawGameTags::default();
     for (name, value) in tags.iter() {
         if !columns.contains(&column_of(name, kind)) {
             kept.push(name, value);
@@ -145,7 +145,7 @@ fn replace_tags(
 }
 
 /// Removes the tags of other Go formats that name a player whom the game no longer has.
-fn without_old_names(tags: &Tags, game: &Game) -> Tags {
+fn without_old_names(tags: &RawGameTags, game: &Game) -> RawGameTags {
     let mut outdated = Vec::new();
     for (names, player) in TAGS_WITH_NAMES.into_iter().zip(game.written_names()) {
         let mut values = names.iter().filter_map(|name| tags.get(name));
@@ -153,7 +153,7 @@ fn without_old_names(tags: &Tags, game: &Game) -> Tags {
             outdated.extend_from_slice(names);
         }
     }
-    let mut kept = Tags::default();
+    let mut kept = RawGameTags::default();
     for (name, value) in tags.iter().filter(|(name, _)| !outdated.contains(name)) {
         kept.push(name, value);
     }

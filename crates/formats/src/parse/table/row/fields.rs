@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use arrow_array::temporal_conversions::timestamp_ms_to_datetime;
-use moveweave_rules::{Color, Game, GameKind, Speed, TimeOfDay, Winner};
+use moveweave_rules::{Color, Game, GameKind, GameSpeed, TimeOfDay, Winner};
 
 use super::{GameRow, NamedTableCell, is_missing, keyword, unreadable};
 use crate::header::{self, ComputerOrBoardVenue};
@@ -90,7 +90,7 @@ impl<'a> GameRow<'a> {
         Some(timestamp_ms_to_datetime(milliseconds)?.to_string().into())
     }
 
-    fn speed(&self) -> Option<Speed> {
+    fn speed(&self) -> Option<GameSpeed> {
         let named = self.value(ColumnRole::Speed).and_then(header::speed_named);
         named.or_else(|| header::speed(&self.time_control()?, || ComputerOrBoardVenue::Computer))
     }

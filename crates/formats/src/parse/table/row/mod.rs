@@ -6,7 +6,7 @@ mod game;
 
 use std::borrow::Cow;
 
-use moveweave_rules::{Game, Tags};
+use moveweave_rules::{Game, RawGameTags};
 use serde_json::Value;
 
 use super::column::ColumnRole;
@@ -102,7 +102,7 @@ impl<'a> GameRow<'a> {
     }
 }
 
-fn add_new(tags: &mut Tags, name: &str, value: &str) {
+fn add_new(tags: &mut RawGameTags, name: &str, value: &str) {
     if !name.is_empty() && !value.is_empty() && tags.get(name).is_none() {
         tags.push(name, value);
     }

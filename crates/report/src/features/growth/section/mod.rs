@@ -4,7 +4,7 @@ mod first_games;
 mod law_figures;
 pub(crate) mod plots;
 
-use moveweave_numerics::Estimate;
+use moveweave_numerics::IntervalEstimate;
 use moveweave_numerics::fit::PowerLawProbability;
 use moveweave_numerics::tree::growth::{HeapsExponentFit, TreeGrowthLaws};
 use moveweave_openings::{Lines, TreeGrowthHistory, YearDiversity};
@@ -129,7 +129,7 @@ fn diversity_by_year(history: &TreeGrowthHistory) -> Figure {
 fn plot_by_year(
     years: &[YearDiversity],
     label: &str,
-    value: fn(&YearDiversity) -> Option<Estimate>,
+    value: fn(&YearDiversity) -> Option<IntervalEstimate>,
 ) -> Plot {
     let points: Vec<_> = years
         .iter()

@@ -18,8 +18,8 @@ const WHOLE_GO_BOARD_PIXELS: usize = 300;
 const MOVES_NAMED: usize = 3;
 
 pub fn finding(review: &OpeningReview) -> Option<ReportFinding> {
-    let lines = &review.plays;
-    let exit = review.exits.first()?;
+    let lines = &review.played_lines;
+    let exit = review.departure_positions.first()?;
     let position = words::title(lines, exit.example);
     let place = if lines.are_corners() { "in a corner " } else { "" };
     let text = match exit.standing {
@@ -50,7 +50,7 @@ fn id(lines: &Lines) -> &'static str {
 
 pub fn add_to(section: &mut PageSection, review: &OpeningReview) {
     let Some(departures) = &review.departures else { return };
-    let lines = &review.plays;
+    let lines = &review.played_lines;
 
     let (title, order) = match review.record {
         Some(_) => (
@@ -61,12 +61,12 @@ pub fn add_to(section: &mut PageSection, review: &OpeningReview) {
         None => ("Where the games leave the reference", "The commonest first."),
     };
     let caption = format!("A is the reference's most played move, and B the one played. {order}");
-    let cards = review.exits.iter().take(DRAWN).map(|exit| card(lines, exit));
+    let cards = review.departure_positions.iter().take(DRAWN).map(|exit| card(lines, exit));
     let is_whole_go_board = lines.kind().size().is_some() && !lines.are_corners();
     let pixels = if is_whole_go_board { WHOLE_GO_BOARD_PIXELS } else { BOARD_PIXELS };
     section.figure(Figure::gallery(id(lines), title, caption, cards).sized(pixels));
 
-    if review.exits.is_empty() {
+    if review.departure_positions.is_empty() {
         section.note(format!(
             "No advice from the reference: that takes {FEWEST_FOR_ADVICE} games that leave it at \
              one position, and as many of its own with one move there."
@@ -117,8 +117,8 @@ fn diagram(lines: &Lines, exit: &SharedDeparturePosition) -> BoardDiagram {
 }
 
 pub fn text_table(review: &OpeningReview, most: usize) -> TextTable {
-    let lines = &review.plays;
-    let listed = review.exits.iter().take(most);
+    let lines = &review.played_lines;
+    let listed = review.departure_positions.iter().take(most);
     let rows = listed.clone().map(|exit| {
         [
             words::line(lines, exit.example),

@@ -19,7 +19,7 @@ pub fn findings(name: Option<&str>, review: &OpeningReview) -> Vec<ReportFinding
     let mut findings = Vec::new();
     if let Some((name, repertoire)) = name.zip(review.repertoire.as_ref()) {
         findings.push(overall_finding(name, review, repertoire));
-        findings.extend(repertoire::findings(&review.plays, repertoire));
+        findings.extend(repertoire::findings(&review.played_lines, repertoire));
     }
     findings.extend(departures::finding(review));
     findings
@@ -33,7 +33,7 @@ pub fn section(
 ) -> PageSection {
     let mut all = findings(name, openings);
     if let Some(review @ OpeningReview { repertoire: Some(repertoire), .. }) = joseki {
-        all.extend(repertoire::findings(&review.plays, repertoire));
+        all.extend(repertoire::findings(&review.played_lines, repertoire));
         all.extend(departures::finding(review));
     }
 
@@ -67,7 +67,7 @@ fn how_to_read() -> String {
 }
 
 fn add_review(section: &mut PageSection, review: &OpeningReview) {
-    let lines = &review.plays;
+    let lines = &review.played_lines;
     let Some(repertoire) = &review.repertoire else { return departures::add_to(section, review) };
 
     section.add_figures(
@@ -90,7 +90,7 @@ fn add_review(section: &mut PageSection, review: &OpeningReview) {
 }
 
 fn overall_finding(name: &str, review: &OpeningReview, repertoire: &Repertoire) -> ReportFinding {
-    let kind = review.plays.line_kind();
+    let kind = review.played_lines.line_kind();
     let scored = sides(kind).into_iter().filter(|&side| repertoire.total(side).finished > 0);
     let scores: Vec<_> =
         scored.map(|side| total_text(kind, side, repertoire.total(side))).collect();

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use moveweave_openings::{LinePly, Lines, PlayerScoreSummary};
+use moveweave_openings::{LineAndPly, Lines, PlayerScoreSummary};
 use moveweave_rules::{Color, GameMoves, line_text};
 
 use crate::gains;
@@ -13,7 +13,7 @@ const GAMES_LISTED: usize = 8;
 const STONES_NAMED: usize = 3;
 
 /// Formats the moves up to `place`, as in `1.e4 c5` or `2 stones (Q16 D4), then R14 O17`.
-pub fn line(lines: &Lines, place: LinePly) -> String {
+pub fn line(lines: &Lines, place: LineAndPly) -> String {
     let play = lines.until(place);
     let moves = line_text(play.kind, play.moves);
     match (start_of(play), &moves[..]) {
@@ -34,12 +34,12 @@ fn start_of(play: GameMoves<'_>) -> Option<String> {
     (play.first_player != play.kind.first_player()).then(|| "White first".into())
 }
 
-pub fn name(lines: &Lines, place: LinePly) -> Option<String> {
+pub fn name(lines: &Lines, place: LineAndPly) -> Option<String> {
     opening_name(lines.kind(), lines.until(place).moves)
 }
 
 /// Formats the moves up to `place`, followed by the opening's name if it has one.
-pub fn title(lines: &Lines, place: LinePly) -> String {
+pub fn title(lines: &Lines, place: LineAndPly) -> String {
     let name = name(lines, place).map(|name| format!(" ({name})"));
     line(lines, place) + &name.unwrap_or_default()
 }
@@ -64,7 +64,7 @@ pub fn gain(standing: PlayerScoreSummary) -> String {
 }
 
 /// Lists the latest few games at `places`, each with its result for `side` and its file.
-pub fn games(lines: &Lines, places: &[LinePly], side: Color) -> Vec<String> {
+pub fn games(lines: &Lines, places: &[LineAndPly], side: Color) -> Vec<String> {
     let mut latest: Vec<_> = places.iter().map(|place| place.line).collect();
     latest.sort_by_key(|&line| (lines.facts(line).date.is_none(), Reverse(lines.precedence(line))));
     latest.dedup_by_key(|line| lines.game(*line));

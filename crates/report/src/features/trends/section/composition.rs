@@ -39,7 +39,7 @@ fn series(trends: &Trends, name: &str, style: usize, value: impl Fn(usize) -> f6
 }
 
 fn sizes_figure(trends: &Trends) -> Figure {
-    let composition = &trends.make_up;
+    let composition = &trends.compositions;
     let plot = Plot::new(time_axis(&trends.calendar), PlotAxis::log("Number")).with([
         series(trends, "Games", 0, |index| trends.calendar.games[index].len() as f64),
         series(trends, "Players", 1, |index| composition[index].players as f64),
@@ -51,7 +51,7 @@ fn sizes_figure(trends: &Trends) -> Figure {
 }
 
 fn sources_figure(trends: &Trends) -> Figure {
-    let composition = &trends.make_up;
+    let composition = &trends.compositions;
     let main_event = |period: &PeriodPlayersAndEvents| {
         period.main_event.as_ref().map(|(_, share)| share.value())
     };
@@ -76,7 +76,7 @@ fn sources_figure(trends: &Trends) -> Figure {
 }
 
 fn text_table(trends: &Trends, indexes: &[usize]) -> TextTable {
-    let compositions = indexes.iter().map(|&index| &trends.make_up[index]);
+    let compositions = indexes.iter().map(|&index| &trends.compositions[index]);
     let rows = indexes.iter().zip(compositions.clone()).map(|(&index, composition)| {
         let change = trends.main_series().in_period(index).and_then(|main| main.change.as_ref());
         [

@@ -75,7 +75,7 @@ fn longer_period(length: PeriodLength) -> Option<&'static str> {
 }
 
 pub fn add_to(section: &mut PageSection, trends: &Trends) {
-    for series in trends.courses.iter().filter(|series| series.measures.len() > 1) {
+    for series in trends.all_series.iter().filter(|series| series.measures.len() > 1) {
         section.figure(diversity_figure(trends, series));
         section.figure(departure_figure(trends, series));
     }
@@ -131,8 +131,8 @@ pub fn periods_text_table(trends: &Trends, most: usize) -> TextTable {
             decimal(openings.map(|openings| openings.diversity.value), 1),
             decimal(openings.and_then(|openings| Some(openings.departure_depth?.value)), 2),
             decimal(main.change.as_ref().map(|change| change.divergence.excess.value), 3),
-            number(trends.make_up[main.period].players),
-            percent(trends.make_up[main.period].newcomers.value()),
+            number(trends.compositions[main.period].players),
+            percent(trends.compositions[main.period].newcomers.value()),
         ]
     });
     let periods: Vec<_> = measures.iter().map(|main| main.period).collect();

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use moveweave_analysis::trends::{FollowedTrend, GamesByPeriod, PopularityCurve, Trends};
-use moveweave_numerics::Estimate;
+use moveweave_numerics::IntervalEstimate;
 use moveweave_numerics::fit::{LogisticCurve, LogisticFit, LogisticFitError};
 use moveweave_store::StrengthLevel;
 
@@ -90,7 +90,7 @@ fn no_fit(calendar: &GamesByPeriod, cause: LogisticFitError) -> String {
 }
 
 /// Formats a time in years with its interval, as in `2018.3 (2018.1 to 2018.5)`.
-fn when(Estimate { value, low, high }: Estimate) -> String {
+fn when(IntervalEstimate { value, low, high }: IntervalEstimate) -> String {
     format!("{value:.1} ({low:.1} to {high:.1})")
 }
 
@@ -134,7 +134,9 @@ pub fn add_to(section: &mut PageSection, index: usize, trends: &Trends, subject:
 }
 
 /// Returns the index and the share, in percent, of each period that has enough games to draw.
-fn drawn_shares(curve: &PopularityCurve) -> impl Iterator<Item = (usize, Estimate)> + Clone {
+fn drawn_shares(
+    curve: &PopularityCurve,
+) -> impl Iterator<Item = (usize, IntervalEstimate)> + Clone {
     let shares = curve.shares.iter().enumerate().filter(|(_, share)| share.of >= FEWEST_GAMES);
     shares.filter_map(|(index, _)| Some((index, curve.estimates[index]?.map(|part| 100.0 * part))))
 }

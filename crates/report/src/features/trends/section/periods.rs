@@ -1,7 +1,7 @@
 //! Words, axes and columns for periods, which the parts of the trends page share.
 
 use moveweave_analysis::trends::{GamesByPeriod, OpeningSeries, Period, PeriodLength, Trends};
-use moveweave_numerics::Estimate;
+use moveweave_numerics::IntervalEstimate;
 
 use crate::TextTable;
 use crate::plot::{PlotAxis, PlotSeries};
@@ -32,7 +32,7 @@ pub fn gap_before(
 /// Adds the columns `Change since`, for changes across a gap, and `Median level`.
 pub fn with_gaps_and_levels(table: TextTable, trends: &Trends, periods: &[usize]) -> TextTable {
     let gap = |&period: &usize| gap_before(&trends.calendar, trends.main_series(), period);
-    let level = |&period: &usize| trends.make_up[period].median_level;
+    let level = |&period: &usize| trends.compositions[period].median_level;
     table
         .with_column("Change since", periods.iter().map(|period| Some(gap(period)?.to_string())))
         .with_column("Median level", periods.iter().map(|period| Some(level(period)?.to_string())))
@@ -47,7 +47,7 @@ pub fn estimates(
     name: impl Into<String>,
     style: usize,
     calendar: &GamesByPeriod,
-    by_period: impl IntoIterator<Item = (usize, Estimate)>,
+    by_period: impl IntoIterator<Item = (usize, IntervalEstimate)>,
 ) -> PlotSeries {
     let by_time =
         by_period.into_iter().map(|(index, figure)| (calendar.periods[index].middle(), figure));

@@ -106,7 +106,7 @@ fn turning_point(trends: &Trends, point: &DetectedTurningPoint) -> String {
 }
 
 pub fn add_to(section: &mut PageSection, trends: &Trends) {
-    section.add_figures(trends.courses.iter().rev().map(|series| change_figure(trends, series)));
+    section.add_figures(trends.all_series.iter().rev().map(|series| change_figure(trends, series)));
     section.text_table("Turning points", text_table(trends));
     if trends.corners().is_some() && !trends.turning_points.is_empty() {
         section.text("Peaks of both kinds of line in neighbouring periods are one turning point.");
@@ -168,7 +168,7 @@ fn change_figure(trends: &Trends, series: &OpeningSeries) -> Figure {
 fn text_table(trends: &Trends) -> TextTable {
     let points = trends.clearest_first();
     let rows = points.iter().map(|(point, _)| {
-        let composition = &trends.make_up;
+        let composition = &trends.compositions;
         let holds = match point.holds() {
             Some(true) => "yes",
             Some(false) => "no",
