@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use moveweave_network::compare::FEWEST_PLAYERS;
 use moveweave_store::scores::ScoredGames;
-use moveweave_store::{MoreActivePlayerLookup, Selection};
+use moveweave_store::{BusierPlayerOfGame, Selection};
 
 use crate::{Analyses, AnalysisError};
 
@@ -15,7 +15,7 @@ pub fn halves_of_players(
     selection: &Selection,
     seed: u64,
 ) -> Result<impl Iterator<Item = Arc<Analyses>> + use<>, AnalysisError> {
-    let owners = MoreActivePlayerLookup::new(selection.iter(), selection.iter());
+    let owners = BusierPlayerOfGame::new(selection.iter(), selection.iter());
     let players =
         HashSet::<_>::from_iter(selection.iter().filter_map(|game| owners.of(game))).len();
     if players < FEWEST_PLAYERS {

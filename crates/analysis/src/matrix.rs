@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use moveweave_network::communities::{Community, CommunitySearch, Method, TOP, leiden};
-use moveweave_network::{LinkMatrices, Network, Node, RandomSurfer, Rankings, Spectrum, places};
+use moveweave_network::{LinkMatrices, Network, Node, Rankings, Spectrum, SurferSettings, places};
 use moveweave_numerics::SolveError;
 use moveweave_numerics::eigen::available_memory;
 use moveweave_progress::Progress;
@@ -15,7 +15,7 @@ use crate::AnalysisError;
 /// network's counts are not kept here, so that they can be freed before a solver runs.
 pub struct MatrixAnalyses {
     graph: LinkMatrices,
-    surfer: RandomSurfer,
+    surfer: SurferSettings,
     rankings: LazyValue<Rankings>,
     /// The cache holds only one spectrum of G and one of G*, as whole eigenvectors are large.
     spectra: LruCache<EigenpairSettings, Spectrum, 2>,
@@ -51,7 +51,7 @@ impl CommunitySettings {
 }
 
 impl MatrixAnalyses {
-    pub(crate) fn new(network: &Network, surfer: RandomSurfer) -> Self {
+    pub(crate) fn new(network: &Network, surfer: SurferSettings) -> Self {
         Self {
             graph: LinkMatrices::new(network, &surfer.jump_targets),
             surfer,
@@ -65,7 +65,7 @@ impl MatrixAnalyses {
         &self.graph
     }
 
-    pub fn surfer(&self) -> &RandomSurfer {
+    pub fn surfer(&self) -> &SurferSettings {
         &self.surfer
     }
 

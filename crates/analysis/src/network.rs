@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use moveweave_network::communities::{Community, LabelledCommunity, TacticsSumsPerNode};
-use moveweave_network::{Network, NetworkDefinition, NetworkDistributions, RandomSurfer};
+use moveweave_network::{Network, NetworkDefinition, NetworkDistributions, SurferSettings};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::{LazyValue, LruCache, Selection};
 
@@ -15,7 +15,7 @@ pub struct NetworkAnalyses {
     selection: Option<Selection>,
     distributions: LazyValue<NetworkDistributions>,
     profiles: LazyValue<TacticsSumsPerNode>,
-    matrices: LruCache<RandomSurfer, MatrixAnalyses, 2>,
+    matrices: LruCache<SurferSettings, MatrixAnalyses, 2>,
 }
 
 impl NetworkAnalyses {
@@ -47,7 +47,7 @@ impl NetworkAnalyses {
     }
 
     /// Returns the Google matrix for `surfer`. A network without links is an error.
-    pub fn matrix(&self, surfer: &RandomSurfer) -> Result<Arc<MatrixAnalyses>, AnalysisError> {
+    pub fn matrix(&self, surfer: &SurferSettings) -> Result<Arc<MatrixAnalyses>, AnalysisError> {
         if self.counts.links.distinct() == 0 {
             return Err(AnalysisError::NoLinks);
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use moveweave_analysis::Analyses;
 use moveweave_engines::predict::PredictorModel;
-use moveweave_network::{NetworkDefinition, RandomSurfer};
+use moveweave_network::{NetworkDefinition, SurferSettings};
 use moveweave_progress::Progress;
 use moveweave_rules::names::PlayerAliases;
 
@@ -15,7 +15,7 @@ pub type ReadGames = Box<dyn Fn(&Progress) -> Result<Arc<Analyses>, String> + Se
 pub struct ExplorerConfig {
     pub games: Arc<Analyses>,
     pub definition: NetworkDefinition,
-    pub surfer: RandomSurfer,
+    pub surfer: SurferSettings,
     /// The number of eigenpairs to compute, for each of G and G*.
     pub eigenpairs: usize,
     pub seed: u64,

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use moveweave_openings::Lines;
 use moveweave_report::gains::if_representative;
 use moveweave_rules::{Color, Date, GameDateTimeSortKey, GameHeaders, Move, WinDrawCounts};
-use moveweave_store::scores::{Gain, ScoreGainSums, ScoredGame, ScoredGames};
+use moveweave_store::scores::{Gain, ResultAndExpectation, ScoreGainSums, ScoredGames};
 use serde::Serialize;
 
 use crate::filters::FilteredGames;
@@ -170,7 +170,7 @@ impl ContinuationStats {
 }
 
 impl PlayerScore {
-    fn add(&mut self, game: &ScoredGame, color: Color) {
+    fn add(&mut self, game: &ResultAndExpectation, color: Color) {
         self.games += 1;
         let Some(winner) = game.winner else { return };
         match winner.color() {

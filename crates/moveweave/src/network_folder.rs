@@ -122,7 +122,7 @@ impl NetworkFolder {
 
     fn lacks(&self, part: &str) -> Error {
         Error::input(format!(
-            "{} has no {part}; run `moveweave network` with `output` to make a whole network folder",
+            "{} has no {part}; run `moveweave network` with `output` for a whole network folder",
             self.path.display()
         ))
     }

@@ -5,7 +5,7 @@
 use std::time::Instant;
 
 use moveweave_network::{
-    LinkCounts, LinkMatrices, Network, NetworkDefinition, Node, RandomSurfer, falling,
+    LinkCounts, LinkMatrices, Network, NetworkDefinition, Node, SurferSettings, falling,
 };
 use moveweave_progress::Progress;
 use moveweave_rules::GameKind;
@@ -19,7 +19,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let bytes = std::fs::read(path)?;
     let mut network = Network::empty(NetworkDefinition::usual(GameKind::Go { size: 19 }));
     network.links = LinkCounts::from_counts(network.counts.len(), parse_links(&bytes));
-    let surfer = RandomSurfer { alpha: 0.85, ..RandomSurfer::default() };
+    let surfer = SurferSettings { alpha: 0.85, ..SurferSettings::default() };
 
     let start = Instant::now();
     let (ranks, _) =

@@ -9,7 +9,7 @@ use crate::{Network, Node};
 
 /// The settings of PageRank's random surfer, who either follows a link or jumps to another node.
 #[derive(Debug, Clone, PartialEq)]
-pub struct RandomSurfer {
+pub struct SurferSettings {
     /// The damping factor: the probability of following a link instead of jumping.
     pub alpha: f64,
     pub keep_traps: bool,
@@ -17,7 +17,7 @@ pub struct RandomSurfer {
     pub jump_targets: Vec<Node>,
 }
 
-impl Default for RandomSurfer {
+impl Default for SurferSettings {
     fn default() -> Self {
         Self { alpha: 1.0, keep_traps: false, jump_targets: Vec::new() }
     }
@@ -148,7 +148,7 @@ impl LinkMatrices {
     }
 
     /// Returns the Google matrix G, or G* if `dual` is set.
-    pub fn google(&self, surfer: &RandomSurfer, dual: bool) -> GoogleMarkovChain {
+    pub fn google(&self, surfer: &SurferSettings, dual: bool) -> GoogleMarkovChain {
         let mut outflow = if dual { self.into.row_sums() } else { self.outflow.clone() };
 
         // Dropping a trap's links makes the surfer jump out of the trap.
@@ -168,7 +168,7 @@ impl LinkMatrices {
 
     /// Returns the strongly connected components that have a link and no exit, except for the
     /// component with the most links. `outflow` has the number of links out of each state.
-    fn traps(&self, surfer: &RandomSurfer, dual: bool, outflow: &[f64]) -> Vec<RandomSurferTrap> {
+    fn traps(&self, surfer: &SurferSettings, dual: bool, outflow: &[f64]) -> Vec<RandomSurferTrap> {
         if surfer.alpha != 1.0 {
             return Vec::new();
         }

@@ -29,7 +29,7 @@ pub use catalogue::{
 };
 pub use counter::{NodeAndLinkCounter, SharedLinkCounts, count_selection};
 pub use definition::{MovesBy, NetworkDefinition, Phase};
-pub use google::{GoogleMarkovChain, LinkMatrices, RandomSurfer, RandomSurferTrap};
+pub use google::{GoogleMarkovChain, LinkMatrices, RandomSurferTrap, SurferSettings};
 pub use links::{Link, LinkCounts};
 pub use network::{Network, NetworkDistributions, NodeLinkTotals};
 pub use occurrences::occurrences;

@@ -3,7 +3,7 @@
 use moveweave_numerics::{Slope, SolveError, hits, stationary};
 use moveweave_progress::Progress;
 
-use crate::{LinkMatrices, Network, Node, RandomSurfer, RandomSurferTrap};
+use crate::{LinkMatrices, Network, Node, RandomSurferTrap, SurferSettings};
 
 /// The four rankings of a network. Each has a value for every node, and sums to 1.
 #[derive(Debug, Clone)]
@@ -75,7 +75,7 @@ impl LinkMatrices {
     /// Returns PageRank, or with `dual` CheiRank, and the traps that were found.
     pub fn pagerank(
         &self,
-        surfer: &RandomSurfer,
+        surfer: &SurferSettings,
         dual: bool,
         progress: &Progress,
     ) -> Result<(Vec<f64>, Vec<RandomSurferTrap>), SolveError> {
@@ -86,7 +86,7 @@ impl LinkMatrices {
 
     pub fn rankings(
         &self,
-        surfer: &RandomSurfer,
+        surfer: &SurferSettings,
         progress: &Progress,
     ) -> Result<Rankings, SolveError> {
         progress.step("ranking", 0, None)?;

@@ -9,7 +9,7 @@ use moveweave_progress::Progress;
 use rayon::prelude::*;
 
 use crate::google::matrix_name;
-use crate::{LinkMatrices, Node, RandomSurfer, RandomSurferTrap, falling};
+use crate::{LinkMatrices, Node, RandomSurferTrap, SurferSettings, falling};
 
 const ZERO: Complex = Complex::new(0.0, 0.0);
 /// The squared modulus below which an eigenvector's component is only rounding error.
@@ -47,7 +47,7 @@ impl LinkMatrices {
     /// `components` of each vector. The solver may use `memory` bytes.
     pub fn spectrum(
         &self,
-        surfer: &RandomSurfer,
+        surfer: &SurferSettings,
         dual: bool,
         count: usize,
         components: usize,

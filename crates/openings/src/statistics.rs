@@ -8,7 +8,7 @@ use moveweave_numerics::tree::{
 };
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{GameMoves, Move, WinDrawCounts};
-use moveweave_store::scores::{Gain, ScoreModelAndPlayerRanks, ScoredGame, ScoredGames};
+use moveweave_store::scores::{Gain, ResultAndExpectation, ScoreModelAndPlayerRanks, ScoredGames};
 
 use crate::positions::OpeningLinesByPosition;
 use crate::{LineId, Lines};
@@ -149,7 +149,7 @@ impl TreeStatistics {
 
 /// Assigns the lines to random halves by player. `games` has each line's game.
 pub(crate) fn halves_of<'a>(
-    games: impl Iterator<Item = &'a ScoredGame>,
+    games: impl Iterator<Item = &'a ResultAndExpectation>,
     scoring: &ScoreModelAndPlayerRanks,
     seed: u64,
 ) -> RandomGameHalves {

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from . import _native
 from ._errors import UsageError
 from ._results import Network, Result
-from ._tables import Table, is_table, to_parquet
+from ._tables import InputTable, is_table, to_parquet
 
 
 class GamesInMemory:
@@ -35,7 +35,7 @@ class Moves:
 
 Path: TypeAlias = str | os.PathLike[str]
 Paths: TypeAlias = Path | Iterable[Path]
-Source: TypeAlias = Path | GamesInMemory | Table | Result | Moves
+Source: TypeAlias = Path | GamesInMemory | InputTable | Result | Moves
 Input: TypeAlias = Source | Iterable[Source] | Iterable[Sequence[str]]
 
 
@@ -132,12 +132,12 @@ def _plain_lists_as_chess(games: list[Any]) -> Moves:
     return moves
 
 
-def _table_of_games(result: Result) -> Table:
+def _table_of_games(result: Result) -> InputTable:
     command = result.summary["command"]
     if command != "games":
         raise TypeError(f"a result of {command}() holds no games; one of games() does")
     if "games" not in result:
         raise TypeError("with output, games() keeps no games; give the file that it wrote")
 
-    table: Table = result["games"]
+    table: InputTable = result["games"]
     return table

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 MOVES_COLUMNS = {"moves", "movetext", "pgn", "an"}
 
 
-class Table(Protocol):
+class InputTable(Protocol):
     """A pandas or Polars DataFrame, or an Arrow table."""
 
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...

@@ -91,7 +91,9 @@ def analyse_lines(job: Job, command: str) -> Result:
     reading = job.read("read_lines", command)
     shares = len(job.shares)
     futures: Sequence[Future] = job.client.compute(
-        [*reading.counts, *reading.tallies, *reading.repeats], retries=RETRIES, optimize_graph=False
+        [*reading.counts, *reading.read_counts, *reading.repeats],
+        retries=RETRIES,
+        optimize_graph=False,
     )
     accounts = job.client.gather(futures[shares:])
     tallies, repeats = accounts[:shares], sum(accounts[shares:])

@@ -48,11 +48,15 @@ impl Predictor {
     }
 
     fn after(&self, moves: &str) -> PyResult<(Vec<MoveProbability>, String)> {
-        bindings::MoveForecast::after(&self.0, moves).map(moves_and_svg).map_err(exception)
+        bindings::LegalMoveProbabilities::after(&self.0, moves)
+            .map(moves_and_svg)
+            .map_err(exception)
     }
 
     fn at(&self, position: &Position) -> PyResult<(Vec<MoveProbability>, String)> {
-        bindings::MoveForecast::at(&self.0, &position.0).map(moves_and_svg).map_err(exception)
+        bindings::LegalMoveProbabilities::at(&self.0, &position.0)
+            .map(moves_and_svg)
+            .map_err(exception)
     }
 
     fn engine(&self, py: Python<'_>, request: &Request) -> PyResult<Engine> {
@@ -63,7 +67,7 @@ impl Predictor {
     }
 }
 
-fn moves_and_svg(forecast: bindings::MoveForecast) -> (Vec<MoveProbability>, String) {
+fn moves_and_svg(forecast: bindings::LegalMoveProbabilities) -> (Vec<MoveProbability>, String) {
     let chances = forecast.chances.into_iter().map(|(mv, probability)| MoveProbability {
         text: mv.to_string(),
         probability,

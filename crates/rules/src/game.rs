@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    Color, DuplicateTieBreakers, GameHeaders, GameKind, GameMoves, Move, RawGameTags, chess, go,
+    Color, DuplicateEvidence, GameHeaders, GameKind, GameMoves, Move, RawGameTags, chess, go,
 };
 
 /// A game whose moves have been checked, with its headers. Serialising omits `neighbourhoods`,
@@ -26,7 +26,7 @@ pub struct Game {
     pub known_as: [Option<Arc<str>>; 2],
     pub event: Option<String>,
     pub facts: GameHeaders,
-    pub identity: DuplicateTieBreakers,
+    pub identity: DuplicateEvidence,
     #[serde(skip)]
     pub tags: RawGameTags,
     /// The text of a warning about a header that the reader could not fully parse.
@@ -50,7 +50,7 @@ impl Game {
             known_as: [None, None],
             event: None,
             facts: GameHeaders::default(),
-            identity: DuplicateTieBreakers::default(),
+            identity: DuplicateEvidence::default(),
             tags: RawGameTags::default(),
             header_warning: None,
         }

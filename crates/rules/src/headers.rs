@@ -75,7 +75,12 @@ impl GameHeaders {
             date: Some(Date { year: pair(6), month, day }).filter(|date| date.year != 0),
             time: (hour != u8::MAX).then_some(TimeOfDay([hour, minute, second])),
             speed: GameSpeed::ALL.get(usize::from(speed)).copied(),
-            winner: Winner::ALL.get(usize::from(winner)).copied(),
+            winner: match winner {
+                0 => Some(Winner::Black),
+                1 => Some(Winner::White),
+                2 => Some(Winner::Draw),
+                _ => None,
+            },
             komi: Some(f32::from_le_bytes([k0, k1, k2, k3])).filter(|komi| !komi.is_nan()),
             handicap: pair(19),
         }

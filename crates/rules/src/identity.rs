@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// The details that tell two records with the same moves apart, or choose between two duplicates.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct DuplicateTieBreakers {
+pub struct DuplicateEvidence {
     pub round: TournamentRound,
     pub address: GameUrlHash,
     /// A hash of all headers if the record has no moves, and otherwise 0.
@@ -14,7 +14,7 @@ pub struct DuplicateTieBreakers {
     pub import: u16,
 }
 
-impl DuplicateTieBreakers {
+impl DuplicateEvidence {
     /// Packs the details for a store or a temporary file. The layout may change in any release.
     #[inline]
     pub fn to_bytes(&self) -> [u8; 20] {

@@ -18,7 +18,7 @@ mod text_form;
 
 pub use game::Game;
 pub use headers::{Date, GameDateTimeSortKey, GameHeaders, GameSpeed, GoRank, TimeOfDay, Winner};
-pub use identity::{AnnotationLevel, DuplicateTieBreakers, GameUrlHash, TournamentRound};
+pub use identity::{AnnotationLevel, DuplicateEvidence, GameUrlHash, TournamentRound};
 pub use moves::{Color, GameKind, GameMoves, Move};
 pub use names::pattern::WildcardPattern;
 pub use position::{AnyBoard, Position, line_text, line_words};

@@ -42,7 +42,15 @@ impl Position {
     /// Returns the position after a game's last move.
     #[inline]
     pub fn after(play: GameMoves<'_>) -> Self {
-        Self::replay(play, |_, _| {})
+        let mut position = Self::before(play);
+        // The kind of board is tested once, and not for each move.
+        match &mut position.board {
+            AnyBoard::Chess(board) => play.moves.iter().for_each(|&mv| board.replay(mv)),
+            AnyBoard::Go(board) => {
+                (0..).zip(play.moves).for_each(|(ply, &mv)| _ = board.replay(play.mover(ply), mv));
+            }
+        }
+        Self { to_move: play.mover(play.moves.len()), ply: play.moves.len(), ..position }
     }
 
     /// Calls `visit` with each move and the position before it, and returns the last position.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use moveweave_formats::{GameRecord, NeededFields};
 use moveweave_rules::go::GoPointNeighbourhood;
-use moveweave_rules::{Color, DuplicateTieBreakers, Game, GameHeaders, GameKind, Move};
+use moveweave_rules::{Color, DuplicateEvidence, Game, GameHeaders, GameKind, Move};
 
 /// A record starts with its length in four bytes, and then its `game_index` in eight.
 const GAME_INDEX_BYTES: std::ops::Range<usize> = 4..12;
@@ -161,7 +161,7 @@ impl<'a> RecordByteCursor<'a> {
         let mut game = Game {
             first_player: *Color::ALL.get(usize::from(first_player))?,
             facts: GameHeaders::from_bytes(self.array()?),
-            identity: DuplicateTieBreakers::from_bytes(self.array()?),
+            identity: DuplicateEvidence::from_bytes(self.array()?),
             setup_black: self.moves()?,
             setup_white: self.moves()?,
             moves: self.moves()?,

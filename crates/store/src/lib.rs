@@ -41,7 +41,7 @@ pub use dictionary::InternedTextId;
 pub use game_id::GameId;
 pub use grouping::{GameGrouping, GameGroupingValue};
 pub use overview::{GameCountBreakdown, StrengthLevel};
-pub use owners::MoreActivePlayerLookup;
+pub use owners::BusierPlayerOfGame;
 pub use read::{DuplicateSearch, FileSource, GameReader, WorkerThread};
 pub use read_counts::{InputFileSummary, ReadCounts};
 pub use segment::StoredGame;

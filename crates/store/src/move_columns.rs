@@ -2,13 +2,13 @@ use moveweave_rules::{Color, GameKind, GameMoves, Move};
 
 /// The boards, setup stones and moves of one segment's games: all that a replay needs.
 #[derive(Debug, Default)]
-pub(crate) struct SegmentReplayData {
+pub(crate) struct StoredMoveColumns {
     games: Vec<GameReplayLayout>,
     /// Each game's black setup stones, white setup stones and moves, one game after another.
     moves: Vec<Move>,
 }
 
-/// A game's board, and where its setup stones and moves are in [`SegmentReplayData::moves`].
+/// A game's board, and where its setup stones and moves are in [`StoredMoveColumns::moves`].
 #[derive(Debug, Clone, Copy)]
 #[repr(C)]
 struct GameReplayLayout {
@@ -21,7 +21,7 @@ struct GameReplayLayout {
     white_starts: u8,
 }
 
-impl SegmentReplayData {
+impl StoredMoveColumns {
     pub fn len(&self) -> usize {
         self.games.len()
     }
@@ -34,7 +34,7 @@ impl SegmentReplayData {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn play(&self, row: usize) -> GameMoves<'_> {
         let game = self.games[row];
         let moves = &self.moves[game.start as usize..];

@@ -7,17 +7,17 @@ use crate::{InternedTextId, StoredGame};
 
 /// Assigns each game to its owner: whichever of its two players has more games.
 #[derive(Debug)]
-pub struct MoreActivePlayerLookup(HashMap<InternedTextId, PlayerGameCount>);
+pub struct BusierPlayerOfGame(HashMap<InternedTextId, PlayerGameCount>);
 
 #[derive(Debug)]
 struct PlayerGameCount {
-    /// The player's index by first appearance, which breaks ties. A `InternedTextId` must not break them,
-    /// since it depends on the other games in the store.
+    /// The player's index by first appearance, which breaks ties. The id of the name must not,
+    /// since that depends on the other games in the store.
     number: usize,
     games: u32,
 }
 
-impl MoreActivePlayerLookup {
+impl BusierPlayerOfGame {
     /// Numbers the players of `all`, and counts their games in `counted`, a subset of `all`.
     pub fn new<'a>(
         all: impl Iterator<Item = StoredGame<'a>>,

@@ -2,11 +2,11 @@
 
 use moveweave_formats::GameRecord;
 use moveweave_rules::{
-    Color, DuplicateTieBreakers, Game, GameHeaders, GameKind, GameMoves, RawGameTags,
+    Color, DuplicateEvidence, Game, GameHeaders, GameKind, GameMoves, RawGameTags,
 };
 
 use crate::dictionary::{InternedTextId, TextDictionary};
-use crate::move_columns::SegmentReplayData;
+use crate::move_columns::StoredMoveColumns;
 use crate::search::{BLOCK_GAMES, Prefilter, PrefilterBlock};
 use crate::{GameHeaderText, GameId, GameView, HeaderIndexHint};
 
@@ -18,7 +18,7 @@ pub(crate) const SEGMENT_GAMES: usize = 1 << 14;
 /// The columns hold plain integers and no pointers. A condition reads only the columns it needs.
 #[derive(Default)]
 pub(crate) struct Segment {
-    pub moves: SegmentReplayData,
+    pub moves: StoredMoveColumns,
     pub facts: Vec<[u8; 21]>,
     pub identities: Vec<[u8; 20]>,
     pub game_indices: Vec<u64>,
@@ -64,7 +64,7 @@ impl<'a> StoredGame<'a> {
         self.segment.moves.kind(self.row())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn play(self) -> GameMoves<'a> {
         self.segment.moves.play(self.row())
     }
@@ -151,7 +151,7 @@ impl<'a> StoredGame<'a> {
 }
 
 impl GameView for StoredGame<'_> {
-    #[inline]
+    #[inline(always)]
     fn play(&self) -> GameMoves<'_> {
         StoredGame::play(*self)
     }
@@ -162,8 +162,8 @@ impl GameView for StoredGame<'_> {
     }
 
     #[inline]
-    fn identity(&self) -> DuplicateTieBreakers {
-        DuplicateTieBreakers::from_bytes(self.segment.identities[self.row()])
+    fn identity(&self) -> DuplicateEvidence {
+        DuplicateEvidence::from_bytes(self.segment.identities[self.row()])
     }
 
     #[inline]

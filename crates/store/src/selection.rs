@@ -127,7 +127,7 @@ impl Selection {
         self.store.game(id)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn play(&self, id: GameId) -> GameMoves<'_> {
         self.game(id).play()
     }
@@ -180,10 +180,11 @@ impl Selection {
     pub fn matching(&self, conditions: &[Condition]) -> Self {
         let chunk = self.len().div_ceil(rayon::current_num_threads()).max(MIN_GAMES_PER_THREAD);
         let matching = self.ids().par_chunks(chunk).map(|ids| {
-            let games = ids.iter().map(|&id| self.game(id));
-            ConditionFilter::new(conditions).with_prefilter().matching_ids(games)
+            ConditionFilter::new(conditions).with_prefilter().matching_ids(ids, |id| self.game(id))
         });
-        self.subset(matching.collect::<Vec<_>>().concat())
+        self.subset(
+            matching.reduce_with(|earlier, later| [earlier, later].concat()).unwrap_or_default(),
+        )
     }
 
     pub fn groups(&self, grouping: &GameGrouping) -> Vec<(GameGroupingValue, Self)> {

@@ -1,7 +1,7 @@
 //! One interface to a game, whether it is being read or is in a store.
 
 use moveweave_formats::GameRecord;
-use moveweave_rules::{Color, DuplicateTieBreakers, GameHeaders, GameMoves};
+use moveweave_rules::{Color, DuplicateEvidence, GameHeaders, GameMoves};
 
 use crate::dictionary::{InternedTextId, TextDictionary};
 use crate::search::Prefilter;
@@ -46,7 +46,7 @@ pub struct HeaderIndexHint {
 pub trait GameView {
     fn play(&self) -> GameMoves<'_>;
     fn facts(&self) -> GameHeaders;
-    fn identity(&self) -> DuplicateTieBreakers;
+    fn identity(&self) -> DuplicateEvidence;
     fn game_index(&self) -> u64;
     fn file(&self) -> GameHeaderText<'_>;
     fn player(&self, side: Color) -> Option<GameHeaderText<'_>>;
@@ -77,7 +77,7 @@ impl GameView for GameRecord {
     }
 
     #[inline]
-    fn identity(&self) -> DuplicateTieBreakers {
+    fn identity(&self) -> DuplicateEvidence {
         self.game.identity
     }
 

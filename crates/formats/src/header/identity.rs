@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use moveweave_rules::names::fold;
-use moveweave_rules::{DuplicateTieBreakers, Game, GameUrlHash, TournamentRound};
+use moveweave_rules::{DuplicateEvidence, Game, GameUrlHash, TournamentRound};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 const LICHESS: &str = "lichess.org";
@@ -12,7 +12,7 @@ const LICHESS_ID_LETTERS: usize = 8;
 /// The URL paths of pages that broadcast games played elsewhere. Several can show the same game.
 pub(super) const BROADCAST_PATHS: [&str; 3] = ["/broadcast", "/study", "/events"];
 
-/// A kind of header that contributes to a record's [`DuplicateTieBreakers`].
+/// A kind of header that contributes to a record's [`DuplicateEvidence`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum GameIdentifyingHeader {
     Round,
@@ -46,7 +46,7 @@ impl GameIdentifyingHeader {
 
 /// Sets the round and the server address of `identity` from `headers`.
 pub fn read_identity(
-    identity: &mut DuplicateTieBreakers,
+    identity: &mut DuplicateEvidence,
     headers: impl Iterator<Item = (GameIdentifyingHeader, impl AsRef<str>)>,
 ) {
     let mut lichess_game = None;

@@ -14,14 +14,14 @@ pub fn predict(predictor: &Predictor, request: &Request) -> Result<CommandResult
 }
 
 /// The legal moves of a position, the likeliest first, and a drawing of them.
-pub struct MoveForecast {
+pub struct LegalMoveProbabilities {
     /// Each move with its probability.
     pub chances: Vec<(Move, f32)>,
     /// An SVG drawing of the board with the likeliest moves marked.
     pub svg: String,
 }
 
-impl MoveForecast {
+impl LegalMoveProbabilities {
     /// Predicts the move that follows `moves`, such as `Q16 D4` or `1.e4 c5`.
     pub fn after(predictor: &Predictor, moves: &str) -> Result<Self, Error> {
         let line = predictor.parse_line(moves)?;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use moveweave_network::{NetworkDefinition, RandomSurfer};
+use moveweave_network::{NetworkDefinition, SurferSettings};
 use moveweave_rules::GameKind;
 use moveweave_rules::names::PlayerAliases;
 
@@ -112,7 +112,7 @@ impl MatrixOptions {
     }
 
     /// Returns the random surfer for a network of this pattern. The options must have been checked.
-    pub(crate) fn surfer(&self, pattern: Pattern) -> Result<RandomSurfer, Error> {
+    pub(crate) fn surfer(&self, pattern: Pattern) -> Result<SurferSettings, Error> {
         let mut jump_targets = Vec::new();
         for text in &self.personalize {
             if let Some((folder, community)) = text.rsplit_once(':') {
@@ -124,7 +124,7 @@ impl MatrixOptions {
         }
         jump_targets.sort_unstable();
         jump_targets.dedup();
-        Ok(RandomSurfer { alpha: self.damping(), keep_traps: self.keep_traps, jump_targets })
+        Ok(SurferSettings { alpha: self.damping(), keep_traps: self.keep_traps, jump_targets })
     }
 }
 

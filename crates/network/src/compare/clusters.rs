@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use moveweave_numerics::effective_number;
-use moveweave_store::{MoreActivePlayerLookup, Selection};
+use moveweave_store::{BusierPlayerOfGame, Selection};
 
 use super::{ComparedGameGroup, GroupAOrB};
 
@@ -41,7 +41,7 @@ pub fn of_players(
 ) -> Vec<RowCluster> {
     let in_groups = groups.iter().flat_map(|group| &group.games);
     let owners =
-        MoreActivePlayerLookup::new(selection.iter(), in_groups.map(|&game| selection.game(game)));
+        BusierPlayerOfGame::new(selection.iter(), in_groups.map(|&game| selection.game(game)));
     let games = a.games.iter().chain(&b.games);
     by_key(games.map(|&game| owners.of(selection.game(game))), a.games.len())
 }

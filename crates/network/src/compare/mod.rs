@@ -21,7 +21,9 @@ use rand::seq::SliceRandom;
 
 use self::shuffle::permutation_test;
 use self::table::{GameLinkTable, NodeDistances};
-use crate::{LinkMatrices, Network, Node, RandomSurfer, count_selection, places, rank_correlation};
+use crate::{
+    LinkMatrices, Network, Node, SurferSettings, count_selection, places, rank_correlation,
+};
 
 /// The fewest players that a group needs for a test that shuffles players.
 pub const FEWEST_PLAYERS: usize = 10;
@@ -131,7 +133,7 @@ fn compared_nodes(
 
 fn pagerank(network: &Network, progress: &Progress) -> Result<Vec<f64>, SolveError> {
     let (ranking, _) =
-        LinkMatrices::new(network, &[]).pagerank(&RandomSurfer::default(), false, progress)?;
+        LinkMatrices::new(network, &[]).pagerank(&SurferSettings::default(), false, progress)?;
     Ok(ranking)
 }
 

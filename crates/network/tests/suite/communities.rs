@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use moveweave_network::communities::{COMPONENTS, CommunitySearch, Method, leiden};
-use moveweave_network::{LinkCounts, LinkMatrices, Network, NetworkDefinition, Node, RandomSurfer};
+use moveweave_network::{
+    LinkCounts, LinkMatrices, Network, NetworkDefinition, Node, SurferSettings,
+};
 use moveweave_numerics::random::generator;
 use moveweave_rules::GameKind;
 use rand::prelude::*;
@@ -27,7 +29,7 @@ fn assert_planted_groups_are_recovered(density: f64, epsilon: Option<f64>) {
     network.links = LinkCounts::from_counts(network.counts.len(), links);
     let graph = LinkMatrices::new(&network, &[]);
     let spectrum = graph
-        .spectrum(&RandomSurfer::default(), false, 7, COMPONENTS, u64::MAX, &Default::default())
+        .spectrum(&SurferSettings::default(), false, 7, COMPONENTS, u64::MAX, &Default::default())
         .unwrap();
     let search = CommunitySearch {
         graph: &graph,

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use moveweave_formats::NeededFields;
 use moveweave_network::{
-    LinkMatrices, MovesBy, Network, NetworkDefinition, Node, Pattern, RandomSurfer,
-    SharedLinkCounts, count_selection,
+    LinkMatrices, MovesBy, Network, NetworkDefinition, Node, Pattern, SharedLinkCounts,
+    SurferSettings, count_selection,
 };
 use moveweave_numerics::random::generator;
 use moveweave_progress::Progress;
@@ -193,7 +193,7 @@ fn rankings_agree_with_a_naive_walk() {
         for (alpha, favourite) in [(1.0, None), (0.5, None), (0.85, Some(links[0][0]))] {
             let jump_targets = Vec::from_iter(favourite.map(|node| node as Node));
             let graph = LinkMatrices::new(&network, &jump_targets);
-            let surfer = RandomSurfer { alpha, keep_traps: false, jump_targets };
+            let surfer = SurferSettings { alpha, keep_traps: false, jump_targets };
             let rankings = graph.rankings(&surfer, &progress).unwrap();
             for (found, dual, links) in
                 [(&rankings.pagerank, false, &links), (&rankings.cheirank, true, &reversed)]

@@ -76,7 +76,8 @@ impl OpeningShardBuilder {
         self.counts.merge(&later.counts);
     }
 
-    /// Returns the messages for [`OpeningLineShard::open`], with a sample for this many parts.
+    /// Encodes the shard as the three messages that [`OpeningLineShard::open`] reads: its lines,
+    /// their citations, and a summary with enough sample lines to split the tree into `parts`.
     pub fn into_messages(self, parts: usize) -> [WorkerMessage; 3] {
         let has_swaps = self.lines.lines.iter().any(|line| line.is_swapped);
         let counts = (self.lines.len() as u64, self.left_out, has_swaps, &self.counts);

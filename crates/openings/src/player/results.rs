@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use moveweave_numerics::{IntervalEstimate, ShrinkagePrior, crossing, two_sided_normal_p};
 use moveweave_rules::{Color, WildcardPattern};
-use moveweave_store::scores::{ScoredGame, ScoredGames};
+use moveweave_store::scores::{ResultAndExpectation, ScoredGames};
 use moveweave_store::{GameId, Selection};
 
 use crate::{LineId, Lines};
@@ -141,7 +141,7 @@ fn with_odds_times(chance: f64, factor: f64) -> f64 {
 
 impl ActualAndExpectedScore {
     /// Returns one side's outcome, or `None` for a game without a result.
-    fn of(game: &ScoredGame, color: Color) -> Option<Self> {
+    fn of(game: &ResultAndExpectation, color: Color) -> Option<Self> {
         let points = game.winner?.points(color);
         let by_ratings = game.expected(color);
         let predicted = by_ratings.unwrap_or(0.5);

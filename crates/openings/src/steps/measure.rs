@@ -8,7 +8,7 @@ use moveweave_numerics::tree::{
 };
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{GameKind, GameMoves, Move, WinDrawCounts};
-use moveweave_store::scores::{ScoreGainSums, ScoreModelAndPlayerRanks, ScoredGame};
+use moveweave_store::scores::{ResultAndExpectation, ScoreGainSums, ScoreModelAndPlayerRanks};
 use serde::{Deserialize, Serialize};
 
 use super::partitioner::TreePartitioner;
@@ -125,7 +125,7 @@ pub struct OpeningTreePartition<'a> {
     moves: Vec<&'a [Move]>,
     /// The number of each line's first moves that lead to heavy vertices.
     heavy_depths: Vec<u32>,
-    scored: Vec<ScoredGame>,
+    scored: Vec<ResultAndExpectation>,
     halves: RandomGameHalves,
     tree: PrefixTree,
 }

@@ -90,8 +90,9 @@ pub fn ask(
     messages
 }
 
-/// Replays every line, and returns each bucket's visits to the positions that pass the filters.
-/// Nearly all the time of a history is spent here.
+/// Replays every line, and returns one message for each bucket, which is a range of position
+/// hashes. A message lists each line's first visit to the positions that the bucket's Bloom filter
+/// lets through. The novelty search spends nearly all its time here.
 pub fn replay_lines(
     states: &[GameNoveltySearchState],
     lines: &PackedOpeningLines,

@@ -25,7 +25,7 @@ pub struct GoCornerRegion {
 
 /// A stone that was played or set up in a corner.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct CornerMove {
+pub struct CornerMoveAsPlayed {
     /// The move's number in the game, or 0 for a setup stone.
     pub ply: usize,
     pub color: Color,
@@ -142,11 +142,14 @@ impl GoCornerRegion {
 
     /// Returns both sides' stones in this corner in the order of play, with a setup stone first.
     /// Returns `None` if the corner has several setup stones, because those have no order.
-    pub fn moves(self, play: GameMoves<'_>) -> Option<impl Iterator<Item = CornerMove> + Clone> {
+    pub fn moves(
+        self,
+        play: GameMoves<'_>,
+    ) -> Option<impl Iterator<Item = CornerMoveAsPlayed> + Clone> {
         let black = play.setup_black.iter().map(|&point| (Color::Black, point));
         let white = play.setup_white.iter().map(|&point| (Color::White, point));
         let mut setup = black.chain(white).filter(|&(_, point)| self.contains(point));
-        let first = setup.next().map(|(color, point)| CornerMove { ply: 0, color, point });
+        let first = setup.next().map(|(color, point)| CornerMoveAsPlayed { ply: 0, color, point });
         if setup.next().is_some() {
             return None;
         }
@@ -155,7 +158,7 @@ impl GoCornerRegion {
         let played = played.filter(move |&(index, &mv)| {
             self.takes(mv, first.iter().map(|setup| &setup.point).chain(&play.moves[..index]))
         });
-        Some(first.into_iter().chain(played.map(move |(index, &point)| CornerMove {
+        Some(first.into_iter().chain(played.map(move |(index, &point)| CornerMoveAsPlayed {
             ply: index + 1,
             color: play.mover(index),
             point,
@@ -163,11 +166,14 @@ impl GoCornerRegion {
     }
 
     /// Inserts a pass between consecutive moves of one side, so that the colours alternate.
-    pub fn line(moves: impl Iterator<Item = CornerMove>) -> impl Iterator<Item = CornerMove> {
+    pub fn line(
+        moves: impl Iterator<Item = CornerMoveAsPlayed>,
+    ) -> impl Iterator<Item = CornerMoveAsPlayed> {
         let mut last_color = None;
         moves.flat_map(move |mv| {
             let is_repeat = last_color.replace(mv.color) == Some(mv.color);
-            let pass = is_repeat.then_some(CornerMove { color: !mv.color, point: PASS, ..mv });
+            let pass =
+                is_repeat.then_some(CornerMoveAsPlayed { color: !mv.color, point: PASS, ..mv });
             pass.into_iter().chain([mv])
         })
     }

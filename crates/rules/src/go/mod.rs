@@ -13,7 +13,7 @@ mod symmetry;
 
 pub use area::{BoardRectangle, TouchedBoardEdges};
 pub use board::{Board, GoPointNeighbourhood, GoPointState, IllegalGoMove};
-pub use corner::{CornerMove, GoCornerRegion};
+pub use corner::{CornerMoveAsPlayed, GoCornerRegion};
 pub use handicap::{HandicapConvention, star_points};
 pub use point_set::GoPointSet;
 pub use symmetry::BoardSymmetry;

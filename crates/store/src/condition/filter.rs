@@ -47,22 +47,24 @@ impl<'a> ConditionFilter<'a> {
     /// Returns the ids of the games that meet every condition.
     pub fn matching_ids<'g>(
         &mut self,
-        mut games: impl Iterator<Item = StoredGame<'g>>,
+        ids: &[GameId],
+        game: impl Fn(GameId) -> StoredGame<'g>,
     ) -> Vec<GameId> {
-        let mut ids = Vec::new();
-        let mut batch = Vec::with_capacity(BATCH_GAMES);
+        let mut matching = Vec::new();
+        let mut left = Vec::with_capacity(BATCH_GAMES);
+        let mut games = Vec::with_capacity(BATCH_GAMES);
         let mut meets = [false; BATCH_GAMES];
-        loop {
-            batch.extend(games.by_ref().take(BATCH_GAMES));
-            if batch.is_empty() {
-                return ids;
-            }
+        for batch in ids.chunks(BATCH_GAMES) {
+            left.extend_from_slice(batch);
             for each in &mut self.conditions {
-                each.mark_passing(&batch, &mut meets[..batch.len()], self.uses_prefilter);
-                retain_marked(&mut batch, &meets);
+                games.clear();
+                games.extend(left.iter().map(|&id| game(id)));
+                each.mark_passing(&games, &mut meets[..games.len()], self.uses_prefilter);
+                retain_marked(&mut left, &meets);
             }
-            ids.extend(batch.drain(..).map(StoredGame::id));
+            matching.append(&mut left);
         }
+        matching
     }
 }
 
@@ -87,7 +89,7 @@ impl<'a> CachedCondition<'a> {
 }
 
 /// Keeps the marked games. Unlike `Vec::retain`, this does not branch on the unpredictable marks.
-fn retain_marked(games: &mut Vec<StoredGame<'_>>, marks: &[bool]) {
+fn retain_marked(games: &mut Vec<GameId>, marks: &[bool]) {
     let mut kept = 0;
     for (index, &is_marked) in marks[..games.len()].iter().enumerate() {
         games[kept] = games[index];

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use moveweave_rules::names::{
     PlayerNamePrefix, agree, contradict, have_same_letters, may_be_reordered,
 };
-use moveweave_rules::{Date, DuplicateTieBreakers, GameKind, Move, TimeOfDay, Winner};
+use moveweave_rules::{Date, DuplicateEvidence, GameKind, Move, TimeOfDay, Winner};
 
 use super::oriented::StandardOrientationGame;
 use crate::GameView;
@@ -46,7 +46,7 @@ pub struct DuplicateCandidate {
     date: Option<Date>,
     time: Option<TimeOfDay>,
     winner: Option<Winner>,
-    identity: DuplicateTieBreakers,
+    identity: DuplicateEvidence,
 }
 
 impl DuplicateCandidate {
@@ -74,7 +74,7 @@ impl DuplicateCandidate {
 
     /// Returns the record's sort key among its copies. The first record with the least key is kept.
     pub fn preference(&self) -> impl Ord + use<> {
-        let DuplicateTieBreakers { annotation, import, .. } = self.identity;
+        let DuplicateEvidence { annotation, import, .. } = self.identity;
         Reverse((self.winner.is_some(), self.moves.len(), annotation, import))
     }
 

@@ -138,19 +138,16 @@ fn hits_in(
     let passing = filters.map(|filters| passing_games(&filters, selection, games));
     let games = passing.as_deref().unwrap_or(games);
 
-    // The games may lie far apart in memory, and fetching them first lets the cache misses overlap.
-    let plays: Vec<_> = games.iter().map(|&game| selection.play(game)).collect();
-    if passing.is_some() {
-        for (&game, play) in games.iter().zip(&plays) {
-            black_box((play.moves.first().copied(), selection.game(game).facts().winner));
-        }
+    // Passing games lie far apart in memory, and fetching them first lets the cache misses overlap.
+    for game in passing.iter().flatten().map(|&game| selection.game(game)) {
+        black_box((game.play().moves.first().copied(), game.facts().winner));
     }
 
     let mut found = Vec::new();
     let mut of_game = Vec::new();
-    for (&game, play) in games.iter().zip(plays) {
+    for &game in games {
         let stored = selection.game(game);
-        query.find(play, stored.prefilter().filter(|_| uses_prefilter), &mut of_game);
+        query.find(stored.play(), stored.prefilter().filter(|_| uses_prefilter), &mut of_game);
         found.extend(of_game.iter().map(|&hit| QueryHitWithGameId { game, hit }));
     }
     found

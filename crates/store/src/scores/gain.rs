@@ -4,7 +4,7 @@ use moveweave_numerics::{ClusteredMean, IntervalEstimate};
 use moveweave_rules::Color;
 use serde::{Deserialize, Serialize};
 
-use crate::scores::ScoredGame;
+use crate::scores::ResultAndExpectation;
 
 /// The variance of the points of one decisive game between equals.
 const USUAL_VARIANCE: f64 = 0.25;
@@ -39,7 +39,7 @@ pub struct ScoreGainSums {
 impl ScoreGainSums {
     /// Adds a game in which `side` made the move.
     #[inline]
-    pub fn add(&mut self, game: &ScoredGame, side: Color) {
+    pub fn add(&mut self, game: &ResultAndExpectation, side: Color) {
         let Some((winner, expected)) = game.winner.zip(game.expected(side)) else { return };
         let points = winner.points(side);
         self.half_points += (2.0 * points) as u64;
@@ -64,8 +64,8 @@ impl ScoreGainSums {
     }
 }
 
-impl<'a> FromIterator<(&'a ScoredGame, Color)> for ScoreGainSums {
-    fn from_iter<I: IntoIterator<Item = (&'a ScoredGame, Color)>>(games: I) -> Self {
+impl<'a> FromIterator<(&'a ResultAndExpectation, Color)> for ScoreGainSums {
+    fn from_iter<I: IntoIterator<Item = (&'a ResultAndExpectation, Color)>>(games: I) -> Self {
         let mut sums = Self::default();
         games.into_iter().for_each(|(game, side)| sums.add(game, side));
         sums

@@ -1,7 +1,7 @@
 //! Compares results with what ratings and colour predict, with errors clustered by player.
 //!
 //! Each game gives a [`GamePairingAndWinner`]. The [`ScoreModelFitCounts`] of all selected games
-//! give a [`ScoreModelAndPlayerRanks`], which turns a pairing into a [`ScoredGame`]. A scored game
+//! give a [`ScoreModelAndPlayerRanks`], which turns a pairing into a [`ResultAndExpectation`]. A scored game
 //! has its expected score, for a [`Gain`], and the clusters and random halves of its players, for
 //! any interval or error.
 
@@ -14,5 +14,6 @@ mod scoring;
 pub use gain::{Gain, ScoreGainSums};
 pub use pairing::GamePairingAndWinner;
 pub use scoring::{
-    ScoreModelAndPlayerRanks, ScoreModelFitCounts, ScoredGame, ScoredGames, half_of_players,
+    ResultAndExpectation, ScoreModelAndPlayerRanks, ScoreModelFitCounts, ScoredGames,
+    half_of_players,
 };

@@ -33,7 +33,7 @@ pub struct ScoreModelAndPlayerRanks {
 
 /// A game's winner, its expected score, and the clusters of its players.
 #[derive(Debug, Clone, Copy)]
-pub struct ScoredGame {
+pub struct ResultAndExpectation {
     pub winner: Option<Winner>,
     /// The cluster of each side's player, in the order of [`Color`].
     pub clusters: [ObservationClusterId; 2],
@@ -43,11 +43,11 @@ pub struct ScoredGame {
     pub lot: u32,
 }
 
-/// The [`ScoredGame`] of each game in a selection, indexed by [`GameId`].
+/// The [`ResultAndExpectation`] of each game in a selection, indexed by [`GameId`].
 #[derive(Debug, Clone)]
 pub struct ScoredGames {
     pub scoring: ScoreModelAndPlayerRanks,
-    games: ValuesByGame<ScoredGame>,
+    games: ValuesByGame<ResultAndExpectation>,
 }
 
 impl ScoreModelFitCounts {
@@ -72,10 +72,16 @@ impl ScoreModelFitCounts {
 
 impl ScoreModelAndPlayerRanks {
     #[inline]
-    pub fn score(&self, pairing: &GamePairingAndWinner) -> ScoredGame {
+    pub fn score(&self, pairing: &GamePairingAndWinner) -> ResultAndExpectation {
         let (clusters, owner) = self.players.clusters_and_owner(pairing);
         let black_expected = self.expectation.of_black(pairing).unwrap_or(f64::NAN) as f32;
-        ScoredGame { winner: pairing.winner, clusters, black_expected, owner, lot: pairing.lot }
+        ResultAndExpectation {
+            winner: pairing.winner,
+            clusters,
+            black_expected,
+            owner,
+            lot: pairing.lot,
+        }
     }
 
     /// Returns whether there are enough players for random halves to give a reliable error.
@@ -86,7 +92,7 @@ impl ScoreModelAndPlayerRanks {
     /// Returns a bit for each of 64 random halves that has the game. With too few players, games
     /// are split in place of players, which shows whether a fit is stable but gives no error.
     #[inline]
-    pub fn halves(&self, game: &ScoredGame, seed: u64) -> u64 {
+    pub fn halves(&self, game: &ResultAndExpectation, seed: u64) -> u64 {
         let owner = if self.has_enough_players() {
             game.owner
         } else {
@@ -96,7 +102,7 @@ impl ScoreModelAndPlayerRanks {
     }
 }
 
-impl ScoredGame {
+impl ResultAndExpectation {
     /// Returns the points that a side should get, if both players are rated.
     #[inline]
     pub fn expected(&self, side: Color) -> Option<f64> {
@@ -156,10 +162,10 @@ pub fn half_of_players(selection: &Selection, seed: u64, keep_repeats: bool) -> 
 }
 
 impl Index<GameId> for ScoredGames {
-    type Output = ScoredGame;
+    type Output = ResultAndExpectation;
 
     #[inline]
-    fn index(&self, game: GameId) -> &ScoredGame {
+    fn index(&self, game: GameId) -> &ResultAndExpectation {
         &self.games[game]
     }
 }

@@ -8,7 +8,7 @@ use super::chess::{ChessPrefilterColumns, ChessPrefilterRow, NamedOpeningPly, la
 use super::game_set::BLOCK_GAMES;
 use super::go::{CapturedStone, list_captures};
 use super::lists::PerGameLists;
-use crate::move_columns::SegmentReplayData;
+use crate::move_columns::StoredMoveColumns;
 
 /// The prefilter data of one block of games. Each column is built on first use.
 #[derive(Default)]
@@ -22,7 +22,7 @@ pub(crate) struct PrefilterBlock {
 #[derive(Clone, Copy)]
 pub struct Prefilter<'a> {
     block: &'a PrefilterBlock,
-    moves: &'a SegmentReplayData,
+    moves: &'a StoredMoveColumns,
     row: usize,
 }
 
@@ -31,7 +31,7 @@ impl<'a> Prefilter<'a> {
     #[inline]
     pub(crate) fn new(
         blocks: &'a [PrefilterBlock],
-        moves: &'a SegmentReplayData,
+        moves: &'a StoredMoveColumns,
         row: usize,
     ) -> Self {
         Self { block: &blocks[row / BLOCK_GAMES], moves, row }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use moveweave_numerics::random::RandomGenerator;
 use moveweave_openings::{Lines, OpeningLinePlan};
-use moveweave_store::scores::{ScoredGame, ScoredGames};
+use moveweave_store::scores::{ResultAndExpectation, ScoredGames};
 use moveweave_store::{GameId, Selection, ValuesByGame};
 use rand::seq::{IndexedRandom, SliceRandom};
 
@@ -24,7 +24,7 @@ pub struct PeriodGameSample {
     pub games: Vec<Range<u32>>,
     /// The keys after each of the first plies of each line.
     pub paths: Vec<Vec<PathKey>>,
-    scored: ValuesByGame<ScoredGame>,
+    scored: ValuesByGame<ResultAndExpectation>,
 }
 
 impl PeriodGameSample {
@@ -55,7 +55,7 @@ impl PeriodGameSample {
         Self { paths: TranspositionRule::of(plan).paths(&lines, plies), scored, lines, games }
     }
 
-    pub fn scored(&self, game: &Range<u32>) -> &ScoredGame {
+    pub fn scored(&self, game: &Range<u32>) -> &ResultAndExpectation {
         &self.scored[self.lines.game(game.start)]
     }
 

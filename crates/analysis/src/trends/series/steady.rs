@@ -5,7 +5,7 @@ use moveweave_numerics::IntervalEstimate;
 use moveweave_numerics::random::RandomGenerator;
 use moveweave_openings::FEWEST_GAMES;
 use moveweave_rules::Color;
-use moveweave_store::MoreActivePlayerLookup;
+use moveweave_store::BusierPlayerOfGame;
 
 use super::divergence::{DivergenceSampleGame, PeriodDivergence};
 use super::sample::PeriodGameSample;
@@ -36,7 +36,7 @@ impl SamePlayersOpeningChange {
         rng: &mut RandomGenerator,
     ) -> Option<Self> {
         let all_games = || samples.iter().flat_map(|sample| sample.lines.selection.iter());
-        let owners = MoreActivePlayerLookup::new(all_games(), all_games());
+        let owners = BusierPlayerOfGame::new(all_games(), all_games());
         let is_steady = |player| players.iter().all(|period| period.has(player));
 
         let [earlier, later] = balanced(samples.map(|sample| {

@@ -94,7 +94,7 @@ fn standard_value<'a>(
 #[derive(Default)]
 struct SgfWriter {
     text: String,
-    open: Vec<UnclosedSgfTree>,
+    open: Vec<SgfWriterNestingLevel>,
     /// The offset in `text` at which the properties of the root node end.
     end_of_root: usize,
     names_charset: bool,
@@ -103,7 +103,7 @@ struct SgfWriter {
 }
 
 #[derive(Default)]
-struct UnclosedSgfTree {
+struct SgfWriterNestingLevel {
     has_node: bool,
     has_branches: bool,
     /// Whether the tree was added to hold nodes that follow a variation. It closes with its parent.
@@ -120,7 +120,7 @@ impl SgfWriter {
         if let Some(parent) = self.open.last_mut() {
             self.notes.variations += u32::from(std::mem::replace(&mut parent.has_branches, true));
         }
-        self.open.push(UnclosedSgfTree { is_implied, ..UnclosedSgfTree::default() });
+        self.open.push(SgfWriterNestingLevel { is_implied, ..SgfWriterNestingLevel::default() });
         self.text.push('(');
     }
 

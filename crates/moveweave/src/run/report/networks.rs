@@ -6,7 +6,7 @@ use moveweave_analysis::{CommunitySettings, EigenpairSettings, MatrixAnalyses, N
 use moveweave_network::anomalies::GameAnomalies;
 use moveweave_network::communities::{COMPONENTS, Community, TOP};
 use moveweave_network::compare::ComparedGameGroup;
-use moveweave_network::{NetworkDefinition, RandomSurfer, Spectrum, places};
+use moveweave_network::{NetworkDefinition, Spectrum, SurferSettings, places};
 use moveweave_report::Presentation;
 use moveweave_report::features::compare::ExcludedGameCounts;
 use moveweave_report::features::spectrum::section::NetworkSpectra;
@@ -41,7 +41,7 @@ const PHASES: [(&str, Phase); 3] = [
 struct ReportNetworkSettings<'a> {
     context: &'a ReportContext<'a>,
     definition: NetworkDefinition,
-    surfer: RandomSurfer,
+    surfer: SurferSettings,
     /// The number of networks that are solved in parallel, and so share the free memory.
     solved_at_once: usize,
 }

@@ -224,6 +224,7 @@ impl ChessPositionPattern {
     }
 
     /// Replays a game to find the hits in `window`. The pattern must not hold before `window`.
+    #[inline(never)]
     fn replay(
         &self,
         play: GameMoves<'_>,
