@@ -81,6 +81,15 @@ def test_the_search_route_answers_as_the_command_does():
     assert places == first_hits.iloc[3:23].to_dict() and len(places) == 20
 
 
+@pytest.mark.parametrize("asked", ["search?for=position%3De4", "openings?moves=e4"])
+def test_a_listed_id_opens_its_game_under_a_filter(asked):
+    with explorer(CHESS) as url:
+        listed = request(url, f"/api/{asked}&result=black")[1]["page"]
+        assert len(listed) > 5
+        for place in listed:
+            assert ask(url, "game", id=place["game"]["id"])["game"] == place["game"]
+
+
 def test_bad_requests_get_a_reason():
     with explorer(CHESS, "--sample", "50") as url:
         for path, status, cause in (

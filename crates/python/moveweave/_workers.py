@@ -96,10 +96,10 @@ def analyse_lines(job: Job, command: str) -> Result:
         optimize_graph=False,
     )
     accounts = job.client.gather(futures[shares:])
-    tallies, repeats = accounts[:shares], sum(accounts[shares:])
+    read_counts, repeats = accounts[:shares], sum(accounts[shares:])
 
     workers = Workers(job, preferred_workers(job, futures[:shares]))
-    kind, empty = job.here("choose_kind", tallies)
+    kind, empty = job.here("choose_kind", read_counts)
     workers.shares = [workers.share(future, kind, empty) for future in futures[:shares]]
     if command == "growth" and job.conditions:
         # The games that the conditions leave out count too when novelties are judged.
@@ -109,6 +109,6 @@ def analyse_lines(job: Job, command: str) -> Result:
     # The workers may now forget the other kinds of game.
     del futures
 
-    result = Result(job.here("finish_lines", command, tallies, repeats, workers))
+    result = Result(job.here("finish_lines", command, read_counts, repeats, workers))
     warn(result.warnings, job.options, depth=3)
     return result

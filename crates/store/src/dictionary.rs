@@ -21,7 +21,7 @@ impl InternedTextId {
 }
 
 /// The distinct texts of a store, and its distinct lists of header names.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct TextDictionary {
     texts: String,
     /// The offset at which each text starts, followed by the end of the last text.

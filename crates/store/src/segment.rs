@@ -1,5 +1,7 @@
 //! A run of games in fixed-width columns, and the view of one of those games.
 
+use std::sync::Arc;
+
 use moveweave_formats::GameRecord;
 use moveweave_rules::{
     Color, DuplicateEvidence, Game, GameHeaders, GameKind, GameMoves, RawGameTags,
@@ -18,6 +20,8 @@ pub(crate) const SEGMENT_GAMES: usize = 1 << 14;
 /// The columns hold plain integers and no pointers. A condition reads only the columns it needs.
 #[derive(Default)]
 pub(crate) struct Segment {
+    /// The texts of the whole store. Holding them here keeps a [`StoredGame`] at two words.
+    pub dictionary: Arc<TextDictionary>,
     pub moves: StoredMoveColumns,
     pub facts: Vec<[u8; 21]>,
     pub identities: Vec<[u8; 20]>,
@@ -44,7 +48,6 @@ pub(crate) struct FilePlayerEventTextIds {
 #[derive(Clone, Copy)]
 pub struct StoredGame<'a> {
     pub(crate) segment: &'a Segment,
-    pub(crate) dictionary: &'a TextDictionary,
     pub(crate) id: GameId,
 }
 
@@ -75,7 +78,7 @@ impl<'a> StoredGame<'a> {
     }
 
     pub fn file_name(self) -> &'a str {
-        self.dictionary.text(self.names().file)
+        self.segment.dictionary.text(self.names().file)
     }
 
     /// Returns the game's index in its file, from 0.
@@ -93,22 +96,22 @@ impl<'a> StoredGame<'a> {
     /// Returns the players' names after aliases, in the order of [`Color`].
     #[inline]
     pub fn players(self) -> [Option<&'a str>; 2] {
-        self.player_ids().map(|id| Some(self.dictionary.text(id?)))
+        self.player_ids().map(|id| Some(self.segment.dictionary.text(id?)))
     }
 
     /// Returns the players' names as the record has them.
     pub fn written_names(self) -> [Option<&'a str>; 2] {
         let ids = self.segment.written_names.get(self.row()).unwrap_or(&self.names().players);
-        ids.map(|id| Some(self.dictionary.text(id?)))
+        ids.map(|id| Some(self.segment.dictionary.text(id?)))
     }
 
     pub fn event_name(self) -> Option<&'a str> {
-        self.names().event.map(|id| self.dictionary.text(id))
+        self.names().event.map(|id| self.segment.dictionary.text(id))
     }
 
     /// Returns each header's name and value, as written.
     pub fn tags(self) -> impl Iterator<Item = (&'a str, &'a str)> {
-        let dictionary = self.dictionary;
+        let dictionary = &self.segment.dictionary;
         let tags =
             self.segment.tags.get(self.row()).into_iter().flat_map(move |&[layout, start]| {
                 dictionary.tag_layout(layout).iter().zip(&self.segment.tag_values[start as usize..])
@@ -146,7 +149,7 @@ impl<'a> StoredGame<'a> {
 
     #[inline]
     fn text(self, id: InternedTextId) -> GameHeaderText<'a> {
-        GameHeaderText::Stored { dictionary: self.dictionary, id }
+        GameHeaderText::Stored { dictionary: &self.segment.dictionary, id }
     }
 }
 
@@ -190,8 +193,9 @@ impl GameView for StoredGame<'_> {
     fn tag(&self, name: &str, hint: &mut HeaderIndexHint) -> Option<GameHeaderText<'_>> {
         let [layout, start] = *self.segment.tags.get(self.row())?;
         if hint.layout != Some(layout) {
-            let mut names = self.dictionary.tag_layout(layout).iter();
-            let index = names.position(|&id| self.dictionary.text(id).eq_ignore_ascii_case(name));
+            let mut names = self.segment.dictionary.tag_layout(layout).iter();
+            let index =
+                names.position(|&id| self.segment.dictionary.text(id).eq_ignore_ascii_case(name));
             *hint = HeaderIndexHint { layout: Some(layout), index };
         }
         Some(self.text(self.segment.tag_values[start as usize + hint.index?]))

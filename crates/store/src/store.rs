@@ -17,7 +17,7 @@ use crate::{GameId, LazyValue, ReadCounts};
 /// A store never changes. All selections of a store share it, and all that it caches.
 pub struct GameStore {
     segments: Vec<Segment>,
-    dictionary: TextDictionary,
+    dictionary: Arc<TextDictionary>,
     reading: ReadCounts,
     digests: LazyValue<Vec<u64>>,
     possible_copies: LazyValue<Vec<DuplicateSignature>>,
@@ -37,7 +37,7 @@ impl GameStore {
     #[inline]
     pub fn game(&self, id: GameId) -> StoredGame<'_> {
         let segment = &self.segments[id.index() / SEGMENT_GAMES];
-        StoredGame { segment, dictionary: &self.dictionary, id }
+        StoredGame { segment, id }
     }
 
     pub fn text(&self, id: InternedTextId) -> &str {
@@ -129,10 +129,12 @@ impl GameStoreBuilder {
     }
 
     /// Returns the store, with `reading` as the counts of the reading that its games came from.
-    pub fn finish(self, reading: ReadCounts) -> GameStore {
+    pub fn finish(mut self, reading: ReadCounts) -> GameStore {
+        let dictionary = Arc::new(self.dictionary.dictionary);
+        self.segments.iter_mut().for_each(|segment| segment.dictionary = dictionary.clone());
         GameStore {
             segments: self.segments,
-            dictionary: self.dictionary.dictionary,
+            dictionary,
             reading,
             digests: LazyValue::default(),
             possible_copies: LazyValue::default(),

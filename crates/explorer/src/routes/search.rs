@@ -7,6 +7,7 @@ use moveweave_report::features::search::section::QueryAlternativeView;
 use moveweave_report::features::search::{continuation_columns, year_columns};
 use moveweave_report::gains::if_representative;
 use moveweave_rules::{Color, Position};
+use moveweave_store::Selection;
 use moveweave_store::condition::Condition;
 use moveweave_store::hits::{ContinuationStatistics, HitsWithGains, QueryHitWithGameId};
 use moveweave_store::scores::Gain;
@@ -74,7 +75,7 @@ pub fn search(explorer: &Explorer, query: &QueryParams) -> Result<SearchReply, A
         marks: listed.map(|row| NextMoveBoardMark::of(&hits, row)).collect(),
         more_continuations: hits.continuations.len().saturating_sub(MOST_CONTINUATIONS),
         years: json_rows(&year_columns(&hits).into_batch()).collect(),
-        page: page.into_iter().map(|found| game_at_hit(&hits, found)).collect(),
+        page: page.into_iter().map(|found| game_at_hit(selection, found)).collect(),
     })
 }
 
@@ -129,10 +130,10 @@ impl NextMoveBoardMark {
     }
 }
 
-fn game_at_hit(hits: &HitsWithGains, found: &QueryHitWithGameId) -> GameAtMove {
+fn game_at_hit(selection: &Selection, found: &QueryHitWithGameId) -> GameAtMove {
     let QueryHitWithGameId { game, hit } = *found;
     GameAtMove {
-        game: GameSummary::of(&hits.selection, game),
+        game: GameSummary::of(selection, game),
         move_number: hit.ply.into(),
         turn: hit.orientation.symmetry.inverse().number(),
         swapped: hit.orientation.swaps_colors,
