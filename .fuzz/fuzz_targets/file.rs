@@ -3,7 +3,7 @@
 #![no_main]
 
 use moveweave_formats::NeededFields;
-use moveweave_store::{FileSource, GameReader, DedupAndSampling};
+use moveweave_store::{DedupAndSampling, FileSource, GameReader};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let path = std::env::temp_dir().join(format!("moveweave-fuzz-{}", std::process::id()));

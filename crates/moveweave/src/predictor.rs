@@ -54,9 +54,9 @@ impl Predictor {
 
         let model = PredictorModel::read(BufReader::new(opened)).map_err(|problem| {
             let remedy = match problem {
-                ModelFileError::Foreign => "give a folder that `priors` wrote",
+                ModelFileError::Foreign => "give a folder that `moveweave priors` wrote",
                 ModelFileError::Newer(_) => "use a newer moveweave",
-                ModelFileError::Damaged(_) => "copy it again, or run `priors` again",
+                ModelFileError::Damaged(_) => "copy it again, or run `moveweave priors` again",
             };
             Error::input(format!("{} cannot be used: {problem}; {remedy}", file.display()))
         })?;
@@ -128,16 +128,20 @@ impl Predictor {
 fn no_model(path: &Path) -> Error {
     let shown = path.display();
     if !path.exists() {
-        let problem =
-            format!("the model {shown} does not exist; the result folder of `priors` is one");
+        let problem = format!(
+            "the model {shown} does not exist; the result folder of `moveweave priors` is one"
+        );
         return Error::new(ErrorKind::NotFound, problem);
     }
     let is_of_priors = read_summary(path).is_some_and(|summary| summary["command"] == "priors");
     Error::input(match is_of_priors {
         true => format!(
-            "{shown} has no {MODEL_FILE}, which earlier versions did not save; run `priors` again"
+            "{shown} has no {MODEL_FILE}, which earlier versions did not save; run \
+             `moveweave priors` again"
         ),
-        false => format!("{shown} has no {MODEL_FILE}; give a folder that `priors` wrote"),
+        false => {
+            format!("{shown} has no {MODEL_FILE}; give a folder that `moveweave priors` wrote")
+        }
     })
 }
 

@@ -1,4 +1,4 @@
-//! Converts headers to SGF properties of the types that FF[4] gives them.
+//! Converts headers to SGF properties of the types that `FF[4]` gives them.
 
 use self::SgfPropertyType::*;
 use crate::header::WrittenDuration;

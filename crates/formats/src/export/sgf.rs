@@ -10,7 +10,7 @@ const REWRITTEN: [&str; 22] = [
     "AB", "AW", "AE", "HD", "RD", "TIME",
 ];
 
-/// Returns a Go game as SGF FF[4] in UTF-8, with its known headers in their standard spelling.
+/// Returns a Go game as SGF `FF[4]` in UTF-8, with its known headers in their standard spelling.
 pub fn sgf(game: &Game) -> String {
     let facts = &game.facts;
     let size = game.kind.size().unwrap_or(19);

@@ -17,7 +17,7 @@ pub fn next_pgn_event(text: &[u8], from: usize) -> Option<usize> {
     memmem::find(&text[from..], EVENT_TAG).map(|at| from + at)
 }
 
-/// The name of an SGF property, without the lower-case letters that FF[1] to FF[3] allow in it.
+/// The name of an SGF property, without the lower-case letters that `FF[1]` to `FF[3]` allow in it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct SgfPropertyName {
     letters: [u8; MAX_NAME_LETTERS],

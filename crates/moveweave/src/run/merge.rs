@@ -15,7 +15,7 @@ use crate::output::{DraftOutcome, RecordedCommand};
 use crate::summary_file::json;
 use crate::{Definition, Error, Input, InputSummary, MergeOptions, NetworkSummary, Outcome};
 
-/// Adds up the input's folders, which [`network`](crate::network) wrote for different files.
+/// Adds up the input's folders, which [`network`](crate::network()) wrote for different files.
 ///
 /// A game that is in two folders counts twice: repeats are found only within one run.
 ///
@@ -159,7 +159,7 @@ fn counted_twice(parts: &[PrecountedNetwork], indices: [usize; 2], path: &str) -
     }
     Error::input(format!(
         "{} and {} both counted the same file, {path}; give each file to one part only, and \
-         choose its games with one `where`",
+         choose its games with one condition",
         first.name(),
         other.name()
     ))

@@ -73,6 +73,7 @@ fn an_option_that_would_have_no_effect_is_an_error() {
         assert_ne!(scratch.run(&Vec::from_iter(command.split(' '))).status, 2, "{command}");
     }
     scratch.fails(&["predict", &fixture("model-v1/go"), "--sample", "3"], 2, "has no effect");
+    scratch.fails(&["gtp", "counted"], 1, "a folder that `moveweave priors` wrote");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Parses SGF, from FF[1] to FF[4], by interpreting the properties of each game's main line.
+//! Parses SGF, from `FF[1]` to `FF[4]`, by interpreting the properties of each game's main line.
 
 mod headers;
 pub mod lines;
