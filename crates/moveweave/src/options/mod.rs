@@ -28,7 +28,11 @@ macro_rules! options {
                 $(#[doc = $help])*
                 #[cfg_attr(
                     feature = "cli",
-                    arg(long $(= $outer_name, id = $outer_name)?, $(default_value_t = $default,)? $($($flag)*)?)
+                    arg(
+                        long $(= $outer_name, id = $outer_name)?,
+                        $(default_value_t = $default,)?
+                        $($($flag)*)?
+                    )
                 )]
                 $(#[serde(rename = $outer_name)])?
                 pub $field: $type $(<$item>)?,

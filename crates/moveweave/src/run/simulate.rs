@@ -16,7 +16,8 @@ const CALIBRATION_TREES: u32 = 8;
 /// The measured peak memory of a growing tree, in bytes per game.
 const BYTES_PER_GAME: u64 = 48;
 
-/// Grows trees by nested preferential growth, and measures them as [`growth`](crate::growth()) does.
+/// Grows trees by nested preferential growth, and measures them as
+/// [`growth`](crate::growth()) does.
 ///
 /// ```
 /// use moveweave::{Progress, SimulateOptions};

@@ -40,8 +40,8 @@ fn catalogues_have_the_papers_sizes() {
             classes
         );
     }
-    // Kings 420, queens 1456, rooks 896, bishops 560 and knights 336, with and without a capture; two
-    // castlings; 48 steps and 70 captures of pawns, and 22 ways to each of four promotions.
+    // Kings 420, queens 1456, rooks 896, bishops 560 and knights 336, with and without a capture;
+    // two castlings; 48 steps and 70 captures of pawns, and 22 ways to each of four promotions.
     assert_eq!(
         scratch.summary(&["network", &chess_sample()])["nodes"],
         2 * 3668 + 2 + 48 + 70 + 4 * 22

@@ -1,9 +1,9 @@
 //! Compares results with what ratings and colour predict, with errors clustered by player.
 //!
 //! Each game gives a [`GamePairingAndWinner`]. The [`ScoreModelFitCounts`] of all selected games
-//! give a [`ScoreModelAndPlayerRanks`], which turns a pairing into a [`ResultAndExpectation`]. A scored game
-//! has its expected score, for a [`Gain`], and the clusters and random halves of its players, for
-//! any interval or error.
+//! give a [`ScoreModelAndPlayerRanks`], which turns a pairing into a [`ResultAndExpectation`]. That
+//! holds the game's expected score, for a [`Gain`], and the clusters and random halves of its
+//! players, for any interval or error.
 
 mod expectation;
 mod gain;
