@@ -1,6 +1,6 @@
 //! The parameters that narrow the games, as `--where` does.
 
-use moveweave_rules::{Color, GameKind, Winner, named_enum};
+use moveweave_rules::{Color, Winner, named_enum};
 use moveweave_store::condition::Condition;
 use moveweave_store::{GameId, Selection};
 
@@ -36,7 +36,7 @@ pub struct FilteredGames {
 impl GameFilter {
     pub fn read(config: &ExplorerConfig, query: &QueryParams) -> Result<Self, ApiError> {
         let kind = config.games.kind();
-        let level_key = if kind == GameKind::Chess { "elo" } else { "rank" };
+        let level_key = if kind.is_chess() { "elo" } else { "rank" };
         let mut conditions = Vec::new();
         for (parameter, key) in [("level", level_key), ("date", "date"), ("speed", "speed")] {
             if let Some(value) = query.text(parameter) {

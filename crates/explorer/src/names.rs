@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
-use moveweave_rules::{GameKind, named_enum};
+use moveweave_rules::named_enum;
 use moveweave_store::Selection;
 use moveweave_store::search::chess::all_openings;
 
@@ -51,7 +51,7 @@ fn list(selection: &Selection, key: NameConditionKey) -> Vec<AutocompleteName> {
         NameConditionKey::Event => {
             commonest_first(selection.iter().filter_map(|game| game.event_name()))
         }
-        NameConditionKey::OpeningName if selection.kind() == GameKind::Chess => {
+        NameConditionKey::OpeningName if selection.kind().is_chess() => {
             commonest_first(all_openings().iter().map(|opening| opening.name))
         }
         NameConditionKey::OpeningName => Vec::new(),

@@ -108,3 +108,15 @@ impl<'a> TextDecoder<'a> {
         charset.0.decode_without_bom_handling(part).0
     }
 }
+
+/// Returns `text` with a line feed for each line break of any system.
+pub fn with_line_feeds(text: &str) -> String {
+    let mut lines = text.split('\r');
+    let mut joined = String::with_capacity(text.len() + 2);
+    joined.extend(lines.next());
+    for line in lines {
+        joined.push('\n');
+        joined.push_str(line.strip_prefix('\n').unwrap_or(line));
+    }
+    joined
+}

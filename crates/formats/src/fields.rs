@@ -9,6 +9,8 @@ pub struct NeededFields {
     pub players: bool,
     pub event: bool,
     pub tags: bool,
+    /// Whether the comments, variations, clocks and evaluations are needed.
+    pub notes: bool,
     /// Whether the round and the game's URL are needed, which a corpus keeps among its tags.
     pub identity: bool,
     /// Whether to keep the neighbourhood of each Go move, if the reader replays the game anyway.
@@ -24,12 +26,15 @@ impl NeededFields {
         players: true,
         event: true,
         tags: false,
+        notes: false,
         identity: true,
         neighbourhoods: false,
         digest: false,
     };
+    /// All the fields that a record has, but for its notes.
+    pub const HEADERS: Self = Self { tags: true, ..Self::PLAY };
     /// All the fields that a record has.
-    pub const ALL: Self = Self { tags: true, ..Self::PLAY };
+    pub const ALL: Self = Self { notes: true, ..Self::HEADERS };
 }
 
 impl BitOr for NeededFields {
@@ -41,6 +46,7 @@ impl BitOr for NeededFields {
             players: self.players || other.players,
             event: self.event || other.event,
             tags: self.tags || other.tags,
+            notes: self.notes || other.notes,
             identity: self.identity || other.identity,
             neighbourhoods: self.neighbourhoods || other.neighbourhoods,
             digest: self.digest || other.digest,

@@ -1,7 +1,8 @@
 //! Turns bytes into checked games, and games into SGF, PGN, tables or a corpus.
 //!
 //! [`sources`] opens files and archives and splits them between games, [`parse`] reads each game,
-//! and [`export`] writes it. [`corpus`] reads and writes the project's own Parquet format.
+//! and [`export`] writes it. [`notes`] turns a game's tree into movetext and numbers, and
+//! [`corpus`] reads and writes the project's own Parquet format.
 
 mod alias_file;
 mod charset;
@@ -12,6 +13,7 @@ pub mod export;
 mod fields;
 pub mod header;
 pub mod limits;
+pub mod notes;
 pub mod parse;
 mod record;
 mod skip;

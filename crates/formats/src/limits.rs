@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 pub const MAX_GAME_BYTES: usize = 64 << 20;
 pub const MAX_MOVES: usize = 20_000;
+/// The most moves, variations and notes in the tree of a game, each of which takes about 100 bytes.
+pub const MAX_TREE_ITEMS: usize = 2_000_000;
 pub const MAX_TAGS: usize = 1_000;
 /// The most letters in the name of an SGF property.
 pub const MAX_NAME_LETTERS: usize = 23;

@@ -33,6 +33,8 @@ impl RecordBuffer {
         let tags = game.tags.iter().map(|(name, value)| name.len() + value.len());
         let names = game.written_names().into_iter().flatten().map(str::len);
         self.bytes += record.file.len() + tags.chain(names).sum::<usize>() + 8 * game.moves.len();
+        let movetext = game.notes.as_ref().and_then(|notes| notes.movetext.as_ref());
+        self.bytes += movetext.map_or(0, String::len);
         self.records.reserve_exact(self.most_games - self.records.len());
         self.records.push(record);
         (self.records.len() == self.most_games || self.bytes >= MOST_BYTES).then(|| self.take())

@@ -1,12 +1,16 @@
-//! A game of a database, its moves and its positions.
+//! A game of a database and its positions.
 
 use std::fmt;
 use std::sync::Arc;
 
+use moveweave_formats::notes::movetext;
+use moveweave_formats::parse::game_tree;
 use moveweave_report::diagram::BoardDiagram;
-use moveweave_rules::{self as rules, GameKind, GameMoves, chess, go};
-use moveweave_store::{GameId, GameStore, StoredGame};
+use moveweave_rules::{self as rules, GameMoves, Termination};
+use moveweave_store::{GameId, GameStore, GameView, StoredGame};
 
+use crate::game_move::Move;
+use crate::notes::Variation;
 use crate::{Color, Error, Winner};
 
 /// One game of a [`Database`](crate::Database). The game shares the database's memory.
@@ -49,7 +53,17 @@ impl Game {
 
     /// Returns true for a game of chess, and false for a game of Go.
     pub fn is_chess(&self) -> bool {
-        self.stored().kind() == GameKind::Chess
+        self.stored().kind().is_chess()
+    }
+
+    /// Returns `standard` or `chess960`, or `None` in Go.
+    pub fn variant(&self) -> Option<&'static str> {
+        self.stored().kind().variant()
+    }
+
+    /// Returns the start of a chess game as X-FEN, or `None` for the usual one.
+    pub fn fen(&self) -> Option<String> {
+        self.stored().play().fen()
     }
 
     /// Returns the size of the Go board, or `None` in chess.
@@ -87,6 +101,11 @@ impl Game {
         self.stored().facts().winner
     }
 
+    /// Returns how the game ended, if its record says so or its last position shows it.
+    pub fn termination(&self) -> Option<Termination> {
+        self.stored().termination()
+    }
+
     /// Returns the name and value of every header, as the record writes them.
     pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
         self.stored().tags()
@@ -96,6 +115,19 @@ impl Game {
     pub fn moves(&self) -> impl ExactSizeIterator<Item = Move> + DoubleEndedIterator {
         let play = self.stored().play();
         play.moves.iter().map(move |&mv| Move::new(play.kind, mv))
+    }
+
+    /// Returns the main line with its comments, marks, clocks, evaluations and variations.
+    pub fn main_line(&self) -> Result<Variation, Error> {
+        let tree = game_tree(&self.stored().to_game()).map_err(|failure| {
+            Error::input(format!("the notes of {self:?} cannot be read: {}", failure.detail))
+        })?;
+        Ok(Variation::main_line(tree, self.stored().kind()))
+    }
+
+    /// Returns the moves with all their notes as PGN movetext or SGF nodes, or `None` without notes.
+    pub fn movetext(&self) -> Option<String> {
+        movetext(&self.stored().to_game()).map(String::from)
     }
 
     /// Returns the position after `ply` moves, or `None` if the game is shorter than that.
@@ -125,49 +157,6 @@ impl fmt::Debug for Game {
             .field("file", &self.file())
             .field("game_index", &self.game_index())
             .finish_non_exhaustive()
-    }
-}
-
-/// A move of Go or chess, which displays as `Q16` or `pass` in Go, and as UCI in chess.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Move {
-    kind: GameKind,
-    mv: rules::Move,
-}
-
-impl Move {
-    pub(crate) fn new(kind: GameKind, mv: rules::Move) -> Self {
-        Self { kind, mv }
-    }
-
-    pub(crate) fn in_game_of(self, kind: GameKind) -> Option<rules::Move> {
-        (self.kind == kind).then_some(self.mv)
-    }
-
-    /// Returns the column and row where the move lands, or `None` for a pass. Both count from 0 at
-    /// the upper left, as White sees a chess board.
-    pub fn point(self) -> Option<(u8, u8)> {
-        match self.kind {
-            GameKind::Go { .. } => go::coordinates(self.mv),
-            GameKind::Chess => Some(chess::coordinates(chess::destination(self.mv))),
-        }
-    }
-
-    /// Returns the column and row, as in [`Self::point`], where a chess move starts; `None` in Go.
-    pub fn origin(self) -> Option<(u8, u8)> {
-        (self.kind == GameKind::Chess).then(|| chess::coordinates(chess::origin(self.mv)))
-    }
-}
-
-impl fmt::Display for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.kind.move_text(self.mv))
-    }
-}
-
-impl fmt::Debug for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
     }
 }
 

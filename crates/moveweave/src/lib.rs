@@ -59,9 +59,11 @@ mod database;
 mod error;
 mod flags;
 mod game;
+mod game_move;
 mod input;
 mod memory_input;
 mod network_folder;
+mod notes;
 mod open_database;
 mod output;
 mod predictor;
@@ -72,10 +74,12 @@ mod threads;
 
 pub use database::*;
 pub use error::{Error, ErrorKind};
-pub use game::{Game, Move, Position};
+pub use game::{Game, Position};
+pub use game_move::Move;
 pub use input::Input;
 pub use moveweave_analysis::trends::PeriodLength;
 pub use moveweave_engines::predict::{Knowledge, Prediction};
+pub use moveweave_formats::notes::{BoardMark, MarkShape};
 pub use moveweave_network::communities::Method;
 pub use moveweave_network::{Link, MovesBy, Pattern, Phase};
 pub use moveweave_numerics::Slope;
@@ -101,9 +105,10 @@ pub use moveweave_report::features::tree::TreeSummary;
 pub use moveweave_report::features::trends::{
     FollowedSummary, LineChanges, TrendsSummary, TurningPoint,
 };
-pub use moveweave_rules::{Color, ParseError, Winner};
+pub use moveweave_rules::{Color, ParseError, Termination, Winner};
 pub use moveweave_store::hits::YearShare;
 pub use moveweave_store::scores::Gain;
+pub use notes::{AnnotatedMove, Variation};
 pub use options::*;
 pub use output::Outcome;
 pub use predictor::{Cursor, Predictor};

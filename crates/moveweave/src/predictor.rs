@@ -65,7 +65,7 @@ impl Predictor {
 
     /// Returns true for a chess predictor, and false for a Go predictor.
     pub fn is_chess(&self) -> bool {
-        self.kind() == GameKind::Chess
+        self.kind().is_chess()
     }
 
     /// Returns the size of the Go board that the predictor was trained on, or `None` in chess.

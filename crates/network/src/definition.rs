@@ -27,7 +27,7 @@ impl NetworkDefinition {
     /// Returns the definition of the published Go networks, or the nearest that the board allows.
     pub fn usual(kind: GameKind) -> Self {
         let pattern = Pattern::for_kind(kind).last().copied().unwrap_or(Pattern::Square);
-        let distance = if kind == GameKind::Chess { 2 } else { 4 };
+        let distance = if kind.is_chess() { 2 } else { 4 };
         Self { kind, pattern, distance, phase: None, moves_by: None, shuffle: None }
     }
 

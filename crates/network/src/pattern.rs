@@ -29,7 +29,7 @@ impl Pattern {
     pub fn for_kind(kind: GameKind) -> &'static [Self] {
         // On smaller boards a pattern could touch two opposite edges, which no catalogue covers.
         match kind {
-            GameKind::Chess => &[Self::Move],
+            GameKind::Chess | GameKind::Chess960 => &[Self::Move],
             GameKind::Go { size: 4.. } => &[Self::Square, Self::Atari, Self::Diamond],
             GameKind::Go { size: 2.. } => &[Self::Square, Self::Atari],
             GameKind::Go { .. } => &[],

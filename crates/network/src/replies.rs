@@ -36,7 +36,9 @@ impl ReplyDelayFinder {
             line.clear();
             match kind {
                 GameKind::Go { .. } => line.extend(moves.iter().map(|&mv| go_coordinate(mv, axis))),
-                GameKind::Chess => line.extend(moves.iter().map(|&mv| chess_coordinate(mv, axis))),
+                GameKind::Chess | GameKind::Chess960 => {
+                    line.extend(moves.iter().map(|&mv| chess_coordinate(mv, axis)))
+                }
             }
             line.extend([NOWHERE; 3 * SOON]);
         }

@@ -32,6 +32,7 @@ from ._explorer import Explorer
 from ._figures import Figure, Figures
 from ._games import Game, Position
 from ._inputs import Moves, chess_games, go_games
+from ._notes import AnnotatedMove, BoardMark, Variation
 from ._predictor import Engine, Forecast, Predictor, Priors
 from ._results import Communities, Network, Result, Spectrum
 
@@ -39,6 +40,8 @@ __version__ = _native.VERSION
 
 # `open` is left out, so that `from moveweave import *` does not hide Python's own.
 __all__ = [
+    "AnnotatedMove",
+    "BoardMark",
     "Communities",
     "Community",
     "Database",
@@ -64,6 +67,7 @@ __all__ = [
     "Result",
     "Spectrum",
     "UsageError",
+    "Variation",
     "chess_games",
     "go_games",
 ]

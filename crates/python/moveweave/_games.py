@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 
 from . import _native
 from ._drawings import with_width
+from ._notes import Variation
 
 Color: TypeAlias = Literal["black", "white"]
 
@@ -86,10 +87,29 @@ class Game:
     """The moves, such as `Q16` and `pass` in Go, and in UCI notation in chess."""
     tags: dict[str, str]
     """Every header of the game as it was written."""
+    variant: Literal["standard", "chess960"] | None
+    fen: str | None
+    """The start of a chess game, unless it is the usual one."""
+    termination: str | None
+    """How the game ended, such as `checkmate`, `resignation` or `time`."""
+    movetext: str | None
+    """The moves with all their notes, as PGN movetext or SGF nodes."""
+    clock_seconds: list[float | None] | None
+    """The `AnnotatedMove.clock_seconds` of each move, and likewise for the next five fields."""
+    elapsed_seconds: list[float | None] | None
+    eval_cp: list[int | None] | None
+    eval_mate: list[int | None] | None
+    black_win_rate: list[float | None] | None
+    black_lead: list[float | None] | None
 
     def __init__(self, native: _native.Game) -> None:
         self._native: _native.Game
         vars(self).update(native.fields(), _native=native)
+
+    @property
+    def main_line(self) -> Variation:
+        """The moves with their comments, marks, clocks, evaluations and variations."""
+        return Variation(self._native.main_line())
 
     def position(self, ply: int) -> Position:
         """Returns the position after `ply` moves: 0 is the start, and -1 the end."""

@@ -4,6 +4,7 @@ use moveweave::{Color, GroupKey, Progress, bindings};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 
+use crate::notes::Variation;
 use crate::work::{exception, interruptible};
 
 #[pyclass(frozen, module = "moveweave._native")]
@@ -78,6 +79,10 @@ impl Game {
             py,
             &bindings::GameListingFields::of(&bindings::game_record(&self.0)),
         )?)
+    }
+
+    fn main_line(&self) -> PyResult<Variation> {
+        self.0.main_line().map(Variation).map_err(exception)
     }
 
     fn plies(&self) -> usize {

@@ -3,6 +3,7 @@
 mod arrow;
 mod cluster;
 mod database;
+mod notes;
 mod predictor;
 mod request;
 mod results;
@@ -97,6 +98,8 @@ mod _native {
     use super::cluster::{ClusterSteps, ImportStaging};
     #[pymodule_export]
     use super::database::{Database, Game, Position};
+    #[pymodule_export]
+    use super::notes::Variation;
     #[pymodule_export]
     use super::predictor::{Engine, Predictor};
     #[pymodule_export]

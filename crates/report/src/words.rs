@@ -106,7 +106,7 @@ pub fn capitalised(text: &str) -> String {
 
 /// Returns the move that a ply belongs to. Chess players count a move of each side as one.
 pub fn move_number(kind: GameKind, ply: u64) -> u64 {
-    if kind == GameKind::Chess { ply.div_ceil(2) } else { ply }
+    if kind.is_chess() { ply.div_ceil(2) } else { ply }
 }
 
 pub fn color_title(color: Color) -> &'static str {
@@ -129,8 +129,8 @@ pub fn last_move_text(play: GameMoves<'_>) -> String {
 
     match play.kind {
         // The text of a line already has a number before each of White's moves.
-        GameKind::Chess if index.is_multiple_of(2) => last.into(),
-        GameKind::Chess => format!("{}...{last}", index / 2 + 1),
+        GameKind::Chess | GameKind::Chess960 if index.is_multiple_of(2) => last.into(),
+        GameKind::Chess | GameKind::Chess960 => format!("{}...{last}", index / 2 + 1),
         GameKind::Go { .. } if play.kind.is_pass(play.moves[index]) => {
             format!("no reply at move {}", index + 1)
         }

@@ -137,6 +137,37 @@ impl Winner {
 }
 
 named_enum! {
+    /// How a game ended.
+    #[non_exhaustive]
+    pub enum Termination {
+        /// A king was mated.
+        Checkmate = "checkmate",
+        /// A player resigned.
+        Resignation = "resignation",
+        /// A player ran out of time.
+        Time = "time",
+        /// A game of Go was counted.
+        Score = "score",
+        /// The players agreed on a draw.
+        Agreement = "agreement",
+        /// The side to move had no move, and was not in check.
+        Stalemate = "stalemate",
+        /// A position was repeated.
+        Repetition = "repetition",
+        /// Fifty moves passed without a capture or a pawn's move.
+        FiftyMoves = "fifty_moves",
+        /// Neither side had the pieces to mate.
+        InsufficientMaterial = "insufficient_material",
+        /// An arbiter or a program decided the game.
+        Adjudication = "adjudication",
+        /// A player left, or lost the connection.
+        Abandoned = "abandoned",
+        /// A player did not appear, or broke a rule.
+        Forfeit = "forfeit",
+    }
+}
+
+named_enum! {
     /// The class of a game's time control, as Lichess defines the classes.
     pub enum GameSpeed {
         UltraBullet = "ultrabullet",

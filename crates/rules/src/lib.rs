@@ -4,11 +4,13 @@
 
 pub mod chess;
 mod game;
+mod game_moves;
 pub mod go;
 mod headers;
 mod identity;
 mod moves;
 pub mod names;
+pub mod notes;
 mod position;
 mod position_key;
 mod results;
@@ -17,9 +19,12 @@ mod tags;
 mod text_form;
 
 pub use game::Game;
-pub use headers::{Date, GameDateTimeSortKey, GameHeaders, GameSpeed, GoRank, TimeOfDay, Winner};
+pub use game_moves::GameMoves;
+pub use headers::{
+    Date, GameDateTimeSortKey, GameHeaders, GameSpeed, GoRank, Termination, TimeOfDay, Winner,
+};
 pub use identity::{AnnotationLevel, DuplicateEvidence, GameUrlHash, TournamentRound};
-pub use moves::{Color, GameKind, GameMoves, Move};
+pub use moves::{Color, GameKind, Move};
 pub use names::pattern::WildcardPattern;
 pub use position::{AnyBoard, Position, line_text, line_words};
 pub use position_key::{

@@ -1,4 +1,4 @@
-//! The values that both games share: colours, kinds of game, moves, and a game's move list.
+//! The values that both games share: colours, kinds of game and moves.
 
 use std::fmt;
 use std::ops::Not;
@@ -28,18 +28,53 @@ impl Not for Color {
     }
 }
 
-/// The game that is played, Go or chess, with the size of a Go board. An analysis covers one kind.
+/// The game that is played: Go on a board of some size, chess or Chess960. An analysis covers one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum GameKind {
     Go { size: u8 },
     Chess,
+    Chess960,
 }
 
 impl GameKind {
+    /// Returns whether this is chess of either variant.
+    #[inline]
+    pub fn is_chess(self) -> bool {
+        self.size().is_none()
+    }
+
+    /// Returns `standard` or `chess960`, or `None` for Go.
+    pub fn variant(self) -> Option<&'static str> {
+        match self {
+            Self::Go { .. } => None,
+            Self::Chess => Some("standard"),
+            Self::Chess960 => Some("chess960"),
+        }
+    }
+
+    /// Returns the kind as one byte. Corpora and networks store hashes of it, so it must not change.
+    #[inline]
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Go { size } => size,
+            Self::Chess => 0,
+            Self::Chess960 => u8::MAX,
+        }
+    }
+
+    #[inline]
+    pub fn from_code(code: u8) -> Self {
+        match code {
+            0 => Self::Chess,
+            u8::MAX => Self::Chess960,
+            size => Self::Go { size },
+        }
+    }
+
     pub fn game(self) -> &'static str {
         match self {
             Self::Go { .. } => "go",
-            Self::Chess => "chess",
+            Self::Chess | Self::Chess960 => "chess",
         }
     }
 
@@ -47,20 +82,24 @@ impl GameKind {
     pub fn size(self) -> Option<u8> {
         match self {
             Self::Go { size } => Some(size),
-            Self::Chess => None,
+            Self::Chess | Self::Chess960 => None,
         }
     }
 
     /// Returns the text of the filter condition that selects the games of this kind.
     pub fn condition(self) -> String {
-        self.size().map_or("game=chess".into(), |size| format!("size={size}"))
+        match self {
+            Self::Go { size } => format!("size={size}"),
+            Self::Chess => "game=chess".into(),
+            Self::Chess960 => "variant=chess960".into(),
+        }
     }
 
     /// Returns the side that moves first from the usual start.
     pub fn first_player(self) -> Color {
         match self {
             Self::Go { .. } => Color::Black,
-            Self::Chess => Color::White,
+            Self::Chess | Self::Chess960 => Color::White,
         }
     }
 }
@@ -70,6 +109,7 @@ impl fmt::Display for GameKind {
         match self {
             Self::Go { size } => write!(f, "{size}x{size} Go"),
             Self::Chess => f.write_str("chess"),
+            Self::Chess960 => f.write_str("Chess960"),
         }
     }
 }
@@ -79,44 +119,3 @@ impl fmt::Display for GameKind {
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Serialize, Deserialize,
 )]
 pub struct Move(pub u16);
-
-/// The setup stones and moves of a game, which are all that a replay needs. Colours alternate.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct GameMoves<'a> {
-    pub kind: GameKind,
-    pub first_player: Color,
-    pub setup_black: &'a [Move],
-    pub setup_white: &'a [Move],
-    pub moves: &'a [Move],
-}
-
-impl<'a> GameMoves<'a> {
-    /// Duplicates of a game share at least this many first moves, if they are that long.
-    pub const DUPLICATE_PREFIX_PLIES: usize = 20;
-
-    /// Returns the game that plays `moves` from the usual start.
-    pub fn from_start(kind: GameKind, moves: &'a [Move]) -> Self {
-        Self { kind, first_player: kind.first_player(), setup_black: &[], setup_white: &[], moves }
-    }
-
-    /// Returns the game up to `plies` moves, or all of it if it is shorter.
-    #[inline]
-    pub fn until(self, plies: usize) -> Self {
-        Self { moves: &self.moves[..self.moves.len().min(plies)], ..self }
-    }
-
-    /// Returns the side that makes the move at `index`, counted from 0.
-    pub fn mover(&self, index: usize) -> Color {
-        if index.is_multiple_of(2) { self.first_player } else { !self.first_player }
-    }
-
-    /// Returns whether the game has no setup stones and the usual side moves first.
-    #[inline]
-    pub fn has_usual_start(&self) -> bool {
-        !self.has_setup() && self.first_player == self.kind.first_player()
-    }
-
-    pub fn has_setup(&self) -> bool {
-        !self.setup_black.is_empty() || !self.setup_white.is_empty()
-    }
-}

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::chess::Square;
+use crate::chess::{Chess960Start, ChessStart, Square};
 use crate::go::GoPointState;
 use crate::{Color, GameKind, GameMoves, Move, MoveTacticSet, chess, go};
 
@@ -34,7 +34,7 @@ impl Position {
     pub fn before(play: GameMoves<'_>) -> Self {
         let board = match play.kind {
             GameKind::Go { size } => AnyBoard::Go(go_start(size, &play)),
-            GameKind::Chess => AnyBoard::Chess(chess::Board::START),
+            GameKind::Chess | GameKind::Chess960 => AnyBoard::Chess(chess_start(&play)),
         };
         Self { board, to_move: play.first_player, ply: 0, last: None }
     }
@@ -45,7 +45,11 @@ impl Position {
         let mut position = Self::before(play);
         // The kind of board is tested once, and not for each move.
         match &mut position.board {
-            AnyBoard::Chess(board) => play.moves.iter().for_each(|&mv| board.replay(mv)),
+            AnyBoard::Chess(board) => {
+                let (first, later) = play.moves.split_at(play.moves.len().min(1));
+                first.iter().for_each(|&mv| play_or_set_up(board, mv));
+                later.iter().for_each(|&mv| board.replay(mv));
+            }
             AnyBoard::Go(board) => {
                 (0..).zip(play.moves).for_each(|(ply, &mv)| _ = board.replay(play.mover(ply), mv));
             }
@@ -86,6 +90,7 @@ impl Position {
     pub fn kind(&self) -> GameKind {
         match &self.board {
             AnyBoard::Go(board) => GameKind::Go { size: board.size() },
+            AnyBoard::Chess(board) if board.is_chess960() => GameKind::Chess960,
             AnyBoard::Chess(_) => GameKind::Chess,
         }
     }
@@ -107,7 +112,7 @@ impl Position {
         let stones_taken = match &mut self.board {
             AnyBoard::Go(board) => board.replay(self.to_move, mv),
             AnyBoard::Chess(board) => {
-                board.replay(mv);
+                play_or_set_up(board, mv);
                 0
             }
         };
@@ -120,6 +125,10 @@ impl Position {
     pub fn play_with_tactics(&mut self, mv: Move) -> MoveTacticSet {
         let tactics = match &mut self.board {
             AnyBoard::Go(board) => board.replay_with_tactics(self.to_move, mv),
+            AnyBoard::Chess(board) if Chess960Start::of_move(mv).is_some() => {
+                play_or_set_up(board, mv);
+                MoveTacticSet::default()
+            }
             AnyBoard::Chess(board) => board.replay_with_tactics(mv, self.last),
         };
         self.end_turn(Some((mv, tactics)));
@@ -133,10 +142,18 @@ impl Position {
         self.last = last;
     }
 
+    /// Returns whether this is the root of a Chess960 tree, whose "moves" are the 960 starts.
+    pub fn awaits_its_start(&self) -> bool {
+        let has_no_king =
+            |board: &chess::Board| board.squares_of(Color::White, chess::Piece::King).is_empty();
+        matches!(&self.board, AnyBoard::Chess(board) if has_no_king(board))
+    }
+
     /// Returns whether a move is legal. The move must be encoded for this kind of game.
     pub fn is_legal(&self, mv: Move) -> bool {
         match &self.board {
             AnyBoard::Go(board) => board.is_legal(self.to_move, mv),
+            AnyBoard::Chess(_) if self.awaits_its_start() => Chess960Start::of_move(mv).is_some(),
             AnyBoard::Chess(board) => { *board }.try_play(mv) == Ok(mv),
         }
     }
@@ -149,6 +166,9 @@ impl Position {
                 board.legal_points(self.to_move, &mut moves);
                 moves.push(go::PASS);
                 moves
+            }
+            AnyBoard::Chess(_) if self.awaits_its_start() => {
+                (0..).map_while(Chess960Start::new).map(Chess960Start::as_move).collect()
             }
             AnyBoard::Chess(board) => board.legal_moves().collect(),
         }
@@ -179,7 +199,7 @@ impl Position {
         let side = self.kind().size().unwrap_or(8);
         let mut text = String::from("  ");
         for x in 0..side {
-            let is_chess = self.kind() == GameKind::Chess;
+            let is_chess = self.kind().is_chess();
             text.extend([' ', if is_chess { char::from(b'a' + x) } else { go::column_letter(x) }]);
         }
         for y in 0..side {
@@ -195,6 +215,7 @@ impl Position {
     pub fn notation(&self, mv: Move) -> String {
         match &self.board {
             AnyBoard::Go(board) => go::move_text(mv, board.size()),
+            AnyBoard::Chess(_) if let Some(start) = Chess960Start::of_move(mv) => start.to_string(),
             AnyBoard::Chess(board) => board.san(mv),
         }
     }
@@ -206,6 +227,25 @@ fn go_start(size: u8, play: &GameMoves<'_>) -> Box<go::Board> {
     let mut board = Box::write(Box::new_uninit(), go::Board::new(size));
     board.set_up(play);
     board
+}
+
+#[inline]
+fn chess_start(play: &GameMoves<'_>) -> chess::Board {
+    let is_chess960 = play.kind == GameKind::Chess960;
+    match play.chess_start {
+        Some(start) => start.board(is_chess960),
+        None if is_chess960 => chess::Board::before_the_draw(),
+        None => chess::Board::START,
+    }
+}
+
+/// Plays a legal move, or sets up the start position with which a line of Chess960 begins.
+#[inline]
+fn play_or_set_up(board: &mut chess::Board, mv: Move) {
+    match Chess960Start::of_move(mv) {
+        Some(start) => *board = ChessStart::of_chess960(start).board(true),
+        None => board.replay(mv),
+    }
 }
 
 impl Clone for Position {
@@ -245,17 +285,28 @@ pub fn line_words(text: &str) -> impl Iterator<Item = &str> {
 
 /// Returns a line from the usual start as players write it, such as `1.e4 c5` or `Q16 D4`.
 pub fn line_text(kind: GameKind, moves: &[Move]) -> String {
-    // A Go move's text does not depend on the position, so Go needs no replay.
-    if let Some(size) = kind.size() {
-        return Vec::from_iter(moves.iter().map(|&mv| go::move_text(mv, size))).join(" ");
-    }
-    let mut words = Vec::with_capacity(moves.len());
-    Position::replay(GameMoves::from_start(kind, moves), |position, mv| {
-        let notation = position.notation(mv);
-        words.push(match position.to_move() {
-            Color::White => format!("{}.{notation}", position.ply() / 2 + 1),
-            Color::Black => notation,
+    GameMoves::from_start(kind, moves).text()
+}
+
+impl GameMoves<'_> {
+    /// Returns the moves as players write them, such as `1.e4 c5`, `40...Kd7` or `Q16 D4`. The text
+    /// has one word for each move.
+    pub fn text(self) -> String {
+        // A Go move's text does not depend on the position, so Go needs no replay.
+        if let Some(size) = self.kind.size() {
+            return Vec::from_iter(self.moves.iter().map(|&mv| go::move_text(mv, size))).join(" ");
+        }
+
+        let mut words = Vec::with_capacity(self.moves.len());
+        Position::replay(self, |position, mv| {
+            let notation = position.notation(mv);
+            let number = self.move_number(position.ply());
+            words.push(match position.to_move() {
+                Color::White => format!("{number}.{notation}"),
+                Color::Black if words.is_empty() && number > 0 => format!("{number}...{notation}"),
+                Color::Black => notation,
+            });
         });
-    });
-    words.join(" ")
+        words.join(" ")
+    }
 }

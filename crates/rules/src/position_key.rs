@@ -13,6 +13,11 @@ use crate::{AnyBoard, Color, GameKind, GameMoves, Move, Position, chess};
 pub struct PositionKey(pub u64);
 
 impl PositionKey {
+    /// Returns the key of a chess game's start, which ignores the move counters.
+    pub fn of_start(start: &chess::ChessStart) -> Self {
+        Self::of_chess(&start.board(false))
+    }
+
     /// Returns the key of the stones on a Go board, ignoring symmetry and the side to move.
     pub fn of_stones(board: &go::Board) -> Self {
         let stones =

@@ -35,7 +35,7 @@ impl MoveTactic {
         use MoveTactic::*;
         match kind {
             GameKind::Go { .. } => &[Capture, Ko, Atari, Escape, Connection, Contact, Edge],
-            GameKind::Chess => {
+            GameKind::Chess | GameKind::Chess960 => {
                 &[Capture, Recapture, Check, Evasion, Castling, Promotion, Retreat, PawnMove, Edge]
             }
         }

@@ -3,7 +3,7 @@
 //! Network folders store sums of these hashes, so nothing here may change.
 
 use moveweave_rules::go::BoardSymmetry;
-use moveweave_rules::{GameHeaders, GameKind, GameMoves};
+use moveweave_rules::{GameHeaders, GameKind, GameMoves, PositionKey};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::GameView;
@@ -24,7 +24,10 @@ pub fn game_digest(game: &impl GameView) -> u64 {
 }
 
 fn push_play(bytes: &mut Vec<u8>, play: GameMoves<'_>) {
-    bytes.extend([play.kind.size().unwrap_or(0), play.first_player as u8]);
+    bytes.extend([play.kind.code(), play.first_player as u8]);
+    bytes.extend(
+        play.chess_start.iter().flat_map(|start| PositionKey::of_start(start).0.to_le_bytes()),
+    );
     bytes.extend((play.moves.len() as u32).to_le_bytes());
     let GameKind::Go { size } = play.kind else {
         return push_all(bytes, play.moves, |mv| mv.0.to_le_bytes());

@@ -7,7 +7,9 @@ use std::io;
 use std::sync::Arc;
 
 use moveweave_formats::{GameRecord, NeededFields};
+use moveweave_rules::chess::ChessStart;
 use moveweave_rules::go::GoPointNeighbourhood;
+use moveweave_rules::notes::GameNotes;
 use moveweave_rules::{Color, DuplicateEvidence, Game, GameHeaders, GameKind, Move};
 
 /// A record starts with its length in four bytes, and then its `game_index` in eight.
@@ -21,7 +23,7 @@ pub struct RecordEncoder {
 }
 
 impl RecordEncoder {
-    /// Adds a record, with its tags and neighbourhoods if `fields` asks for them.
+    /// Adds a record, with its tags, notes and neighbourhoods if `fields` asks for them.
     pub fn push(&mut self, record: &GameRecord, fields: NeededFields) {
         let GameRecord { file, game_index, game } = record;
         let bytes = &mut self.bytes;
@@ -35,7 +37,14 @@ impl RecordEncoder {
             self.last_file = Some(file.clone());
         }
 
-        bytes.extend([game.kind.size().unwrap_or(0), game.first_player as u8]);
+        bytes.extend([
+            game.kind.code(),
+            game.first_player as u8,
+            game.chess_start.is_some().into(),
+        ]);
+        if let Some(start) = &game.chess_start {
+            bytes.extend(start.to_bytes());
+        }
         bytes.extend(game.facts.to_bytes());
         bytes.extend(game.identity.to_bytes());
         for moves in [&game.setup_black, &game.setup_white, &game.moves] {
@@ -57,6 +66,7 @@ impl RecordEncoder {
             push_text(bytes, Some(value));
         }
         push_text(bytes, None);
+        game.notes.iter().filter(|_| fields.notes).for_each(|notes| notes.pack(bytes));
 
         let length = (bytes.len() - start) as u32;
         bytes[start..][..GAME_INDEX_BYTES.start].copy_from_slice(&length.to_le_bytes());
@@ -156,10 +166,11 @@ struct RecordByteCursor<'a>(&'a [u8]);
 
 impl<'a> RecordByteCursor<'a> {
     fn game(&mut self) -> Option<Game> {
-        let [size, first_player] = self.array()?;
-        let kind = if size == 0 { GameKind::Chess } else { GameKind::Go { size } };
+        let [kind, first_player, has_chess_start] = self.array()?;
+        let chess_start = if has_chess_start == 1 { Some(self.array()?) } else { None };
         let mut game = Game {
             first_player: *Color::ALL.get(usize::from(first_player))?,
+            chess_start: chess_start.map(|bytes| ChessStart::from_bytes(bytes).into()),
             facts: GameHeaders::from_bytes(self.array()?),
             identity: DuplicateEvidence::from_bytes(self.array()?),
             setup_black: self.moves()?,
@@ -170,11 +181,12 @@ impl<'a> RecordByteCursor<'a> {
             known_as: [self.text()?.map(Arc::from), self.text()?.map(Arc::from)],
             event: self.text()?.map(String::from),
             neighbourhoods: self.list(|bytes| GoPointNeighbourhood(u32::from_le_bytes(bytes)))?,
-            ..Game::new(kind, Vec::new())
+            ..Game::new(GameKind::from_code(kind), Vec::new())
         };
         while let Some(name) = self.text()? {
             game.tags.push(name, self.text()??);
         }
+        game.notes = GameNotes::unpack(self.0).map(Box::new);
         Some(game)
     }
 

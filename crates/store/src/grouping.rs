@@ -9,6 +9,7 @@ use moveweave_rules::names::fold;
 use moveweave_rules::{Date, GoRank};
 
 use crate::condition::key::{ConditionKey, PlayerSides, TextConditionKey};
+use crate::condition::start::start_number;
 use crate::{GameId, GameView, HeaderIndexHint, StoredGame};
 
 /// The key that games are grouped by: `year`, `month`, or a `--where` key that needs no moves.
@@ -75,6 +76,12 @@ impl GameGrouping {
             GameGroupingField::Month => Date(facts.date?.whole_month()?),
             GameGroupingField::Key(key) => match key {
                 ConditionKey::Game => Name(game.play().kind.game()),
+                ConditionKey::Variant => Name(game.play().kind.variant()?),
+                ConditionKey::Start => Number(start_number(game.play())?),
+                ConditionKey::Annotated => {
+                    Name(if game.identity().annotation.has_notes() { "true" } else { "false" })
+                }
+                ConditionKey::Termination => Name(game.termination()?.name()),
                 ConditionKey::Date => Date(facts.date?),
                 ConditionKey::Rank(sides) => Rank(common_value(facts.ranks, sides)?),
                 ConditionKey::Elo(sides) => Number(common_value(facts.elos, sides)?.into()),
@@ -137,9 +144,10 @@ impl FromStr for GameGrouping {
             _ => match name.parse() {
                 Ok(ConditionKey::Opening { .. } | ConditionKey::Search(_)) | Err(_) => {
                     return Err(format!(
-                        "games cannot be grouped by '{name}'; use year, month, date, game, size, \
-                         player, black, white, rank, elo, black_rank, white_rank, black_elo, \
-                         white_elo, winner, handicap, moves, speed, event, file or tag.NAME"
+                        "games cannot be grouped by '{name}'; use year, month, date, game, \
+                         variant, size, start, player, black, white, rank, elo, black_rank, \
+                         white_rank, black_elo, white_elo, winner, termination, handicap, moves, \
+                         speed, annotated, event, file or tag.NAME"
                     ));
                 }
                 Ok(key) => (GameGroupingField::Key(key), name),

@@ -48,6 +48,6 @@ pub use segment::StoredGame;
 pub use selection::{Selection, ValuesByGame};
 pub use selector::{DedupAndSampling, SampleSettings};
 pub use source::{FileOrStoredGames, Fold, GameSource};
-pub use store::{GameStore, GameStoreBuilder, KeepTags};
+pub use store::{GameStore, GameStoreBuilder, KeptDetail};
 pub use view::{GameHeaderText, GameView, HeaderIndexHint};
 pub use year_counts::GameCountsByYear;

@@ -1,3 +1,4 @@
+use moveweave_rules::chess::ChessStart;
 use moveweave_rules::{Color, GameKind, GameMoves, Move};
 
 /// The boards, setup stones and moves of one segment's games: all that a replay needs.
@@ -6,6 +7,7 @@ pub(crate) struct StoredMoveColumns {
     games: Vec<GameReplayLayout>,
     /// Each game's black setup stones, white setup stones and moves, one game after another.
     moves: Vec<Move>,
+    chess_starts: Vec<ChessStart>,
 }
 
 /// A game's board, and where its setup stones and moves are in [`StoredMoveColumns::moves`].
@@ -16,8 +18,10 @@ struct GameReplayLayout {
     black_stones: u16,
     white_stones: u16,
     length: u16,
-    /// The side of the Go board, or 0 in chess.
-    size: u8,
+    /// The index in [`StoredMoveColumns::chess_starts`], or an index past its end.
+    chess_start: u16,
+    /// The [`GameKind::code`].
+    kind: u8,
     white_starts: u8,
 }
 
@@ -28,10 +32,7 @@ impl StoredMoveColumns {
 
     #[inline]
     pub fn kind(&self, row: usize) -> GameKind {
-        match self.games[row].size {
-            0 => GameKind::Chess,
-            size => GameKind::Go { size },
-        }
+        GameKind::from_code(self.games[row].kind)
     }
 
     #[inline(always)]
@@ -45,6 +46,7 @@ impl StoredMoveColumns {
             first_player: if game.white_starts == 1 { Color::White } else { Color::Black },
             setup_black,
             setup_white,
+            chess_start: self.chess_starts.get(usize::from(game.chess_start)),
             moves: &moves[..game.length.into()],
         }
     }
@@ -55,9 +57,11 @@ impl StoredMoveColumns {
             black_stones: play.setup_black.len() as u16,
             white_stones: play.setup_white.len() as u16,
             length: u16::try_from(play.moves.len()).expect("readers refuse longer games"),
-            size: play.kind.size().unwrap_or(0),
+            chess_start: play.chess_start.map_or(u16::MAX, |_| self.chess_starts.len() as u16),
+            kind: play.kind.code(),
             white_starts: u8::from(play.first_player == Color::White),
         });
+        self.chess_starts.extend(play.chess_start);
         for part in [play.setup_black, play.setup_white, play.moves] {
             self.moves.extend_from_slice(part);
         }

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use moveweave_formats::GameRecord;
+use moveweave_formats::{GameRecord, header};
+use moveweave_rules::notes::GameNotes;
 use moveweave_rules::{
-    Color, DuplicateEvidence, Game, GameHeaders, GameKind, GameMoves, RawGameTags,
+    Color, DuplicateEvidence, Game, GameHeaders, GameKind, GameMoves, RawGameTags, Termination,
 };
 
 use crate::dictionary::{InternedTextId, TextDictionary};
@@ -32,6 +33,10 @@ pub(crate) struct Segment {
     /// Each game's header layout and offset in `tag_values`. The column is empty without tags.
     pub tags: Vec<[u32; 2]>,
     pub tag_values: Vec<InternedTextId>,
+    /// The packed notes of all games, one after another.
+    pub notes: Vec<u8>,
+    /// The end of each game's bytes in `notes`. The column ends at the last game that has notes.
+    pub note_ends: Vec<u64>,
     pub prefilter: [PrefilterBlock; SEGMENT_GAMES / BLOCK_GAMES],
 }
 
@@ -126,9 +131,6 @@ impl<'a> StoredGame<'a> {
         let mut tags = RawGameTags::default();
         self.tags().for_each(|(name, value)| tags.push(name, value));
         Game {
-            first_player: play.first_player,
-            setup_black: play.setup_black.to_vec(),
-            setup_white: play.setup_white.to_vec(),
             black,
             white,
             known_as: [0, 1].map(|side| {
@@ -138,11 +140,19 @@ impl<'a> StoredGame<'a> {
             facts: self.facts(),
             identity: self.identity(),
             tags,
-            ..Game::new(play.kind, play.moves.to_vec())
+            notes: GameNotes::unpack(self.packed_notes()).map(Box::new),
+            ..Game::of(play)
         }
     }
 
     #[inline]
+    fn packed_notes(self) -> &'a [u8] {
+        let (ends, row) = (&self.segment.note_ends, self.row());
+        let Some(&end) = ends.get(row) else { return &[] };
+        let start = row.checked_sub(1).map_or(0, |previous| ends[previous]);
+        &self.segment.notes[start as usize..end as usize]
+    }
+
     fn names(self) -> &'a FilePlayerEventTextIds {
         &self.segment.names[self.row()]
     }
@@ -206,6 +216,12 @@ impl GameView for StoredGame<'_> {
     }
 
     #[inline]
+    fn termination(&self) -> Option<Termination> {
+        let tag = |name: &str| Some(self.tags().find(|(own, _)| own.eq_ignore_ascii_case(name))?.1);
+        let movetext = GameNotes::packed_movetext(self.packed_notes());
+        header::termination(StoredGame::play(*self), StoredGame::facts(*self).winner, tag, movetext)
+    }
+
     fn prefilter(&self) -> Option<Prefilter<'_>> {
         Some(Prefilter::new(&self.segment.prefilter, &self.segment.moves, self.row()))
     }

@@ -14,7 +14,7 @@ use crate::condition::{Condition, ConditionFilter, require_suited};
 use crate::id_set::GameIdSet;
 use crate::{
     ConditionDiagnostics, GameCountsByYear, GameGrouping, GameGroupingValue, GameId, GameStore,
-    GameStoreBuilder, GameView, InternedTextId, KeepTags, LazyValue, ReadCounts, StoredGame,
+    GameStoreBuilder, GameView, InternedTextId, KeptDetail, LazyValue, ReadCounts, StoredGame,
     lacking_among,
 };
 
@@ -67,7 +67,7 @@ impl From<GameStore> for Selection {
 impl Selection {
     /// Puts games into a new store without their tags, and selects those of this kind.
     pub fn from_records(kind: GameKind, records: impl IntoIterator<Item = GameRecord>) -> Self {
-        let mut builder = GameStoreBuilder::new(KeepTags::No);
+        let mut builder = GameStoreBuilder::new(KeptDetail::Fields);
         let mut counts = ReadCounts { files: 1, ..ReadCounts::default() };
         for record in records {
             builder.push(&record);

@@ -13,7 +13,7 @@ use crate::read_counts::aliased_opponents;
 use crate::segment::SEGMENT_GAMES;
 use crate::{
     DedupAndSampling, DuplicateSearch, FileSource, GameId, GameReader, GameStoreBuilder, GameView,
-    InputFileSummary, KeepTags, ReadCounts, Selection,
+    InputFileSummary, KeptDetail, ReadCounts, Selection,
 };
 
 /// An analysis that needs each game only once, and so can run on files that do not fit in memory.
@@ -49,12 +49,11 @@ impl GameSource {
     pub fn new(
         items: Vec<FileOrStoredGames>,
         mut reader: GameReader,
-        keep_tags: KeepTags,
+        detail: KeptDetail,
     ) -> Result<Self, ReadError> {
         if items.iter().any(|item| matches!(item, FileOrStoredGames::Stored(_))) {
-            let needs_tags = reader.conditions.iter().any(|condition| condition.fields().tags);
-            let keep_tags = if needs_tags { KeepTags::Yes } else { keep_tags };
-            return Self::of_selection(combine(items, &reader, keep_tags)?, reader);
+            let detail = detail.max(KeptDetail::for_conditions(&reader.conditions));
+            return Self::of_selection(combine(items, &reader, detail)?, reader);
         }
         for item in items {
             if let FileOrStoredGames::File(source) = item {
@@ -70,12 +69,12 @@ impl GameSource {
         Ok(Self::Memory { all, matching, choice: reader.choice, progress: reader.progress })
     }
 
-    /// Returns the chosen games in memory. Games that are already stored keep their tags anyway.
-    pub fn load(&self, keep_tags: KeepTags) -> Result<(Selection, ReadCounts), ReadError> {
+    /// Returns the chosen games in memory. Games that are already stored keep their tags and notes anyway.
+    pub fn load(&self, detail: KeptDetail) -> Result<(Selection, ReadCounts), ReadError> {
         match self {
             Self::Files(reader) => {
-                let mut builder = GameStoreBuilder::new(keep_tags);
-                let counts = read_into(&mut builder, reader, keep_tags)?;
+                let mut builder = GameStoreBuilder::new(detail);
+                let counts = read_into(&mut builder, reader, detail)?;
                 let mut all = Selection::from(builder.finish(counts.clone()));
                 all.dropped_repeats = counts.dropped_repeats();
                 Ok((if reader.choice.one_kind { all.of_kind(all.kind()) } else { all }, counts))
@@ -154,6 +153,11 @@ impl GameSource {
         }
     }
 
+    pub(crate) fn progress(&self) -> &Progress {
+        let (Self::Files(GameReader { progress, .. }) | Self::Memory { progress, .. }) = self;
+        progress
+    }
+
     pub(crate) fn choice(&self) -> DedupAndSampling {
         let (Self::Files(GameReader { choice, .. }) | Self::Memory { choice, .. }) = self;
         *choice
@@ -172,10 +176,9 @@ impl GameSource {
 fn read_into(
     builder: &mut GameStoreBuilder,
     reader: &GameReader,
-    keep_tags: KeepTags,
+    detail: KeptDetail,
 ) -> Result<ReadCounts, ReadError> {
-    let fields =
-        NeededFields { tags: keep_tags == KeepTags::Yes, digest: true, ..NeededFields::ALL };
+    let fields = NeededFields { digest: true, ..detail.fields() };
     reader.for_each(fields, &mut |record| {
         builder.push(record);
         Ok(())
@@ -187,9 +190,9 @@ fn read_into(
 fn combine(
     items: Vec<FileOrStoredGames>,
     settings: &GameReader,
-    keep_tags: KeepTags,
+    detail: KeptDetail,
 ) -> Result<Selection, ReadError> {
-    let mut builder = GameStoreBuilder::new(keep_tags);
+    let mut builder = GameStoreBuilder::new(detail);
     let mut total = ReadCounts::default();
     let mut earlier = Vec::<Selection>::new();
     for item in items {
@@ -202,7 +205,7 @@ fn combine(
                     copies: DuplicateSearch::Later,
                     ..settings.clone()
                 };
-                read_into(&mut builder, &reader, keep_tags)?
+                read_into(&mut builder, &reader, detail)?
             }
             FileOrStoredGames::Stored(selection) => {
                 if !earlier.iter().any(|other| other.shares_store_with(&selection)) {

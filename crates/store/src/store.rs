@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use moveweave_formats::GameRecord;
+use moveweave_formats::{GameRecord, NeededFields};
 use moveweave_rules::names::{GamesPerPlayerName, PlayerNameIndex};
 use rayon::prelude::*;
 
+use crate::condition::Condition;
 use crate::copies::{DuplicateSignature, possible_copies};
 use crate::dictionary::{InternedTextId, TextDictionary, TextDictionaryBuilder};
 use crate::digest::game_digest;
@@ -74,30 +75,50 @@ impl std::fmt::Debug for GameStore {
     }
 }
 
-/// Whether a store keeps every header as written, at 8 more bytes a game and 4 bytes a header.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum KeepTags {
-    Yes,
-    No,
+/// How much of each record a store keeps. Each level includes those before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum KeptDetail {
+    /// The moves, the players and the typed headers.
+    Fields,
+    /// Every header as written, at 8 more bytes a game and 4 bytes a header.
+    Tags,
+    /// The notes, at their length as text, or about 3 bytes for each clock.
+    Notes,
+}
+
+impl KeptDetail {
+    /// Returns the least detail on which these conditions can be tested.
+    pub fn for_conditions<'a>(conditions: impl IntoIterator<Item = &'a Condition>) -> Self {
+        let needed = conditions.into_iter().map(|condition| match condition.fields() {
+            NeededFields { notes: true, .. } => Self::Notes,
+            NeededFields { tags: true, .. } => Self::Tags,
+            _ => Self::Fields,
+        });
+        needed.max().unwrap_or(Self::Fields)
+    }
+
+    pub(crate) fn fields(self) -> NeededFields {
+        NeededFields { tags: self >= Self::Tags, notes: self == Self::Notes, ..NeededFields::PLAY }
+    }
 }
 
 /// Fills a [`GameStore`], one game after another.
 pub struct GameStoreBuilder {
     segments: Vec<Segment>,
     dictionary: TextDictionaryBuilder,
-    keep_tags: KeepTags,
+    detail: KeptDetail,
     /// The header names and values of the last game, most of which the next game repeats.
     last_tags: [Vec<InternedTextId>; 2],
 }
 
 impl GameStoreBuilder {
-    pub fn new(keep_tags: KeepTags) -> Self {
+    pub fn new(detail: KeptDetail) -> Self {
         let dictionary = TextDictionaryBuilder::new();
-        Self { segments: Vec::new(), dictionary, keep_tags, last_tags: Default::default() }
+        Self { segments: Vec::new(), dictionary, detail, last_tags: Default::default() }
     }
 
     pub fn push(&mut self, GameRecord { file, game_index, game }: &GameRecord) {
-        let Self { segments, dictionary, keep_tags, last_tags: [tag_names, tag_values] } = self;
+        let Self { segments, dictionary, detail, last_tags: [tag_names, tag_values] } = self;
         let segment = match segments.last_mut() {
             Some(last) if last.moves.len() < SEGMENT_GAMES => last,
             _ => segments.push_mut(Segment::default()),
@@ -119,7 +140,12 @@ impl GameStoreBuilder {
         segment.identities.push(game.identity.to_bytes());
         segment.game_indices.push(*game_index);
 
-        if *keep_tags == KeepTags::Yes {
+        if let Some(notes) = game.notes.as_ref().filter(|_| *detail == KeptDetail::Notes) {
+            segment.note_ends.resize(segment.moves.len() - 1, segment.notes.len() as u64);
+            notes.pack(&mut segment.notes);
+            segment.note_ends.push(segment.notes.len() as u64);
+        }
+        if *detail >= KeptDetail::Tags {
             dictionary.update_ids(tag_names, game.tags.iter().map(|(name, _)| name));
             dictionary.update_ids(tag_values, game.tags.iter().map(|(_, value)| value));
             let layout = dictionary.layout_number(tag_names);

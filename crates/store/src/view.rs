@@ -1,7 +1,7 @@
 //! One interface to a game, whether it is being read or is in a store.
 
-use moveweave_formats::GameRecord;
-use moveweave_rules::{Color, DuplicateEvidence, GameHeaders, GameMoves};
+use moveweave_formats::{GameRecord, header};
+use moveweave_rules::{Color, DuplicateEvidence, GameHeaders, GameMoves, Termination};
 
 use crate::dictionary::{InternedTextId, TextDictionary};
 use crate::search::Prefilter;
@@ -54,6 +54,8 @@ pub trait GameView {
     /// Returns the header of this name, ignoring case. Each name needs a `hint` of its own.
     fn tag(&self, name: &str, hint: &mut HeaderIndexHint) -> Option<GameHeaderText<'_>>;
     fn tag_names(&self) -> impl Iterator<Item = &str>;
+    /// Returns how the game ended, which needs its moves, tags and notes.
+    fn termination(&self) -> Option<Termination>;
     /// Returns the cached facts that speed up a search in this game, if the game is stored.
     fn prefilter(&self) -> Option<Prefilter<'_>>;
     fn into_record(self) -> GameRecord;
@@ -106,6 +108,10 @@ impl GameView for GameRecord {
 
     fn tag_names(&self) -> impl Iterator<Item = &str> {
         self.game.tags.iter().map(|(name, _)| name)
+    }
+
+    fn termination(&self) -> Option<Termination> {
+        header::termination_of(&self.game)
     }
 
     fn prefilter(&self) -> Option<Prefilter<'_>> {

@@ -1,6 +1,8 @@
 //! Reads the games of a test into a store.
 
-use moveweave_store::{DedupAndSampling, FileSource, GameReader, GameSource, KeepTags, Selection};
+use moveweave_store::{
+    DedupAndSampling, FileSource, GameReader, GameSource, KeptDetail, Selection,
+};
 
 /// Returns a file in memory that holds `text`.
 pub fn text_file(text: &str) -> FileSource {
@@ -22,7 +24,7 @@ pub fn strict_reader(text: &str) -> GameReader {
 
 /// Stores the games that `reader` chooses, with their tags.
 pub fn load(reader: GameReader) -> Selection {
-    GameSource::Files(reader).load(KeepTags::Yes).unwrap().0
+    GameSource::Files(reader).load(KeptDetail::Notes).unwrap().0
 }
 
 /// Stores the games of `text` without their copies.

@@ -6,7 +6,7 @@ use moveweave_network::{GameNodesAndLinks, Network, Node, count_selection};
 use moveweave_openings::{Lines, OpeningLineKind, OpeningLinePlan};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::go::PASS;
-use moveweave_rules::{Color, GameKind, GameMoves, Move};
+use moveweave_rules::{Color, GameMoves, Move};
 use moveweave_store::{GameId, Selection};
 
 /// A feature whose share can differ between two groups.
@@ -143,7 +143,7 @@ impl FeatureSet {
             add_to_sides(self, tree.games_of(&vertex), whole);
             for (mv, child) in children {
                 // In a corner, a pass only says that the other side came back first.
-                if lines.kind() == GameKind::Chess || mv != PASS {
+                if lines.kind().is_chess() || mv != PASS {
                     let moves = lines.path(&tree, &child).to_vec();
                     let line = PatternReplyOrLine::Line(lines.line_kind(), moves);
                     let part = self.add_feature(line, whole);

@@ -5,7 +5,7 @@ use moveweave_network::GameNodesAndLinks;
 use moveweave_network::compare::{ComparedGameGroup, FEWEST_PLAYERS};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::go::PASS;
-use moveweave_rules::{Color, GameKind, named_enum};
+use moveweave_rules::{Color, named_enum};
 use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
@@ -98,7 +98,7 @@ impl<'a> GameGroupPlayers<'a> {
     fn moves_at(&self, (game, side): GameSide) -> u64 {
         let played = self.selection.play(game);
         let window = self.group.definition.window(played.moves.len());
-        let is_move = |index: usize| played.kind == GameKind::Chess || played.moves[index] != PASS;
+        let is_move = |index: usize| played.kind.is_chess() || played.moves[index] != PASS;
         window.filter(|&index| played.mover(index) == side && is_move(index)).count() as u64
     }
 

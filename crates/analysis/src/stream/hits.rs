@@ -9,7 +9,7 @@ use moveweave_store::hits::{Hits, HitsWithGains};
 use moveweave_store::scores::{GamePairingAndWinner, ScoreModelFitCounts, ScoredGames};
 use moveweave_store::search::SearchQuery;
 use moveweave_store::{
-    Fold, GameCountsByYear, GameStoreBuilder, GameView, KeepTags, ReadCounts, Selection,
+    Fold, GameCountsByYear, GameStoreBuilder, GameView, KeptDetail, ReadCounts, Selection,
 };
 use serde::{Deserialize, Serialize};
 
@@ -48,7 +48,7 @@ pub struct AccumulatedSearchHits {
 
 impl Default for AccumulatedSearchHits {
     fn default() -> Self {
-        Self { with_hits: GameStoreBuilder::new(KeepTags::No), searched: BTreeMap::new() }
+        Self { with_hits: GameStoreBuilder::new(KeptDetail::Fields), searched: BTreeMap::new() }
     }
 }
 

@@ -1,7 +1,6 @@
 //! `/api/download/...`: all the games of a list, as PGN or SGF.
 
 use moveweave_formats::export;
-use moveweave_rules::GameKind;
 use moveweave_store::GameId;
 
 use super::openings::GamesReachingPosition;
@@ -33,12 +32,11 @@ pub fn search(explorer: &Explorer, query: &QueryParams) -> Result<GameFileDownlo
 
 fn download(explorer: &Explorer, games: Vec<GameId>) -> GameFileDownload {
     let selection = explorer.selection.clone();
-    let is_chess = selection.kind() == GameKind::Chess;
-    let write = if is_chess { export::pgn } else { export::sgf };
+    let is_chess = selection.kind().is_chess();
 
     let parts = (0..games.len()).step_by(GAMES_A_PART).map(move |start| {
         let part = games[start..].iter().take(GAMES_A_PART);
-        part.map(|&game| write(&selection.game(game).to_game())).collect()
+        part.map(|&game| export::record(&selection.game(game).to_game())).collect()
     });
     GameFileDownload {
         file_name: if is_chess { "games.pgn" } else { "games.sgf" },

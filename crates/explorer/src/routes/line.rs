@@ -61,7 +61,7 @@ fn read_start(
     let first_player = query.get("first_player")?.unwrap_or(usual_first);
 
     let game = Game { first_player, setup_black, setup_white, ..Game::new(kind, Vec::new()) };
-    let may_differ = kind != GameKind::Chess && plan.corner.is_none();
+    let may_differ = !kind.is_chess() && plan.corner.is_none();
     if !may_differ && !game.play().has_usual_start() {
         return Err(ApiError::bad("only whole games of Go have another start than the usual one"));
     }

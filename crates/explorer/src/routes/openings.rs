@@ -132,7 +132,7 @@ impl<'a> GamesReachingPosition<'a> {
     }
 
     fn starts(&self) -> Vec<StartPositionCount> {
-        let has_choice = self.asked.kind != GameKind::Chess && self.plan.corner.is_none();
+        let has_choice = !self.asked.kind.is_chess() && self.plan.corner.is_none();
         if !has_choice || !self.asked.moves.is_empty() {
             return Vec::new();
         }
@@ -186,7 +186,7 @@ impl<'a> GamesReachingPosition<'a> {
 
 fn rating_text(kind: GameKind, rating: f64) -> String {
     match kind {
-        GameKind::Chess => rating.to_string(),
+        GameKind::Chess | GameKind::Chess960 => rating.to_string(),
         GameKind::Go { .. } => GoRank::from_steps(rating as i8).to_string(),
     }
 }

@@ -1,6 +1,6 @@
 //! The annotation level of each game in a corpus, which decides which duplicate is kept.
 //!
-//! A corpus stores no comments, yet must keep the same duplicates as its sources would. So a part's
+//! A reading that needs no notes must still keep the same duplicates as one that does. So a part's
 //! metadata has one digit for each game of a row group, with trailing zeros left out.
 
 use moveweave_rules::AnnotationLevel;
@@ -13,18 +13,11 @@ pub fn key(group: usize) -> String {
 }
 
 pub fn digits_of(records: &[GameRecord]) -> String {
-    let digits = records.iter().map(|record| match record.game.identity.annotation {
-        AnnotationLevel::None => '0',
-        AnnotationLevel::Automatic => '1',
-        AnnotationLevel::Written => '2',
-    });
+    let digits = records.iter().map(|it| char::from(b'0' + it.game.identity.annotation as u8));
     digits.collect::<String>().trim_end_matches('0').into()
 }
 
 pub fn of_row(digits: &str, row: usize) -> AnnotationLevel {
-    match digits.as_bytes().get(row) {
-        Some(b'1') => AnnotationLevel::Automatic,
-        Some(b'2') => AnnotationLevel::Written,
-        _ => AnnotationLevel::None,
-    }
+    let index = digits.as_bytes().get(row).map_or(0, |digit| digit.wrapping_sub(b'0'));
+    AnnotationLevel::ALL.get(usize::from(index)).copied().unwrap_or_default()
 }

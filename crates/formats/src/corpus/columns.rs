@@ -4,6 +4,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use moveweave_rules::notes::{GameNotes, MoveMeasure, MoveMeasurements};
 use moveweave_rules::{
     Color, Date, Game, GameHeaders, GameKind, GameSpeed, GoRank, Move, RawGameTags, TimeOfDay,
     Winner,
@@ -26,6 +27,7 @@ pub struct StoredRowGroup<'a> {
     /// The number of imports before the one that wrote this row group.
     pub import: u16,
     pub annotations: &'a str,
+    pub format_version: u64,
 }
 
 impl StoredRowGroup<'_> {
@@ -63,7 +65,7 @@ impl StoredRowGroup<'_> {
     fn decoded<T>(
         &self,
         name: &str,
-        decode: fn(&[u8]) -> Option<T>,
+        decode: impl Fn(&[u8]) -> Option<T>,
     ) -> Result<DecodedColumn<T>, DecodeError> {
         let chunk = self.chunk(name)?;
         let values = chunk.entries().map(decode).collect::<Option<_>>();
@@ -178,6 +180,9 @@ pub struct RowGroupDecoder {
     players: Option<[ColumnChunk; 2]>,
     events: Option<ColumnChunk>,
     tags: Option<TagColumns>,
+    /// The columns `variant` and `fen`, which formats 1 and 2 lack.
+    chess_starts: Option<[ColumnChunk; 2]>,
+    notes: Option<NoteColumns>,
     import: u16,
     annotations: String,
 }
@@ -219,6 +224,44 @@ impl TagColumns {
     }
 }
 
+struct NoteColumns {
+    movetexts: ColumnChunk,
+    /// The lists of each [`MoveMeasure`], in whole steps.
+    measures: Vec<DecodedColumn<i64>>,
+}
+
+impl NoteColumns {
+    fn read(stored: StoredRowGroup<'_>) -> Result<Self, DecodeError> {
+        let lists = MoveMeasure::ALL.iter().map(|&measure| {
+            stored.decoded(measure.name(), |bytes| match measure.is_whole() {
+                true => number(bytes),
+                false => measure.steps_of(f64::from_le_bytes(*bytes.as_array()?)),
+            })
+        });
+        Ok(Self {
+            movetexts: stored.chunk("movetext")?,
+            measures: lists.collect::<Result<_, _>>()?,
+        })
+    }
+
+    fn get(&self, row: usize) -> Result<Option<Box<GameNotes>>, DecodeError> {
+        let mut notes = GameNotes { movetext: text(&self.movetexts, row)?, ..GameNotes::default() };
+        for (&measure, DecodedColumn { chunk, values }) in
+            MoveMeasure::ALL.iter().zip(&self.measures)
+        {
+            let mut known = chunk.row(row).iter().map(|&index| values[index as usize]);
+            let mut steps = Vec::with_capacity(known.len());
+            for null in chunk.nulls_in(row) {
+                steps.extend(known.by_ref().take(null.saturating_sub(steps.len())));
+                steps.push(MoveMeasurements::UNKNOWN);
+            }
+            steps.extend(known);
+            notes.measurements.set_steps(measure, steps);
+        }
+        Ok((notes != GameNotes::default()).then(|| notes.into()))
+    }
+}
+
 impl RowGroupDecoder {
     pub fn read(stored: StoredRowGroup<'_>, fields: NeededFields) -> Result<Self, DecodeError> {
         let game = |name: &[u8]| ["go", "chess"].into_iter().find(|game| game.as_bytes() == name);
@@ -227,6 +270,7 @@ impl RowGroupDecoder {
             let list = |name| stored.move_lists(name);
             Ok([list("setup_black")?, list("setup_white")?, list("moves")?])
         };
+        let has_format_3 = stored.format_version >= 3;
         let needs_tags = fields.tags || fields.identity;
         Ok(Self {
             files: stored.decoded("file", |name| Some(str::from_utf8(name).ok()?.into()))?,
@@ -242,6 +286,11 @@ impl RowGroupDecoder {
             },
             events: fields.event.then(|| stored.chunk("event")).transpose()?,
             tags: needs_tags.then(|| TagColumns::read(stored, fields.tags)).transpose()?,
+            chess_starts: match has_format_3 {
+                true => Some([stored.chunk("variant")?, stored.chunk("fen")?]),
+                false => None,
+            },
+            notes: (fields.notes && has_format_3).then(|| NoteColumns::read(stored)).transpose()?,
             import: stored.import,
             annotations: stored.annotations.into(),
         })
@@ -251,11 +300,15 @@ impl RowGroupDecoder {
         let kind =
             self.games.get(row).and_then(|game| GameKind::from_parts(game, self.sizes.get(row)));
         let kind = kind.ok_or("a game is of no known kind")?;
-        let mut game = Game {
-            first_player: self.first_players.get(row).ok_or("a game has no first player")?,
-            facts: self.facts.get(row),
-            ..Game::new(kind, Vec::new())
+        let mut game = match &self.chess_starts {
+            Some([variants, fens]) if kind.is_chess() => {
+                let fen = str::from_utf8(fens.value(row).unwrap_or_default())?;
+                Game::from_fen(fen, variants.value(row) == Some(b"chess960"))?
+            }
+            _ => Game::new(kind, Vec::new()),
         };
+        game.first_player = self.first_players.get(row).ok_or("a game has no first player")?;
+        game.facts = self.facts.get(row);
 
         if let Some([black, white, moves]) = &mut self.moves {
             game.setup_black = black.get(row, kind)?;
@@ -271,6 +324,9 @@ impl RowGroupDecoder {
         }
         if let Some(tags) = &self.tags {
             tags.describe(row, &mut game)?;
+        }
+        if let Some(notes) = &self.notes {
+            game.notes = notes.get(row)?;
         }
         game.identity.import = self.import;
         game.identity.annotation = super::annotations::of_row(&self.annotations, row);

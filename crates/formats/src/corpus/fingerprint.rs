@@ -18,7 +18,8 @@ pub type Fingerprint = [u8; 16];
 /// Hashes a record's moves and headers, not its origin. Corpora store this, so it must not change.
 pub fn fingerprint(game: &Game) -> Fingerprint {
     let mut bytes = Vec::with_capacity(1024);
-    bytes.extend([game.kind.size().unwrap_or(0), game.first_player as u8]);
+    bytes.extend([game.kind.code(), game.first_player as u8]);
+    bytes.extend(game.play().fen().unwrap_or_default().bytes());
     for moves in [&game.setup_black, &game.setup_white, &game.moves] {
         bytes.extend((moves.len() as u32).to_le_bytes());
         bytes.extend(moves.iter().flat_map(|mv| mv.0.to_le_bytes()));

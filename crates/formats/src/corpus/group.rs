@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
+use moveweave_rules::notes::{MoveMeasure, MoveMeasurements};
 use moveweave_rules::{Game, GameKind, Move};
 use parquet::arrow::ArrowSchemaConverter;
 use parquet::errors::ParquetError;
@@ -11,12 +12,13 @@ use parquet::schema::types::SchemaDescriptor;
 
 use super::fingerprint::{Fingerprint, fingerprint};
 use super::matching::{CorpusGamesNotYetSeen, GamePresenceInCorpus};
+use super::offered_notes::OfferedNotes;
 use super::pages::{ColumnChunkEncoder, EncodedColumnChunk};
 use super::schema::{COLUMNS, CorpusColumnGetter};
 use super::{GameColumns, annotations};
 use crate::{GameRecord, RecordBuffer};
 
-const GROUP_GAMES: usize = 4096;
+pub(super) const GROUP_GAMES: usize = 4096;
 
 static SCHEMA: LazyLock<SchemaDescriptor> = LazyLock::new(|| {
     let arrow = GameColumns(&[]).to_batch().schema();
@@ -38,6 +40,7 @@ pub struct EncodedRowGroup {
 
 /// A collector that puts the records that a corpus lacks into row groups.
 pub struct RowGroupBuilder {
+    pub offered_notes: OfferedNotes,
     pub unmatched: CorpusGamesNotYetSeen,
     pub already_present: u64,
     /// The records that wait for each lost part, and under `None` the new ones.
@@ -45,8 +48,8 @@ pub struct RowGroupBuilder {
 }
 
 impl RowGroupBuilder {
-    pub fn new(unmatched: CorpusGamesNotYetSeen) -> Self {
-        Self { unmatched, already_present: 0, buffers: BTreeMap::new() }
+    pub fn new(unmatched: CorpusGamesNotYetSeen, offered_notes: OfferedNotes) -> Self {
+        Self { offered_notes, unmatched, already_present: 0, buffers: BTreeMap::new() }
     }
 
     /// Adds records, skipping those that the corpus holds, and returns the groups that became full.
@@ -56,7 +59,8 @@ impl RowGroupBuilder {
             let repair = match self.unmatched.claim(&record.game) {
                 GamePresenceInCorpus::New => None,
                 GamePresenceInCorpus::Lost(index) => Some(index),
-                GamePresenceInCorpus::Held => {
+                GamePresenceInCorpus::Held(later_copies) => {
+                    self.offered_notes.add(&record.game, later_copies);
                     self.already_present += 1;
                     continue;
                 }
@@ -76,12 +80,20 @@ impl RowGroupBuilder {
 }
 
 impl UnencodedRowGroup {
+    pub(super) fn of(records: Vec<GameRecord>) -> Self {
+        Self { repair: None, records }
+    }
+
     pub(super) fn encode(self) -> Result<EncodedRowGroup, ParquetError> {
-        use CorpusColumnGetter::{Fingerprint, GameIndex, Komi, Moves, Number, Tags, Text};
+        use CorpusColumnGetter::{
+            Fingerprint, GameIndex, Komi, Measure, Moves, Movetext, Number, Tags, Text,
+        };
 
         let mut encoders: Vec<_> =
             SCHEMA.columns().iter().cloned().map(ColumnChunkEncoder::new).collect();
-        let mut move_indices: [MoveDictionaryIndices; COLUMNS.len()] = Default::default();
+        let mut move_indices = COLUMNS.map(|_| MoveDictionaryIndices::default());
+        let mut measure_indices: [MeasureDictionaryIndices; MoveMeasure::ALL.len()] =
+            Default::default();
         let mut fingerprints = Vec::with_capacity(self.records.len());
 
         // Encoding goes game by game, so that each game is loaded from memory only once.
@@ -99,6 +111,13 @@ impl UnencodedRowGroup {
                     Komi => push_number(column, GameColumns::komi(game).map(f64::to_le_bytes)),
                     Moves(field) => known.push_row(column, game.kind, field(game)),
                     Tags => push_tags([column, next()], game),
+                    Movetext => {
+                        let text = game.notes.as_ref().and_then(|notes| notes.movetext.as_ref());
+                        column.push_row(text.map(String::as_bytes));
+                    }
+                    Measure(measure) => {
+                        measure_indices[measure as usize].push_row(column, measure, game)
+                    }
                     Fingerprint => {
                         let fingerprint = fingerprint(game);
                         column.push_plain_row(&fingerprint);
@@ -145,5 +164,43 @@ impl MoveDictionaryIndices {
             column.push_indices(moves.iter().map(|mv| known[usize::from(mv.0)] - 1));
         }
         column.end_row(moves.len());
+    }
+}
+
+/// A cache of the dictionary indices of a measure's values, which saves hashing most of them.
+#[derive(Default)]
+struct MeasureDictionaryIndices {
+    /// The value and the index that were last seen in each slot. A value has one possible slot.
+    slots: Vec<(i64, u32)>,
+}
+
+impl MeasureDictionaryIndices {
+    const SLOT_BITS: u32 = 12;
+
+    fn push_row(&mut self, column: &mut ColumnChunkEncoder, measure: MoveMeasure, game: &Game) {
+        let steps = game.notes.as_ref().map_or(&[][..], |notes| notes.measurements.steps(measure));
+        if steps.is_empty() {
+            return column.push_null_list();
+        }
+        self.slots.resize(1 << Self::SLOT_BITS, (MoveMeasurements::UNKNOWN, 0));
+
+        let is_known = |&&steps: &&i64| steps != MoveMeasurements::UNKNOWN;
+        for &steps in steps.iter().filter(is_known) {
+            let hash = (steps as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::SLOT_BITS);
+            let slot = &mut self.slots[hash as usize];
+            if slot.0 != steps {
+                *slot = match measure.is_whole() {
+                    true => (steps, column.index_of(&(steps as i32).to_le_bytes())),
+                    false => (steps, column.index_of(&measure.value_of(steps).to_le_bytes())),
+                };
+            }
+            column.push_indices([slot.1]);
+        }
+
+        let runs = steps.chunk_by(|a, b| is_known(&a) == is_known(&b));
+        let runs = runs.map(|run| (is_known(&&run[0]), run.len()));
+        column.end_row_with_nulls(
+            runs.chain([(false, game.moves.len().saturating_sub(steps.len()))]),
+        );
     }
 }

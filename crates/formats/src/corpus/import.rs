@@ -3,18 +3,23 @@
 
 use std::fs::{self, File};
 use std::io;
+use std::mem::take;
 use std::path::{Path, PathBuf};
+
+use moveweave_progress::Progress;
 
 use super::fingerprint::{self, Fingerprint};
 use super::folder::{self, LockedCorpusFolder, names_in};
 use super::group::{EncodedRowGroup, RowGroupBuilder, UnencodedRowGroup};
 use super::inspect::{self, CorpusInspection, CorpusPartIntegrity};
-use super::manifest::{CHANGED, CorpusManifest, ManifestPartEntry, ManifestStatus};
+use super::manifest::{CHANGED, CorpusManifest, FORMAT_VERSION, ManifestPartEntry, ManifestStatus};
 use super::matching::CorpusGamesNotYetSeen;
+use super::offered_notes::OfferedNotes;
 use super::part_writer::{CorpusPartWriter, HiddenCorpusPart, io_error};
 use super::repair::{
     CorpusPartRepair, MissingCorpusPart, PartRepairs, presumed_filled, repairs_of,
 };
+use super::rewrite::CorpusPartRewriter;
 use super::{damaged, gap_in_numbers, part_name, part_number};
 use crate::{NeededFields, OrderedParallelMap, ReadError};
 
@@ -25,6 +30,10 @@ pub struct ImportResult {
     pub added: u64,
     pub restored: u64,
     pub already_present: u64,
+    /// The number of games that the corpus had, and that have gained notes.
+    pub annotated: u64,
+    /// The number of parts of an earlier format that were written again.
+    pub upgraded_parts: u64,
     /// The numbers of games and parts that can be read after the import.
     pub games: u64,
     pub parts: u64,
@@ -49,6 +58,9 @@ pub struct CorpusImporter {
     /// The manifest as it is on disk, if there is an undamaged one.
     written: Option<CorpusManifest>,
     unmatched: CorpusGamesNotYetSeen,
+    offered_notes: OfferedNotes,
+    /// The names of the parts that the corpus had before this import.
+    earlier_parts: Vec<String>,
     /// The complete parts that wait for their final names, each with its fingerprint list.
     waiting: Vec<(HiddenCorpusPart, PathBuf)>,
     /// The rebuilt fingerprint lists of intact parts that lacked one, each with its part's name.
@@ -112,7 +124,13 @@ impl CorpusImporter {
             folder,
             imported: ImportResult { last_part, gap_in_numbers, ..ImportResult::default() },
             unmatched,
-            manifest: CorpusManifest { parts, adding: Vec::new() },
+            offered_notes: OfferedNotes::default(),
+            earlier_parts: known,
+            manifest: CorpusManifest {
+                format_version: FORMAT_VERSION,
+                parts,
+                ..CorpusManifest::default()
+            },
             written,
             waiting: Vec::new(),
             lists,
@@ -130,7 +148,8 @@ impl CorpusImporter {
         ) -> Result<T, ReadError>,
     ) -> Result<T, ReadError> {
         let encode = |group: UnencodedRowGroup| group.encode().map_err(io_error);
-        let mut builder = RowGroupBuilder::new(std::mem::take(&mut self.unmatched));
+        let mut builder =
+            RowGroupBuilder::new(take(&mut self.unmatched), take(&mut self.offered_notes));
         let outcome = read(OrderedParallelMap {
             gather: &mut |records| builder.full_groups(records),
             work: &encode,
@@ -141,6 +160,7 @@ impl CorpusImporter {
         }
         self.imported.already_present += builder.already_present;
         self.unmatched = builder.unmatched;
+        self.offered_notes = builder.offered_notes;
         Ok(outcome)
     }
 
@@ -200,11 +220,14 @@ impl CorpusImporter {
         self.writer.take().map_or(Ok(()), |writer| self.close(writer))
     }
 
-    /// Publishes all remaining parts. The corpus stays locked until the importer is dropped.
-    pub fn finish(&mut self) -> io::Result<ImportResult> {
-        self.close_part()?;
-        self.publish()?;
-        self.finish_presumed_repairs()?;
+    /// Publishes all remaining parts, and brings the earlier ones up to date. The corpus stays
+    /// locked until the importer is dropped.
+    pub fn finish(&mut self, progress: &Progress) -> Result<ImportResult, ReadError> {
+        let folder = self.folder.path.clone();
+        let published = self.close_part().and_then(|()| self.publish());
+        published.and_then(|()| self.finish_presumed_repairs()).map_err(ReadError::at(&folder))?;
+        self.rewrite_earlier_parts(&folder, progress)?;
+
         let is_intact =
             |part: &&ManifestPartEntry| self.repairs.values().all(|repair| repair.lost != **part);
         let intact = self.manifest.parts.iter().filter(is_intact);
@@ -212,8 +235,53 @@ impl CorpusImporter {
             games: intact.clone().map(|part| part.games).sum(),
             parts: intact.count() as u64,
             missing: self.repairs.values().map(CorpusPartRepair::missing).collect(),
-            ..std::mem::take(&mut self.imported)
+            ..take(&mut self.imported)
         })
+    }
+
+    /// Writes each part again that is of an earlier format, or whose games have gained notes.
+    fn rewrite_earlier_parts(
+        &mut self,
+        folder: &Path,
+        progress: &Progress,
+    ) -> Result<(), ReadError> {
+        let mut parts = self.manifest.parts.clone();
+        parts.retain(|part| self.earlier_parts.contains(&part.name));
+        // A part that is still lost cannot be read, and only its list of fingerprints counts.
+        let is_lost = |part: &ManifestPartEntry| self.repairs.values().any(|it| it.lost == *part);
+        let lost =
+            Vec::from_iter(parts.iter().filter(|part| is_lost(part)).map(|part| part.name.clone()));
+        let mut rewriter = CorpusPartRewriter::new(
+            folder,
+            &parts,
+            &lost,
+            take(&mut self.offered_notes),
+            progress,
+        )?;
+
+        parts.retain(|part| rewriter.may_change(part) && !lost.contains(&part.name));
+        for (done, part) in (0..).zip(&parts) {
+            progress.step("updating the corpus", done, Some(parts.len() as u64))?;
+            if let Some(new) = rewriter.rewrite(part, self.folder.draft())? {
+                self.replace(new).map_err(ReadError::at(folder))?;
+                self.imported.upgraded_parts += u64::from(part.format_version < FORMAT_VERSION);
+            }
+        }
+        self.imported.annotated = rewriter.annotated;
+        Ok(())
+    }
+
+    /// Puts the new version of a part in its place. Meanwhile the manifest allows both versions.
+    fn replace(&mut self, new: HiddenCorpusPart) -> io::Result<()> {
+        self.manifest.replacing = Some(new.part.clone());
+        self.write_manifest()?;
+        fs::rename(new.path, self.folder.path.join(&new.part.name))?;
+
+        self.manifest.replacing = None;
+        for part in self.manifest.parts.iter_mut().filter(|part| part.name == new.part.name) {
+            part.clone_from(&new.part);
+        }
+        self.write_manifest()
     }
 
     /// Replaces each part that is presumed restored by its recovered games, or unlists it if none.
@@ -281,13 +349,13 @@ impl CorpusImporter {
     }
 
     fn publish(&mut self) -> io::Result<()> {
-        for name in std::mem::take(&mut self.strays) {
+        for name in take(&mut self.strays) {
             self.set_aside(&name)?;
         }
         for (list, name) in self.lists.drain(..) {
             fs::rename(list, fingerprint::list_path(&self.folder.path, &name))?;
         }
-        let mut waiting = std::mem::take(&mut self.waiting);
+        let mut waiting = take(&mut self.waiting);
         for (draft, _) in &mut waiting {
             self.announce(&mut draft.part);
         }

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::io::ErrorKind::{InvalidInput, NotFound};
 use std::path::Path;
 
-use super::checksum::{self, Checksum, EmbeddedChecksum};
+use super::checksum::{self, Checksum};
 use super::fingerprint::{self, Fingerprint};
 use super::manifest::{ManifestPartEntry, ManifestStatus};
-use super::{FORMAT_VERSION, FileCorpusMembership, RowGroup, is_part_name, part_number};
+use super::{FileCorpusMembership, RowGroup, is_part_name, part_number};
 use crate::disk::SharedFileHandle;
 use crate::error::FileError;
 use crate::{NeededFields, ReadError};
@@ -49,7 +49,9 @@ impl CorpusInspection {
             ManifestStatus::Parts(manifest) => {
                 let arrived = manifest.adding.iter().filter(|part| names.contains(&part.name));
                 for part in manifest.parts.iter().chain(arrived) {
-                    inspection.parts.push(InspectedCorpusPart::listed(folder, part.clone())?);
+                    inspection
+                        .parts
+                        .push(InspectedCorpusPart::listed(folder, manifest.versions_of(part))?);
                 }
                 let is_stray = |name: &&String| is_part_name(name) && manifest.find(name).is_none();
                 inspection.strays = names.iter().filter(is_stray).cloned().collect();
@@ -75,9 +77,14 @@ impl CorpusInspection {
 }
 
 impl InspectedCorpusPart {
-    fn listed(folder: &Path, part: ManifestPartEntry) -> Result<Self, ReadError> {
-        let path = folder.join(&part.name);
-        let is_unchanged = measure(&path)?.is_some_and(|file| file.checksum == part.checksum);
+    /// Inspects a part, which may have been replaced by its new version when an import was killed.
+    fn listed(folder: &Path, versions: [&ManifestPartEntry; 2]) -> Result<Self, ReadError> {
+        let path = folder.join(&versions[0].name);
+        let checksum = measure(&path)?.map(|file| file.checksum);
+        let on_disk = versions.into_iter().find(|part| Some(part.checksum) == checksum);
+        let is_unchanged = on_disk.is_some();
+        let part = on_disk.unwrap_or(versions[0]).clone();
+
         let list = fingerprint::read_list(folder, &part.name);
         let list = list.filter(|list| fingerprint::sum(list) == part.fingerprints);
         let rebuild_list = || decode(&path, RowGroup::fingerprints).map(Option::unwrap_or_default);
@@ -108,14 +115,18 @@ impl InspectedCorpusPart {
         };
         // A lost part is listed with a checksum that no file has.
         let file = file.filter(|_| state.is_intact()).unwrap_or_default();
+        let groups = if state.is_intact() { row_groups(&path)? } else { None };
+        let format_version =
+            groups.iter().flatten().map(RowGroup::format_version).next().unwrap_or(1);
         let part = ManifestPartEntry {
             name,
-            format_version: if file.has_checksum { FORMAT_VERSION } else { 1 },
+            format_version,
             games: fingerprints.len() as u64,
             bytes: file.bytes,
             checksum: file.checksum,
             fingerprints: fingerprint::sum(&fingerprints),
             continues_import: false,
+            was_format_1: false,
         };
         Ok(Self { part, state, fingerprints })
     }
@@ -125,15 +136,13 @@ impl InspectedCorpusPart {
 struct FileChecksumAndSize {
     checksum: Checksum,
     bytes: u64,
-    has_checksum: bool,
 }
 
 /// Measures a part. Returns `None` if the file is gone or its embedded checksum is wrong.
 fn measure(path: &Path) -> Result<Option<FileChecksumAndSize>, ReadError> {
     let measured = SharedFileHandle::open(path).and_then(|file| {
-        let has_checksum = EmbeddedChecksum::find(&file)?.is_some();
         let Some(checksum) = checksum::measure(&file)? else { return Ok(None) };
-        Ok(Some(FileChecksumAndSize { checksum, bytes: file.length(), has_checksum }))
+        Ok(Some(FileChecksumAndSize { checksum, bytes: file.length() }))
     });
     match measured {
         Err(error) if matches!(error.kind(), NotFound | InvalidInput) => Ok(None),

@@ -12,7 +12,7 @@ use super::checksum::Checksum;
 use super::fingerprint;
 use crate::ReadError;
 
-pub const FORMAT_VERSION: u64 = 2;
+pub const FORMAT_VERSION: u64 = 3;
 /// The cause of damage that is reported when a checksum does not match.
 pub const CHANGED: &str = "it has changed since it was written";
 pub const MANIFEST: &str = "_corpus.json";
@@ -58,6 +58,9 @@ pub struct ManifestPartEntry {
     /// implied, and the field is false.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub continues_import: bool,
+    /// Whether the part's games were imported in format 1, and have been written again since.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub was_format_1: bool,
 }
 
 impl ManifestPartEntry {
@@ -68,9 +71,12 @@ impl ManifestPartEntry {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CorpusManifest {
+    pub format_version: u64,
     pub parts: Vec<ManifestPartEntry>,
     /// The parts that an import is renaming into place. Each one counts only if its file exists.
     pub adding: Vec<ManifestPartEntry>,
+    /// The new version of a part that an import is renaming into place. The file may be either.
+    pub replacing: Option<ManifestPartEntry>,
 }
 
 /// The result of reading a folder's manifest: whether it is a corpus, and which parts it lists.
@@ -88,6 +94,8 @@ struct ManifestFile {
     format_version: u64,
     parts: Vec<ManifestPartEntry>,
     adding: Vec<ManifestPartEntry>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    replacing: Option<ManifestPartEntry>,
     checksum: Checksum,
 }
 
@@ -103,10 +111,14 @@ impl ManifestStatus {
         let json: Value = serde_json::from_slice(&text).unwrap_or_default();
         let version = json["format_version"].as_u64();
         match (ManifestFile::deserialize(&json).ok().and_then(ManifestFile::checked), version) {
-            (Some(manifest), Some(FORMAT_VERSION)) => Ok(Self::Parts(manifest)),
-            (Some(_), _) => Ok(Self::Damaged(CHANGED)),
+            (Some(manifest), _) if manifest.format_version <= FORMAT_VERSION => {
+                Ok(Self::Parts(manifest))
+            }
             (None, Some(1)) if json.get("checksum").is_none() => Ok(Self::FirstFormat),
-            (None, _) => {
+            (None, Some(_)) if ManifestFile::has_only_a_wrong_version(&json) => {
+                Ok(Self::Damaged(CHANGED))
+            }
+            _ => {
                 accept_version(&path.display().to_string(), version.unwrap_or(0))?;
                 Ok(Self::Damaged(CHANGED))
             }
@@ -115,8 +127,16 @@ impl ManifestStatus {
 }
 
 impl ManifestFile {
+    /// Returns whether a manifest has the checksum of a known format, but states another one.
+    fn has_only_a_wrong_version(json: &Value) -> bool {
+        let with_version =
+            |format_version| Self { format_version, ..Self::deserialize(json).ok()? }.checked();
+        (2..=FORMAT_VERSION).any(|version| with_version(version).is_some())
+    }
+
     fn checked(self) -> Option<CorpusManifest> {
-        let manifest = CorpusManifest { parts: self.parts, adding: self.adding };
+        let Self { format_version, parts, adding, replacing, .. } = self;
+        let manifest = CorpusManifest { format_version, parts, adding, replacing };
         // An import renames files by these names, so none may lead out of the folder.
         let is_plain =
             |part: &ManifestPartEntry| is_part_name(&part.name) && !part.name.contains(['/', '\\']);
@@ -133,6 +153,11 @@ impl CorpusManifest {
         self.all().find(|part| part.name == name)
     }
 
+    /// Returns a part's entry, and then that of its new version or else the same again.
+    pub fn versions_of<'a>(&'a self, part: &'a ManifestPartEntry) -> [&'a ManifestPartEntry; 2] {
+        [part, self.replacing.as_ref().filter(|new| new.name == part.name).unwrap_or(part)]
+    }
+
     /// Counts the imports before the one that wrote this part.
     pub fn imports_before(&self, name: &str) -> u16 {
         let up_to_it = self.all().zip(self.all().skip(1)).take_while(|(last, _)| last.name != name);
@@ -140,14 +165,15 @@ impl CorpusManifest {
         starts.count().try_into().unwrap_or(u16::MAX)
     }
 
-    /// Parses a manifest. Returns `None` unless it is undamaged and of the current format.
+    /// Parses a manifest. Returns `None` unless it is undamaged and lists its parts.
     pub fn parse(text: &[u8]) -> Option<Self> {
         serde_json::from_slice(text).ok().and_then(ManifestFile::checked)
     }
 
     /// Hashes the manifest with its version, so a corrupt version is not taken for a later one.
     fn checksum(&self) -> Checksum {
-        let json = serde_json::to_vec(&(FORMAT_VERSION, &self.parts, &self.adding));
+        let adding = Vec::from_iter(self.adding.iter().chain(&self.replacing));
+        let json = serde_json::to_vec(&(self.format_version, &self.parts, adding));
         Checksum(xxh3_128(&json.unwrap_or_default()))
     }
 
@@ -155,9 +181,10 @@ impl CorpusManifest {
     pub fn write(&self, folder: &Path) -> io::Result<()> {
         let stored = ManifestFile {
             format: "moveweave corpus".into(),
-            format_version: FORMAT_VERSION,
+            format_version: self.format_version,
             parts: self.parts.clone(),
             adding: self.adding.clone(),
+            replacing: self.replacing.clone(),
             checksum: self.checksum(),
         };
         let draft = folder.join(DRAFT);

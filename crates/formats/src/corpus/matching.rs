@@ -11,7 +11,8 @@ use super::inspect::InspectedCorpusPart;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum GamePresenceInCorpus {
     New,
-    Held,
+    /// The corpus has the record, and this many more with its fingerprint after it.
+    Held(u32),
     /// The record belongs in the lost part that has this index.
     Lost(usize),
 }
@@ -36,7 +37,7 @@ impl CorpusGamesNotYetSeen {
         };
         for (index, part) in parts.iter_mut().enumerate() {
             let presence = if part.state.is_intact() {
-                GamePresenceInCorpus::Held
+                GamePresenceInCorpus::Held(0)
             } else {
                 GamePresenceInCorpus::Lost(index)
             };
@@ -63,9 +64,16 @@ impl CorpusGamesNotYetSeen {
         let fingerprint = &fingerprint(game);
         if let Some(left @ 1..) = self.held.get_mut(fingerprint) {
             *left -= 1;
-            return GamePresenceInCorpus::Held;
+            return GamePresenceInCorpus::Held(*left);
         }
-        let next = self.partly_lost.get_mut(fingerprint).and_then(VecDeque::pop_front);
-        next.unwrap_or(GamePresenceInCorpus::New)
+        let Some(presences) = self.partly_lost.get_mut(fingerprint) else {
+            return GamePresenceInCorpus::New;
+        };
+        match presences.pop_front() {
+            Some(GamePresenceInCorpus::Held(_)) => {
+                GamePresenceInCorpus::Held(presences.len() as u32)
+            }
+            next => next.unwrap_or(GamePresenceInCorpus::New),
+        }
     }
 }

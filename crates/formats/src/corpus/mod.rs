@@ -13,10 +13,12 @@ mod import;
 mod inspect;
 mod manifest;
 mod matching;
+mod offered_notes;
 mod pages;
 mod part_writer;
 mod read;
 mod repair;
+mod rewrite;
 mod schema;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -69,7 +71,9 @@ pub(crate) fn check_folder(folder: &Path, names: &[String]) -> Result<Option<u64
     for part in &manifest.parts {
         let path = folder.join(&part.name);
         match path.metadata() {
-            Ok(metadata) if metadata.is_file() && metadata.len() == part.bytes => {}
+            Ok(metadata)
+                if metadata.is_file()
+                    && manifest.versions_of(part).iter().any(|it| it.bytes == metadata.len()) => {}
             Ok(_) => return Err(damaged(&path, "it has another size than it was written with")),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
                 let folder = folder.display().to_string();
@@ -82,7 +86,7 @@ pub(crate) fn check_folder(folder: &Path, names: &[String]) -> Result<Option<u64
         Some(stray) => {
             Err(damaged(&folder.join(stray), "it is none of the parts that the corpus lists"))
         }
-        None => Ok(Some(FORMAT_VERSION)),
+        None => Ok(Some(manifest.format_version)),
     }
 }
 
@@ -124,7 +128,8 @@ pub enum FileCorpusMembership {
     /// The file is a part of a corpus that keeps no checksums.
     Unchecked,
     Listed {
-        checksum: Checksum,
+        /// The part's checksum, and that of the version that an import is putting in its place.
+        checksums: [Checksum; 2],
         /// The number of imports before the one that wrote the part.
         import: u16,
     },
@@ -145,7 +150,10 @@ impl FileCorpusMembership {
 
     fn in_manifest(manifest: &CorpusManifest, name: &str) -> Self {
         let Some(part) = manifest.find(name) else { return Self::None };
-        Self::Listed { checksum: part.checksum, import: manifest.imports_before(name) }
+        Self::Listed {
+            checksums: manifest.versions_of(part).map(|it| it.checksum),
+            import: manifest.imports_before(name),
+        }
     }
 
     /// Counts the imports before the one that wrote the part. Without a manifest, each part is one.

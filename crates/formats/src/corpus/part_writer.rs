@@ -71,6 +71,7 @@ impl CorpusPartWriter {
             checksum: EmbeddedChecksum::set(&self.path)?,
             fingerprints: fingerprint::sum(&self.fingerprints),
             continues_import: false,
+            was_format_1: false,
         };
         Ok((HiddenCorpusPart { path: self.path, part }, self.fingerprints))
     }

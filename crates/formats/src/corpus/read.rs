@@ -24,6 +24,7 @@ struct CorpusPartReader {
     is_verified: bool,
     /// The number of imports before the one that wrote this part.
     import: u16,
+    format_version: u64,
 }
 
 #[derive(PartialEq, Eq)]
@@ -38,7 +39,7 @@ impl ChecksumSource {
     /// Verifies a file against the checksums that it has, and fails if one does not match.
     fn of(file: &SharedFileHandle, membership: &FileCorpusMembership) -> io::Result<Self> {
         let listed = match membership {
-            FileCorpusMembership::Listed { checksum, .. } => Some(*checksum),
+            FileCorpusMembership::Listed { checksums, .. } => Some(checksums),
             _ => None,
         };
         let source = match (EmbeddedChecksum::find(file)?, listed) {
@@ -47,7 +48,7 @@ impl ChecksumSource {
             (None, None) => return Ok(Self::Unknown),
         };
         match checksum::measure(file)? {
-            Some(measured) if listed.is_none_or(|listed| listed == measured) => Ok(source),
+            Some(measured) if listed.is_none_or(|listed| listed.contains(&measured)) => Ok(source),
             _ => Err(io::Error::other(CHANGED)),
         }
     }
@@ -94,8 +95,13 @@ impl RowGroup {
             fault,
             is_verified,
             import: membership.import(name),
+            format_version: version.unwrap_or(1),
         });
         Ok(Some((0..count).map(|index| Self { part: part.clone(), index }).collect()))
+    }
+
+    pub(super) fn format_version(&self) -> u64 {
+        self.part.format_version
     }
 
     pub fn games(&self) -> u64 {
@@ -156,7 +162,13 @@ impl RowGroup {
     fn stored(&self) -> StoredRowGroup<'_> {
         let CorpusPartReader { file, metadata, import, .. } = &*self.part;
         let annotations = metadata_value(metadata, &annotations::key(self.index)).unwrap_or("");
-        StoredRowGroup { file, group: metadata.row_group(self.index), import: *import, annotations }
+        StoredRowGroup {
+            file,
+            group: metadata.row_group(self.index),
+            import: *import,
+            annotations,
+            format_version: self.format_version(),
+        }
     }
 
     fn decode<T>(

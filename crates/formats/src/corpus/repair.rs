@@ -37,7 +37,8 @@ impl CorpusPartRepair {
     /// Returns whether even the part's own sources may fail to match it: its fingerprint list is
     /// lost too, or it has records that format 1 read differently.
     fn is_unmatchable(&self) -> bool {
-        !self.has_list || self.lost.format_version == 1 && self.found > 0
+        let is_of_format_1 = self.lost.format_version == 1 || self.lost.was_format_1;
+        !self.has_list || is_of_format_1 && self.found > 0
     }
 }
 

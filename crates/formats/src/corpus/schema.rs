@@ -4,13 +4,19 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use arrow_array::builder::{FixedSizeBinaryBuilder, ListBuilder, MapBuilder, StringBuilder};
-use arrow_array::{ArrayRef, Float64Array, Int32Array, Int64Array, RecordBatch, StringArray};
+use arrow_array::types::{Float64Type, Int32Type};
+use arrow_array::{
+    ArrayRef, Float64Array, Int32Array, Int64Array, ListArray, RecordBatch, StringArray,
+};
 use foldhash::HashMap;
-use moveweave_rules::{Game, GameKind, Move, Winner};
+use moveweave_rules::notes::MoveMeasure;
+use moveweave_rules::{Game, Move};
 
-use self::CorpusColumnGetter::{Fingerprint, GameIndex, Komi, Moves, Number, Tags, Text};
+use self::CorpusColumnGetter::{
+    Fingerprint, GameIndex, Komi, Measure, Moves, Movetext, Number, Tags, Text,
+};
 use super::fingerprint::fingerprint;
-use crate::GameRecord;
+use crate::{GameRecord, header, notes};
 
 #[derive(Clone, Copy)]
 pub(super) enum CorpusColumnGetter {
@@ -21,9 +27,12 @@ pub(super) enum CorpusColumnGetter {
     Moves(fn(&Game) -> &[Move]),
     Tags,
     Fingerprint,
+    /// The moves with their notes. A corpus leaves out a text that the lists of numbers give.
+    Movetext,
+    Measure(MoveMeasure),
 }
 
-pub(super) const COLUMNS: [(&str, CorpusColumnGetter); 24] = [
+pub(super) const COLUMNS: [(&str, CorpusColumnGetter); 34] = [
     ("file", Text(|record| Some(Cow::Borrowed(&record.file)))),
     ("game_index", GameIndex),
     ("game", Text(|record| Some(record.game.kind.game().into()))),
@@ -37,7 +46,7 @@ pub(super) const COLUMNS: [(&str, CorpusColumnGetter); 24] = [
     ("time", Text(|record| record.game.facts.time.map(written))),
     ("event", Text(|record| record.game.event.as_ref().map(Cow::from))),
     ("speed", Text(|record| Some(record.game.facts.speed?.name().into()))),
-    ("result", Text(|record| GameColumns::result(&record.game).map(Cow::from))),
+    ("result", Text(|record| header::result_text(&record.game).map(Cow::from))),
     ("winner", Text(|record| Some(record.game.facts.winner?.name().into()))),
     ("size", Number(|game| game.kind.size().map(u16::from))),
     ("komi", Komi),
@@ -48,6 +57,16 @@ pub(super) const COLUMNS: [(&str, CorpusColumnGetter); 24] = [
     ("moves", Moves(|game| &game.moves)),
     ("tags", Tags),
     ("fingerprint", Fingerprint),
+    ("variant", Text(|record| record.game.kind.variant().map(Cow::from))),
+    ("fen", Text(|record| record.game.play().fen().map(Cow::from))),
+    ("termination", Text(|record| Some(header::termination_of(&record.game)?.name().into()))),
+    ("movetext", Movetext),
+    ("clock_seconds", Measure(MoveMeasure::Clock)),
+    ("elapsed_seconds", Measure(MoveMeasure::Elapsed)),
+    ("eval_cp", Measure(MoveMeasure::EvalCp)),
+    ("eval_mate", Measure(MoveMeasure::EvalMate)),
+    ("black_win_rate", Measure(MoveMeasure::BlackWinRate)),
+    ("black_lead", Measure(MoveMeasure::BlackLead)),
 ];
 
 fn written(value: impl ToString) -> Cow<'static, str> {
@@ -64,18 +83,14 @@ impl GameColumns<'_> {
         RecordBatch::try_from_iter_with_nullable(columns).expect("the columns are equally long")
     }
 
-    /// Returns a game's result: such as `1-0` in chess, and in Go `RE` or else just the winner.
-    pub fn result(game: &Game) -> Option<&str> {
-        if game.kind == GameKind::Chess {
-            return Some(Winner::chess_result(game.facts.winner));
-        }
-        let written = game.tags.get("RE").filter(|written| !written.trim().is_empty());
-        written.or(game.facts.winner.map(|winner| ["B+", "W+", "0"][winner as usize]))
-    }
-
     /// Returns the komi rounded to hundredths, without the digits that widening a float would add.
     pub fn komi(game: &Game) -> Option<f64> {
         game.facts.komi.map(|komi| (f64::from(komi) * 100.0).round() / 100.0)
+    }
+
+    /// Returns a measure's value for each of a game's moves, or `None` if no move has one.
+    pub fn measurements(game: &Game, measure: MoveMeasure) -> Option<Vec<Option<f64>>> {
+        game.notes.as_ref()?.measurements.list(measure, game.moves.len())
     }
 
     fn array(&self, getter: CorpusColumnGetter) -> ArrayRef {
@@ -93,6 +108,19 @@ impl GameColumns<'_> {
             Moves(field) => self.moves(field),
             Tags => self.tags(),
             Fingerprint => self.fingerprints(),
+            Movetext => Arc::new(games.map(notes::movetext).collect::<StringArray>()),
+            Measure(measure) => {
+                let lists = games.map(|game| Self::measurements(game, measure));
+                if measure.is_whole() {
+                    let whole =
+                        |list: Vec<Option<f64>>| list.into_iter().map(|it| Some(it? as i32));
+                    Arc::new(ListArray::from_iter_primitive::<Int32Type, _, _>(
+                        lists.map(|it| it.map(whole)),
+                    ))
+                } else {
+                    Arc::new(ListArray::from_iter_primitive::<Float64Type, _, _>(lists))
+                }
+            }
         }
     }
 

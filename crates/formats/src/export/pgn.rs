@@ -1,7 +1,14 @@
-use moveweave_rules::{Date, Game, Winner, line_text};
+use std::borrow::Cow;
+
+use moveweave_rules::chess::{Chess960Start, ChessStart};
+use moveweave_rules::notes::GameTree;
+use moveweave_rules::{Date, Game, GameKind, Winner};
+
+use crate::{header, notes};
 
 const PGN_LINE_WIDTH: usize = 79;
-const START_FEN: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+/// The names for Chess960 that other programs know.
+const CHESS960_NAMES: [&str; 3] = ["chess960", "fischerandom", "fischerrandom"];
 const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
 
 /// Returns a chess game in PGN's export format: the seven required tags, the others, and the moves.
@@ -21,8 +28,8 @@ pub fn pgn(game: &Game) -> String {
     let roster = ROSTER.iter().zip(roster).map(|(name, value)| pgn_tag(name, value.unwrap_or("?")));
     let mut text: String = roster.collect();
     let is_in_roster = |name: &str| ROSTER.iter().any(|known| known.eq_ignore_ascii_case(name));
-    for (name, value) in game.tags.iter().filter(|(name, _)| !is_in_roster(name)) {
-        text += &standard_tags(name, value);
+    for (name, value) in standard_tags(game).filter(|(name, _)| !is_in_roster(name)) {
+        text += &pgn_tag(&name, &value);
     }
     // A table keeps ratings and times under names that no PGN reader knows.
     let lacks = |names: &[&str]| names.iter().all(|name| game.tags.get(name).is_none());
@@ -31,8 +38,14 @@ pub fn pgn(game: &Game) -> String {
     }
     let time = game.facts.time.filter(|_| lacks(&["Time", "UTCTime", "StartTime"]));
     text.extend(time.map(|time| pgn_tag("Time", &time.to_string())));
-    let moves = format!("{} {result}", line_text(game.kind, &game.moves).replace('.', ". "));
-    format!("{text}\n{}\n\n", wrap(&moves))
+    format!("{text}\n{}\n\n", pgn_moves(game))
+}
+
+/// Returns a game's moves with their notes and the result, in lines of the standard's length.
+pub(crate) fn pgn_moves(game: &Game) -> String {
+    let bare = || notes::write(&GameTree::of_moves(game.play()), game.play()).into();
+    let movetext = notes::movetext(game).unwrap_or_else(bare);
+    wrap_around_comments(&format!("{movetext} {}", Winner::chess_result(game.facts.winner)))
 }
 
 pub(crate) fn pgn_date(date: Date) -> String {
@@ -40,21 +53,58 @@ pub(crate) fn pgn_date(date: Date) -> String {
     format!("{:04}.{}.{}", date.year(), part(date.month()), part(date.day()))
 }
 
-/// Writes one of a game's tags so that strict readers take it.
-pub(crate) fn standard_tags(name: &str, values: &str) -> String {
-    let name = tag_name(name);
-    // A repeated tag's values are joined by line breaks, which a tag cannot hold.
-    let values = values.split('\n');
-    let values =
-        values.map(|it| if name == "FEN" && !is_standard_start(it) { START_FEN } else { it });
-    values.map(|value| pgn_tag(&name, value)).collect()
+/// Returns a game's tags so that strict readers take them, and find the game's own start in them.
+pub(crate) fn standard_tags(game: &Game) -> impl Iterator<Item = (String, Cow<'_, str>)> {
+    let own = game.tags.iter().flat_map(move |(name, values)| {
+        // A repeated tag's values are joined by line breaks, which a tag cannot hold.
+        values.split('\n').map(move |value| match corrected_start_tag(game, name, value) {
+            Some((name, value)) => (name.into(), value.into()),
+            None => (tag_name(name), value.into()),
+        })
+    });
+    own.chain(missing_start_tags(game).map(|(name, value)| (name.into(), value.into())))
 }
 
-/// Returns whether `fen` is the starting position in its standard spelling, with any move counters.
-pub(crate) fn is_standard_start(fen: &str) -> bool {
-    let counters =
-        fen.strip_prefix(START_FEN.trim_end_matches("0 1")).and_then(|it| it.split_once(' '));
-    counters.is_some_and(|(plies, number)| [plies, number].iter().all(|n| n.parse::<u16>().is_ok()))
+/// Returns whether other programs find a game's start in its tags as they are.
+pub(crate) fn has_standard_start_tags(game: &Game) -> bool {
+    game.tags.iter().all(|(name, value)| corrected_start_tag(game, name, value).is_none())
+        && missing_start_tags(game).all(|(name, _)| name == "SetUp")
+}
+
+/// Returns the tag to write in place of a `FEN` or `Variant` that other programs would misread.
+fn corrected_start_tag(game: &Game, name: &str, value: &str) -> Option<(&'static str, String)> {
+    if name.eq_ignore_ascii_case("FEN") {
+        let fen = start_fen(game);
+        let position = fen.rsplitn(3, ' ').last().unwrap_or_default();
+        let counters =
+            value.strip_prefix(position).and_then(|it| it.strip_prefix(' ')?.split_once(' '));
+        let has_counters =
+            counters.is_some_and(|(a, b)| [a, b].iter().all(|n| n.parse::<u16>().is_ok()));
+        return (name != "FEN" || !has_counters).then_some(("FEN", fen));
+    }
+    if !name.eq_ignore_ascii_case("Variant") {
+        return None;
+    }
+
+    let is_known = CHESS960_NAMES.iter().any(|known| known.eq_ignore_ascii_case(value));
+    match game.kind {
+        GameKind::Chess960 => {
+            (name != "Variant" || !is_known).then(|| ("Variant", "Chess960".into()))
+        }
+        _ => header::names_chess960(value.as_bytes()).then(|| ("Variant", "Standard".into())),
+    }
+}
+
+fn missing_start_tags(game: &Game) -> impl Iterator<Item = (&'static str, String)> {
+    let variant = (game.kind == GameKind::Chess960).then(|| ("Variant", "Chess960".into()));
+    let position =
+        game.chess_start.as_ref().map(|start| [("SetUp", "1".into()), ("FEN", start.fen())]);
+    let needed = variant.into_iter().chain(position.into_iter().flatten());
+    needed.filter(|(name, _)| game.tags.get(name).is_none())
+}
+
+fn start_fen(game: &Game) -> String {
+    game.play().fen().unwrap_or_else(|| ChessStart::of_chess960(Chess960Start::USUAL).fen())
 }
 
 /// Converts any column name to a PGN tag name, which may have only letters, digits and `_`.
@@ -82,9 +132,30 @@ pub fn wrap(movetext: &str) -> String {
     wrapped
 }
 
+/// Breaks movetext into lines, but never inside a comment, whose text would change.
+fn wrap_around_comments(movetext: &str) -> String {
+    let (mut wrapped, mut width) = (String::with_capacity(movetext.len()), 0);
+    let mut rest = movetext.trim_start();
+    while !rest.is_empty() {
+        let first = rest.find([' ', '{', ';']).unwrap_or(rest.len());
+        let end_after =
+            |from: usize, end| rest[from..].find(end).map_or(rest.len(), |at| from + at);
+        let length = match rest.as_bytes().get(first) {
+            Some(b'{') => end_after(end_after(first, '}'), ' '),
+            Some(b';') => rest.len().min(end_after(first, '\n') + 1),
+            _ => first,
+        };
+        let (word, after) = rest.split_at(length);
+        push_wrapped(&mut wrapped, &mut width, word);
+        width = word.rfind('\n').map_or(width, |end| word.len() - end - 1);
+        rest = after.trim_start();
+    }
+    wrapped
+}
+
 /// Appends `word` to `text`, on a new line if needed. `width` tracks the length of the last line.
 #[inline]
-pub(crate) fn push_wrapped(text: &mut String, width: &mut usize, word: &str) {
+fn push_wrapped(text: &mut String, width: &mut usize, word: &str) {
     if *width > 0 {
         let fits = *width + 1 + word.len() <= PGN_LINE_WIDTH;
         text.push(if fits { ' ' } else { '\n' });

@@ -2,6 +2,7 @@
 
 use self::SgfPropertyType::*;
 use crate::header::WrittenDuration;
+use crate::notes::sgf_escapes::escaped;
 
 enum SgfPropertyType {
     Text,
@@ -128,17 +129,4 @@ fn application(text: &str) -> String {
 
 fn composed((first, second): (&str, &str)) -> String {
     [first, second].map(|part| escaped(part).replace(':', "\\:")).join(":")
-}
-
-/// Replaces each control character except the line feed with a space.
-pub fn printable(value: &str) -> impl Iterator<Item = char> {
-    value.chars().map(|c| if c.is_control() && c != '\n' { ' ' } else { c })
-}
-
-pub fn escaped(value: &str) -> String {
-    // Lenient parsers judge a bracket by its context, so text near one must not look like SGF.
-    let special = if value.contains(['[', ']']) { "\\[]()" } else { "\\" };
-    printable(value)
-        .flat_map(|c| special.contains(c).then_some('\\').into_iter().chain([c]))
-        .collect()
 }

@@ -1,8 +1,9 @@
-use moveweave_rules::{Color, Game, Move, Winner, go};
+use moveweave_rules::{Color, Game, Move, Termination, Winner, go};
 
-use super::property::{escaped, fit_to_property, printable};
-use crate::header;
+use super::property::fit_to_property;
 use crate::limits::MAX_NAME_LETTERS;
+use crate::notes::sgf_escapes::{escaped, printable};
+use crate::{header, notes};
 
 /// The properties that are written from the game's fields, or that would change how it is read.
 const REWRITTEN: [&str; 22] = [
@@ -40,6 +41,8 @@ pub fn sgf(game: &Game) -> String {
     let misleading_result = written_result
         .take_if(|written| result.is_none() && written.starts_with(['B', 'W', 'b', 'w']));
     let result = result.or(misleading_result.as_ref().map(|_| "?"));
+    let result_in_words = game.tags.get("RE").map(first_value).filter(|_| written_result.is_none());
+    let result_in_words = result_in_words.filter(|text| !text.trim().is_empty());
     let names_first_player = game.moves.is_empty() || game.play().has_setup();
     for (name, value) in [
         ("PB", game.black.clone()),
@@ -53,9 +56,9 @@ pub fn sgf(game: &Game) -> String {
         ("KM", facts.komi.map(|komi| komi.to_string())),
         // With `HA[1]`, the single setup stone would be read back as Black's first move.
         ("HA", (facts.handicap > 1).then(|| facts.handicap.to_string())),
-        ("RE", written_result.or(result.map(String::from))),
+        ("RE", written_result.or(result.map(|result| format!("{result}{}", way_of_winning(game))))),
         ("PL", names_first_player.then(|| letter(game.first_player).to_string())),
-        ("REX", misleading_result.filter(|_| game.tags.get("REX").is_none())),
+        ("REX", result_in_words.filter(|_| game.tags.get("REX").is_none())),
     ] {
         text.extend(value.map(|value| sgf_property(name, &value)));
     }
@@ -64,11 +67,45 @@ pub fn sgf(game: &Game) -> String {
         text += if stones.is_empty() { "" } else { name };
         text.extend(stones.iter().map(|&stone| format!("[{}]", go::sgf_text(stone))));
     }
+    if let Some(nodes) = notes::movetext(game) {
+        let after_root = nodes.strip_prefix(';').filter(|rest| rest.starts_with('('));
+        return text + &broken_into_lines(after_root.unwrap_or(&nodes)) + ")\n";
+    }
     for (index, &mv) in game.moves.iter().enumerate() {
         text += if index % 12 == 0 { "\n" } else { "" };
         text += &sgf_move(game.play().mover(index), mv);
     }
     text + ")\n"
+}
+
+/// Returns the letter after the `+` of a result, if the game was not won on points.
+fn way_of_winning(game: &Game) -> &'static str {
+    match (game.facts.winner.and_then(Winner::color), header::termination_of(game)) {
+        (Some(_), Some(Termination::Resignation)) => "R",
+        (Some(_), Some(Termination::Time)) => "T",
+        (Some(_), Some(Termination::Forfeit)) => "F",
+        _ => "",
+    }
+}
+
+/// Starts a line before the first of some standard nodes, and before any that follows a full line.
+fn broken_into_lines(nodes: &str) -> String {
+    const LINE_WIDTH: usize = 72;
+    let mut text = String::with_capacity(nodes.len() + nodes.len() / 50);
+    let mut line_start = None;
+    let (mut is_in_value, mut is_escaped) = (false, false);
+
+    for c in nodes.chars() {
+        let starts_node = !is_in_value && (c == '(' || c == ';' && !text.ends_with('('));
+        if starts_node && line_start.is_none_or(|start| text.len() - start >= LINE_WIDTH) {
+            text.push('\n');
+            line_start = Some(text.len());
+        }
+        text.push(c);
+        is_in_value = c == '[' || is_in_value && (c != ']' || is_escaped);
+        is_escaped = c == '\\' && !is_escaped;
+    }
+    text
 }
 
 /// Writes the remaining headers. One that does not fit its property's type, such as `TM[3h]`, is

@@ -8,6 +8,7 @@ mod komi;
 mod rank;
 mod result;
 mod speed;
+mod termination;
 mod values;
 
 pub use date::{date, date_doubt, date_in, may_be_date, time};
@@ -15,9 +16,10 @@ pub use date_order::DayMonthYearOrders;
 pub use identity::{GameIdentifyingHeader, identify_by_tags, read_identity};
 pub use komi::{fox_komi, komi};
 pub use rank::{rank, split_name_and_rank};
-pub use result::{chess_result, chess_winner, go_winner, is_double_forfeit};
+pub use result::{chess_result, chess_winner, go_winner, is_double_forfeit, result_text};
 pub use speed::{ComputerOrBoardVenue, WrittenDuration, speed, speed_named, speed_of_event};
-pub use values::{elo, text, to_half_width, whole_number};
+pub use termination::{termination, termination_in_words, termination_of};
+pub use values::{elo, names_chess960, text, to_half_width, whole_number};
 
 /// Sets a game's identity from its tags, and a missing speed from the name of its event.
 pub fn complete_from_tags(game: &mut moveweave_rules::Game) {

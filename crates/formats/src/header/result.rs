@@ -1,4 +1,4 @@
-use moveweave_rules::{Color, Winner};
+use moveweave_rules::{Color, Game, Winner};
 
 use super::values::to_half_width;
 
@@ -113,4 +113,13 @@ mod tests {
             assert_eq!(go_winner(text), None, "{text}");
         }
     }
+}
+
+/// Returns a game's result: such as `1-0` in chess, and in Go `RE` or else just the winner.
+pub fn result_text(game: &Game) -> Option<&str> {
+    if game.kind.is_chess() {
+        return Some(Winner::chess_result(game.facts.winner));
+    }
+    let written = game.tags.get("RE").filter(|written| !written.trim().is_empty());
+    written.or(game.facts.winner.map(|winner| ["B+", "W+", "0"][winner as usize]))
 }

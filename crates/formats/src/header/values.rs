@@ -78,3 +78,21 @@ mod tests {
         }
     }
 }
+
+/// Returns whether a `Variant` tag has one of the many names of Chess960.
+pub fn names_chess960(variant: &[u8]) -> bool {
+    const NAMES: [&str; 9] = [
+        "chess960",
+        "960",
+        "fischerandom",
+        "fischerrandom",
+        "fischerrandomchess",
+        "frc",
+        "dfrc",
+        "freestyle",
+        "freestylechess",
+    ];
+    let letters =
+        variant.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase);
+    NAMES.iter().any(|name| letters.clone().eq(name.bytes()))
+}

@@ -1,7 +1,8 @@
 //! Parses Tygem's GIB format: `\[NAME=value\]` headers, then one move per line.
 
 use moveweave_rules::go::HandicapConvention;
-use moveweave_rules::{Color, Game, GoRank, TimeOfDay, Winner};
+use moveweave_rules::notes::{GameTree, Note, TreeNode};
+use moveweave_rules::{AnnotationLevel, Color, Game, GoRank, TimeOfDay, Winner};
 
 use super::go_record::{UnvalidatedGoGame, UnvalidatedGoMove};
 use super::scan::{parse_number, records_opening_with};
@@ -9,7 +10,7 @@ use super::types::{ParseSettings, ParsedGame, RecordReceiver, RecordSpan};
 use crate::charset::TextDecoder;
 use crate::limits::MAX_TAGS;
 use crate::skip::quoted;
-use crate::{ParseFailure, header};
+use crate::{ParseFailure, header, notes};
 
 pub const OPENING: &[u8] = b"\\HS";
 
@@ -26,8 +27,8 @@ pub fn parse(text: &[u8], settings: ParseSettings, receive: RecordReceiver<'_>) 
 fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> ParsedGame {
     let mut record = UnvalidatedGoGame::new(lines[0].0, HandicapConvention::Korean);
     let mut headers = Vec::new();
-    let mut is_whole = false;
-    for &(offset, line) in lines {
+    let mut commentary = None;
+    for (index, &(offset, line)) in lines.iter().enumerate() {
         if let Some(header) = line.strip_prefix(b"\\[") {
             headers.push(header.strip_suffix(b"\\]").unwrap_or(header));
             continue;
@@ -53,15 +54,13 @@ fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> ParsedGame
             }
             [b"\\GE", ..] => {
                 // The lines after `\GE` are the diagrams of a commentary.
-                is_whole = true;
+                commentary = Some(&lines[index + 1..]);
                 break;
             }
             _ => {}
         }
     }
-    if !is_whole {
-        return Err(ParseFailure::cut_off(lines[lines.len() - 1].0));
-    }
+    let commentary = commentary.ok_or_else(|| ParseFailure::cut_off(lines[lines.len() - 1].0))?;
     if headers.len() > MAX_TAGS {
         return Err(ParseFailure::too_many(record.offset, MAX_TAGS, "headers"));
     }
@@ -80,7 +79,24 @@ fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> ParsedGame
     }
     read_headers(&mut game);
     header::complete_from_tags(&mut game);
+    if commentary.first().is_some_and(|(_, line)| line.starts_with(b"\\RS")) {
+        add_commentary(&mut game, commentary, settings);
+    }
     Ok(game)
+}
+
+/// Keeps the diagrams of a commentary as the text of a comment, as their format is not published.
+fn add_commentary(game: &mut Game, lines: &[(usize, &[u8])], settings: ParseSettings) {
+    game.identity.annotation = AnnotationLevel::Written;
+    if settings.keeps_notes {
+        let decoder = TextDecoder::of_texts(lines.iter().map(|(_, line)| *line), settings.charset);
+        let text = Vec::from_iter(lines.iter().map(|(_, line)| decoder.decode(line))).join("\n");
+        let mut tree = GameTree::of_moves(game.play());
+        let nodes = &mut tree.lines[0].nodes;
+        nodes.resize(nodes.len().max(1), TreeNode::default());
+        tree.lines[0].last_notes().push(Note::Comment(text));
+        game.notes = notes::of_tree(&tree, game.play());
+    }
 }
 
 fn board_size(header: &[u8]) -> Option<u32> {

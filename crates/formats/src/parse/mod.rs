@@ -1,5 +1,6 @@
 //! Detects the format of a text, and parses its records into validated games.
 
+mod annotated;
 mod format;
 mod game_start;
 mod gib;
@@ -15,33 +16,39 @@ mod sgf;
 pub mod table;
 mod types;
 mod ugf;
+mod ugf_review;
 
 use std::ops::Range;
 
+use moveweave_rules::chess::{Chess960Start, ChessStart};
 use moveweave_rules::go::HandicapConvention;
 use moveweave_rules::{Color, Game, GameKind, Move, line_words};
 
-pub use self::format::RecordFormat;
 use self::go_record::UnvalidatedGoGame;
 use self::joined::MixedFormatDetector;
+use self::table::{MovesColumnChoice, json};
+use self::types::RecordReceiver;
+use crate::skip::quoted;
+use crate::{ParseFailure, SkipReason, export};
+
+pub use self::annotated::{game_tree, merge_notes, remove_notes};
+pub use self::format::RecordFormat;
 pub(crate) use self::overlong::OverlongRecordScanner;
 pub(crate) use self::scan::LOOKAHEAD;
 pub use self::scan::line_break;
 pub use self::sgf::marked_area;
-use self::table::{MovesColumnChoice, json};
-use self::types::RecordReceiver;
 pub use self::types::{
     AnnotationCounts, GameOrigin, ParseSettings, ParsedGame, PgnOrSgfText, RecordNotation,
     RecordSpan,
 };
-use crate::{ParseFailure, export};
 
 impl RecordFormat {
     /// Parses every record of `text`, which must not include the preamble. `is_cut_off` says that
     /// the file is truncated at the end of `text`.
     pub fn parse(&self, text: &[u8], is_cut_off: bool) -> Vec<ParsedGame> {
         let mut games = Vec::new();
-        let settings = ParseSettings { keeps_tags: true, ..ParseSettings::default() };
+        let settings =
+            ParseSettings { keeps_tags: true, keeps_notes: true, ..ParseSettings::default() };
         let receive = &mut |parsed, _| games.push(parsed);
         self.read(text, is_cut_off, settings, &MovesColumnChoice::default(), receive);
         games
@@ -103,14 +110,58 @@ impl PgnOrSgfText {
     }
 
     pub fn exported(game: &Game) -> Self {
-        let text = if game.kind == GameKind::Chess { export::pgn(game) } else { export::sgf(game) };
-        Self { text, ..Self::default() }
+        let mut notes = AnnotationCounts::default();
+        let has_movetext = game.notes.as_ref().is_some_and(|notes| notes.movetext.is_some());
+        if let Some(Ok(tree)) = has_movetext.then(|| game_tree(game)) {
+            notes = AnnotationCounts::of(&tree);
+        }
+        Self { text: export::record(game), notes }
+    }
+
+    /// Returns `kept` with the notes of its `copies` added, or `None` if it has them all. Each text
+    /// is one game in standard form.
+    pub fn merged(
+        kept: &[u8],
+        copies: &[Vec<u8>],
+        notation: RecordNotation,
+    ) -> Result<Option<String>, ParseFailure> {
+        let settings = ParseSettings { keeps_notes: true, ..ParseSettings::default() }.embedded();
+        let parse = |text| match notation {
+            RecordNotation::Sgf => sgf::read_game(text, 0, settings).0,
+            _ => pgn::PgnReader::new(text, false, settings).read_game(),
+        };
+
+        let mut game = parse(kept)?;
+        let mut has_changed = false;
+        for copy in copies.iter().filter(|&copy| copy != kept) {
+            has_changed |= merge_notes(&mut game, &parse(copy)?)?;
+        }
+        let write = if game.kind.is_chess() { pgn::rewritten } else { export::sgf };
+        Ok(has_changed.then(|| write(&game)))
     }
 }
 
 /// Builds a game from the standard start. A move is `Q16` or `pass` in Go, and SAN or UCI in chess.
+/// In Chess960 the first word is the back rank of the start position.
 pub fn game_from_moves(kind: GameKind, moves: &[impl AsRef<str>]) -> ParsedGame {
-    let GameKind::Go { size } = kind else { return pgn::game_from_moves(moves) };
+    let size = match kind {
+        GameKind::Go { size } => size,
+        GameKind::Chess => return pgn::game_from_moves(Game::new(kind, Vec::new()), moves),
+        GameKind::Chess960 => {
+            let first = moves.first().map_or("", AsRef::as_ref);
+            let start = Chess960Start::parse(first).ok_or_else(|| {
+                let detail = format!(
+                    "{} is no start of Chess960, such as BBQNNRKR",
+                    quoted(first.as_bytes())
+                );
+                ParseFailure::new(SkipReason::NonStandardFen, 0, detail)
+            })?;
+            let chess_start = Some(ChessStart::of_chess960(start).into());
+            let game =
+                Game { chess_start, first_player: Color::White, ..Game::new(kind, Vec::new()) };
+            return pgn::game_from_moves(game, &moves[1..]);
+        }
+    };
     let mut record = UnvalidatedGoGame {
         size: size.into(),
         ..UnvalidatedGoGame::new(0, HandicapConvention::Japanese)
@@ -119,7 +170,19 @@ pub fn game_from_moves(kind: GameKind, moves: &[impl AsRef<str>]) -> ParsedGame 
     record.check()
 }
 
-/// Parses and validates a line of moves such as `1.e4 c5` or `Q16 D4`.
+/// Parses and validates a line of moves such as `1.e4 c5`, `Q16 D4` or `BBQNNRKR 1.c4`. The result
+/// suits [`GameMoves::from_start`](moveweave_rules::GameMoves::from_start).
 pub fn parse_line(kind: GameKind, line: &str) -> Result<Vec<Move>, ParseFailure> {
-    game_from_moves(kind, &line_words(line).collect::<Vec<_>>()).map(|game| game.moves)
+    let words = Vec::from_iter(line_words(line));
+    if words.is_empty() {
+        return Ok(Vec::new());
+    }
+    let game = game_from_moves(kind, &words)?;
+    Ok(game
+        .play()
+        .chess960_start()
+        .map(Chess960Start::as_move)
+        .into_iter()
+        .chain(game.moves)
+        .collect())
 }

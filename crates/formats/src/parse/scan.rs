@@ -89,14 +89,3 @@ pub fn records_opening_with<'a>(text: &'a [u8], opening: &[u8]) -> Vec<Vec<(usiz
 pub fn parse_number<T: std::str::FromStr>(text: &[u8]) -> Option<T> {
     std::str::from_utf8(text).ok()?.trim().parse().ok()
 }
-
-pub fn with_line_feeds(text: &str) -> String {
-    let mut lines = text.split('\r');
-    let mut joined = String::with_capacity(text.len() + 2);
-    joined.extend(lines.next());
-    for line in lines {
-        joined.push('\n');
-        joined.push_str(line.strip_prefix('\n').unwrap_or(line));
-    }
-    joined
-}

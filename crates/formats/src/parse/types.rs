@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use moveweave_rules::notes::{GameTree, Note, has_prose};
 use moveweave_rules::{Game, GameKind};
 
 use crate::header::DayMonthYearOrders;
@@ -21,6 +22,8 @@ pub type RowReceiver<'a> = &'a mut dyn FnMut(ParsedGame, Option<GameOrigin>);
 pub struct ParseSettings {
     /// Whether games keep their headers as written. A game's fields are filled in either way.
     pub keeps_tags: bool,
+    /// Whether games keep their comments, variations, clocks and evaluations.
+    pub keeps_notes: bool,
     /// The charset of the text, or `None` if it has to be guessed.
     pub charset: Option<Charset>,
     /// The orders of day, month and year that a table's date column allows.
@@ -29,8 +32,8 @@ pub struct ParseSettings {
 
 impl ParseSettings {
     /// Returns the settings for a record inside a table, whose text is already UTF-8.
-    pub(super) fn embedded() -> Self {
-        Self { keeps_tags: true, charset: Some(Charset::UTF8), ..Self::default() }
+    pub(super) fn embedded(self) -> Self {
+        Self { keeps_tags: true, charset: Some(Charset::UTF8), ..self }
     }
 }
 
@@ -75,7 +78,7 @@ pub enum RecordNotation {
 impl RecordNotation {
     /// Returns the notation in which games of this kind are exported.
     pub fn of_kind(kind: GameKind) -> Self {
-        if kind == GameKind::Chess { Self::Pgn } else { Self::Sgf }
+        if kind.is_chess() { Self::Pgn } else { Self::Sgf }
     }
 
     pub fn extension(self) -> &'static str {
@@ -87,13 +90,21 @@ impl RecordNotation {
     }
 }
 
-/// The numbers of annotations in a record. A better annotated record compares as greater.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+/// The numbers of variations in a record, and of its comments that are more than clocks or the like.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct AnnotationCounts {
     pub comments: u32,
     pub variations: u32,
-    /// The number of comments that hold only commands, such as clock times and evaluations.
-    pub commands: u32,
+}
+
+impl AnnotationCounts {
+    pub fn of(tree: &GameTree) -> Self {
+        let notes = tree.lines.iter().flat_map(|line| {
+            line.introduction.iter().chain(line.nodes.iter().flat_map(|node| &node.notes))
+        });
+        let comments = notes.filter_map(Note::as_comment).filter(|text| has_prose(text)).count();
+        Self { comments: comments as u32, variations: tree.lines.len() as u32 - 1 }
+    }
 }
 
 /// One game as standard PGN or SGF, with LF line ends, to which the next game can be appended.
@@ -101,6 +112,4 @@ pub struct AnnotationCounts {
 pub struct PgnOrSgfText {
     pub text: String,
     pub notes: AnnotationCounts,
-    /// Whether the text comes from the source record, instead of the parsed moves and headers.
-    pub is_own: bool,
 }

@@ -1,13 +1,14 @@
 //! Parses Pandanet's UGF and UGI: `Name=value` lines under `[Header]`, and moves under `[Data]`.
 
-use moveweave_rules::Game;
 use moveweave_rules::go::HandicapConvention;
+use moveweave_rules::{AnnotationLevel, Game};
 
 use super::go_record::{UnvalidatedGoGame, UnvalidatedGoMove, color_of_letter};
 use super::scan::{lines, parse_number, records_opening_with};
 use super::types::{ParseSettings, ParsedGame, RecordReceiver, RecordSpan};
+use super::ugf_review;
 use crate::charset::TextDecoder;
-use crate::limits::MAX_TAGS;
+use crate::limits::{MAX_TAGS, MAX_TREE_ITEMS};
 use crate::skip::quoted;
 use crate::{Charset, ParseFailure, SkipReason, header};
 
@@ -34,7 +35,12 @@ pub fn parse(text: &[u8], is_cut_off: bool, settings: ParseSettings, receive: Re
 
 fn section<'a>(lines: &'a [(usize, &'a [u8])], title: &[u8]) -> Option<&'a [(usize, &'a [u8])]> {
     let rest = &lines[lines.iter().position(|(_, line)| line.eq_ignore_ascii_case(title))? + 1..];
-    Some(&rest[..rest.iter().take_while(|(_, line)| !line.starts_with(b"[")).count()])
+    Some(&rest[..rest.iter().take_while(|(_, line)| !is_section_title(line)).count()])
+}
+
+/// Returns whether a line is a title such as `[Data]`. A line of chat may start with a bracket too.
+fn is_section_title(line: &[u8]) -> bool {
+    line.starts_with(b"[") && !line.contains(&b' ')
 }
 
 fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> ParsedGame {
@@ -71,6 +77,30 @@ fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> ParsedGame
     }
     read_headers(&mut game);
     header::complete_from_tags(&mut game);
+
+    let [nodes, comments] = [&b"[ReviewNode]"[..], b"[ReviewComment]"]
+        .map(|title| section(lines, title).unwrap_or_default());
+    if !comments.is_empty() || nodes.iter().any(|(_, line)| line.starts_with(b"VARIATION")) {
+        game.identity.annotation = AnnotationLevel::Written;
+        if settings.keeps_notes {
+            let decoder =
+                TextDecoder::of_texts(comments.iter().map(|(_, line)| *line), settings.charset);
+            let size = record.size as u8;
+            let review = ugf_review::tree(
+                nodes,
+                comments,
+                &decoder.declaring(declared),
+                size,
+                rows_from_bottom,
+            );
+            ugf_review::add_to(
+                &mut game,
+                review.ok_or_else(|| {
+                    ParseFailure::too_many(record.offset, MAX_TREE_ITEMS, "moves and notes")
+                })?,
+            );
+        }
+    }
     Ok(game)
 }
 

@@ -26,9 +26,11 @@ impl<W: Write> CsvWriter<W> {
         }
         let mut text = String::new();
         for row in 0..batch.num_rows() {
-            for column in batch.columns() {
+            for (field, column) in batch.schema_ref().fields().iter().zip(batch.columns()) {
                 text.clear();
-                format_cell(&mut text, column, row).map_err(io::Error::other)?;
+                // A line break is part of a comment's text, and ends a PGN comment after a `;`.
+                let kept = if field.name() == "movetext" { "\n\t" } else { "" };
+                format_cell(&mut text, column, row, kept).map_err(io::Error::other)?;
                 self.out.write_field(&text).map_err(to_io_error)?;
             }
             self.out.write_record(None::<&[u8]>).map_err(to_io_error)?;
@@ -49,7 +51,8 @@ pub fn to_io_error(error: csv::Error) -> io::Error {
     }
 }
 
-fn format_cell(text: &mut String, column: &ArrayRef, row: usize) -> std::fmt::Result {
+/// Writes a cell. Its control characters become spaces, except for those that are `kept`.
+fn format_cell(text: &mut String, column: &ArrayRef, row: usize, kept: &str) -> std::fmt::Result {
     if column.is_null(row) {
         Ok(())
     } else if let Some(numbers) = column.as_primitive_opt::<Int64Type>() {
@@ -65,7 +68,9 @@ fn format_cell(text: &mut String, column: &ArrayRef, row: usize) -> std::fmt::Re
         if trimmed.starts_with(['=', '+', '-', '@']) {
             text.push('\'');
         }
-        text.extend(value.chars().map(|c| if c.is_control() { ' ' } else { c }));
+        text.extend(
+            value.chars().map(|c| if c.is_control() && !kept.contains(c) { ' ' } else { c }),
+        );
         Ok(())
     }
 }

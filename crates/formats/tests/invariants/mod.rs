@@ -24,7 +24,7 @@ pub fn check(format: RecordFormat, text: &[u8]) {
         };
         // An accepted game survives export, which also checks its moves a second time.
         let (format, export): (_, fn(&Game) -> String) = match game.kind {
-            GameKind::Chess => (RecordFormat::Pgn, export::pgn),
+            GameKind::Chess | GameKind::Chess960 => (RecordFormat::Pgn, export::pgn),
             GameKind::Go { .. } => (RecordFormat::Sgf, export::sgf),
         };
         let exported = export(&game);

@@ -17,7 +17,7 @@ use moveweave_rules::GameKind;
 use moveweave_store::scores::half_of_players;
 use moveweave_store::{
     DedupAndSampling, DuplicateSearch, GameCountBreakdown, GameGrouping, GameGroupingValue,
-    GameSource, KeepTags, ReadCounts, SampleSettings, Selection,
+    GameSource, KeptDetail, ReadCounts, SampleSettings, Selection,
 };
 
 use crate::input::{ReadPurpose, parse_conditions, parse_query, require_suited_query};
@@ -287,13 +287,13 @@ impl Database {
 /// since each later selection finds the duplicates among its own games.
 fn read(input: &Input, sample: Option<SampleSettings>) -> Result<Selection, Error> {
     let settings = input.reader_settings(ReadPurpose::Listing)?;
-    Ok(match (GameSource::new(input.game_items()?, settings, KeepTags::Yes)?, sample) {
+    Ok(match (GameSource::new(input.game_items()?, settings, KeptDetail::Notes)?, sample) {
         (GameSource::Files(mut reader), _) => {
             reader.choice.keep_repeats = sample.is_none() || input.keep_repeats;
             if reader.choice.keep_repeats {
                 reader.copies = DuplicateSearch::Later;
             }
-            GameSource::Files(reader).load(KeepTags::Yes)?.0
+            GameSource::Files(reader).load(KeptDetail::Notes)?.0
         }
         (GameSource::Memory { matching, .. }, Some(sample)) => {
             matching.sample(sample, input.keep_repeats)

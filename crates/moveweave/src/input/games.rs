@@ -13,8 +13,8 @@ use moveweave_report::words::count;
 use moveweave_rules::GameKind;
 use moveweave_store::condition::Condition;
 use moveweave_store::{
-    DedupAndSampling, FileOrStoredGames, FileSource, GameReader, GameSource, KeepTags, ReadCounts,
-    SampleSettings,
+    DedupAndSampling, FileOrStoredGames, FileSource, GameReader, GameSource, KeptDetail,
+    ReadCounts, SampleSettings,
 };
 
 use super::Input;
@@ -45,7 +45,7 @@ impl Input {
         let items = self.game_items()?;
         Ok(match self.database_as_opened(&settings) {
             Some(database) => GameSource::of_selection(database.selection.clone(), settings)?,
-            None => GameSource::new(items, settings, KeepTags::Yes)?,
+            None => GameSource::new(items, settings, KeptDetail::Notes)?,
         })
     }
 
@@ -58,7 +58,7 @@ impl Input {
 
     /// Returns the analyses of the selected games, which may be none. A database that no further
     /// condition narrows keeps its analyses from one command to the next.
-    fn analyses(&self, keep_tags: KeepTags) -> Result<(Arc<Analyses>, ReadCounts), Error> {
+    fn analyses(&self, detail: KeptDetail) -> Result<(Arc<Analyses>, ReadCounts), Error> {
         let settings = self.reader_settings(ReadPurpose::Analysis)?;
         let database =
             self.database_as_opened(&settings).filter(|_| settings.conditions.is_empty());
@@ -66,12 +66,12 @@ impl Input {
             self.require_read_as_asked(database)?;
             return Ok(database.analyses(settings.choice));
         }
-        let (games, counts) = self.source_with(settings)?.load(keep_tags)?;
+        let (games, counts) = self.source_with(settings)?.load(detail)?;
         Ok((Analyses::new(games), counts))
     }
 
     pub(crate) fn load(&self) -> Result<(Arc<Analyses>, ReadingReport), Error> {
-        self.load_with(KeepTags::No)
+        self.load_with(KeptDetail::Fields)
     }
 
     /// Loads the games of the kind that a model is for, whether or not that kind is the commonest.
@@ -80,7 +80,7 @@ impl Input {
         kind: GameKind,
     ) -> Result<(Arc<Analyses>, ReadingReport), Error> {
         let of_kind = Self { kind: Some(kind), ..self.clone() };
-        let (games, counts) = of_kind.analyses(KeepTags::No)?;
+        let (games, counts) = of_kind.analyses(KeptDetail::Fields)?;
         if counts.selected == 0 {
             return Err(of_kind.no_games_like("the model", &counts));
         }
@@ -95,9 +95,9 @@ impl Input {
 
     pub(crate) fn load_with(
         &self,
-        keep_tags: KeepTags,
+        detail: KeptDetail,
     ) -> Result<(Arc<Analyses>, ReadingReport), Error> {
-        let (games, counts) = self.analyses(keep_tags)?;
+        let (games, counts) = self.analyses(detail)?;
         self.require_games(&counts)?;
         Ok((games, ReadingReport::of_analysis(&counts)))
     }

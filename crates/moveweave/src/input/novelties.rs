@@ -9,7 +9,7 @@ use moveweave_openings::{OpeningLinePlan, OpeningShardOptions, ReferenceAndInput
 use moveweave_report::features::reading::ReadingReport;
 use moveweave_rules::GameKind;
 use moveweave_store::condition::Condition;
-use moveweave_store::{GameSource, KeepTags};
+use moveweave_store::{GameSource, KeptDetail};
 
 use super::{Input, ReadPurpose};
 use crate::Error;
@@ -109,7 +109,7 @@ impl Input {
             let mut settings = whole.reader_settings(ReadPurpose::Analysis)?;
             // A game's copy in the reference must not count as an earlier game.
             settings.choice.keep_repeats = false;
-            GameSource::new(items, settings, KeepTags::No)?
+            GameSource::new(items, settings, KeptDetail::Fields)?
         } else {
             whole.source(ReadPurpose::Analysis)?
         };

@@ -43,6 +43,8 @@ options! {
         /// List each game once, and leave out its copies
         #[flag(conflicts_with = "keep_repeats")]
         drop_repeats: bool,
+        /// Write only the main line, without comments, variations, clocks and evaluations
+        no_notes: bool,
     }
 }
 

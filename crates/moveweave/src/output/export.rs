@@ -1,15 +1,16 @@
 //! Writes games in the formats of the command `games`.
 
-use std::io::{BufWriter, Write};
+use std::io::{self, BufWriter, Write};
 
 use moveweave_formats::corpus::GameColumns;
+use moveweave_formats::parse::remove_notes;
 use moveweave_formats::table::{BYTE_ORDER_MARK, CsvWriter, Table};
-use moveweave_formats::{GameRecord, NeededFields, RecordBuffer, export};
+use moveweave_formats::{GameRecord, NeededFields, ReadError, RecordBuffer, export};
 use moveweave_report::features::games::{flat_columns, write_json};
 use moveweave_rules::GameKind;
 use moveweave_store::{GameSource, ReadCounts};
 
-use crate::{Error, GameFormat};
+use crate::{Error, GameFormat, GamesOptions};
 
 const GAMES_PER_CSV_BATCH: usize = 1000;
 const GAMES_PER_ARROW_BATCH: usize = 16_000;
@@ -22,33 +23,30 @@ pub(crate) struct ExportedGameCounts {
 
 pub(crate) fn export_games(
     games: &GameSource,
-    format: GameFormat,
+    options: &GamesOptions,
     out: impl Write + Send,
 ) -> Result<ExportedGameCounts, Error> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
+    let format = options.format;
     let mut unsuited = 0;
     let counts = match format {
-        GameFormat::Jsonl => {
-            games.for_each(NeededFields::ALL, |record| write_json(&mut out, record))?
-        }
-        GameFormat::Csv => write_csv(games, &mut out)?,
+        GameFormat::Jsonl => for_each(games, options, |record| write_json(&mut out, record))?,
+        GameFormat::Csv => write_csv(games, options, &mut out)?,
         GameFormat::Excel => {
             out.write_all(BYTE_ORDER_MARK)?;
-            write_csv(games, &mut out)?
+            write_csv(games, options, &mut out)?
         }
         GameFormat::Sgf | GameFormat::Pgn => {
-            games.for_each(NeededFields::ALL, |GameRecord { game, .. }| {
-                match (format, game.kind) {
-                    (GameFormat::Sgf, GameKind::Go { .. }) => {
-                        out.write_all(export::sgf(game).as_bytes())
-                    }
-                    (GameFormat::Pgn, GameKind::Chess) => {
-                        out.write_all(export::pgn(game).as_bytes())
-                    }
-                    _ => {
-                        unsuited += 1;
-                        Ok(())
-                    }
+            for_each(games, options, |GameRecord { game, .. }| match (format, game.kind) {
+                (GameFormat::Sgf, GameKind::Go { .. }) => {
+                    out.write_all(export::sgf(game).as_bytes())
+                }
+                (GameFormat::Pgn, GameKind::Chess | GameKind::Chess960) => {
+                    out.write_all(export::pgn(game).as_bytes())
+                }
+                _ => {
+                    unsuited += 1;
+                    Ok(())
                 }
             })?
         }
@@ -57,10 +55,30 @@ pub(crate) fn export_games(
     Ok(ExportedGameCounts { counts, unsuited })
 }
 
-fn write_csv(games: &GameSource, out: impl Write + Send) -> Result<ReadCounts, Error> {
+/// Gives each game to `receive`, with its notes unless the options leave them out.
+fn for_each(
+    games: &GameSource,
+    options: &GamesOptions,
+    mut receive: impl FnMut(&GameRecord) -> io::Result<()> + Send,
+) -> Result<ReadCounts, ReadError> {
+    if !options.no_notes {
+        return games.for_each(NeededFields::ALL, receive);
+    }
+    games.for_each(NeededFields::HEADERS, |record| {
+        let mut record = record.clone();
+        remove_notes(&mut record.game);
+        receive(&record)
+    })
+}
+
+fn write_csv(
+    games: &GameSource,
+    options: &GamesOptions,
+    out: impl Write + Send,
+) -> Result<ReadCounts, Error> {
     let mut writer = CsvWriter::new(out);
     let mut batch = RecordBuffer::of(GAMES_PER_CSV_BATCH);
-    let counts = games.for_each(NeededFields::ALL, |record| match batch.push(record.clone()) {
+    let counts = for_each(games, options, |record| match batch.push(record.clone()) {
         Some(full) => writer.write(&flat_columns(&full).into_batch()),
         None => Ok(()),
     })?;
@@ -72,10 +90,13 @@ fn write_csv(games: &GameSource, out: impl Write + Send) -> Result<ReadCounts, E
 }
 
 /// Returns the games as the table `games`, with the columns of a corpus.
-pub(crate) fn games_table(games: &GameSource) -> Result<(Table, ReadCounts), Error> {
+pub(crate) fn games_table(
+    games: &GameSource,
+    options: &GamesOptions,
+) -> Result<(Table, ReadCounts), Error> {
     let mut batches = Vec::new();
     let mut batch = RecordBuffer::of(GAMES_PER_ARROW_BATCH);
-    let counts = games.for_each(NeededFields::ALL, |record| {
+    let counts = for_each(games, options, |record| {
         if let Some(full) = batch.push(record.clone()) {
             batches.push(GameColumns(&full).to_batch());
         }

@@ -2,7 +2,7 @@ use std::net::{Ipv4Addr, TcpListener};
 use std::sync::Arc;
 
 use moveweave_explorer::{ExplorerConfig, ReadGames};
-use moveweave_store::KeepTags;
+use moveweave_store::KeptDetail;
 
 use super::token;
 use crate::error::require;
@@ -24,7 +24,7 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
     let input = &input.for_novelties(&[])?;
     input.run_with_second(|| {
         // Filters may ask for any header, and a download has them all.
-        let (games, mut reading) = input.load_with(KeepTags::Yes)?;
+        let (games, mut reading) = input.load_with(KeptDetail::Notes)?;
         if let Some(predictor) = predictor.as_ref().filter(|it| it.kind() != games.kind()) {
             let message = format!(
                 "the model is for {}, and the games are {}",

@@ -25,7 +25,7 @@ pub fn games(
     out: impl Write + Send,
 ) -> Result<Outcome<GamesSummary>, Error> {
     let ExportedGameCounts { counts, unsuited } =
-        input.run(|| export_games(&source(input, options)?, options.format, out))?;
+        input.run(|| export_games(&source(input, options)?, options, out))?;
     require_some_game(input, &counts)?;
 
     let written = counts.selected - unsuited;
@@ -42,7 +42,7 @@ pub fn games(
 
 /// Returns the selected games as the table `games`, with the columns of a corpus.
 pub(crate) fn table(input: &Input, options: &GamesOptions) -> Result<Outcome<()>, Error> {
-    let (table, counts) = input.run(|| games_table(&source(input, options)?))?;
+    let (table, counts) = input.run(|| games_table(&source(input, options)?, options))?;
     require_some_game(input, &counts)?;
 
     let draft =

@@ -71,7 +71,7 @@ pub(crate) fn finish(
     if let Some(missing) = importer.first_missing().filter(|_| input.strict) {
         return Err(Error::input(still_missing(corpus, &missing)));
     }
-    let imported = importer.finish().map_err(Error::at(corpus))?;
+    let imported = importer.finish(&input.progress)?;
 
     let reading = ReadingReport::of_all(counts);
     let has_new_games = imported.added > imported.restored;

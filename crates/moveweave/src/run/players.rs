@@ -23,7 +23,7 @@ pub fn players(input: &Input, options: &PlayersOptions) -> Result<Outcome<Player
     let mut renamed = HashSet::new();
     let counts = input.run(|| {
         let games = input.source(ReadPurpose::AllKinds)?;
-        Ok(games.for_each(NeededFields::ALL, |GameRecord { game, .. }| {
+        Ok(games.for_each(NeededFields::HEADERS, |GameRecord { game, .. }| {
             counter.add(game);
             let names = game.written_names().into_iter().zip(&game.known_as);
             renamed.extend(

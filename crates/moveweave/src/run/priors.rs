@@ -27,7 +27,7 @@ pub fn priors(input: &Input, options: &PriorsOptions) -> Result<Outcome<PriorsSu
         let (games, mut reading) = input.load()?;
         TrainedPredictor::check_kind(games.kind())?;
         let pattern = match (games.kind(), options.pattern) {
-            (GameKind::Chess, Pattern::Diamond) => Pattern::Move,
+            (GameKind::Chess | GameKind::Chess960, Pattern::Diamond) => Pattern::Move,
             (_, pattern) => pattern,
         };
         require_suitable(pattern, games.kind())?;

@@ -18,16 +18,6 @@ fn unordered(value: &Value) -> Value {
     items.into()
 }
 
-/// Two cases have the answers that hold once Chess960 and set-up positions are read. Until then
-/// those games are skipped for these reasons.
-fn reasons_without_start_positions(path: &str) -> Option<Vec<&'static str>> {
-    match path.rsplit('/').next()? {
-        "fen-starts.pgn" => Some(vec!["non-standard-fen"; 2]),
-        "chess960-and-variants.pgn" => Some(vec!["variant"; 4]),
-        _ => None,
-    }
-}
-
 #[test]
 fn every_case_gives_its_answer() {
     const ABOUT_THE_FILE: [&str; 8] =
@@ -36,11 +26,6 @@ fn every_case_gives_its_answer() {
     assert_eq!(cases().len(), 83);
     for case in cases() {
         let path = path_of(&case);
-        if let Some(reasons) = reasons_without_start_positions(&path) {
-            scratch.ok(&["info", &path, "-o", "out"]);
-            assert_eq!(column::<String>(&scratch.table("out/skipped"), "reason"), reasons);
-            continue;
-        }
         let games = scratch.games(&[&path]);
         assert_eq!(
             games.iter().map(|game| game["moves"].clone()).collect::<Value>(),
@@ -80,6 +65,10 @@ fn exported_games_read_back_the_same() {
             let is_kept = |key: &str| {
                 !["file", "game_index", "tags"].contains(&key)
                     && (key != "result" || format == "pgn")
+                    // Other formats may say that a game was counted, but not give the margin.
+                    && (key != "termination" || before[key] != "score" || before["tags"]["RE"].is_string())
+                    // SGF has the comments before the first move in its root, among the tags.
+                    && (key != "movetext" || !before[key].as_str().is_some_and(|it| it.starts_with(";C[")))
             };
             for (key, value) in before.as_object().unwrap().iter().filter(|(key, _)| is_kept(key)) {
                 assert_eq!(value, &after[key], "{}: {key}", before["file"]);

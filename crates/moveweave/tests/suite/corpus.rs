@@ -60,9 +60,17 @@ fn what_moveweave_wrote_inside_the_input_is_not_input() {
 #[test]
 fn every_format_version_still_opens() {
     let scratch = Scratch::new();
-    for corpus in ["corpus-v1", "corpus-v2"] {
-        let games = scratch.ok(&["games", &fixture(corpus), "--strict"]);
-        assert_eq!(games, std::fs::read_to_string(fixture("corpus-v1.jsonl")).unwrap());
+    for (corpus, listing) in [("v1", "v1"), ("v2", "v1"), ("v3", "v3")] {
+        let games = scratch.games(&[&fixture(&format!("corpus-{corpus}")), "--strict"]);
+        let stored = std::fs::read_to_string(fixture(&format!("corpus-{listing}.jsonl"))).unwrap();
+        assert_eq!(games.len(), stored.lines().count());
+
+        for (game, line) in games.iter().zip(stored.lines()) {
+            let fields: serde_json::Map<_, _> = serde_json::from_str(line).unwrap();
+            fields
+                .iter()
+                .for_each(|(name, value)| assert_eq!(game[name], *value, "{corpus}: {name}"));
+        }
     }
 }
 
@@ -80,8 +88,6 @@ fn a_corpus_of_the_first_format_is_extended_and_then_knows_its_parts() {
         scratch.summary(&["import", &fixture("corpus-v1"), "new.pgn", "-o", "corpus"])["added"],
         3
     );
-    let extended = scratch.snapshot("corpus");
-    assert_eq!(extended["part-0000001.parquet"], first["part-0000001.parquet"]);
     assert_eq!(
         scratch.ok(&["games", "corpus"]),
         old_games.clone() + &scratch.ok(&["games", "new.pgn"])
@@ -128,7 +134,7 @@ fn a_kill_at_any_step_of_the_change_of_format_loses_nothing() {
         assert_eq!(scratch.ok(&["games", "corpus", "--strict"]), all_games, "after kill {kills}");
         assert!(scratch.list("corpus").iter().all(|name| !name.starts_with('.')));
     }
-    assert_eq!(kills, 5, "the old list, the manifest, the new list, the part, the manifest");
+    assert_eq!(kills, 8, "two lists, and each of two parts between two manifests");
 }
 
 #[test]

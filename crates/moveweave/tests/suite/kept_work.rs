@@ -172,7 +172,7 @@ fn games_that_are_added_to_a_clean_folder_are_read_and_its_other_files_are_not()
     let game = |note| pgn(&[("White", "Ash"), ("Black", "Birch")], &format!("1. e4 {note} e5"));
     scratch.write("in/a.pgn", game("{one}") + &game("{two}") + "1. e4 e4 *\n");
     scratch.ok(&["clean", "in", "-o", "in/clean"]);
-    assert_eq!(scratch.read("in/clean/dropped_notes.pgn"), game("{two}"));
+    assert!(scratch.read("in/clean/games.pgn").contains("1. e4 {one} {two} 1... e5"));
     scratch.write("in/clean/more/b.pgn", "1. d4 d5 *");
     assert_eq!(scratch.moves(&["in/clean", "--strict"]), ["e2e4 e7e5", "d2d4 d7d5"]);
     assert_eq!(scratch.moves(&["in"]), ["e2e4 e7e5", "e2e4 e7e5", "d2d4 d7d5"]);

@@ -180,6 +180,7 @@ fn the_tables_of_servers_are_read_by_their_own_names() {
         games.iter().map(fields).collect::<Vec<_>>(),
         [
             json!(["Ash", 1388, "draw", "ultrabullet", "2017-12-28"]),
+            json!([null, null, null, null, null]),
             json!(["Birch", null, null, "correspondence", "2020-01-02"])
         ]
     );

@@ -96,7 +96,9 @@ impl CommunityLabel {
             _ if mostly_fill_territory(pattern, members) => MoveTheme::FillingOwnTerritory,
             (Some(&first), _) => first,
             (None, GameKind::Go { .. }) => theme_by_contact(&profile),
-            (None, GameKind::Chess) => theme_by_piece(&profile, main_piece(pattern, members)),
+            (None, GameKind::Chess | GameKind::Chess960) => {
+                theme_by_piece(&profile, main_piece(pattern, members))
+            }
         };
         Self {
             theme,
@@ -142,7 +144,7 @@ fn notable_themes(
 ) -> (Vec<MoveTheme>, Vec<MoveTheme>) {
     let thresholds = match profiles.kind {
         GameKind::Go { .. } => GO_THRESHOLDS,
-        GameKind::Chess => CHESS_THRESHOLDS,
+        GameKind::Chess | GameKind::Chess960 => CHESS_THRESHOLDS,
     };
     let mut major = Vec::new();
     let mut minor = Vec::new();
@@ -194,7 +196,9 @@ fn main_piece(pattern: Pattern, members: &[Node]) -> Option<Piece> {
 
 fn region_of(profile: &MoveTacticsSums, kind: GameKind) -> Option<&'static str> {
     match kind {
-        GameKind::Chess if profile.mean_line() >= 5.5 => Some("in the far half"),
+        GameKind::Chess | GameKind::Chess960 if profile.mean_line() >= 5.5 => {
+            Some("in the far half")
+        }
         GameKind::Go { .. } if profile.share(MoveTactic::Edge) >= 0.5 => Some("on the edge"),
         GameKind::Go { .. } if profile.mean_line() < 2.3 => Some(NEAR_THE_EDGE),
         _ => None,

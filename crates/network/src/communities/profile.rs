@@ -188,7 +188,9 @@ fn merge_profiles(
 fn line_of(kind: GameKind, mv: Move, ply: usize) -> u8 {
     match kind {
         GameKind::Go { size } => go::coordinates(mv).map_or(0, |(x, y)| go::line(x, y, size)),
-        GameKind::Chess if ply.is_multiple_of(2) => 1 + chess::destination(mv).rank() as u8,
-        GameKind::Chess => 8 - chess::destination(mv).rank() as u8,
+        GameKind::Chess | GameKind::Chess960 if ply.is_multiple_of(2) => {
+            1 + chess::destination(mv).rank() as u8
+        }
+        GameKind::Chess | GameKind::Chess960 => 8 - chess::destination(mv).rank() as u8,
     }
 }

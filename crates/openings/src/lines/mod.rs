@@ -118,7 +118,7 @@ impl Lines {
     }
 
     pub fn is_folded(&self) -> bool {
-        self.plan.fold && self.kind() != GameKind::Chess
+        self.plan.fold && !self.kind().is_chess()
     }
 
     /// Returns the ids of all lines.
@@ -182,7 +182,7 @@ impl Lines {
     pub(crate) fn swaps_colors(&self, line: LineId) -> bool {
         let first = match self.origins.get(line as usize) {
             Some(origin) => origin.first_color,
-            None if self.is_every_game || self.kind() == GameKind::Chess => return false,
+            None if self.is_every_game || self.kind().is_chess() => return false,
             None => self.selection.play(self.game(line)).first_player,
         };
         is_swapped(first, self.kind())

@@ -1,9 +1,8 @@
 //! Draws some chess pieces and lettered moves, as SVG or as text for a terminal.
 
 use maud::html;
-use moveweave_rules::chess::{self, Board, File, Rank, Square};
+use moveweave_rules::chess::{self, Board, ColoredPiece, File, Rank, Square};
 use moveweave_rules::{Color, Move};
-use moveweave_store::search::chess::ColoredPiece;
 
 use super::chess::{SIDE, WOOD, arrow, badge_centre, empty_board, piece, seen_by};
 use super::drawing::{ACCENT, BoardDiagram, WHITE};

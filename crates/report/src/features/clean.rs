@@ -11,7 +11,7 @@ use moveweave_store::clean::{
 use serde::Serialize;
 
 use crate::columns::send_in_batches;
-use crate::words::{count, list, number};
+use crate::words::{count, number};
 use crate::{Presentation, TextTable};
 
 const ROWS_A_BATCH: usize = 16_000;
@@ -24,6 +24,8 @@ pub struct CleanSummary {
     pub kept: u64,
     /// The number of records that were not written, including unreadable ones.
     pub dropped: u64,
+    /// The number of games written that have gained notes from their dropped copies.
+    pub merged: u64,
     /// The number of sets of records that have the same moves but conflicting headers.
     pub conflicts: u64,
     /// The number dropped for each reason: `copy`, `cut-short`, `not-selected`, or a read error.
@@ -36,6 +38,7 @@ pub fn present(cleaned: &Arc<CleaningDecisions>, kept: u64) -> (CleanSummary, Pr
     let summary = CleanSummary {
         kept,
         dropped: dropped.values().sum(),
+        merged: cleaned.merged_games(),
         conflicts: cleaned.conflicts().len() as u64,
         dropped_by_reason: dropped.iter().map(|(reason, &n)| (reason.name().into(), n)).collect(),
     };
@@ -51,13 +54,6 @@ pub fn present(cleaned: &Arc<CleaningDecisions>, kept: u64) -> (CleanSummary, Pr
     out.say_table("Dropped", &TextTable::new(&["Reason", "Records"], reasons));
     out.say_table("Conflicts", &conflicts_text_table(cleaned));
 
-    if cleaned.converted() > 0 {
-        out.warn(format!(
-            "wrote {} from moves and headers alone: comments and variations are kept only from \
-             SGF and PGN files",
-            count(cleaned.converted(), "game")
-        ));
-    }
     if let Some(RecordLocation { file, game_index }) = cleaned.garbled().next() {
         out.warn(format!(
             "some bytes are no characters in {}, and became \u{fffd}; the first is in {file} \
@@ -65,14 +61,13 @@ pub fn present(cleaned: &Arc<CleaningDecisions>, kept: u64) -> (CleanSummary, Pr
             count(cleaned.garbled().count(), "game")
         ));
     }
-    let files = cleaned.files();
-    let with_notes = files.iter().filter(|file| matches!(file, CleanedFile::DroppedWithNotes(_)));
-    let names: Vec<_> = with_notes.map(|file| file.file_name()).collect();
-    if !names.is_empty() {
-        let records = count(cleaned.annotated_drops(), "dropped record");
-        out.say(format!("\nThe text of {records} with notes goes to {}.", list(&names)));
+    if summary.merged > 0 {
+        out.say(format!(
+            "\nAdded the notes of dropped copies to {}.",
+            count(summary.merged, "game")
+        ));
     }
-    if files.contains(&CleanedFile::LooseText) {
+    if cleaned.files().contains(&CleanedFile::LooseText) {
         let file = CleanedFile::LooseText.file_name();
         out.say(format!(
             "\nThe text that stands between games belongs to none, and goes to {file}."

@@ -1,13 +1,15 @@
 //! The summary of the `games` command, and its games as JSON and as flat columns.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
-use moveweave_formats::GameRecord;
 use moveweave_formats::corpus::GameColumns;
 use moveweave_formats::table::TableColumns;
-use moveweave_rules::{Color, Date, Game, GameSpeed, GoRank, Move, TimeOfDay, Winner};
+use moveweave_formats::{GameRecord, header, notes};
+use moveweave_rules::notes::MoveMeasure;
+use moveweave_rules::{Color, Date, Game, GameSpeed, GoRank, Move, Termination, TimeOfDay, Winner};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::Presentation;
 use crate::words::count;
@@ -55,6 +57,13 @@ pub struct GameListingFields<'a> {
     first_player: Color,
     moves: Vec<String>,
     tags: Value,
+    variant: Option<&'static str>,
+    fen: Option<String>,
+    termination: Option<Termination>,
+    movetext: Option<Cow<'a, str>>,
+    /// The list of each [`MoveMeasure`], by its name.
+    #[serde(flatten)]
+    measurements: Map<String, Value>,
 }
 
 impl<'a> GameListingFields<'a> {
@@ -77,7 +86,7 @@ impl<'a> GameListingFields<'a> {
             time: facts.time,
             event: game.event.as_deref(),
             speed: facts.speed,
-            result: GameColumns::result(game),
+            result: header::result_text(game),
             winner: facts.winner,
             size: game.kind.size(),
             komi: GameColumns::komi(game),
@@ -87,8 +96,23 @@ impl<'a> GameListingFields<'a> {
             first_player: game.first_player,
             moves: texts(game, &game.moves),
             tags: game.tags.iter().collect(),
+            variant: game.kind.variant(),
+            fen: game.play().fen(),
+            termination: header::termination_of(game),
+            movetext: notes::movetext(game),
+            measurements: MoveMeasure::ALL
+                .iter()
+                .map(|&it| (it.name().into(), list_of(game, it)))
+                .collect(),
         }
     }
+}
+
+fn list_of(game: &Game, measure: MoveMeasure) -> Value {
+    let number =
+        |value: f64| if measure.is_whole() { Value::from(value as i64) } else { value.into() };
+    let list = GameColumns::measurements(game, measure);
+    list.map(|list| Value::from_iter(list.into_iter().map(|value| value.map(number)))).into()
 }
 
 fn texts(game: &Game, moves: &[Move]) -> Vec<String> {
@@ -112,6 +136,7 @@ pub fn write_json(out: &mut impl Write, record: &GameRecord) -> io::Result<()> {
 }
 
 /// Returns the [`GameListingFields`] as columns, with lists joined by spaces and the tags as JSON.
+/// The clocks and evaluations are only in `movetext`.
 pub fn flat_columns(records: &[GameRecord]) -> TableColumns {
     let games: Vec<_> = records.iter().map(GameListingFields::of).collect();
     TableColumns::of(&games)
@@ -138,5 +163,9 @@ pub fn flat_columns(records: &[GameRecord]) -> TableColumns {
         .field("first_player", |game| game.first_player.name())
         .field("moves", |game| game.moves.join(" "))
         .field("tags", |game| game.tags.to_string())
+        .field("variant", |game| game.variant)
+        .field("fen", |game| game.fen.clone())
+        .field("termination", |game| game.termination.map(Termination::name))
+        .field("movetext", |game| game.movetext.as_deref().map(String::from))
         .done()
 }

@@ -18,6 +18,8 @@ pub struct ImportSummary {
     pub restored: u64,
     /// The number of input games that the corpus had already.
     pub already_present: u64,
+    /// The number of games that the corpus had already, and that have gained notes.
+    pub annotated: u64,
     /// The number of games in the corpus after the import.
     pub corpus_games: u64,
     /// The number of Parquet files in the corpus.
@@ -31,6 +33,7 @@ fn summary(imported: &ImportResult) -> ImportSummary {
         added: imported.added,
         restored: imported.restored,
         already_present: imported.already_present,
+        annotated: imported.annotated,
         corpus_games: imported.games,
         parts: imported.parts,
         corpus_format_version: FORMAT_VERSION,
@@ -47,6 +50,15 @@ pub fn present(corpus: &Path, imported: &ImportResult) -> (ImportSummary, Presen
         parenthetical(imported.already_present, "it had already"),
         count(imported.games, "game")
     ));
+
+    if imported.annotated > 0 {
+        presentation
+            .say(format!("Added notes to {} that it had.", count(imported.annotated, "game")));
+    }
+    if imported.upgraded_parts > 0 {
+        let parts = count(imported.upgraded_parts, "part");
+        presentation.say(format!("Converted {parts} to format {FORMAT_VERSION}."));
+    }
 
     for (name, new_name) in &imported.set_aside {
         presentation.warn(format!(

@@ -246,7 +246,11 @@ fn names_in(selection: &Selection) -> PlayerNameIndex {
 fn warning_on_other_kinds(counts: &ReadCounts, used: GameKind) -> Option<String> {
     let mut others = Vec::new();
     for (&kind, &games) in counts.kinds.iter().filter(|&(&kind, _)| kind != used) {
-        others.push(format!("{} of {kind} (`where={}`)", count(games, "game"), kind.condition()));
+        let is_beside_chess960 =
+            kind == GameKind::Chess && counts.kinds.contains_key(&GameKind::Chess960);
+        let condition =
+            if is_beside_chess960 { "variant=standard".into() } else { kind.condition() };
+        others.push(format!("{} of {kind} (`where={condition}`)", count(games, "game")));
     }
     (!others.is_empty()).then(|| {
         format!("an analysis takes one kind of game, here {used}; it left out {}", list(&others))

@@ -1,22 +1,34 @@
 //! The rules and notation of chess, built on the attack tables of `cozy-chess`.
 //!
 //! A [`Move`] holds its origin (6 bits, a1 = 0), its destination (6 bits) and the piece it promotes
-//! to (0 for none). Castling is stored as the king's move of two squares.
+//! to (0 for none). Castling is stored as the king's move of two squares, and in Chess960 as
+//! the king taking its own rook.
 
 mod board;
+mod chess960;
+mod fen;
 mod fen_text;
+mod piece;
 mod rays;
 mod san;
+mod start;
 
 pub use board::{Board, attacks, reach};
+pub use chess960::Chess960Start;
 pub use cozy_chess::{BitBoard, File, Piece, Rank, Square};
+pub use fen::PartialFen;
 pub use fen_text::fen_fields;
+pub use piece::{ColoredPiece, PieceSquares};
 pub use san::{SanMove, SanMoveError};
+pub use start::ChessStart;
 
 use crate::Move;
 
 /// The letters of the chess pieces, in the order of [`Piece`].
 pub const PIECE_LETTERS: [char; 6] = ['P', 'N', 'B', 'R', 'Q', 'K'];
+
+/// The move by which a variation passes the turn. No main line has it.
+pub const NULL_MOVE: Move = Move(0);
 
 #[inline]
 pub fn pack(from: Square, to: Square, promotion: Option<Piece>) -> Move {

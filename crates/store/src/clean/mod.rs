@@ -14,8 +14,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use moveweave_formats::parse::{AnnotationCounts, RecordNotation};
+use moveweave_formats::parse::{AnnotationCounts, PgnOrSgfText, RecordNotation};
 use moveweave_formats::{ReadError, SkipReason};
+use moveweave_progress::Progress;
 use moveweave_rules::{Date, Winner};
 
 use self::record_log::{CleaningGameEntry, CleaningRecordLog, ExcludedRecord};
@@ -55,7 +56,7 @@ pub struct DroppedRecord<'a> {
     pub reason: RecordDropReason,
     /// The game that is written in place of this record.
     pub kept: Option<&'a RecordLocation>,
-    /// The counts of the notes that are dropped with a duplicate.
+    /// The counts of the notes of a duplicate, which go to the game that is kept.
     pub notes: Option<AnnotationCounts>,
 }
 
@@ -80,8 +81,6 @@ pub struct ConflictingRecord<'a> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum CleanedFile {
     Games(RecordNotation),
-    /// The dropped copies that have notes.
-    DroppedWithNotes(RecordNotation),
     /// The records that could not be read, byte for byte.
     Unreadable(RecordNotation),
     /// The text that stood between the records, byte for byte.
@@ -92,7 +91,6 @@ impl CleanedFile {
     pub fn file_name(self) -> String {
         match self {
             Self::Games(notation) => format!("games.{}", notation.extension()),
-            Self::DroppedWithNotes(notation) => format!("dropped_notes.{}", notation.extension()),
             Self::Unreadable(notation) => format!("unreadable.{}", notation.extension()),
             Self::LooseText => "between_games.txt".into(),
         }
@@ -106,6 +104,7 @@ pub struct CleaningDecisions {
     conflicts: Vec<(ConflictingHeaders, Vec<usize>)>,
     /// Whether each game of the log is written.
     is_kept: Vec<bool>,
+    merged_games: u64,
 }
 
 impl CleaningDecisions {
@@ -121,10 +120,11 @@ impl CleaningDecisions {
 
         let mut is_kept = vec![true; log.entries.len()];
         copies.dropped.iter().for_each(|copy| is_kept[copy.number as usize] = keep_repeats);
-        let mut decisions = Self { log, copies, conflicts, is_kept };
+        let mut decisions = Self { log, copies, conflicts, is_kept, merged_games: 0 };
         if let Some(sample) = sample {
             decisions.keep_only(sample);
         }
+        decisions.merge_notes(source.progress())?;
         counts.selected = decisions.kept().count() as u64;
         Ok((decisions, counts))
     }
@@ -144,11 +144,6 @@ impl CleaningDecisions {
     fn kept(&self) -> impl Iterator<Item = &CleaningGameEntry> {
         let entries = self.log.entries.iter().zip(&self.is_kept);
         entries.filter_map(|(entry, is_kept)| is_kept.then_some(entry))
-    }
-
-    /// Counts the kept games that were not PGN or SGF, and so are written from moves and headers.
-    pub fn converted(&self) -> usize {
-        self.kept().filter(|entry| !entry.has_own_text).count()
     }
 
     /// Returns the kept games that have bytes which are invalid in their charset.
@@ -195,16 +190,46 @@ impl CleaningDecisions {
         self.is_kept[copy.kept as usize].then_some(copy)
     }
 
-    fn dropped_with_notes(&self) -> impl Iterator<Item = &CleaningGameEntry> {
-        let copies = self.copies.dropped.iter().map(|copy| copy.number as usize);
-        let dropped =
-            copies.filter(|&game| !self.is_kept[game] && self.copy_of_kept_game(game).is_some());
-        dropped.map(|game| &self.log.entries[game]).filter(|entry| entry.has_notes)
+    /// Adds the notes of the dropped copies to the texts of the games that are kept in their place.
+    fn merge_notes(&mut self, progress: &Progress) -> Result<(), ReadError> {
+        let is_merged = |copy: &&DroppedDuplicate| {
+            let (number, kept) = (copy.number as usize, copy.kept as usize);
+            self.log.entries[number].has_notes && !self.is_kept[number] && self.is_kept[kept]
+        };
+        let mut copies = Vec::from_iter(self.copies.dropped.iter().filter(is_merged).copied());
+        copies.sort_by_key(|copy| copy.kept);
+
+        for set in copies.chunk_by(|one, other| one.kept == other.kept) {
+            progress.check()?;
+            let CleaningRecordLog { entries, spool, .. } = &mut self.log;
+            let read = |game: u32| spool.read(entries[game as usize].text.clone());
+            let own = read(set[0].kept).map_err(ReadError::Output)?;
+            let others = set.iter().map(|copy| read(copy.number)).collect::<io::Result<Vec<_>>>();
+            let others = others.map_err(ReadError::Output)?;
+
+            let kept = &mut entries[set[0].kept as usize];
+            let merged = PgnOrSgfText::merged(&own, &others, RecordNotation::of_kind(kept.kind));
+            let merged = merged.map_err(|failure| {
+                let RecordLocation { file, game_index } = &kept.place;
+                let game = format!("{file} (game_index {game_index})");
+                ReadError::Output(io::Error::other(format!(
+                    "the notes on {game} cannot be merged: {}",
+                    failure.detail
+                )))
+            })?;
+            if let Some(text) = merged {
+                let start = spool.length;
+                spool.push(text.as_bytes()).map_err(ReadError::Output)?;
+                kept.text = start..spool.length;
+                self.merged_games += 1;
+            }
+        }
+        self.log.spool.flush().map_err(ReadError::Output)
     }
 
-    /// Counts the dropped copies that have notes, whose text is written beside the games.
-    pub fn annotated_drops(&self) -> usize {
-        self.dropped_with_notes().count()
+    /// Returns the number of kept games that have gained notes from their copies.
+    pub fn merged_games(&self) -> u64 {
+        self.merged_games
     }
 
     pub fn conflicts(&self) -> impl ExactSizeIterator<Item = SameMovesConflict<'_>> {
@@ -238,14 +263,11 @@ impl CleaningDecisions {
     fn texts(&self) -> impl Iterator<Item = (CleanedFile, &Range<u64>)> {
         let notation = |game: &CleaningGameEntry| RecordNotation::of_kind(game.kind);
         let games = self.kept().map(move |game| (CleanedFile::Games(notation(game)), &game.text));
-        let annotated = self.dropped_with_notes();
-        let annotated =
-            annotated.map(move |game| (CleanedFile::DroppedWithNotes(notation(game)), &game.text));
         let unreadable = self.log.excluded.iter().flat_map(|record| &record.unreadable);
         let unreadable =
             unreadable.map(|each| (CleanedFile::Unreadable(each.notation), &each.text));
         let loose = self.log.loose_texts.iter().map(|text| (CleanedFile::LooseText, text));
-        games.chain(annotated).chain(unreadable).chain(loose)
+        games.chain(unreadable).chain(loose)
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use moveweave_formats::parse::{AnnotationCounts, PgnOrSgfText, RecordNotation};
 use moveweave_formats::{GameRecord, SkipReason};
-use moveweave_rules::{AnnotationLevel, Date, GameKind, Winner};
+use moveweave_rules::{Date, GameKind, Winner};
 
 use super::spool::RecordTextTempFile;
 use crate::copies::SHORT_GAME_PLIES;
@@ -39,7 +39,6 @@ pub struct CleaningGameEntry {
     pub winner: Option<Winner>,
     pub notes: AnnotationCounts,
     pub has_notes: bool,
-    pub has_own_text: bool,
     /// Whether the game's text has bytes that are invalid in its charset.
     pub is_garbled: bool,
 }
@@ -102,7 +101,7 @@ impl RecordVisitor for CleaningRecordLog {
         let start = self.spool.length;
         self.spool.push(text.text.as_bytes())?;
         let players = self.names.ids_of(game.players());
-        let is_long_chess = game.kind == GameKind::Chess && game.moves.len() >= SHORT_GAME_PLIES;
+        let is_long_chess = game.kind.is_chess() && game.moves.len() >= SHORT_GAME_PLIES;
         self.entries.push(CleaningGameEntry {
             place: RecordLocation { file: file.clone(), game_index: *game_index },
             number: self.next_number(),
@@ -113,9 +112,7 @@ impl RecordVisitor for CleaningRecordLog {
             date: game.facts.date,
             winner: game.facts.winner,
             notes: text.notes,
-            has_notes: game.identity.annotation != AnnotationLevel::None
-                || text.notes != AnnotationCounts::default(),
-            has_own_text: text.is_own,
+            has_notes: game.identity.annotation.has_notes(),
             is_garbled: text.text.contains(char::REPLACEMENT_CHARACTER),
         });
         Ok(())

@@ -1,7 +1,7 @@
 //! The temporary file that holds the records' text until it is known which are kept.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Seek, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -33,7 +33,16 @@ impl RecordTextTempFile {
         lock(&self.file).flush().map_err(in_folder(&self.folder))
     }
 
-    /// Copies byte ranges of the file to `out`. The ranges must be sorted.
+    /// Returns some bytes of the file, after which more may still be pushed.
+    pub fn read(&self, span: Range<u64>) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; (span.end - span.start) as usize];
+        let mut file = lock(&self.file);
+        file.seek(SeekFrom::Start(span.start))?;
+        file.get_mut().read_exact(&mut bytes)?;
+        file.seek(SeekFrom::End(0)).map(|_| bytes)
+    }
+
+    /// Copies byte ranges of the file to `out`, which is fastest if most are in order.
     pub fn copy(
         &self,
         spans: impl Iterator<Item = Range<u64>>,
@@ -44,7 +53,7 @@ impl RecordTextTempFile {
         let mut reader = BufReader::with_capacity(BUFFER_BYTES, file.get_mut());
         let mut at = 0;
         for span in spans {
-            reader.seek_relative((span.start - at) as i64)?;
+            reader.seek_relative(span.start as i64 - at as i64)?;
             io::copy(&mut reader.by_ref().take(span.end - span.start), out)?;
             at = span.end;
         }

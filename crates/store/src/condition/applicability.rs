@@ -57,7 +57,11 @@ impl Condition {
             ConditionKey::Winner => facts.winner.is_none(),
             ConditionKey::Speed => facts.speed.is_none(),
             ConditionKey::Text(key) => key.of(game, hint).iter().all(Option::is_none),
+            ConditionKey::Termination => game.termination().is_none(),
             ConditionKey::Game
+            | ConditionKey::Variant
+            | ConditionKey::Start
+            | ConditionKey::Annotated
             | ConditionKey::Count(_)
             | ConditionKey::Opening { .. }
             | ConditionKey::Search(_) => false,
@@ -73,6 +77,7 @@ impl Condition {
             ConditionKey::Elo([side]) => format!("no rating for {side}"),
             ConditionKey::Elo(_) => "no rating for one player or both".into(),
             ConditionKey::Winner => "no result".into(),
+            ConditionKey::Termination => "no known termination".into(),
             ConditionKey::Speed => "no known speed".into(),
             ConditionKey::Text(TextConditionKey::Player([side])) => format!("no name for {side}"),
             ConditionKey::Text(TextConditionKey::Player(_)) => "no names".into(),
@@ -103,7 +108,9 @@ impl ConditionAlternative {
             Self::Opening(test) if test.line_in(kind).is_none() => {
                 return Err(test.why_not_in(kind));
             }
-            _ if kind != GameKind::Chess => return Ok(()),
+            Self::Variant(_) if !kind.is_chess() => "games of Go have no variant",
+            Self::Start(_) if !kind.is_chess() => "only chess games have a start; ask for handicap",
+            _ if !kind.is_chess() => return Ok(()),
             Self::Rank(..) => "chess games have no ranks; ask for elo",
             Self::Count(IntegerConditionKey::Size, _) => "chess games have no board size",
             Self::Count(IntegerConditionKey::Handicap, _) => "chess games have no handicap",

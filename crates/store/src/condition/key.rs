@@ -6,10 +6,10 @@ use moveweave_rules::{Color, named_enum};
 
 use crate::{GameHeaderText, GameView, HeaderIndexHint};
 
-const KEYS: &str = "game, size, date, rank, elo, black_rank, white_rank, black_elo, white_elo, \
-                    player, black, white, winner, handicap, moves, speed, event, opening, \
-                    folded_opening, file, tag.NAME, position, pieces, pawns, material, eco, \
-                    opening_name, shape and corner";
+const KEYS: &str = "game, variant, size, start, date, rank, elo, black_rank, white_rank, black_elo, \
+                    white_elo, player, black, white, winner, termination, handicap, moves, speed, \
+                    annotated, event, opening, folded_opening, file, tag.NAME, position, pieces, \
+                    pawns, material, eco, opening_name, shape and corner";
 
 /// The colours that a condition applies to: one player's, or both.
 pub type PlayerSides = &'static [Color];
@@ -21,6 +21,10 @@ const BOTH: PlayerSides = Color::ALL;
 #[derive(Debug, Clone, PartialEq)]
 pub enum ConditionKey {
     Game,
+    Variant,
+    Start,
+    Annotated,
+    Termination,
     Date,
     Rank(PlayerSides),
     Elo(PlayerSides),
@@ -99,6 +103,10 @@ impl FromStr for ConditionKey {
         const TAG: &str = "tag.";
         Ok(match key.to_ascii_lowercase().as_str() {
             "game" => Self::Game,
+            "variant" => Self::Variant,
+            "start" => Self::Start,
+            "annotated" => Self::Annotated,
+            "termination" => Self::Termination,
             "date" => Self::Date,
             "rank" => Self::Rank(BOTH),
             "black_rank" => Self::Rank(BLACK),

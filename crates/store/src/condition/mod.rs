@@ -9,6 +9,7 @@ mod opening;
 mod range;
 mod search;
 mod shape_file;
+pub(crate) mod start;
 mod text;
 
 use std::fmt;
@@ -16,7 +17,9 @@ use std::str::FromStr;
 
 use moveweave_formats::NeededFields;
 use moveweave_rules::names::PlayerAliases;
-use moveweave_rules::{Date, GameKind, GameSpeed, GoRank, WildcardPattern, Winner, serde_as_text};
+use moveweave_rules::{
+    Date, GameKind, GameSpeed, GoRank, Termination, WildcardPattern, Winner, serde_as_text,
+};
 
 use self::batch::GamesWithPassFlags;
 use self::key::{
@@ -24,6 +27,7 @@ use self::key::{
 };
 use self::opening::OpeningMovesCondition;
 use self::range::{ValueRange, numbers};
+use self::start::StartCondition;
 use self::text::{TextCondition, TextConditionCache};
 use crate::GameView;
 use crate::search::{QueryAlternative, SearchQuery};
@@ -45,7 +49,11 @@ pub struct Condition {
 #[derive(Debug, Clone, PartialEq)]
 enum ConditionAlternative {
     Game(Vec<&'static str>),
+    Variant(Vec<&'static str>),
     Kind(GameKind),
+    Start(StartCondition),
+    Annotated(Vec<bool>),
+    Termination(Vec<Termination>),
     Date(ValueRange<Date>),
     Rank(PlayerSides, ValueRange<GoRank>),
     Elo(PlayerSides, ValueRange<u32>),
@@ -61,6 +69,10 @@ impl ConditionAlternative {
     fn parse(key: ConditionKey, value: &str) -> Result<Self, String> {
         Ok(match key {
             ConditionKey::Game => Self::Game(named(value, &["go", "chess"])?),
+            ConditionKey::Variant => Self::Variant(named(value, &["standard", "chess960"])?),
+            ConditionKey::Start => Self::Start(StartCondition::parse(value)?),
+            ConditionKey::Annotated => Self::Annotated(named(value, &[true, false])?),
+            ConditionKey::Termination => Self::Termination(named(value, Termination::ALL)?),
             ConditionKey::Date => Self::Date(days(value)?),
             ConditionKey::Rank(sides) => {
                 Self::Rank(sides, ValueRange::parse(value, str::parse)?.ordered(value)?)
@@ -87,6 +99,14 @@ impl ConditionAlternative {
     ) {
         match self {
             Self::Game(names) => batch.pass_if(|game| names.contains(&game.play().kind.game())),
+            Self::Variant(names) => {
+                batch.pass_if(|game| is_among(game.play().kind.variant(), names))
+            }
+            Self::Start(test) => batch.pass_if(|game| test.passes(game.play())),
+            Self::Annotated(wanted) => {
+                batch.pass_if(|game| wanted.contains(&game.identity().annotation.has_notes()))
+            }
+            Self::Termination(wanted) => batch.pass_if(|game| is_among(game.termination(), wanted)),
             Self::Kind(kind) => batch.pass_if(|game| game.play().kind == *kind),
             Self::Date(bounds) => {
                 batch.pass_if(|game| game.facts().date.is_some_and(|date| is_within(date, bounds)));
@@ -166,7 +186,12 @@ impl Condition {
 
     /// Returns whether the condition keeps either all games of a kind or none of them.
     pub fn is_of_kind(&self) -> bool {
-        matches!(self.key, ConditionKey::Game | ConditionKey::Count(IntegerConditionKey::Size))
+        matches!(
+            self.key,
+            ConditionKey::Game
+                | ConditionKey::Variant
+                | ConditionKey::Count(IntegerConditionKey::Size)
+        )
     }
 
     /// Returns the query that finds where in a game this condition holds.
@@ -217,6 +242,7 @@ impl Condition {
         matches!(
             self.key,
             ConditionKey::Count(IntegerConditionKey::Moves)
+                | ConditionKey::Termination
                 | ConditionKey::Opening { .. }
                 | ConditionKey::Search(_)
         )
@@ -228,7 +254,8 @@ impl Condition {
             moves: self.needs_moves(),
             players: matches!(self.key, ConditionKey::Text(TextConditionKey::Player(_))),
             event: matches!(self.key, ConditionKey::Text(TextConditionKey::Event)),
-            tags: self.tag().is_some(),
+            tags: self.tag().is_some() || self.key == ConditionKey::Termination,
+            notes: self.key == ConditionKey::Termination,
             ..NeededFields::default()
         }
     }

@@ -1,21 +1,22 @@
 //! Chooses one orientation for all rotations and mirror images of a Go game.
 
 use moveweave_rules::go::BoardSymmetry;
-use moveweave_rules::{GameKind, GameMoves, Move};
+use moveweave_rules::{GameKind, GameMoves, Move, PositionKey};
 
 /// A game in its standard orientation. A cut-short copy is turned the same way as the whole game.
 pub struct StandardOrientationGame<'a> {
     play: GameMoves<'a>,
     symmetry: BoardSymmetry,
-    /// A hash of the board's size, the first player and the setup stones.
+    /// A hash of the kind of game and its start position.
     pub start: u64,
 }
 
 impl<'a> StandardOrientationGame<'a> {
     pub fn of(play: GameMoves<'a>) -> Self {
-        let board = u64::from(play.kind.size().unwrap_or(0)) << 1 | play.first_player as u64;
+        let board = u64::from(play.kind.code()) << 1 | play.first_player as u64;
         let GameKind::Go { size } = play.kind else {
-            return Self { play, symmetry: BoardSymmetry::default(), start: board };
+            let start = board ^ play.chess_start.map_or(0, |start| PositionKey::of_start(start).0);
+            return Self { play, symmetry: BoardSymmetry::default(), start };
         };
         // The setup stones choose first, and the moves choose among the symmetries that are left.
         let setups = BoardSymmetry::ALL.map(|symmetry| setup_hash(play, symmetry, size));

@@ -92,7 +92,7 @@ impl DuplicateCandidate {
             return match short.moves.len() {
                 0 => self.identity.headers == other.identity.headers && self.headers_agree(other),
                 1..SHORT_GAME_PLIES => self.headers_agree(other),
-                _ => self.kind != GameKind::Chess || !self.is_replayed_by(other),
+                _ => !self.kind.is_chess() || !self.is_replayed_by(other),
             };
         }
         let is_cut_short =
@@ -116,7 +116,7 @@ impl DuplicateCandidate {
     pub fn is_other_occasion(&self, other: &Self) -> bool {
         let [ours, theirs] = [self, other].map(|record| record.identity);
         // Go databases name one round in many ways, such as `Final` and `Challengers' Final`.
-        let has_comparable_rounds = self.kind == GameKind::Chess || ours.round.is_number();
+        let has_comparable_rounds = self.kind.is_chess() || ours.round.is_number();
         ours.address.differs_from(theirs.address)
             || has_comparable_rounds
                 && ours.round.differs_from(theirs.round)
@@ -166,7 +166,7 @@ impl DuplicateCandidate {
 
     /// Returns whether two Go records are one game, written down with a few moves changed or moved.
     fn is_near_copy_of(&self, longer: &Self) -> bool {
-        self.kind != GameKind::Chess
+        !self.kind.is_chess()
             && self.moves.len() >= SHORT_GAME_PLIES
             && self.moves[..OPENING_PLIES] == longer.moves[..OPENING_PLIES]
             && self.date.is_some()

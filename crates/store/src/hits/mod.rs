@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 use std::hint::black_box;
 
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{GameKind, WinDrawCounts};
+use moveweave_rules::WinDrawCounts;
 use rayon::prelude::*;
 
 use crate::hits::sums::SearchHitTotals;
@@ -133,8 +133,7 @@ fn hits_in(
     games: &[GameId],
     uses_prefilter: bool,
 ) -> Vec<QueryHitWithGameId> {
-    let filters =
-        query.summary_filters().filter(|_| uses_prefilter && selection.kind() == GameKind::Chess);
+    let filters = query.summary_filters().filter(|_| uses_prefilter && selection.kind().is_chess());
     let passing = filters.map(|filters| passing_games(&filters, selection, games));
     let games = passing.as_deref().unwrap_or(games);
 

@@ -214,7 +214,8 @@ impl RunningParseJob<'_, '_> {
     }
 
     fn settings(&self) -> ParseSettings {
-        ParseSettings { keeps_tags: self.runner.fields.tags, ..ParseSettings::default() }
+        let NeededFields { tags, notes, .. } = self.runner.fields;
+        ParseSettings { keeps_tags: tags, keeps_notes: notes, ..ParseSettings::default() }
     }
 
     fn row_group(&mut self, group: &RowGroup) {

@@ -42,7 +42,7 @@ impl ResultsByEloLead {
 impl ExpectedScoreModel {
     /// Fits a curve if there are enough results. In Go, komi and handicap are part of the lead.
     pub fn new(kind: GameKind, results: &ResultsByEloLead) -> Self {
-        let advantage = if kind == GameKind::Chess { WHITES_ADVANTAGE } else { 0.0 };
+        let advantage = if kind.is_chess() { WHITES_ADVANTAGE } else { 0.0 };
         let usual = LogOddsModel { intercept: -advantage * LOG_ODDS_PER_POINT, slope: 1.0 };
         if results.0.values().map(|[games, _]| games).sum::<u64>() < MIN_GAMES_TO_FIT {
             return Self(usual);

@@ -95,7 +95,7 @@ impl SearchQuery {
         };
         let meant_for = match (self.alternatives.iter().any(fits_a_board), kind) {
             (true, GameKind::Go { .. }) => "a board of another size",
-            (true, GameKind::Chess) => "Go",
+            (true, GameKind::Chess | GameKind::Chess960) => "Go",
             (false, _) => "chess",
         };
         Err(format!("this search is for {meant_for}, and the games searched are {kind}"))
@@ -159,7 +159,7 @@ impl QueryAlternative {
             false => ControlFlow::Continue(()),
         };
         match (play.kind, &self.chess, &self.go) {
-            (GameKind::Chess, Some(pattern), _) => {
+            (GameKind::Chess | GameKind::Chess960, Some(pattern), _) => {
                 let summary = || prefilter.map(Prefilter::summary);
                 let opening =
                     || prefilter.map_or_else(|| chess::last_named(play), Prefilter::opening);
@@ -174,7 +174,7 @@ impl QueryAlternative {
 
     pub fn suits(&self, kind: GameKind) -> bool {
         match kind {
-            GameKind::Chess => self.chess.is_some(),
+            GameKind::Chess | GameKind::Chess960 => self.chess.is_some(),
             GameKind::Go { size } => self.go.as_ref().is_some_and(|target| target.fits(size)),
         }
     }

@@ -4,7 +4,7 @@ use moveweave_formats::NeededFields;
 use moveweave_formats::corpus::CorpusImporter;
 use moveweave_store::clean::{CleaningDecisions, RecordDropReason};
 use moveweave_store::{
-    DedupAndSampling, FileSource, GameReader, GameSource, KeepTags, ReadCounts, SampleSettings,
+    DedupAndSampling, FileSource, GameReader, GameSource, KeptDetail, ReadCounts, SampleSettings,
 };
 use moveweave_test_support::reading::{load, text_file};
 use moveweave_test_support::{chess_sample, club_game, sgf_of};
@@ -51,7 +51,7 @@ fn counted(records: &str) -> Vec<u64> {
     let file = || FileSource::Path(path.clone());
     let listed = streamed(file());
 
-    let (all, _) = files(file(), true).load(KeepTags::Yes).unwrap();
+    let (all, _) = files(file(), true).load(KeptDetail::Notes).unwrap();
     let (chosen, _) = all.choose(DedupAndSampling::default());
     assert_eq!(Vec::from_iter(chosen.iter().map(|game| game.game_index())), listed, "a store");
     assert_eq!(cleaned(file()).1.selected, listed.len() as u64, "clean");
@@ -69,7 +69,7 @@ fn counted(records: &str) -> Vec<u64> {
     let corpus = folder.path().join("corpus");
     let mut importer = CorpusImporter::open(&corpus).unwrap();
     let counts = files(file(), true).import(&mut importer).unwrap();
-    importer.finish().unwrap();
+    importer.finish(&Default::default()).unwrap();
     drop(importer);
     assert_eq!(counts.repeats, (all.len() - listed.len()) as u64, "an import");
     assert_eq!(streamed(FileSource::Path(corpus)), listed, "a corpus");
@@ -193,6 +193,6 @@ fn many_games_of_one_opening_between_two_engines_find_their_own_copies() {
     let rounds = (0..20_000)
         .map(|round| club_game(&format!("Round={}", round / 2), &moves[..20 + round % 2]));
     let (_, counts) =
-        files(text_file(&rounds.collect::<String>()), true).load(KeepTags::No).unwrap();
+        files(text_file(&rounds.collect::<String>()), true).load(KeptDetail::Fields).unwrap();
     assert_eq!(counts.repeats, 10_000);
 }

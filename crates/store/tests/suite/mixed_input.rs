@@ -1,7 +1,7 @@
 //! Checks that stored games and a file together give what two files give.
 
 use moveweave_store::{
-    DedupAndSampling, FileOrStoredGames, FileSource, GameReader, GameSource, GameView, KeepTags,
+    DedupAndSampling, FileOrStoredGames, FileSource, GameReader, GameSource, GameView, KeptDetail,
     SampleSettings,
 };
 use moveweave_test_support::club_game;
@@ -48,8 +48,8 @@ fn a_selection_and_a_file_give_the_games_copies_and_counts_of_two_files() {
             let items = vec![item(0, are_stored[0]), item(1, are_stored[1])];
             let conditions = Vec::from_iter(condition.map(|text| text.parse().unwrap()));
             let reader = GameReader { choice, conditions, ..GameReader::default() };
-            let source = GameSource::new(items, reader, KeepTags::Yes).unwrap();
-            let (games, counts) = source.load(KeepTags::Yes).unwrap();
+            let source = GameSource::new(items, reader, KeptDetail::Notes).unwrap();
+            let (games, counts) = source.load(KeptDetail::Notes).unwrap();
             assert_eq!([counts.selected, counts.repeats], [selected, repeats], "{are_stored:?}");
 
             let mut skips = Vec::new();

@@ -10,7 +10,7 @@ use moveweave_rules::{GameKind, Position, line_text};
 use moveweave_store::condition::Condition;
 use moveweave_store::hits::Hits;
 use moveweave_store::{
-    GameId, GameReader, GameSource, GameStoreBuilder, GameView, KeepTags, Selection,
+    GameId, GameReader, GameSource, GameStoreBuilder, GameView, KeptDetail, Selection,
 };
 use moveweave_test_support::naive_search::Game;
 use moveweave_test_support::pgn;
@@ -60,7 +60,7 @@ static STORED: LazyLock<(Vec<GameRecord>, Selection)> = LazyLock::new(|| {
     let mut reader = GameReader { aliases: Some(aliases.into()), ..strict_reader(&go) };
     reader.sources.push(text_file(&chess));
 
-    let (mut records, mut builder) = (Vec::new(), GameStoreBuilder::new(KeepTags::Yes));
+    let (mut records, mut builder) = (Vec::new(), GameStoreBuilder::new(KeptDetail::Notes));
     let counts = GameSource::Files(reader).for_each(NeededFields::ALL, |record| {
         builder.push(record);
         // The neighbourhoods of Go moves are a by-product of reading, which no store keeps.

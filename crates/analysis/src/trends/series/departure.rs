@@ -3,7 +3,6 @@
 use foldhash::{HashMap, HashMapExt};
 use moveweave_numerics::{ClusteredMean, IntervalEstimate, ObservationClusterId};
 use moveweave_openings::plies_in_reference;
-use moveweave_rules::GameKind;
 use moveweave_store::scores::ScoreModelAndPlayerRanks;
 
 use super::sample::PeriodGameSample;
@@ -38,7 +37,7 @@ impl PositionsReachedInPeriod {
         sample_size: usize,
         seed: u64,
     ) -> Self {
-        let plies = if sample.lines.kind() == GameKind::Chess { CHESS_PLIES } else { GO_PLIES };
+        let plies = if sample.lines.kind().is_chess() { CHESS_PLIES } else { GO_PLIES };
         let size = sample_size.max(LEAST_LINES * sample.games.len() / sample.paths.len().max(1));
         let games = sample.games.iter().take(size);
         let games: Vec<_> = games

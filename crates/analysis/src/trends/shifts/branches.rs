@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use moveweave_openings::{Lines, OpeningLineKind, OpeningLinePlan};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::go::PASS;
-use moveweave_rules::{Color, GameKind, Move};
+use moveweave_rules::{Color, Move};
 use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
@@ -93,8 +93,7 @@ impl OpeningBranchPoints {
         position: &'a [MoveAtBranchPoint],
     ) -> impl Iterator<Item = &'a [MoveAtBranchPoint]> {
         // In a corner, a pass only says that the other side came back first.
-        let is_move =
-            |choice| self.kind.game == GameKind::Chess || self.line(choice).last() != Some(&PASS);
+        let is_move = |choice| self.kind.game.is_chess() || self.line(choice).last() != Some(&PASS);
         let moves = position.chunk_by(|a, b| a.to == b.to);
         moves.filter(move |choices| choices.len() >= self.least && is_move(&choices[0]))
     }

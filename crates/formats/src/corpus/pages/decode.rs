@@ -13,6 +13,9 @@ use parquet::schema::types::ColumnDescriptor;
 use super::hybrid::{unpack, width_of};
 use crate::disk::SharedFileHandle;
 
+/// The definition level of a null in a list.
+const NULL_ITEM: u8 = 2;
+
 /// One column of a row group, as each row's indices into a list of values (the entries).
 #[derive(Default)]
 pub struct ColumnChunk {
@@ -22,6 +25,8 @@ pub struct ColumnChunk {
     /// The range of each entry in `bytes`.
     entries: Vec<Range<usize>>,
     bytes: Vec<u8>,
+    /// The row and the position in it of each null that lies in a list.
+    nulls: Vec<(u32, u32)>,
 }
 
 impl ColumnChunk {
@@ -71,6 +76,13 @@ impl ColumnChunk {
         self.entries.iter().map(|entry| &self.bytes[entry.clone()])
     }
 
+    /// Returns the positions of the nulls in a row's list, which [`Self::row`] leaves out.
+    pub fn nulls_in(&self, row: usize) -> impl Iterator<Item = usize> {
+        let first = self.nulls.partition_point(|&(earlier, _)| (earlier as usize) < row);
+        let in_row = self.nulls[first..].iter().take_while(move |(own, _)| *own as usize == row);
+        in_row.map(|&(_, position)| position as usize)
+    }
+
     /// Returns a row's value in a column that is not a list.
     #[inline]
     pub fn value(&self, row: usize) -> Option<&[u8]> {
@@ -108,6 +120,7 @@ impl ColumnChunk {
     ) -> Option<()> {
         let repetition = read_levels(&mut page, column.max_rep_level(), levels)?;
         let definition = read_levels(&mut page, column.max_def_level(), levels)?;
+        self.add_nulls(&repetition, &definition, column.max_def_level() as u8);
         let values = self.add_rows(&repetition, &definition, column.max_def_level() as u8);
 
         match encoding {
@@ -123,6 +136,18 @@ impl ColumnChunk {
                 unpack(packed, width, values, |index| index, &mut self.indices)
             }
             _ => None,
+        }
+    }
+
+    /// Notes the null items of a page, which must begin with a row, as a corpus's pages all do.
+    fn add_nulls(&mut self, repetition: &[u8], definition: &[u8], defined: u8) {
+        if defined <= NULL_ITEM || memchr::memchr(NULL_ITEM, definition).is_none() {
+            return;
+        }
+        let (mut rows, mut position) = (self.starts.len() as u32, 0);
+        for (&repeats, &level) in repetition.iter().zip(definition) {
+            (rows, position) = if repeats == 0 { (rows + 1, 0) } else { (rows, position + 1) };
+            self.nulls.extend((level == NULL_ITEM).then_some((rows.wrapping_sub(1), position)));
         }
     }
 

@@ -34,7 +34,7 @@ pub struct ColumnChunkEncoder {
     level_of_value: u8,
     rows: usize,
     values: usize,
-    /// The number of rows without a value.
+    /// The number of rows without a value, and of nulls in lists.
     nulls: usize,
     repetition: ParquetLevelEncoder,
     definition: ParquetLevelEncoder,
@@ -111,6 +111,26 @@ impl ColumnChunkEncoder {
             0 => self.definition.push(self.is_list.into(), 1),
             _ => self.definition.push(self.level_of_value, values),
         }
+    }
+
+    /// Ends a row of a list, whose items are runs of values (`true`) and of nulls, by their length.
+    pub fn end_row_with_nulls(&mut self, runs: impl Iterator<Item = (bool, usize)>) {
+        let mut items = 0;
+        for (has_values, length) in runs {
+            self.definition.push(self.level_of_value - u8::from(!has_values), length);
+            *(if has_values { &mut self.values } else { &mut self.nulls }) += length;
+            items += length;
+        }
+        self.rows += 1;
+        self.repetition.push(0, 1);
+        self.repetition.push(1, items - 1);
+    }
+
+    pub fn push_null_list(&mut self) {
+        self.rows += 1;
+        self.nulls += 1;
+        self.repetition.push(0, 1);
+        self.definition.push(0, 1);
     }
 
     /// Adds a row to a column that is not a list.

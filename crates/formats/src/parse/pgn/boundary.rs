@@ -3,6 +3,7 @@
 use memchr::{memchr2, memchr3, memrchr, memrchr2};
 
 use super::tag;
+use crate::ParseFailure;
 use crate::parse::scan::{LOOKAHEAD, is_blank, line_end, skip_blanks};
 
 /// Returns the offset of the next brace within the lookahead, if it is a closing one.
@@ -73,4 +74,60 @@ pub fn end_of_trailing_comments(text: &[u8], mut end: usize) -> usize {
             _ => return end,
         };
     }
+}
+
+/// Returns the offset after the bracket that brings the nesting from `depth` to 0. Printed notes
+/// also put variations in square brackets. An error has the failure and the offset to resume at.
+pub fn variation_end(
+    text: &[u8],
+    from: usize,
+    mut depth: usize,
+) -> Result<usize, (ParseFailure, usize)> {
+    let mut at = from;
+    while let Some(&byte) = text.get(at).filter(|_| !tag::opens(text, at)) {
+        match byte {
+            b'{' => at = comment_end(text, at).map_err(|next| (unclosed_comment(at), next))?,
+            b';' if !is_in_square_brackets(text, at) => at = line_end(text, at) - 1,
+            b'(' | b'[' => depth += 1,
+            b')' | b']' => depth -= 1,
+            _ => {}
+        }
+        at += 1;
+        if depth == 0 {
+            return Ok(at);
+        }
+    }
+    Err((ParseFailure::malformed(from, "a variation is never closed"), at))
+}
+
+pub fn unclosed_comment(offset: usize) -> ParseFailure {
+    ParseFailure::malformed(offset, "a comment is never closed")
+}
+
+/// Returns whether the `;` at `at` is inside square brackets, as in `[1...c5; 1...e6]`.
+pub fn is_in_square_brackets(text: &[u8], at: usize) -> bool {
+    let near = &text[at..text.len().min(at + 200)];
+    near[..line_end(near, 0)].iter().find(|byte| b"[]".contains(byte)) == Some(&b']')
+}
+
+/// Returns the text inside each comment in `text`, which holds only tags and comments.
+pub fn comments_in(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let start = skip_blanks(text, at);
+            match text.get(start)? {
+                b'[' if let Some(tag) = tag::read(text, start) => at = tag.end,
+                b'{' if let Ok(close) = comment_end(text, start) => {
+                    at = close + 1;
+                    return Some(&text[start + 1..close]);
+                }
+                b';' | b'%' => {
+                    at = line_end(text, start);
+                    return Some(&text[start + 1..at]);
+                }
+                _ => at = start + 1,
+            }
+        }
+    })
 }

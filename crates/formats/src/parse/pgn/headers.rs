@@ -3,13 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use moveweave_rules::chess::fen_fields;
 use moveweave_rules::{Date, Game, RawGameTags};
 
 use super::tag::PgnTagSpan;
 use crate::charset::TextDecoder;
 use crate::header::{self, ComputerOrBoardVenue, DayMonthYearOrders, GameIdentifyingHeader};
-use crate::parse::types::ParseSettings;
+use crate::parse::types::{ParseSettings, ParsedGame};
 use crate::skip::quoted;
 use crate::{ParseFailure, SkipReason};
 
@@ -65,7 +64,6 @@ impl PgnTagName {
     }
 }
 
-const USUAL_BOARD: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
 const USUAL_VARIANTS: [&str; 9] =
     ["", "?", "standard", "normal", "chess", "classical", "fide", "from position", "fromposition"];
 
@@ -110,12 +108,12 @@ impl PgnHeaders {
         self.tag(known).map_or(&[], |tag| text[tag.value.clone()].trim_ascii())
     }
 
-    /// Refuses a game that is not ordinary chess from the usual start.
-    pub fn check_rules(&self, text: &[u8]) -> Result<(), ParseFailure> {
-        let Err((known, failure)) = check_rules(|known| self.raw(text, known)) else {
-            return Ok(());
-        };
-        Err(ParseFailure { offset: self.tag(known).map_or(0, |tag| tag.name.start), ..failure })
+    /// Returns a game without moves at the start that the tags give.
+    pub fn game_at_start(&self, text: &[u8]) -> ParsedGame {
+        game_at_start(|known| self.raw(text, known)).map_err(|(known, failure)| ParseFailure {
+            offset: self.tag(known).map_or(0, |tag| tag.name.start),
+            ..failure
+        })
     }
 
     /// Returns the byte range from the first tag's name to the last tag's value.
@@ -154,31 +152,24 @@ impl PgnHeaders {
     }
 }
 
-/// Refuses a game that is not ordinary chess from the usual start, and names the tag that says so.
-pub fn check_rules<'a>(
+/// Returns a game without moves at the start that the tags `Variant` and `FEN` give. An error names
+/// the tag that is refused.
+pub fn game_at_start<'a>(
     value: impl Fn(PgnTagName) -> &'a [u8],
-) -> Result<(), (PgnTagName, ParseFailure)> {
+) -> Result<Game, (PgnTagName, ParseFailure)> {
     let variant = value(PgnTagName::Variant);
-    if !USUAL_VARIANTS.iter().any(|usual| variant.eq_ignore_ascii_case(usual.as_bytes())) {
+    let is_usual =
+        USUAL_VARIANTS.iter().any(|usual| variant.eq_ignore_ascii_case(usual.as_bytes()));
+    if !is_usual && !header::names_chess960(variant) {
         let detail = format!("the variant is {}", quoted(variant));
         return Err((PgnTagName::Variant, ParseFailure::new(SkipReason::Variant, 0, detail)));
     }
-    if !is_usual_start(value(PgnTagName::Fen)) {
-        let detail = "the game starts from another position";
-        return Err((PgnTagName::Fen, ParseFailure::new(SkipReason::NonStandardFen, 0, detail)));
-    }
-    Ok(())
-}
 
-/// Returns whether `fen` is the standard start. Omitted fields count as the standard ones.
-fn is_usual_start(fen: &[u8]) -> bool {
-    if fen.is_empty() {
-        return true;
-    }
-    let fields = fen_fields(&String::from_utf8_lossy(fen));
-    let may_castle = |rights: &str| rights.len() == 4 && "KQkq".chars().all(|c| rights.contains(c));
-    fields.iter().zip([USUAL_BOARD, "w"]).all(|(field, usual)| field == usual)
-        && fields.get(2).is_none_or(|rights| may_castle(rights))
+    Game::from_fen(&String::from_utf8_lossy(value(PgnTagName::Fen)), !is_usual).map_err(|problem| {
+        let detail = problem.replace(char::is_control, " ");
+        let detail = detail.chars().take(200).collect::<String>();
+        (PgnTagName::Fen, ParseFailure::new(SkipReason::NonStandardFen, 0, detail))
+    })
 }
 
 /// Sets the fields of `game` from PGN tags. If the tags name no winner, the game keeps its own.

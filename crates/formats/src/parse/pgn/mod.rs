@@ -2,31 +2,39 @@
 
 mod boundary;
 mod fast_scan;
+mod glyphs;
 mod headers;
 mod movetext;
 mod source_text;
-mod standard;
 mod tag;
+mod tree_builder;
 mod untagged;
+mod variation;
+mod visitor;
 mod word;
 
 use moveweave_rules::chess::{Board, SanMove};
-use moveweave_rules::{AnnotationLevel, Game, GameKind};
+use moveweave_rules::notes::GameTree;
+use moveweave_rules::{Game, GameKind};
 
+use self::boundary::comments_in;
 use self::headers::PgnHeaders;
 use self::movetext::{MovetextEnd, MovetextReader};
+use self::tree_builder::PgnTreeBuilder;
 use self::untagged::{UntaggedPgnGames, UntaggedPgnLayout};
+use self::visitor::{ClockCollector, MovetextVisitor};
 use super::game_start::opens_sgf_with_header;
 use super::scan::{has_blank_line, is_blank, leading_digits, line_end, skip_blanks, starts_line};
 use super::types::{ParseSettings, ParsedGame};
+use crate::charset::TextDecoder;
 use crate::limits::MAX_TAGS;
-use crate::{ParseFailure, header};
+use crate::{ParseFailure, header, notes};
 
 pub use self::boundary::{closing_brace_ahead, end_of_trailing_comments, last_clear_game_start};
-pub use self::headers::{PgnTagName, check_rules, read_fields};
-pub use self::source_text::source_text;
+pub use self::headers::{PgnTagName, game_at_start, read_fields};
+pub use self::source_text::{rewritten, source_text};
 pub use self::tag::opens as opens_tag;
-pub use self::untagged::{game_from_moves, game_from_movetext};
+pub use self::untagged::{game_from_moves, game_from_movetext, tree_of_movetext};
 
 pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
     if text.starts_with(b"[") {
@@ -43,7 +51,7 @@ pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
     if !looks_like_moves(head) {
         return false;
     }
-    let mut movetext = MovetextReader::new(head, 0, false, None);
+    let mut movetext = MovetextReader::untagged(head);
     movetext.read();
     movetext.moves.len() >= 2
         || is_first_line && movetext.failure.is_none() && !movetext.moves.is_empty()
@@ -79,7 +87,8 @@ fn is_labelled_game(text: &[u8]) -> bool {
     if !text.starts_with(b" 1.") {
         return false;
     }
-    let mut movetext = MovetextReader::new(&text[1..text.len().min(400)], 0, true, None);
+    let mut movetext = MovetextReader::untagged(&text[1..text.len().min(400)]);
+    movetext.has_tags = true;
     let has_result =
         matches!(movetext.read(), MovetextEnd::Result(_)) && movetext.failure.is_none();
     movetext.moves.len() >= if has_result { 1 } else { 6 }
@@ -112,9 +121,49 @@ impl<'a> PgnReader<'a> {
         if let Some(games) = self.untagged.filter(|games| start < games.end) {
             return self.read_untagged_game(games);
         }
-        let (failure, moves_may_follow) = self.read_tags();
-        let failure = failure.or_else(|| self.headers.check_rules(self.text).err());
-        let mut movetext = self.movetext(failure);
+        if !self.settings.keeps_notes {
+            return self.read_tagged_game(()).map(|(game, ())| game);
+        }
+
+        // Most games have no notes or only clocks, and are read once.
+        let (mut game, clocks) = self.read_tagged_game(ClockCollector::default())?;
+        if game.identity.annotation.has_notes() && game.notes.is_none() {
+            game.notes = match clocks.finish() {
+                Some(notes) => Some(notes),
+                None => notes::of_tree(&self.tree_of_game(start)?, game.play()),
+            };
+        }
+        Ok(game)
+    }
+
+    /// Reads the game from `start` to the current offset a second time, into a tree.
+    fn tree_of_game(&self, start: usize) -> Result<GameTree, ParseFailure> {
+        let record = &self.text[start..end_of_trailing_comments(self.text, self.at)];
+        let builder = PgnTreeBuilder::new(TextDecoder::new(record, self.settings.charset));
+        let mut again = Self { at: start, ..Self::new(self.text, false, ParseSettings::default()) };
+        again.read_tagged_game(builder)?.1.finish(start)
+    }
+
+    /// Reads a game with any tags that it has, and passes its notes to `visitor`.
+    fn read_tagged_game<V: MovetextVisitor>(
+        &mut self,
+        visitor: V,
+    ) -> Result<(Game, V), ParseFailure> {
+        let start = self.at;
+        let (mut failure, moves_may_follow) = self.read_tags();
+        let mut game = self.headers.game_at_start(self.text).unwrap_or_else(|refusal| {
+            failure.get_or_insert(refusal);
+            Game::new(GameKind::Chess, Vec::new())
+        });
+
+        let mut movetext = MovetextReader::new(self.text, self.at, game.play(), visitor);
+        movetext.failure = failure;
+        movetext.has_tags = self.headers.len() > 0;
+        movetext.is_double_forfeit =
+            header::is_double_forfeit(self.headers.raw(self.text, PgnTagName::Result));
+        if self.has_tag_comment {
+            comments_in(&self.text[start..self.at]).for_each(|text| movetext.comment(text));
+        }
         let ending = if moves_may_follow { movetext.read() } else { MovetextEnd::NextGame };
         self.at = movetext.at;
 
@@ -123,7 +172,7 @@ impl<'a> PgnReader<'a> {
                 UntaggedPgnLayout::OneGame => {}
                 UntaggedPgnLayout::Several(games) => {
                     (self.at, self.untagged) = (start, Some(games));
-                    return self.read_untagged_game(games);
+                    return Ok((self.read_untagged_game(games)?, movetext.visitor));
                 }
                 UntaggedPgnLayout::Ambiguous(failure) => return Err(failure),
             }
@@ -138,25 +187,16 @@ impl<'a> PgnReader<'a> {
             return Err(failure);
         }
 
-        let mut game = Game::new(GameKind::Chess, movetext.moves);
-        game.facts.winner = ending.winner();
-        let has_trailing_comment =
-            matches!(self.text.get(skip_blanks(self.text, self.at)), Some(b'{' | b';'))
-                && end_of_trailing_comments(self.text, self.at) > self.at;
-        let is_commented = self.has_tag_comment || has_trailing_comment;
-        game.identity.annotation =
-            if is_commented { AnnotationLevel::Written } else { movetext.annotation };
-        self.headers.fill_fields(&mut game, self.text, self.settings);
-        Ok(game)
-    }
+        if matches!(self.text.get(skip_blanks(self.text, self.at)), Some(b'{' | b';')) {
+            let after_result = &self.text[self.at..end_of_trailing_comments(self.text, self.at)];
+            comments_in(after_result).for_each(|text| movetext.comment(text));
+        }
 
-    /// Returns a reader of the moves that follow the tags just read.
-    #[inline]
-    fn movetext(&self, failure: Option<ParseFailure>) -> MovetextReader<'a> {
-        let mut movetext = MovetextReader::new(self.text, self.at, self.headers.len() > 0, failure);
-        movetext.is_double_forfeit =
-            header::is_double_forfeit(self.headers.raw(self.text, PgnTagName::Result));
-        movetext
+        game.moves = movetext.moves;
+        game.facts.winner = ending.winner();
+        game.identity.annotation = movetext.annotation;
+        self.headers.fill_fields(&mut game, self.text, self.settings);
+        Ok((game, movetext.visitor))
     }
 
     fn read_untagged_game(&mut self, games: UntaggedPgnGames) -> ParsedGame {
@@ -165,7 +205,12 @@ impl<'a> PgnReader<'a> {
         if self.is_cut_off && self.at == self.text.len() {
             return Err(ParseFailure::cut_off(self.at));
         }
-        let game = game_from_movetext(&self.text[start..self.at], "");
+        let game = game_from_movetext(
+            &self.text[start..self.at],
+            "",
+            Game::new(GameKind::Chess, Vec::new()),
+            self.settings,
+        );
         game.map_err(|failure| ParseFailure { offset: start + failure.offset, ..failure })
     }
 

@@ -1,10 +1,11 @@
 //! Reads and validates the moves of one PGN game.
 
 use moveweave_rules::chess::{Board, SanMove, SanMoveError};
-use moveweave_rules::{AnnotationLevel, Move, Winner};
+use moveweave_rules::{AnnotationLevel, Color, GameKind, GameMoves, Move, Position, Winner};
 
 use super::fast_scan::{CLOCK, is_clock, number_length, word_lengths};
-use super::{boundary, tag, word};
+use super::visitor::MovetextVisitor;
+use super::{boundary, glyphs, tag, variation, word};
 use crate::limits::MAX_MOVES;
 use crate::parse::game_start::opens_sgf_with_header;
 use crate::parse::scan::{
@@ -26,39 +27,56 @@ impl MovetextEnd {
     }
 }
 
-pub struct MovetextReader<'a> {
+/// The one reader of PGN movetext. It checks the main line, and tells a visitor of all the rest.
+pub struct MovetextReader<'a, V> {
     text: &'a [u8],
     pub at: usize,
     position: Board,
+    /// An earlier position and its ply. It catches up with `position` only at a variation.
+    lagging: (Board, usize),
+    /// The number of the first move.
+    first_number: usize,
     pub moves: Vec<Move>,
     /// The first failure. After a failure, the rest of the game is only skipped.
     pub failure: Option<ParseFailure>,
     /// The offset at which the last move number ended, or `usize::MAX` before the first one.
     number_end: usize,
-    has_tags: bool,
+    pub has_tags: bool,
     /// Whether the `Result` tag is `0-0`, so that a final `0-0` may be the result and not castling.
     pub is_double_forfeit: bool,
     pub annotation: AnnotationLevel,
+    pub visitor: V,
 }
 
-impl<'a> MovetextReader<'a> {
-    pub fn new(text: &'a [u8], at: usize, has_tags: bool, failure: Option<ParseFailure>) -> Self {
+impl<'a> MovetextReader<'a, ()> {
+    /// Returns a reader of the main line of a game without tags, from the usual start.
+    pub fn untagged(text: &'a [u8]) -> Self {
+        Self {
+            has_tags: false,
+            ..Self::new(text, 0, GameMoves::from_start(GameKind::Chess, &[]), ())
+        }
+    }
+}
+
+impl<'a, V: MovetextVisitor> MovetextReader<'a, V> {
+    /// Returns a reader of the moves from offset `at`, which are played from the start of `play`.
+    #[inline]
+    pub fn new(text: &'a [u8], at: usize, play: GameMoves<'_>, visitor: V) -> Self {
+        let position = *Position::before(play).chess_board();
         Self {
             text,
             at,
-            position: Board::START,
+            position,
+            lagging: (position, 0),
+            first_number: play.move_number(0),
             moves: Vec::with_capacity(128),
-            failure,
+            failure: None,
             number_end: usize::MAX,
-            has_tags,
+            has_tags: true,
             is_double_forfeit: false,
             annotation: AnnotationLevel::None,
+            visitor,
         }
-    }
-
-    /// Creates a reader of the text inside a variation that starts from `position`.
-    pub fn of_variation(text: &'a [u8], position: Board) -> Self {
-        Self { position, ..Self::new(text, 0, true, None) }
     }
 
     /// Reads to the end of the game.
@@ -76,15 +94,21 @@ impl<'a> MovetextReader<'a> {
 
     /// Reads one blank, word, comment or variation of the moves that began at `start`.
     #[inline(always)]
-    pub fn step(&mut self, start: usize) -> Option<MovetextEnd> {
+    fn step(&mut self, start: usize) -> Option<MovetextEnd> {
         let text = self.text;
         let Some(&byte) = text.get(self.at) else { return Some(MovetextEnd::EndOfText) };
-        if matches!(byte, b';' | b'$') {
-            self.annotation = AnnotationLevel::Written;
-        }
         match byte {
             _ if is_blank(byte) => self.at += 1,
-            b'{' => self.skip_comment(),
+            b'{' => match boundary::comment_end(text, self.at) {
+                Ok(close) => {
+                    self.comment(&text[self.at + 1..close]);
+                    self.at = close + 1;
+                }
+                Err(next_game) => {
+                    self.refuse(boundary::unclosed_comment(self.at));
+                    self.at = next_game;
+                }
+            },
             b';' => {
                 let touches_move = text[..self.at].last().is_some_and(u8::is_ascii_alphanumeric);
                 self.at += 1;
@@ -92,20 +116,27 @@ impl<'a> MovetextReader<'a> {
                     let problem = "a ';' between moves makes the rest of its line a comment";
                     self.refuse(ParseFailure::malformed(self.at, problem));
                 }
+                self.comment(&text[self.at..line_end(text, self.at)]);
                 self.at = line_end(text, self.at);
             }
-            b'%' if starts_line(text, self.at) => self.at = line_end(text, self.at),
+            b'%' if starts_line(text, self.at) => {
+                self.remark(&text[self.at + 1..line_end(text, self.at)]);
+                self.at = line_end(text, self.at);
+            }
             b'[' if tag::opens(text, self.at) => return Some(MovetextEnd::NextGame),
             b'(' if opens_sgf_with_header(&text[self.at..]) => return Some(MovetextEnd::NextGame),
-            b'(' | b'[' => self.skip_variation(),
-            b')' if self.only_result_follows() => self.at += 1,
+            b'(' | b'[' => self.variation(),
+            b')' if self.only_result_follows() => self.pass_over(1),
             b')' | b'}' | b']' => {
                 let problem = format!("'{}' closes nothing", char::from(byte));
                 self.refuse(ParseFailure::malformed(self.at, problem));
                 self.at += 1;
             }
-            b'$' => self.at += 1 + leading_digits(&text[self.at + 1..]),
-            b',' => self.at += 1,
+            b'$' => {
+                self.annotation = AnnotationLevel::Written;
+                self.at += glyphs::visit_nag(&text[self.at..], &mut self.visitor);
+            }
+            b',' => self.pass_over(1),
             _ if self.at > start && self.starts_untagged_game() => {
                 return Some(MovetextEnd::NextGame);
             }
@@ -124,13 +155,19 @@ impl<'a> MovetextReader<'a> {
         let (text, start) = (self.text, self.at);
         let rest = &text[start..];
         if let Some(space) = word::wide_space(rest) {
-            self.at += space;
+            self.pass_over(space);
         } else if let Some((length, winner)) = header::chess_result(rest) {
             self.at += length;
-            return (!self.next_number_follows() && !self.reply_follows()).then_some(winner);
+            if !self.next_number_follows() && !self.reply_follows() {
+                return Some(winner);
+            }
+            self.remark(&rest[..length]);
         } else if matches!(rest[0], b'1'..=b'9')
-            && let Some(length) = move_number_length(rest)
+            && let Some(length) = word::move_number_length(rest)
         {
+            if rest[length - 1] != b'.' {
+                self.visitor.irregularity();
+            }
             self.at += length;
             self.number_end = self.at;
         } else {
@@ -153,15 +190,21 @@ impl<'a> MovetextReader<'a> {
     pub fn play_word(&mut self, written: &[u8], offset: usize, follows_number: bool) {
         let played = word::read(written, follows_number)
             .and_then(|san| san.map(|san| self.position.play(san)).transpose());
-        let is_remark = matches!(played, Ok(None)) && written.iter().any(|&byte| byte != b'.');
-        if is_remark || matches!(written.last(), Some(b'!' | b'?')) {
-            self.annotation = AnnotationLevel::Written;
-        }
         let (reason, problem) = match played {
             Ok(Some(_)) if self.moves.len() == MAX_MOVES => {
                 return self.refuse(ParseFailure::too_many(offset, MAX_MOVES, "moves"));
             }
-            Ok(mv) => return self.moves.extend(mv),
+            Ok(Some(mv)) => {
+                self.moves.push(mv);
+                self.visitor.played(!self.position.to_move(), mv);
+                self.visitor.move_spelling(written);
+                return self
+                    .symbols(glyphs::symbols_after_move(written, || self.position.is_check()));
+            }
+            Ok(None) => {
+                self.visitor.irregularity();
+                return self.symbols(written);
+            }
             Err(SanMoveError::Null) => (SkipReason::NullMove, "is a null move"),
             Err(SanMoveError::Illegal) => (SkipReason::IllegalSan, "is not legal here"),
             Err(SanMoveError::Ambiguous) => (SkipReason::IllegalSan, "could be more than one move"),
@@ -196,7 +239,8 @@ impl<'a> MovetextReader<'a> {
         let spaces = self.text[self.at..].iter().take_while(|&&byte| byte == b' ').count();
         let rest = &self.text[self.at + spaces..];
         let is_legal = |san| { self.position }.play(san).is_ok();
-        self.moves.len() % 2 == 1
+        !self.moves.is_empty()
+            && self.position.to_move() == Color::Black
             && rest.first().is_some_and(u8::is_ascii_alphabetic)
             && word::read(&rest[..word::length(rest)], true)
                 .is_ok_and(|san| san.is_some_and(is_legal))
@@ -206,9 +250,11 @@ impl<'a> MovetextReader<'a> {
     fn next_number_follows(&self) -> bool {
         let at = skip_blanks(self.text, self.at);
         let digits = leading_digits(&self.text[at..]);
-        let expected = self.moves.len() / 2 + 1;
+        let is_black = usize::from(self.position.to_move() == Color::Black);
+        let whole_moves = (self.moves.len() + 1 - is_black) / 2;
+        let expected = self.first_number + whole_moves;
         digits > 0
-            && expected > 1
+            && whole_moves > 0
             && self.text.get(at + digits) == Some(&b'.')
             && parse_number(&self.text[at..at + digits]) == Some(expected)
     }
@@ -225,42 +271,53 @@ impl<'a> MovetextReader<'a> {
             && starts_line(self.text, self.at)
     }
 
-    fn skip_comment(&mut self) {
-        match boundary::comment_end(self.text, self.at) {
-            Ok(close) => {
-                self.annotation =
-                    self.annotation.max(annotation_of(&self.text[self.at + 1..close]));
-                self.at = close + 1;
-            }
-            Err(next_game) => {
-                self.refuse(ParseFailure::malformed(self.at, "a comment is never closed"));
-                self.at = next_game;
-            }
+    /// Passes a comment to the visitor, as the game's own reader does with those around the moves.
+    #[inline(always)]
+    pub fn comment(&mut self, text: &[u8]) {
+        self.annotation = self.annotation.max(annotation_of(text));
+        self.visitor.comment(text);
+    }
+
+    fn remark(&mut self, text: &[u8]) {
+        self.annotation = self.annotation.max(annotation_of(text));
+        self.visitor.remark(text);
+    }
+
+    fn symbols(&mut self, text: &[u8]) {
+        if !glyphs::is_punctuation(text) {
+            self.annotation = AnnotationLevel::Written;
+            glyphs::visit_symbols(text, &mut self.visitor);
         }
     }
 
-    /// Skips a variation without validating it. Printed notes also put them in square brackets.
-    fn skip_variation(&mut self) {
-        let (text, open) = (self.text, self.at);
+    /// Moves past some bytes that mean nothing, and that the standard does not allow.
+    fn pass_over(&mut self, length: usize) {
+        self.visitor.irregularity();
+        self.at += length;
+    }
+
+    /// Moves past a variation, and reads its moves only if the visitor asks for them. One in square
+    /// brackets, or before the first move, is a remark, since its start is in doubt.
+    fn variation(&mut self) {
+        let open = self.at;
         self.annotation = AnnotationLevel::Written;
-        let mut depth = 0usize;
-        while let Some(&byte) = text.get(self.at).filter(|_| !tag::opens(text, self.at)) {
-            match byte {
-                b'{' => {
-                    self.skip_comment();
-                    continue;
-                }
-                b';' if !closes_on_its_line(text, self.at) => self.at = line_end(text, self.at) - 1,
-                b'(' | b'[' => depth += 1,
-                b')' | b']' => depth -= 1,
-                _ => {}
-            }
-            self.at += 1;
-            if depth == 0 {
-                return;
-            }
+        self.at = boundary::variation_end(self.text, open, 0).unwrap_or_else(|(failure, next)| {
+            self.refuse(failure);
+            next
+        });
+
+        let written = &self.text[open..self.at];
+        if self.failure.is_some() {
+            return;
         }
-        self.refuse(ParseFailure::malformed(open, "a variation is never closed"));
+        if self.moves.is_empty() || written[0] == b'[' {
+            self.visitor.remark(written);
+        } else if self.visitor.begin_variation() {
+            let (board, ply) = &mut self.lagging;
+            self.moves[*ply..self.moves.len() - 1].iter().for_each(|&mv| board.replay(mv));
+            *ply = self.moves.len() - 1;
+            variation::visit(written, *board, &mut self.visitor);
+        }
     }
 
     #[cold]
@@ -279,32 +336,16 @@ fn annotation_of(comment: &[u8]) -> AnnotationLevel {
     }
 }
 
-/// Returns whether the `;` at `at` is inside square brackets, as in `[1...c5; 1...e6]`.
-fn closes_on_its_line(text: &[u8], at: usize) -> bool {
-    let near = &text[at..text.len().min(at + 200)];
-    near[..line_end(near, 0)].iter().find(|byte| b"[]".contains(byte)) == Some(&b']')
-}
-
-/// Returns the length of a move number, which may end in any number of dots or in a `)`.
-fn move_number_length(text: &[u8]) -> Option<usize> {
-    let digits = leading_digits(text);
-    match text.get(digits) {
-        Some(b')') => Some(digits + 1),
-        Some(b'-' | b'/') => None,
-        _ => Some(digits + text[digits..].iter().take_while(|&&byte| byte == b'.').count()),
-    }
-}
-
 /// The fast path for move numbers, common moves and comments, which stops at anything else. It is
 /// compiled for each instruction set, to use the CPU's bit instructions.
-struct MovetextFastPath<'a, 'b>(&'a mut MovetextReader<'b>);
+struct MovetextFastPath<'a, 'b, V>(&'a mut MovetextReader<'b, V>);
 
-impl pulp::WithSimd for MovetextFastPath<'_, '_> {
+impl<V: MovetextVisitor> pulp::WithSimd for MovetextFastPath<'_, '_, V> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<S: pulp::Simd>(self, _: S) {
-        let MovetextReader { text, position, moves, number_end, annotation, .. } = self.0;
+        let MovetextReader { text, position, moves, number_end, annotation, visitor, .. } = self.0;
         let (text, mut at) = (*text, self.0.at);
         while let Some(&window) = text.get(at..).and_then(|rest| rest.first_chunk::<8>()) {
             let bytes = u64::from_le_bytes(window);
@@ -316,6 +357,7 @@ impl pulp::WithSimd for MovetextFastPath<'_, '_> {
                 });
                 let Some(mv) = played else { break };
                 moves.push(mv);
+                visitor.played(!position.to_move(), mv);
                 at += with_blanks;
             } else if let Some(length) =
                 number_length(bytes).filter(|_| moves.len() < 2 || window[..2] != *b"1.")
@@ -324,6 +366,7 @@ impl pulp::WithSimd for MovetextFastPath<'_, '_> {
                 *number_end = at;
             } else if text[at..].first_chunk().is_some_and(is_clock) {
                 *annotation = AnnotationLevel::Automatic.max(*annotation);
+                visitor.comment(&text[at + 1..at + CLOCK.len() - 2]);
                 at += CLOCK.len();
             } else if is_blank(window[0]) {
                 at += 1;
@@ -331,6 +374,7 @@ impl pulp::WithSimd for MovetextFastPath<'_, '_> {
                 && let Ok(close) = boundary::comment_end(text, at)
             {
                 *annotation = annotation_of(&text[at + 1..close]).max(*annotation);
+                visitor.comment(&text[at + 1..close]);
                 at = close + 1;
             } else {
                 break;

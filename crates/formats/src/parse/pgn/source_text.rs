@@ -1,43 +1,47 @@
-//! Copies the source text of a PGN game. A non-standard game is rewritten, keeping its annotations.
+//! Copies the source text of a PGN game. A game that strict readers refuse is written again.
 
 use std::borrow::Cow;
 
-use moveweave_rules::chess::Board;
-use moveweave_rules::{Game, Move, Winner};
+use moveweave_rules::notes::has_prose;
+use moveweave_rules::{Game, Winner};
 
-use super::movetext::{MovetextEnd, MovetextReader};
-use super::standard::{check_standard, quality_marks};
-use super::{PgnReader, boundary, tag};
-use crate::charset::TextDecoder;
-use crate::export::{push_wrapped, standard_tags};
-use crate::parse::scan::{line_end, skip_blanks, with_line_feeds};
-use crate::parse::types::{ParseSettings, PgnOrSgfText};
+use super::PgnReader;
+use super::visitor::MovetextVisitor;
+use crate::charset::{TextDecoder, with_line_feeds};
+use crate::export;
+use crate::parse::types::{AnnotationCounts, ParseSettings, PgnOrSgfText};
 
-/// The depth past which non-standard variations become comments, which bounds the recursion.
-const MAX_NESTING: usize = 50;
-
-/// Returns the standard form of `record`, the PGN text from which `game` was parsed.
+/// Returns the standard form of `record`, the PGN text from which `game` was parsed with its notes.
 pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> PgnOrSgfText {
-    let decoder = TextDecoder::new(record, settings.charset);
-    let mut own = with_line_feeds(decoded(record, &decoder, settings).trim_ascii());
-    let mut found = check_standard(&own);
-    if !found.is_standard {
-        own = rewritten(record, game, &decoder);
-        found = check_standard(&own);
-    }
-    own += "\n\n";
-    PgnOrSgfText { text: own, notes: found.notes, is_own: true }
+    let own = with_line_feeds(decoded(record, settings).trim_ascii());
+    let mut reader = PgnReader::new(own.as_bytes(), false, ParseSettings::default());
+    let checked = reader.read_tagged_game(ConformanceCheck::default());
+    let check = checked.map_or_else(|_| ConformanceCheck::FAILED, |(_, check)| check);
+
+    let is_standard = !check.is_irregular
+        && reader.at == own.len()
+        && has_standard_layout(&own)
+        && export::has_standard_start_tags(game);
+    let text = if is_standard { own + "\n\n" } else { rewritten(game) };
+    PgnOrSgfText { text, notes: check.notes }
 }
 
-/// Decodes the tags of `record` in the way that the parser does, and all else with `decoder`.
-fn decoded<'a>(
-    record: &'a [u8],
-    decoder: &TextDecoder<'_>,
-    settings: ParseSettings,
-) -> Cow<'a, str> {
+/// Writes a game with its own tags and no others, and with its notes around moves in SAN.
+pub fn rewritten(game: &Game) -> String {
+    let tags = String::from_iter(
+        export::standard_tags(game).map(|(name, value)| export::pgn_tag(&name, &value)),
+    );
+    let gap = if tags.is_empty() { "" } else { "\n" };
+    format!("{tags}{gap}{}\n\n", export::pgn_moves(game))
+}
+
+/// Decodes the tags of `record` and all else apart, as the parser does.
+fn decoded(record: &[u8], settings: ParseSettings) -> Cow<'_, str> {
+    let decoder = TextDecoder::new(record, settings.charset);
     if record.is_ascii() {
         return decoder.decode(record);
     }
+
     let mut reader = PgnReader::new(record, false, ParseSettings::default());
     reader.read_tags();
     let span = reader.headers.span();
@@ -46,143 +50,105 @@ fn decoded<'a>(
     [decoder.decode(before), tags, decoder.decode(after)].concat().into()
 }
 
-fn rewritten(record: &[u8], game: &Game, decoder: &TextDecoder<'_>) -> String {
-    let mut reader = PgnReader::new(record, false, ParseSettings::default());
-    reader.read_tags();
-    let mut movetext = reader.movetext(None);
-
-    let mut writer = PgnWriter { decoder, text: String::new(), width: 0, nesting: 0 };
-    for (name, values) in game.tags.iter() {
-        writer.text += &standard_tags(name, values);
-    }
-    if !writer.text.is_empty() {
-        writer.text.push('\n');
-    }
-
-    writer.comments_in(&record[..reader.at]);
-    let (ending, _) =
-        writer.line(record, &mut movetext, BoardAtPly { board: Board::START, ply: 0 });
-    writer.comments_in(&record[movetext.at..]);
-    writer.word(Winner::chess_result(ending.and_then(MovetextEnd::winner).or(game.facts.winner)));
-    writer.text
+/// The visitor that counts a game's notes, and finds any word that strict readers refuse.
+#[derive(Default)]
+struct ConformanceCheck {
+    is_irregular: bool,
+    notes: AnnotationCounts,
 }
 
-#[derive(Clone, Copy)]
-struct BoardAtPly {
-    board: Board,
-    ply: usize,
+impl ConformanceCheck {
+    const FAILED: Self =
+        Self { is_irregular: true, notes: AnnotationCounts { comments: 0, variations: 0 } };
 }
 
-struct PgnWriter<'a> {
-    decoder: &'a TextDecoder<'a>,
-    text: String,
-    /// The number of bytes in the last line of `text`.
-    width: usize,
-    /// The number of variations that are open.
-    nesting: usize,
-}
-
-impl PgnWriter<'_> {
-    /// Writes the moves and annotations that `movetext` reads from `text`, up to their end or to
-    /// the first failure. Returns how the moves ended, and the offset at which writing stopped.
-    fn line(
-        &mut self,
-        text: &[u8],
-        movetext: &mut MovetextReader<'_>,
-        mut turn: BoardAtPly,
-    ) -> (Option<MovetextEnd>, usize) {
-        let first = movetext.at;
-        let mut last_turn = None;
-        let mut needs_number = true;
-        loop {
-            let start = movetext.at;
-            let played = movetext.moves.len();
-            let ending = movetext.step(first);
-            if ending.is_some() || movetext.failure.is_some() {
-                return (ending, start);
-            }
-
-            let written = &text[start..movetext.at];
-            if let Some(&mv) = movetext.moves.get(played) {
-                self.play(turn, mv, quality_marks(written), std::mem::take(&mut needs_number));
-                last_turn = Some(turn);
-                turn.board.replay(mv);
-                turn.ply += 1;
-            } else {
-                needs_number |= self.note(written, last_turn);
-            }
+impl MovetextVisitor for ConformanceCheck {
+    fn comment(&mut self, text: &[u8]) {
+        if crate::notes::standard_clock(text).is_none() {
+            self.notes.comments += u32::from(has_prose(&String::from_utf8_lossy(text)));
         }
     }
 
-    fn play(&mut self, turn: BoardAtPly, mv: Move, quality_marks: &[u8], needs_number: bool) {
-        let number = match turn.ply / 2 + 1 {
-            number if turn.ply.is_multiple_of(2) => format!("{number}. "),
-            number if needs_number => format!("{number}... "),
-            _ => String::new(),
-        };
-        self.word(&format!("{number}{}{}", turn.board.san(mv), self.decoder.decode(quality_marks)));
+    fn remark(&mut self, text: &[u8]) {
+        self.is_irregular = true;
+        self.comment(text);
     }
 
-    /// Writes an annotation of the move made at `last_turn`. Returns `false` for mere punctuation.
-    fn note(&mut self, written: &[u8], last_turn: Option<BoardAtPly>) -> bool {
-        let is_filler =
-            |c: char| c <= ' ' || c.is_whitespace() || "0123456789.,)…\u{feff}".contains(c);
-        let note = with_line_feeds(&self.decoder.decode(written));
-        match (written, last_turn) {
-            _ if note.chars().all(is_filler) => return false,
-            ([b'{', ..] | [b'$', _, ..], _) => self.word(&note),
-            ([b'!' | b'?'] | [b'!' | b'?', b'!' | b'?'], Some(_)) if self.ends_on_move() => {
-                self.text += &note;
-            }
-            ([b'(', .., b')'], Some(_)) if check_standard(&format!("{note} *")).is_standard => {
-                self.word(&note);
-            }
-            ([b'(', inside @ .., b')'], Some(turn)) if self.nesting < MAX_NESTING => {
-                self.variation(inside, turn);
-            }
-            _ => self.comment(note.trim_start_matches([';', '%'])),
-        }
+    fn begin_variation(&mut self) -> bool {
+        self.notes.variations += 1;
         true
     }
 
-    /// Writes a variation. From its first word that is not a legal move, the rest is a comment.
-    fn variation(&mut self, text: &[u8], turn: BoardAtPly) {
-        self.word("(");
-        self.nesting += 1;
-        let (_, rest) = self.line(text, &mut MovetextReader::of_variation(text, turn.board), turn);
-        self.nesting -= 1;
-        if rest < text.len() {
-            self.comment(&with_line_feeds(&self.decoder.decode(&text[rest..])));
+    fn move_spelling(&mut self, written: &[u8]) {
+        self.is_irregular |= !is_standard_move(written);
+    }
+
+    fn irregularity(&mut self) {
+        self.is_irregular = true;
+    }
+}
+
+/// Returns whether a game has one tag a line, then moves without an empty line or a control
+/// character among them, and then a standard result.
+fn has_standard_layout(text: &str) -> bool {
+    let mut rest = text;
+    while rest.starts_with('[') {
+        let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
+        if !is_standard_tag(line.trim_ascii_end().as_bytes()) {
+            return false;
         }
-        self.word(")");
+        rest = after;
     }
 
-    fn comment(&mut self, text: &str) {
-        self.word(&format!("{{{}}}", text.trim().replace('{', "(").replace('}', ")")));
-    }
+    // To strict readers an empty line ends the game.
+    let has_empty_line = rest.lines().skip(1).any(|line| line.trim_ascii().is_empty());
+    let is_control = |byte: u8| (byte < b' ') & (byte != b'\n') & (byte != b'\t');
+    let last_word = rest.rsplit([' ', '\t', '\n', '}', ')']).next();
+    let has_result = [None, Some(Winner::White), Some(Winner::Black), Some(Winner::Draw)]
+        .into_iter()
+        .any(|winner| last_word == Some(Winner::chess_result(winner)));
+    has_result
+        && !has_empty_line
+        && !rest.bytes().fold(false, |any, byte| any | is_control(byte))
+        && !rest.lines().any(|line| is_standard_tag(line.trim_ascii().as_bytes()))
+        && !rest.starts_with('%')
+}
 
-    fn ends_on_move(&self) -> bool {
-        self.text.ends_with(|c: char| c.is_alphanumeric() || "+#".contains(c))
-    }
+fn is_standard_tag(line: &[u8]) -> bool {
+    let Some(inside) = line.strip_prefix(b"[").and_then(|rest| rest.strip_suffix(b"\"]")) else {
+        return false;
+    };
+    let name = inside.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let Some(mut value) = inside[name.count()..].strip_prefix(b" \"") else { return false };
 
-    /// Writes the comments among some tags, or after a result.
-    fn comments_in(&mut self, text: &[u8]) {
-        let mut at = skip_blanks(text, 0);
-        while let Some(&byte) = text.get(at) {
-            let end = match byte {
-                b'[' if let Some(tag) = tag::read(text, at) => tag.end,
-                b'{' if let Ok(close) = boundary::comment_end(text, at) => close + 1,
-                b';' | b'%' => line_end(text, at),
-                _ => at + 1,
-            };
-            if matches!(byte, b'{' | b';' | b'%') && end > at + 1 {
-                self.note(&text[at..end], None);
-            }
-            at = skip_blanks(text, end);
+    loop {
+        value = match value {
+            [] => return true,
+            [b'\\', _, rest @ ..] => rest,
+            [b'"' | b'\\', ..] => return false,
+            [_, rest @ ..] => rest,
         }
     }
+}
 
-    fn word(&mut self, word: &str) {
-        push_wrapped(&mut self.text, &mut self.width, word);
+fn is_standard_move(word: &[u8]) -> bool {
+    let marks = word.iter().rev().take_while(|byte| matches!(byte, b'!' | b'?')).count();
+    let word = &word[..word.len() - marks.min(2)];
+    let word = word.strip_suffix(b"+").or(word.strip_suffix(b"#")).unwrap_or(word);
+
+    let (hint, is_pawn) = match word {
+        b"O-O" | b"O-O-O" | b"--" => return true,
+        // A king's move with its origin may be castling, which strict readers do not accept.
+        [b'K', hint @ .., b'a'..=b'h', b'1'..=b'8'] => return matches!(hint, [] | [b'x']),
+        [b'Q' | b'R' | b'B' | b'N', hint @ .., b'a'..=b'h', b'1'..=b'8'] => (hint, false),
+        [hint @ .., b'a'..=b'h', b'2'..=b'7']
+        | [hint @ .., b'a'..=b'h', b'1' | b'8', b'=', b'Q' | b'R' | b'B' | b'N'] => (hint, true),
+        _ => return false,
+    };
+    if is_pawn {
+        return matches!(hint, [] | [b'a'..=b'h', b'x']);
     }
+
+    let origin = hint.strip_suffix(b"x").unwrap_or(hint);
+    matches!(origin, [] | [b'a'..=b'h' | b'1'..=b'8'] | [b'a'..=b'h', b'1'..=b'8'])
 }

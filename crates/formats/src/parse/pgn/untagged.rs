@@ -3,13 +3,18 @@
 
 use std::ops::Range;
 
-use moveweave_rules::{Game, GameKind};
+use moveweave_rules::notes::GameTree;
+use moveweave_rules::{Game, GameKind, GameMoves};
 
+use super::boundary::comments_in;
 use super::movetext::{MovetextEnd, MovetextReader};
+use super::tree_builder::PgnTreeBuilder;
+use super::visitor::MovetextVisitor;
+use crate::charset::TextDecoder;
 use crate::parse::scan::{has_blank_line, line_end, skip_blanks};
-use crate::parse::types::ParsedGame;
+use crate::parse::types::{ParseSettings, ParsedGame};
 use crate::skip::quoted;
-use crate::{ParseFailure, SkipReason, header};
+use crate::{Charset, ParseFailure, SkipReason, header, notes};
 
 /// The number of lines or paragraphs that are parsed to decide the layout of a text.
 const SAMPLE_GAMES: usize = 50;
@@ -49,7 +54,8 @@ impl UntaggedPgnGames {
         // What follows the games may be JSON, which is refused later.
         while at < self.end && lengths.len() < SAMPLE_GAMES && !text[at..].starts_with(b"{\"") {
             let end = self.end_of_game(text, at);
-            let game = game_from_movetext(&text[at..end], "").ok();
+            let start = Game::new(GameKind::Chess, Vec::new());
+            let game = game_from_movetext(&text[at..end], "", start, ParseSettings::default()).ok();
             lengths.push(game.map(|game| game.moves.len()).filter(|&plies| plies > 0));
             at = skip_blanks(text, end);
         }
@@ -82,9 +88,44 @@ pub fn detect_layout(text: &[u8], span: Range<usize>, is_legal: bool) -> Untagge
     UntaggedPgnLayout::OneGame
 }
 
-/// Parses all of `text` as the movetext of one game. `result` is the game's `Result` header.
-pub fn game_from_movetext(text: &[u8], result: &str) -> ParsedGame {
-    let mut movetext = MovetextReader::new(text, 0, true, None);
+/// Parses all of `text` as the moves of `game`, which has only its start so far. `result` is the
+/// game's `Result` header.
+pub fn game_from_movetext(
+    text: &[u8],
+    result: &str,
+    mut game: Game,
+    settings: ParseSettings,
+) -> ParsedGame {
+    let (movetext, ending) = read_whole(text, result, game.play(), ())?;
+    game.moves = movetext.moves;
+    game.facts.winner = ending.winner();
+    game.identity.annotation = movetext.annotation;
+
+    if settings.keeps_notes && movetext.annotation.has_notes() {
+        let tree = tree_of_movetext(text, result, game.play(), settings.charset)?;
+        game.notes = notes::of_tree(&tree, game.play());
+    }
+    Ok(game)
+}
+
+/// Parses all of `text` into a tree, from the start of `play`.
+pub fn tree_of_movetext(
+    text: &[u8],
+    result: &str,
+    play: GameMoves<'_>,
+    charset: Option<Charset>,
+) -> Result<GameTree, ParseFailure> {
+    let builder = PgnTreeBuilder::new(TextDecoder::new(text, charset));
+    read_whole(text, result, play, builder)?.0.visitor.finish(0)
+}
+
+fn read_whole<'a, V: MovetextVisitor>(
+    text: &'a [u8],
+    result: &str,
+    play: GameMoves<'_>,
+    visitor: V,
+) -> Result<(MovetextReader<'a, V>, MovetextEnd), ParseFailure> {
+    let mut movetext = MovetextReader::new(text, 0, play, visitor);
     movetext.is_double_forfeit = header::is_double_forfeit(result.as_bytes());
     let ending = movetext.read();
     if let Some(failure) = movetext.failure {
@@ -99,14 +140,15 @@ pub fn game_from_movetext(text: &[u8], result: &str) -> ParsedGame {
         let problem = format!("{} follows the end of the game", quoted(rest));
         return Err(ParseFailure::malformed(0, problem));
     }
-    let mut game = Game::new(GameKind::Chess, movetext.moves);
-    game.facts.winner = ending.winner();
-    game.identity.annotation = movetext.annotation;
-    Ok(game)
+    if is_comment {
+        comments_in(rest).for_each(|text| movetext.comment(text));
+    }
+    Ok((movetext, ending))
 }
 
-pub fn game_from_moves(moves: &[impl AsRef<str>]) -> ParsedGame {
-    let mut movetext = MovetextReader::new(&[], 0, false, None);
+/// Plays `moves` from the start of `game`.
+pub fn game_from_moves(game: Game, moves: &[impl AsRef<str>]) -> ParsedGame {
+    let mut movetext = MovetextReader::new(&[], 0, game.play(), ());
     for written in moves {
         let played = movetext.moves.len();
         movetext.play_word(written.as_ref().as_bytes(), 0, true);
@@ -118,5 +160,5 @@ pub fn game_from_moves(moves: &[impl AsRef<str>]) -> ParsedGame {
             return Err(ParseFailure::new(SkipReason::IllegalSan, 0, detail).after(played));
         }
     }
-    Ok(Game::new(GameKind::Chess, movetext.moves))
+    Ok(Game { moves: movetext.moves, ..game })
 }

@@ -3,7 +3,7 @@
 use moveweave_rules::chess::{SanMove, SanMoveError};
 
 use crate::header;
-use crate::parse::scan::is_blank;
+use crate::parse::scan::{is_blank, leading_digits};
 
 /// Words that annotate a move and change nothing. `N` marks a novelty, and `D` a diagram.
 const REMARKS: [&str; 17] = [
@@ -129,5 +129,15 @@ fn ascii_notation(c: char) -> Option<char> {
         '…' => Some('.'),
         '\u{fe0e}' | '\u{fe0f}' => None,
         _ => figurine(c).or(Some(c)),
+    }
+}
+
+/// Returns the length of a move number, which may end in any number of dots or in a `)`.
+pub fn move_number_length(text: &[u8]) -> Option<usize> {
+    let digits = leading_digits(text);
+    match text.get(digits) {
+        Some(b')') => Some(digits + 1),
+        Some(b'-' | b'/') => None,
+        _ => Some(digits + text[digits..].iter().take_while(|&&byte| byte == b'.').count()),
     }
 }

@@ -3,14 +3,18 @@
 use moveweave_rules::go::HandicapConvention;
 use moveweave_rules::{Color, Game, RawGameTags};
 
-use super::value;
 use crate::Charset;
 use crate::charset::TextDecoder;
 use crate::header::{self, GameIdentifyingHeader};
 use crate::limits::MAX_TAGS;
+use crate::notes::sgf_escapes::unescape;
 use crate::parse::game_start::SgfPropertyName;
 use crate::parse::scan::{leading_digits, parse_number};
 use crate::parse::types::ParseSettings;
+
+/// The header properties that some programs write after the first move.
+pub const LATE_HEADERS: [&[u8]; 9] =
+    [b"RE", b"PB", b"PW", b"BR", b"WR", b"DT", b"KM", b"EV", b"HA"];
 
 /// The lowest number in a rank property that is read as a rating. CGOS writes ratings there.
 const MIN_RATING: u16 = 100;
@@ -118,7 +122,7 @@ impl<'a> SgfHeaders<'a> {
         } else {
             let identifying = self.0.iter().filter_map(|(name, raw)| {
                 let header = GameIdentifyingHeader::named(name.as_bytes())?;
-                Some((header, value::unescape(decoder.decode(raw))))
+                Some((header, unescape(decoder.decode(raw))))
             });
             header::read_identity(&mut game.identity, identifying);
         }
@@ -126,7 +130,7 @@ impl<'a> SgfHeaders<'a> {
         // Where two properties are tried, the second is used by Cyberoro, Sina or Nihon Ki-in.
         let text = |names: &[&[u8]]| {
             let raw = names.iter().find_map(|name| self.raw(name))?;
-            Some(value::unescape(decoder.decode(raw)))
+            Some(unescape(decoder.decode(raw)))
         };
         game.black = text(&[b"PB"]).and_then(|name| header::text(&name));
         game.white = text(&[b"PW"]).and_then(|name| header::text(&name));
@@ -161,7 +165,7 @@ impl<'a> SgfHeaders<'a> {
             if name == "AP" && text.contains("\\:") {
                 text = text.replace("\\:", "\\\\:").into();
             }
-            tags.push(&name, &value::unescape(text));
+            tags.push(&name, &unescape(text));
         }
         tags
     }

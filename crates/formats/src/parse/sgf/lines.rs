@@ -30,7 +30,7 @@ pub fn parse(text: &[u8], is_cut_off: bool, settings: ParseSettings, receive: Re
             let problem = "the line is cut off, or has more than moves";
             return Err(ParseFailure::malformed(end, problem));
         }
-        reader.finish(line, settings)
+        reader.finish(&line[first..], settings)
     };
     lines(text).for_each(|line| receive(read(line), RecordSpan::of_lines(&[line])));
 }

@@ -1,32 +1,34 @@
-//! Parses SGF, from `FF[1]` to `FF[4]`, by interpreting the properties of each game's main line.
+//! Parses SGF, from `FF[1]` to `FF[4]`, and checks each game's main line.
 
 mod headers;
 pub mod lines;
 mod region;
 mod source_text;
 mod tree;
+mod tree_builder;
 mod value;
 
 pub use region::marked_area;
 
 use moveweave_rules::go::HandicapConvention;
-use moveweave_rules::{AnnotationLevel, Color};
+use moveweave_rules::notes::GameTree;
+use moveweave_rules::{AnnotationLevel, Color, GameMoves};
 
-use self::headers::SgfHeaders;
-use self::tree::MainLineVisitor;
+use self::headers::{LATE_HEADERS, SgfHeaders};
+use self::tree::SgfVisitor;
+use self::tree_builder::HeadersInTags;
+use self::value::{point, without_blanks};
 use super::game_start::{SgfPropertyName, opens_bare_sgf_game, opens_sgf_game, opens_sgf_root};
 use super::go_record::{UnvalidatedGoGame, UnvalidatedGoMove, color_of_letter};
-use super::scan::{is_blank, line_end, parse_number};
+use super::scan::{line_end, parse_number};
 use super::setup::RecordedPoint;
 use super::types::{ParseSettings, ParsedGame};
+use crate::charset::TextDecoder;
 use crate::limits::{MAX_MOVES, MAX_TAGS};
 use crate::skip::quoted;
-use crate::{ParseFailure, SkipReason};
+use crate::{Charset, ParseFailure, SkipReason, notes};
 
 pub use self::source_text::source_text;
-
-/// The header properties that some programs write after the first move.
-const LATE_HEADERS: [&[u8]; 9] = [b"RE", b"PB", b"PW", b"BR", b"WR", b"DT", b"KM", b"EV", b"HA"];
 
 pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
     let line = &text[..line_end(text, 0).min(200)];
@@ -45,13 +47,28 @@ pub fn read_game(text: &[u8], start: usize, settings: ParseSettings) -> (ParsedG
 }
 
 /// Plays SGF nodes such as `;B[pd];W[dp]` from the start that `record` describes, without headers.
-pub fn game_from_nodes(nodes: &str, record: UnvalidatedGoGame) -> ParsedGame {
+pub fn game_from_nodes(
+    nodes: &str,
+    record: UnvalidatedGoGame,
+    settings: ParseSettings,
+) -> ParsedGame {
     let text = format!("(;{nodes})");
     let mut reader = SgfGameReader { record, ..SgfGameReader::new(0, 0) };
     if !tree::walk(text.as_bytes(), 0, &mut reader).main_line_is_whole {
         return Err(ParseFailure::cut_off(0));
     }
-    reader.check()
+
+    let mut game = reader.check()?;
+    if settings.keeps_notes && game.identity.annotation.has_notes() {
+        game.notes = notes::of_tree(&tree_of_nodes(nodes, game.play())?, game.play());
+    }
+    Ok(game)
+}
+
+/// Parses the SGF nodes of a game into a tree. `play` has the checked moves of their main line.
+pub fn tree_of_nodes(nodes: &str, play: GameMoves<'_>) -> Result<GameTree, ParseFailure> {
+    let decoder = TextDecoder::new(&[], Some(Charset::UTF8));
+    tree_builder::build(format!("(;{nodes})").as_bytes(), play, &decoder, HeadersInTags::No)
 }
 
 /// Skips the game at `start`, and returns the offset at which to look for the next game.
@@ -68,10 +85,14 @@ struct SgfGameReader<'a> {
     /// Whether any move is `tt`, which means a pass on boards of up to 19 lines.
     has_tt_move: bool,
     annotation: AnnotationLevel,
+    /// Whether the game has a variation, or a property that is not certain to be a header.
+    may_have_notes_on_moves: bool,
+    /// Whether the current node has a value before its move, which may be a note on that move.
+    has_value_in_node: bool,
     failure: Option<ParseFailure>,
 }
 
-impl<'a> MainLineVisitor<'a> for SgfGameReader<'a> {
+impl<'a> SgfVisitor<'a> for SgfGameReader<'a> {
     #[inline]
     fn plain_move(&mut self, color: Color, x: u8, y: u8, offset: usize) {
         self.push_move(color, Some((x, y)), offset);
@@ -79,11 +100,26 @@ impl<'a> MainLineVisitor<'a> for SgfGameReader<'a> {
 
     fn variation(&mut self) {
         self.annotation = AnnotationLevel::Written;
+        self.may_have_notes_on_moves = true;
+    }
+
+    fn node(&mut self) {
+        self.has_value_in_node = false;
     }
 
     fn value(&mut self, name: SgfPropertyName, value: &'a [u8], offset: usize) {
-        self.annotation =
-            self.annotation.max(annotation_of(name, value, !self.record.moves.is_empty()));
+        let follows_a_move = !self.record.moves.is_empty();
+        let level = annotation_of(name, value, follows_a_move);
+        self.annotation = self.annotation.max(level);
+        let is_move = matches!(name.as_bytes(), b"B" | b"W");
+        if follows_a_move && level.has_notes()
+            || is_move && !follows_a_move && self.has_value_in_node
+        {
+            self.annotation = self.annotation.max(AnnotationLevel::Automatic);
+            self.may_have_notes_on_moves = true;
+        }
+        self.has_value_in_node = true;
+
         if let [.., b';', color @ (b'B' | b'W'), b'[', _, _] = value {
             self.move_like_values.push((self.record.moves.len(), color_of_letter(*color), offset));
         }
@@ -132,6 +168,8 @@ impl<'a> SgfGameReader<'a> {
             move_like_values: Vec::new(),
             has_tt_move: false,
             annotation: AnnotationLevel::None,
+            may_have_notes_on_moves: false,
+            has_value_in_node: false,
             failure: None,
         }
     }
@@ -206,6 +244,14 @@ impl<'a> SgfGameReader<'a> {
         self.record.to_play = self.headers.to_play();
         let mut game = self.check()?;
         self.headers.fill_fields(&mut game, text, settings);
+
+        // Most games have no notes, or only a comment that is among their tags.
+        if settings.keeps_notes && self.may_have_notes_on_moves {
+            let decoder = self.headers.decoders(text, settings).notes;
+            let tree = tree_builder::build(text, game.play(), &decoder, HeadersInTags::Yes);
+            let tree = tree.map_err(|it| ParseFailure { offset: self.record.offset, ..it })?;
+            game.notes = notes::of_tree(&tree, game.play());
+        }
         Ok(game)
     }
 
@@ -272,20 +318,4 @@ fn annotation_of(name: SgfPropertyName, value: &[u8], follows_a_move: bool) -> A
         b"N" | b"BM" | b"TE" | b"DO" | b"IT" | b"GB" | b"GW" | b"HO" => AnnotationLevel::Written,
         _ => AnnotationLevel::Automatic,
     }
-}
-
-/// Removes all blanks from a value, because mail programs wrap lines even inside a point.
-fn without_blanks(value: &[u8]) -> Vec<u8> {
-    value.iter().copied().filter(|&byte| !is_blank(byte)).collect()
-}
-
-/// Parses the two letters of an SGF point. Capitals stand for the lines after the 26th.
-fn point(letters: &[u8]) -> Option<RecordedPoint> {
-    let line = |letter: u8| match letter {
-        b'a'..=b'z' => Some(letter - b'a'),
-        b'A'..=b'Z' => Some(letter - b'A' + 26),
-        _ => None,
-    };
-    let &[x, y] = letters else { return None };
-    line(x).zip(line(y))
 }

@@ -3,8 +3,9 @@
 use moveweave_rules::go::{self, BoardRectangle};
 use moveweave_rules::{Color, Position};
 
-use super::tree::{self, MainLineVisitor};
-use super::{opens_sgf_game, point, read_game, without_blanks};
+use super::tree::{self, SgfVisitor};
+use super::value::{point, without_blanks};
+use super::{opens_sgf_game, read_game};
 use crate::parse::game_start::SgfPropertyName;
 use crate::parse::setup::RecordedPoint;
 use crate::parse::types::ParseSettings;
@@ -48,7 +49,7 @@ impl<'a> LatestSgfPropertyValues<'a> {
     }
 }
 
-impl<'a> MainLineVisitor<'a> for SgfViewAndMarksVisitor<'a> {
+impl<'a> SgfVisitor<'a> for SgfViewAndMarksVisitor<'a> {
     fn plain_move(&mut self, _: Color, _: u8, _: u8, _: usize) {
         self.node();
     }

@@ -2,64 +2,79 @@
 
 use std::borrow::Cow;
 
-use moveweave_rules::Game;
+use moveweave_rules::{Color, Game};
 
-use super::tree::{self, places_stones, value_end};
-use super::{SgfGameReader, SgfHeaders, without_blanks};
-use crate::charset::TextDecoder;
+use super::headers::SgfTextDecoders;
+use super::tree::{self, SgfVisitor, places_stones};
+use super::value::without_blanks;
+use super::{SgfGameReader, SgfHeaders};
+use crate::charset::{TextDecoder, with_line_feeds};
 use crate::parse::game_start::SgfPropertyName;
-use crate::parse::scan::{leading_letters, with_line_feeds};
 use crate::parse::types::{AnnotationCounts, ParseSettings, PgnOrSgfText};
 
 /// Returns the standard form of `record`, the whole SGF text from which `game` was parsed.
 pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> PgnOrSgfText {
     let headers = headers_of(record);
     let decoders = headers.decoders(record, settings);
-    let mut writer = SgfWriter::default();
-    writer.open_tree(false);
+    let writer = SgfWriter::default();
+    let mut copier =
+        SgfCopier { writer, headers: &headers, decoders, game, is_name_written: false };
 
-    let mut name = SgfPropertyName::default();
-    let mut is_name_written = false;
-    let mut at = usize::from(record.starts_with(b"("));
-    while let Some(&byte) = record.get(at).filter(|_| !writer.open.is_empty()) {
-        match byte {
-            b'(' => writer.open_tree(false),
-            b')' => writer.close_tree(),
-            b';' => {
-                writer.node();
-                name = SgfPropertyName::default();
-            }
-            b'[' => {
-                let end = value_end(record, at, name).unwrap_or(record.len());
-                if !name.as_bytes().is_empty() {
-                    if !std::mem::replace(&mut is_name_written, true) || !writer.is_in_node() {
-                        writer.property(name);
-                    }
-                    let decoder =
-                        if headers.is_header(name) { &decoders.headers } else { &decoders.notes };
-                    writer.value(&standard_value(name, &record[at + 1..end], game, decoder));
-                }
-                at = end;
-            }
-            b' ' | b'\t' | b'\n' | b'\r' => writer.text.push(byte.into()),
-            _ if byte.is_ascii_alphabetic() => {
-                let length = leading_letters(&record[at..]);
-                name = property_name(&record[at..at + length]);
-                is_name_written = false;
-                at += length - 1;
-            }
-            _ => {}
-        }
-        at += 1;
-    }
-    writer.finish()
+    copier.writer.open_tree(false);
+    tree::walk(record, 0, &mut copier);
+    copier.writer.finish()
 }
 
-/// Parses a property name. A lower-case word is capitalised, since its value is worth keeping.
-fn property_name(word: &[u8]) -> SgfPropertyName {
-    match SgfPropertyName::read(word) {
-        name if name.as_bytes().is_empty() => SgfPropertyName::read(&word.to_ascii_uppercase()),
-        name => name,
+/// The visitor that writes a game again as it reads it.
+struct SgfCopier<'a> {
+    writer: SgfWriter,
+    headers: &'a SgfHeaders<'a>,
+    decoders: SgfTextDecoders<'a>,
+    game: &'a Game,
+    is_name_written: bool,
+}
+
+impl SgfVisitor<'_> for SgfCopier<'_> {
+    const READS_VARIATIONS: bool = true;
+
+    fn open(&mut self) {
+        self.writer.open_tree(false);
+    }
+
+    fn close(&mut self) {
+        self.writer.close_tree();
+    }
+
+    fn blank(&mut self, byte: u8) {
+        self.writer.text.push(byte.into());
+    }
+
+    fn property(&mut self) {
+        self.is_name_written = false;
+    }
+
+    fn plain_move(&mut self, color: Color, x: u8, y: u8, _: usize) {
+        self.writer.node();
+        let letter = if color == Color::Black { b'B' } else { b'W' };
+        self.writer.text.extend([letter, b'[', b'a' + x, b'a' + y, b']'].map(char::from));
+        self.writer.note_end_of_root();
+    }
+
+    fn node(&mut self) {
+        self.writer.node();
+    }
+
+    fn value(&mut self, name: SgfPropertyName, value: &[u8], _: usize) {
+        if name.as_bytes().is_empty() {
+            return;
+        }
+        if !std::mem::replace(&mut self.is_name_written, true) || !self.writer.is_in_node() {
+            self.writer.property(name);
+        }
+
+        let is_header = self.headers.is_header(name);
+        let decoder = if is_header { &self.decoders.headers } else { &self.decoders.notes };
+        self.writer.value(&standard_value(name, value, self.game, decoder));
     }
 }
 
@@ -190,6 +205,6 @@ impl SgfWriter {
         if !self.names_charset && !self.text.is_ascii() {
             self.text.insert_str(self.end_of_root, "CA[UTF-8]");
         }
-        PgnOrSgfText { text: with_line_feeds(&self.text) + "\n", notes: self.notes, is_own: true }
+        PgnOrSgfText { text: with_line_feeds(&self.text) + "\n", notes: self.notes }
     }
 }

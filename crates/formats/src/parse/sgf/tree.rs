@@ -1,4 +1,4 @@
-//! Walks the main line of an SGF game tree, without recursion.
+//! Walks an SGF game tree without recursion, and tells a visitor what it finds.
 
 use memchr::memchr;
 use moveweave_rules::Color;
@@ -8,7 +8,19 @@ use crate::parse::game_start::{SgfPropertyName, opens_sgf_root};
 use crate::parse::go_record::color_of_letter;
 use crate::parse::scan::{leading_letters, skip_blanks};
 
-pub trait MainLineVisitor<'a> {
+/// Receives the nodes and values of an SGF game in the order of its text.
+pub trait SgfVisitor<'a> {
+    /// Whether the visitor receives the whole tree, and not only the main line.
+    const READS_VARIATIONS: bool = false;
+
+    /// Notes a `(` after the game's own.
+    fn open(&mut self) {}
+    /// Notes a `)`.
+    fn close(&mut self) {}
+    /// Receives a blank between the parts of the tree.
+    fn blank(&mut self, _byte: u8) {}
+    /// Notes the name of a property before its values.
+    fn property(&mut self) {}
     /// Receives a move in its usual form, `;B[pd]`, with coordinates counted from 0.
     fn plain_move(&mut self, _color: Color, _x: u8, _y: u8, _offset: usize) {}
     /// Notes the start of a node that is not reported as a plain move.
@@ -23,7 +35,7 @@ pub trait MainLineVisitor<'a> {
 }
 
 /// The unit visitor ignores everything, and serves to find where a game ends.
-impl MainLineVisitor<'_> for () {}
+impl SgfVisitor<'_> for () {}
 
 pub struct SgfTreeEnd {
     /// The offset at which to look for the next game tree.
@@ -32,7 +44,7 @@ pub struct SgfTreeEnd {
 }
 
 /// Walks the tree that opens at `start`. The main line ends at the first `)`.
-pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLineVisitor<'a>) -> SgfTreeEnd {
+pub fn walk<'a, V: SgfVisitor<'a>>(text: &'a [u8], start: usize, visitor: &mut V) -> SgfTreeEnd {
     let mut at = start + usize::from(text[start] == b'(');
     let mut depth = 1usize;
     let mut in_main_line = true;
@@ -46,8 +58,8 @@ pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLineVisitor<'a
             &[b';', color @ (b'B' | b'W'), b'[', x @ b'a'..=b'z', y @ b'a'..=b'z', b']'],
         ) = text.get(at..at + 6)
         {
-            if in_main_line {
-                line.plain_move(color_of_letter(color), x - b'a', y - b'a', at);
+            if in_main_line || V::READS_VARIATIONS {
+                visitor.plain_move(color_of_letter(color), x - b'a', y - b'a', at);
             }
             (has_moves, variation, name) = (true, None, SgfPropertyName::default());
             at += 6;
@@ -56,19 +68,21 @@ pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLineVisitor<'a
         match byte {
             b'(' => {
                 if !in_main_line {
-                    line.variation();
+                    visitor.variation();
                 }
+                visitor.open();
                 depth += 1;
                 variation = Some(at);
             }
-            b']' if in_main_line && text[at - 1] != b']' => line.stray_text(b"]", at),
+            b']' if in_main_line && text[at - 1] != b']' => visitor.stray_text(b"]", at),
             b')' => {
                 if in_main_line
                     && matches!(text[skip_blanks(text, at + 1)..], [b';', b'B' | b'W', b'[', ..])
                 {
-                    line.stray_text(b")", at);
+                    visitor.stray_text(b")", at);
                 }
                 (in_main_line, variation) = (false, None);
+                visitor.close();
                 depth -= 1;
                 if depth == 0 {
                     return stop(at + 1, false);
@@ -83,14 +97,14 @@ pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLineVisitor<'a
                     return stop(root, in_main_line);
                 }
                 has_moves |= matches!(name.as_bytes(), b"B" | b"W");
-                if in_main_line {
-                    line.value(name, &text[at + 1..end], at);
+                if in_main_line || V::READS_VARIATIONS {
+                    visitor.value(name, &text[at + 1..end], at);
                 }
                 at = end;
             }
             b';' => {
-                if in_main_line {
-                    line.node();
+                if in_main_line || V::READS_VARIATIONS {
+                    visitor.node();
                 }
                 name = SgfPropertyName::default();
             }
@@ -98,10 +112,16 @@ pub fn walk<'a>(text: &'a [u8], start: usize, line: &mut impl MainLineVisitor<'a
                 let length = leading_letters(&text[at..]);
                 name = SgfPropertyName::read(&text[at..at + length]);
                 if in_main_line && text.get(skip_blanks(text, at + length)) != Some(&b'[') {
-                    line.stray_text(&text[at..at + length], at);
+                    visitor.stray_text(&text[at..at + length], at);
                 }
+                // The value of a word in small letters is no header, but is worth keeping.
+                if V::READS_VARIATIONS && name.as_bytes().is_empty() {
+                    name = SgfPropertyName::read(&text[at..at + length].to_ascii_uppercase());
+                }
+                visitor.property();
                 at += length - 1;
             }
+            b' ' | b'\t' | b'\n' | b'\r' => visitor.blank(byte),
             _ => {}
         }
         at += 1;
@@ -115,7 +135,7 @@ pub fn places_stones(name: SgfPropertyName) -> bool {
 
 /// Returns the offset of the `]` that closes the value of `name` whose `[` is at `open`.
 #[inline]
-pub fn value_end(text: &[u8], open: usize, name: SgfPropertyName) -> Option<usize> {
+fn value_end(text: &[u8], open: usize, name: SgfPropertyName) -> Option<usize> {
     if places_stones(name) {
         return memchr(b']', &text[open..]).map(|n| open + n);
     }

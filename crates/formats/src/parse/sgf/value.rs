@@ -1,13 +1,12 @@
-//! Finds the end of an SGF property value, and removes its escapes.
+//! Finds the end of an SGF property value, and reads the points in one.
 //!
 //! Real files leave `]` unescaped, and in Shift-JIS, GBK and Big5 the second byte of a character
 //! can be `]` or `\`. What follows a bracket settles both without knowing the charset.
 
-use std::borrow::Cow;
-
 use memchr::{memchr, memchr2};
 
-use crate::parse::scan::{is_blank, leading_letters, with_line_feeds};
+use crate::parse::scan::{is_blank, leading_letters};
+use crate::parse::setup::RecordedPoint;
 
 /// The number of bytes after a `]` that are searched for the next bracket.
 const BRACKET_LOOKAHEAD: usize = 2048;
@@ -94,16 +93,18 @@ fn continues_as_text(after: &[u8]) -> bool {
     !(between.is_empty() || has_name || ends_game)
 }
 
-/// Removes escapes and soft line breaks from decoded text, and writes every line break as `\n`.
-pub fn unescape(text: Cow<'_, str>) -> Cow<'_, str> {
-    if !text.bytes().any(|byte| matches!(byte, b'\\' | b'\r')) {
-        return text;
-    }
-    let text = with_line_feeds(&text);
-    let mut chars = text.chars();
-    let mut plain = String::with_capacity(text.len());
-    while let Some(c) = chars.next() {
-        plain.extend(if c == '\\' { chars.next().filter(|&next| next != '\n') } else { Some(c) });
-    }
-    plain.into()
+/// Removes all blanks from a value, because mail programs wrap lines even inside a point.
+pub fn without_blanks(value: &[u8]) -> Vec<u8> {
+    value.iter().copied().filter(|&byte| !is_blank(byte)).collect()
+}
+
+/// Parses the two letters of an SGF point. Capitals stand for the lines after the 26th.
+pub fn point(letters: &[u8]) -> Option<RecordedPoint> {
+    let line = |letter: u8| match letter {
+        b'a'..=b'z' => Some(letter - b'a'),
+        b'A'..=b'Z' => Some(letter - b'A' + 26),
+        _ => None,
+    };
+    let &[x, y] = letters else { return None };
+    line(x).zip(line(y))
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use moveweave_rules::Color;
+use moveweave_rules::notes::MoveMeasure;
 
 use crate::header;
 use crate::parse::pgn::PgnTagName;
@@ -36,6 +37,13 @@ pub enum ColumnRole {
     CreatedAt,
     /// Lichess's word for how the game ended.
     Status,
+    Termination,
+    /// A list with a number for each move, as a corpus has them.
+    Measure(MoveMeasure),
+    /// Lichess's list of clocks, in hundredths of a second.
+    LichessClocks,
+    /// Lichess's list of evaluations.
+    LichessAnalysis,
     Other,
 }
 
@@ -132,6 +140,15 @@ impl ColumnRole {
             "setupwhite" | "aw" => Self::Setup(Color::White),
             "firstplayer" => Self::FirstPlayer,
             "tags" => Self::Tags,
+            "termination" => Self::Termination,
+            "clockseconds" => Self::Measure(MoveMeasure::Clock),
+            "elapsedseconds" => Self::Measure(MoveMeasure::Elapsed),
+            "evalcp" => Self::Measure(MoveMeasure::EvalCp),
+            "evalmate" => Self::Measure(MoveMeasure::EvalMate),
+            "blackwinrate" => Self::Measure(MoveMeasure::BlackWinRate),
+            "blacklead" => Self::Measure(MoveMeasure::BlackLead),
+            "clocks" => Self::LichessClocks,
+            "analysis" => Self::LichessAnalysis,
             "fingerprint" => Self::Fingerprint,
             "incrementcode" | "timeincrement" => Self::ClockInMinutes,
             "createdat" => Self::CreatedAt,

@@ -129,7 +129,8 @@ pub fn read_object(
     receive: RowReceiver<'_>,
 ) {
     if let Some(game) = ogs::game_in(object) {
-        let parsed = ogs::read(game).map_err(|failure| ParseFailure { offset, ..failure });
+        let parsed =
+            ogs::read(game, settings).map_err(|failure| ParseFailure { offset, ..failure });
         return receive(parsed, None);
     }
     let mut cells = Vec::with_capacity(object.len());

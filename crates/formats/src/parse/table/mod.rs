@@ -9,6 +9,7 @@ pub mod json;
 mod json_items;
 mod moves;
 mod ogs;
+mod ogs_notes;
 mod row;
 
 pub use column::MovesColumnChoice;

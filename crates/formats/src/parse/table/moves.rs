@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use moveweave_rules::Color;
 use moveweave_rules::go::{self, HandicapConvention};
+use moveweave_rules::{Color, Game};
 
 use crate::parse::go_record::{UnvalidatedGoGame, go_point};
 use crate::parse::types::{ParseSettings, ParsedGame};
@@ -32,7 +32,7 @@ pub fn without_list_syntax(cell: &str) -> Cow<'_, str> {
         return cell[1..cell.len() - 1].replace(['\'', '"', ','], " ").trim().to_string().into();
     }
     // In PGN a semicolon would make a comment of all the other moves.
-    if cell.contains(';') && !cell.contains(['[', '{', '\n']) {
+    if cell.contains(';') && !cell.contains(['[', '{', '}', '\n']) {
         return cell.replace(';', " ").into();
     }
     cell.into()
@@ -49,7 +49,11 @@ pub fn looks_like_go(cell: &str) -> bool {
 }
 
 fn is_sgf_nodes(cell: &str) -> bool {
-    matches!(cell.as_bytes(), [b';', b'B' | b'W', b'[', ..] | [b'B' | b'W', b'[', ..])
+    let in_node = cell
+        .strip_prefix(';')
+        .map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_uppercase()));
+    in_node.is_some_and(|rest| rest.starts_with(['[', '(', ';']))
+        || matches!(cell.as_bytes(), [b'B' | b'W', b'[', ..])
 }
 
 fn words(cell: &str) -> impl Iterator<Item = &str> {
@@ -58,9 +62,8 @@ fn words(cell: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Parses a cell that holds a whole PGN or SGF record with headers. Returns `None` for other cells.
-pub fn whole_record(cell: &str) -> Option<ParsedGame> {
+pub fn whole_record(cell: &str, settings: ParseSettings) -> Option<ParsedGame> {
     let text = cell.as_bytes();
-    let settings = ParseSettings::embedded();
     let mut records: Vec<_> = if pgn::opens_tag(text, 0) {
         mixed::parse_pgn(text, 0, false, settings).take(2).collect()
     } else if text.starts_with(b"(;") {
@@ -72,11 +75,12 @@ pub fn whole_record(cell: &str) -> Option<ParsedGame> {
     Some(only.unwrap_or_else(|| Err(ParseFailure::malformed(0, "the cell is not one game"))))
 }
 
-pub fn chess_game(cell: &str, result: &str) -> ParsedGame {
-    let game = pgn::game_from_movetext(cell.as_bytes(), result)?;
+pub fn chess_game(cell: &str, result: &str, start: Game, settings: ParseSettings) -> ParsedGame {
+    let game = pgn::game_from_movetext(cell.as_bytes(), result, start, settings)?;
     // The PGN parser skips numbers and signs, but a cell with nothing else is not a game.
     let is_annotation = cell.is_empty()
         || cell.starts_with("{ ")
+        || cell.starts_with("; ")
         || header::chess_result(cell.as_bytes()).is_some();
     if game.moves.is_empty() && !is_annotation && cell != "0-0" {
         return Err(not_moves(cell));
@@ -84,7 +88,7 @@ pub fn chess_game(cell: &str, result: &str) -> ParsedGame {
     Ok(game)
 }
 
-pub fn go_game(cell: &str, start: &GoStartPosition<'_>) -> ParsedGame {
+pub fn go_game(cell: &str, start: &GoStartPosition<'_>, settings: ParseSettings) -> ParsedGame {
     let size = start.size;
     let mut record = UnvalidatedGoGame::new(0, HandicapConvention::Japanese);
     record.size = size.into();
@@ -98,7 +102,7 @@ pub fn go_game(cell: &str, start: &GoStartPosition<'_>) -> ParsedGame {
     }
     record.to_play = start.first_player;
     if is_sgf_nodes(cell) {
-        return sgf::game_from_nodes(cell, record);
+        return sgf::game_from_nodes(cell, record, settings);
     }
 
     let has_stones = |color| record.setup.stones(color).next().is_some();

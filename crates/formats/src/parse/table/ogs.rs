@@ -4,6 +4,7 @@ use arrow_array::temporal_conversions::timestamp_s_to_datetime;
 use serde_json::Value;
 
 use super::json_items::JsonObject;
+use super::ogs_notes;
 use crate::export::sgf_property;
 use crate::parse::sgf;
 use crate::parse::types::{ParseSettings, ParsedGame};
@@ -24,7 +25,7 @@ pub fn game_in(object: &JsonObject) -> Option<&JsonObject> {
         .then_some(game)
 }
 
-pub fn read(game: &JsonObject) -> ParsedGame {
+pub fn read(game: &JsonObject, settings: ParseSettings) -> ParsedGame {
     let field = |name: &str| game.get(name).unwrap_or(&Value::Null);
     let players = field("players");
     let seconds =
@@ -63,16 +64,19 @@ pub fn read(game: &JsonObject) -> ParsedGame {
     let is_free = field("free_handicap_placement") == true;
     let extra = handicap.filter(|_| is_free).unwrap_or(0).saturating_sub(1);
     let first = u64::from(field("initial_player") == "white");
-    for (played, mv) in (0u64..).zip(field("moves").as_array().into_iter().flatten()) {
-        let color = ["B", "W"][((first + played.saturating_sub(extra)) % 2) as usize];
+    let moves = field("moves").as_array().map_or(&[][..], Vec::as_slice);
+    let side_of = |played: usize| (first as usize + played.saturating_sub(extra as usize)) % 2;
+    let notes = ogs_notes::properties(game, moves, extra as usize, side_of);
+
+    for (played, (mv, notes)) in moves.iter().zip(notes).enumerate() {
         let point = point(mv).ok_or_else(|| {
-            ParseFailure::malformed(0, "a move is not a column and a row").after(played as usize)
+            ParseFailure::malformed(0, "a move is not a column and a row").after(played)
         })?;
-        record += &format!(";{color}[{point}]");
+        record += &format!(";{}[{point}]{notes}", ["B", "W"][side_of(played)]);
     }
     record.push(')');
 
-    let mut parsed = sgf::read_game(record.as_bytes(), 0, ParseSettings::embedded()).0?;
+    let mut parsed = sgf::read_game(record.as_bytes(), 0, settings.embedded()).0?;
     parsed.facts.speed = field("time_control")["speed"].as_str().and_then(header::speed_named);
     Ok(parsed)
 }

@@ -72,7 +72,7 @@ pub fn stage(request: &Request, staging: &Path, shards: usize) -> Result<ShareRe
         let games = GameSource::Files(GameReader { choice, ..reader.clone() });
         let mut importer = CorpusImporter::open_existing(staging)?;
         let counts = add_all(&games, &mut importer, staging)?;
-        importer.finish().map_err(Error::at(staging))?;
+        importer.finish(&Default::default())?;
         Ok((ClusterMessage::new(), counts))
     })
 }

@@ -4,7 +4,7 @@ use moveweave_analysis::{ComparedGameGroups, GameGroupCriteria, PerComparedGroup
 use moveweave_report::features::reading::{ReadingReport, games_used, warnings_on_group};
 use moveweave_rules::GameKind;
 use moveweave_store::condition::{Condition, require_suited};
-use moveweave_store::{KeepTags, Selection};
+use moveweave_store::{KeptDetail, Selection};
 
 use crate::error::require;
 use crate::{CompareOptions, DefinitionOptions, Error, Input, MovesBy, Phase};
@@ -38,9 +38,8 @@ impl LoadedComparisonGroups {
             "say what the two groups are, with `vs`, `a` and `b`, or their phases or sides",
         )?;
 
-        let reads_tags = a.conditions.iter().chain(&b.conditions).any(|each| each.fields().tags);
-        let keep_tags = if reads_tags { KeepTags::Yes } else { KeepTags::No };
-        let (games, mut reading) = input.load_with(keep_tags)?;
+        let detail = KeptDetail::for_conditions(a.conditions.iter().chain(&b.conditions));
+        let (games, mut reading) = input.load_with(detail)?;
         let kind = games.kind();
         require_suited(&a.conditions, &[kind]).map_err(Error::in_option("a"))?;
         require_suited(&b.conditions, &[kind]).map_err(Error::in_option("b"))?;
@@ -62,7 +61,7 @@ impl LoadedComparisonGroups {
         // The conditions and the sample apply to both inputs.
         second.conditions.clone_from(&input.conditions);
         second.sample = input.sample;
-        let (other, of_other) = second.load_with(keep_tags)?;
+        let (other, of_other) = second.load_with(detail)?;
         let selections = PerComparedGroup { a: games.selection(), b: other.selection() };
         reading.warnings.extend(warnings_on_criteria(&criteria.a, selections.a));
         reading.warnings.extend(warnings_on_criteria(&criteria.b, selections.b));

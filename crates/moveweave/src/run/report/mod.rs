@@ -11,7 +11,6 @@ use moveweave_analysis::trends::GamesByPeriod;
 use moveweave_report::features::info::reading_rows;
 use moveweave_report::words::count;
 use moveweave_report::{PageSection, Presentation, ReportPage, features};
-use moveweave_rules::GameKind;
 use moveweave_store::GameCountBreakdown;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -158,7 +157,7 @@ impl ReportContext<'_> {
     /// out, unless `--only` asks for them.
     fn includes(&self, section: Section) -> bool {
         let suits_the_games = match section {
-            Section::Corners => self.games.kind() != GameKind::Chess,
+            Section::Corners => !self.games.kind().is_chess(),
             Section::Trends => {
                 GamesByPeriod::new(self.games.selection(), None).has_enough_periods()
             }

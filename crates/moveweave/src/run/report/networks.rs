@@ -12,7 +12,6 @@ use moveweave_report::features::compare::ExcludedGameCounts;
 use moveweave_report::features::spectrum::section::NetworkSpectra;
 use moveweave_report::features::{anomalies, communities, compare, network, rank, spectrum};
 use moveweave_report::words::count;
-use moveweave_rules::GameKind;
 use moveweave_store::StrengthLevel;
 use rayon::prelude::*;
 
@@ -262,7 +261,7 @@ impl<'a> NetworkSectionBuilder<'a> {
         let solved: Vec<Result<_, Error>> = PHASES.into_par_iter().map(study).collect();
 
         let mut draft = DraftOutcome::new((), Presentation::default());
-        let is_chess = self.context.games.kind() == GameKind::Chess;
+        let is_chess = self.context.games.kind().is_chess();
         let unit = if is_chess { "half-moves" } else { "moves" };
         let mut studied = Vec::new();
         for phase in solved {

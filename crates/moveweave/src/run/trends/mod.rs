@@ -5,7 +5,7 @@ use moveweave_analysis::trends::{GamesByPeriod, TrendFindings};
 use moveweave_report::features::reading::warnings_on_group;
 use moveweave_report::features::trends::{TrendsSummary, page, present};
 use moveweave_report::words::count;
-use moveweave_store::KeepTags;
+use moveweave_store::KeptDetail;
 
 use crate::output::{DraftOutcome, RecordedCommand, provenance};
 use crate::{Error, Input, Outcome, TrendsOptions};
@@ -39,9 +39,8 @@ pub fn trends(input: &Input, options: &TrendsOptions) -> Result<Outcome<TrendsSu
     }
 
     input.run(|| {
-        let reads_tags = follow.iter().any(|each| each.fields().tags);
-        let keep_tags = if reads_tags { KeepTags::Yes } else { KeepTags::No };
-        let (games, mut reading) = input.load_with(keep_tags)?;
+        let detail = KeptDetail::for_conditions(&follow);
+        let (games, mut reading) = input.load_with(detail)?;
         for condition in &follow {
             condition.require_suited_to(games.kind()).map_err(|problem| {
                 Error::with_warnings(format!("`follow={condition}`: {problem}"), &reading.warnings)

@@ -47,7 +47,7 @@ pub fn traits(overview: &GameCountBreakdown) -> Vec<[String; 2]> {
     }
     rows.push(row("With a full date", with_share(overview.full_dates, overview.games)));
 
-    let has_go = overview.kinds.keys().any(|&kind| kind != GameKind::Chess);
+    let has_go = overview.kinds.keys().any(|&kind| !kind.is_chess());
     if has_go {
         rows.push(row("With a handicap", with_share(overview.handicap_games, overview.games)));
     }

@@ -26,7 +26,7 @@ pub fn text(lines: &Lines, tree: &PrefixTree, depth: usize, min_games: usize) ->
             });
             sgf + ")\n"
         }
-        GameKind::Chess => {
+        GameKind::Chess | GameKind::Chess960 => {
             let positions = vec![Position::start(GameKind::Chess)];
             let mut movetext = BookMovetext { text: String::new(), positions };
             lines.book(tree, depth, min_games, MainLineFirstOrLast::Last, |step| {

@@ -14,7 +14,6 @@ use moveweave_numerics::tree::PowerLawsAtDepth;
 use moveweave_openings::{
     ExcludedOpeningCounts, OpeningLineKind, SharedTextPrefix, TextSequences, TreeStatistics,
 };
-use moveweave_rules::GameKind;
 
 use self::section::{findings, popular_table};
 use crate::lines::{SEQUENCE, unit};
@@ -34,7 +33,7 @@ pub fn present(
     presentation.say(left_out(unused));
     presentation.append(present_statistics(stats, Some(kind)));
 
-    let plies = if kind.game == GameKind::Chess || kind.corner.is_some() { 4 } else { 2 };
+    let plies = if kind.game.is_chess() || kind.corner.is_some() { 4 } else { 2 };
     let most_played = popular_table(stats, kind, stats.depth().min(plies), LINES_PRINTED);
     presentation.say_table("Most played", &most_played);
     presentation.table(tables::openings(stats, kind.game));

@@ -1,12 +1,14 @@
+mod castling;
 mod fast_path;
 mod notation;
+mod set_up;
 mod state;
 
 use std::hint::select_unpredictable;
 
 use cozy_chess::{
-    BitBoard, Color as Side, File, Piece, Rank, Square, get_between_rays, get_bishop_moves,
-    get_king_moves, get_knight_moves, get_pawn_attacks, get_rook_moves,
+    BitBoard, Color as Side, Piece, Rank, Square, get_bishop_moves, get_king_moves,
+    get_knight_moves, get_pawn_attacks, get_rook_moves,
 };
 
 use super::rays::{ORIGINS, unblocked};
@@ -29,6 +31,8 @@ pub struct Board {
     unmoved: BitBoard,
     /// The square that a pawn has just skipped with its double step, if any.
     skipped: BitBoard,
+    /// Whether castling is written as the king taking its rook.
+    is_chess960: bool,
 }
 
 /// Returns the squares that a piece of `side` attacks from `from`.
@@ -86,6 +90,7 @@ impl Board {
         turn: Side::White,
         unmoved: BitBoard(0x9100_0000_0000_0091),
         skipped: BitBoard::EMPTY,
+        is_chess960: false,
     };
 
     #[inline]
@@ -104,7 +109,7 @@ impl Board {
     #[inline]
     pub fn is_capture(&self, mv: Move) -> bool {
         let is_pawn = self.pieces[Piece::Pawn as usize].has(origin(mv));
-        self.occupied().has(destination(mv))
+        self.sides[!self.turn as usize].has(destination(mv))
             || is_pawn && origin(mv).file() != destination(mv).file()
     }
 
@@ -173,8 +178,8 @@ impl Board {
         let piece = self.moving_piece(mv);
         let from = origin(mv);
         let to = destination(mv);
-        if self.is_castling(mv) {
-            self.move_rook_for_castling(to);
+        if piece == Piece::King && self.is_castling(mv) {
+            return self.replay_castling(from, to > from);
         }
         self.make_move(piece, from, to, promotion(mv));
     }
@@ -229,15 +234,16 @@ impl Board {
         let piece = self.piece_on(from).map_or(Piece::Pawn, |(_, piece)| piece);
         let attacked = attacks(self.to_move(), piece, from, self.occupied());
         let forward = if self.turn == Side::White { 1 } else { -1 };
-        let (attacked, steps) = match piece {
+        let own = self.sides[self.turn as usize];
+        match piece {
             Piece::Pawn => {
-                (attacked & (self.occupied() | self.skipped), [(0, forward), (0, 2 * forward)])
+                let steps = [forward, 2 * forward].map(|ranks| from.try_offset(0, ranks));
+                let captures = attacked & (self.occupied() | self.skipped);
+                (captures | steps.into_iter().flatten().collect()) - own
             }
-            Piece::King if self.unmoved.has(from) => (attacked, [(-2, 0), (2, 0)]),
-            _ => return attacked - self.sides[self.turn as usize],
-        };
-        let steps = steps.into_iter().filter_map(|(files, ranks)| from.try_offset(files, ranks));
-        steps.fold(attacked, |all, to| all | to.bitboard()) - self.sides[self.turn as usize]
+            Piece::King => (attacked - own) | self.castling_targets(from),
+            _ => attacked - own,
+        }
     }
 
     #[inline]
@@ -315,40 +321,5 @@ impl Board {
         let aligned = *diagonal & (bishops | queens) | *straight & (rooks | queens);
         let theirs = self.sides[by as usize];
         near & theirs | unblocked(aligned & theirs, square, occupied)
-    }
-
-    #[inline]
-    pub fn is_castling(&self, mv: Move) -> bool {
-        self.pieces[Piece::King as usize].has(origin(mv))
-            && (origin(mv) as u8).abs_diff(destination(mv) as u8) == 2
-    }
-
-    /// Returns `Some(king_side)` if a king castles by moving two squares or onto its rook.
-    fn castling_side(&self, king: BitBoard, to: Square) -> Option<bool> {
-        let from = (king & self.unmoved).next_square().filter(|from| from.rank() == to.rank())?;
-        matches!(to.file(), File::A | File::C | File::G | File::H).then_some(to > from)
-    }
-
-    fn castle(&mut self, king_side: bool) -> Result<Move, SanMoveError> {
-        let on = |file| Square::new(file, Rank::First.relative_to(self.turn));
-        let files =
-            if king_side { [File::H, File::F, File::G] } else { [File::A, File::D, File::C] };
-        let (king, [rook, crossed, to]) = (on(File::E), files.map(on));
-        let allowed = self.unmoved.has(king)
-            && self.unmoved.has(rook)
-            && get_between_rays(king, rook).is_disjoint(self.occupied())
-            && [king, crossed, to].iter().all(|&square| !self.is_attacked(square, !self.turn));
-        if !allowed {
-            return Err(SanMoveError::Illegal);
-        }
-        self.move_rook_for_castling(to);
-        self.make_move(Piece::King, king, to, None);
-        Ok(pack(king, to, None))
-    }
-
-    fn move_rook_for_castling(&mut self, king_to: Square) {
-        let files = if king_to.file() == File::G { [File::H, File::F] } else { [File::A, File::D] };
-        let [from, to] = files.map(|file| Square::new(file, king_to.rank()));
-        self.move_piece(Piece::Rook as usize, from, to, Piece::Rook as usize);
     }
 }

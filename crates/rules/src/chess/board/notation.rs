@@ -7,19 +7,42 @@ use crate::chess::{PIECE_LETTERS, SanMove, destination, origin, promotion};
 use crate::{Color, Move};
 
 impl Board {
-    /// Returns the first four fields of a FEN. As the standard requires, the fourth names the
+    /// Returns the first four fields of an X-FEN. As the standard requires, the fourth names the
     /// square that a pawn has just skipped, whether or not the pawn can be captured.
     pub fn fen(&self) -> String {
         let ranks: Vec<_> = Rank::ALL.into_iter().rev().map(|rank| self.fen_rank(rank)).collect();
         let turn = if self.to_move() == Color::White { 'w' } else { 'b' };
 
-        let rights = [(Square::H1, 'K'), (Square::A1, 'Q'), (Square::H8, 'k'), (Square::A8, 'q')];
-        let kept = rights.into_iter().filter(|&(rook, _)| self.castling_rooks().has(rook));
-        let castling: String = kept.map(|(_, letter)| letter).collect();
+        let castling = self.castling_field();
         let castling = if castling.is_empty() { "-" } else { &castling };
 
         let skipped = self.skipped().map_or("-".into(), |square| square.to_string());
         format!("{} {turn} {castling} {skipped}", ranks.join("/"))
+    }
+
+    /// Returns the castling rights as X-FEN, which names a rook's file only if another rook stands
+    /// further out.
+    fn castling_field(&self) -> String {
+        let mut letters = String::new();
+        for (color, rank) in [(Color::White, Rank::First), (Color::Black, Rank::Eighth)] {
+            let king = self.squares_of(color, Piece::King).next_square();
+            let rooks = self.squares_of(color, Piece::Rook) & rank.bitboard();
+            let castling = Vec::from_iter(self.castling_rooks() & rooks);
+
+            for &rook in castling.iter().rev() {
+                let letter = match Some(rook) > king {
+                    true if rooks.into_iter().last() == Some(rook) => 'k',
+                    false if rooks.next_square() == Some(rook) => 'q',
+                    _ => rook.file().into(),
+                };
+                letters.push(if color == Color::White {
+                    letter.to_ascii_uppercase()
+                } else {
+                    letter
+                });
+            }
+        }
+        letters
     }
 
     fn fen_rank(&self, rank: Rank) -> String {
@@ -51,7 +74,7 @@ impl Board {
         let from = origin(mv);
         let to = destination(mv);
         if self.is_castling(mv) {
-            return if to.file() == File::G { "O-O" } else { "O-O-O" }.into();
+            return if to > from { "O-O" } else { "O-O-O" }.into();
         }
         let takes = if self.is_capture(mv) { "x" } else { "" };
         if piece == Piece::Pawn {

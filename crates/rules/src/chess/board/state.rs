@@ -4,7 +4,7 @@ use cozy_chess::{BitBoard, Color as Side, Piece, Square, get_pawn_attacks};
 
 use super::{Board, side_of};
 use crate::Color;
-use crate::chess::pack;
+use crate::chess::{ColoredPiece, pack};
 
 impl Board {
     #[inline]
@@ -20,6 +20,19 @@ impl Board {
     #[inline]
     pub fn to_move(&self) -> Color {
         if self.turn == Side::White { Color::White } else { Color::Black }
+    }
+
+    pub fn is_chess960(&self) -> bool {
+        self.is_chess960
+    }
+
+    pub fn is_check(&self) -> bool {
+        self.is_king_attacked(self.turn)
+    }
+
+    /// Returns whether the side that is not to move is in check, which no legal position allows.
+    pub(crate) fn can_take_king(&self) -> bool {
+        self.is_king_attacked(!self.turn)
     }
 
     /// Returns the squares of the rooks that still have the right to castle.
@@ -57,5 +70,12 @@ impl Board {
         let extra = self.castling_rooks().0 | en_passant | (self.turn as u64) << 8;
         let [p, n, b, r, q, k, ..] = self.pieces.map(|set| set.0);
         [p, n, b, r, q, k, self.sides[0].0, extra]
+    }
+}
+
+impl ColoredPiece {
+    #[inline]
+    pub fn squares(self, board: &Board) -> BitBoard {
+        board.squares_of(self.color, self.piece)
     }
 }

@@ -3,9 +3,7 @@
 use std::str::FromStr;
 
 use moveweave_rules::Color;
-use moveweave_rules::chess::{BitBoard, Board, Piece};
-
-use super::ColoredPiece;
+use moveweave_rules::chess::{BitBoard, Board, ColoredPiece, Piece};
 
 /// Four bits hold any count, and a fifth catches the borrow when all counts are compared at once.
 const FIELD_BITS: usize = 5;

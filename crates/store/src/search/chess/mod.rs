@@ -1,18 +1,15 @@
 //! Searches chess games for a [`ChessPositionPattern`] of pieces, material and rights, and names
 //! openings.
 
-mod fen;
 mod material;
 mod names;
 mod openings;
 mod pattern;
-mod piece;
 mod summary;
 mod summary_filter;
 
 pub use openings::{NamedOpening, all as all_openings, opening_of};
 pub(crate) use openings::{NamedOpeningPly, last_named};
 pub use pattern::ChessPositionPattern;
-pub use piece::ColoredPiece;
 pub(crate) use summary::{ChessPrefilterColumns, ChessPrefilterRow};
 pub(crate) use summary_filter::ChessPrefilterTest;

@@ -3,14 +3,13 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use moveweave_rules::chess::{BitBoard, Board, Piece, Square};
+use moveweave_rules::chess::{BitBoard, Board, ColoredPiece, PartialFen, Piece, Square};
 use moveweave_rules::{Color, GameKind, GameMoves, Move, Position, line_words};
 
 use self::ChessPositionRequirement::{CastlingRooks, EnPassant, Material, Squares, ToMove};
-use super::fen::PartialFen;
 use super::material::{ChessMaterialBounds, ChessPieceCounts};
 use super::summary_filter::ChessPrefilterTest;
-use super::{ChessPrefilterRow, ColoredPiece, NamedOpening, NamedOpeningPly, names, openings};
+use super::{ChessPrefilterRow, NamedOpening, NamedOpeningPly, names, openings};
 use crate::search::hit::HitReceiver;
 use crate::search::{MoveAfterHit, QueryHit, QueryOrientation, QueryOrientedNextMove};
 
@@ -82,7 +81,8 @@ impl ChessPositionPattern {
     /// Parses the position of a FEN. A field that the FEN leaves out may have any value.
     pub fn position(fen: &str) -> Result<Self, String> {
         let fen: PartialFen = fen.parse()?;
-        fen.require_kings()?;
+        let advice = "pieces= and pawns= find part of a position";
+        fen.require_kings().map_err(|problem| format!("{problem}; {advice}"))?;
         let pieces = ColoredPiece::all().map(|piece| exactly(piece, fen.layout[piece.index()]));
         let rights = [
             fen.to_move.map(ToMove),

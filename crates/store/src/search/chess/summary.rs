@@ -2,11 +2,10 @@
 //!
 //! Pawns never return home, material changes a few times a game, and a piece visits few squares.
 
-use moveweave_rules::chess::{self, BitBoard, Piece, Rank, Square};
+use moveweave_rules::chess::{self, BitBoard, ColoredPiece, Piece, PieceSquares, Rank, Square};
 use moveweave_rules::{Color, GameKind, GameMoves, Position};
 
 use super::material::ChessPieceCounts;
-use super::piece::{ColoredPiece, PieceSquares};
 use crate::search::game_set::GameBlockBitSet;
 use crate::search::lists::PerGameLists;
 
@@ -50,7 +49,7 @@ impl ChessPrefilterColumns {
         let mut early_visitors = visitors.clone();
         let stages = PerGameLists::of(games, |play, stages| {
             // A game of Go in the block counts as a game of chess without moves.
-            let play = if play.kind == GameKind::Chess {
+            let play = if play.kind.is_chess() {
                 play
             } else {
                 GameMoves::from_start(GameKind::Chess, &[])

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use moveweave_rules::chess::{BitBoard, Board, Piece};
+use moveweave_rules::chess::{BitBoard, Board, ColoredPiece, Piece};
 
-use super::ColoredPiece;
 use super::material::ChessMaterialBounds;
 use super::summary::{
     ChessPrefilterColumns, ChessPrefilterRow, ConstantMaterialSpan, HOME_SQUARES, LATE,

@@ -6,7 +6,6 @@
 use moveweave_rules::{Color, Game, GameKind, RawGameTags};
 
 use super::{GameRow, NamedTableCell};
-use crate::corpus::GameColumns;
 use crate::export::pgn_date;
 use crate::header::{self, DayMonthYearOrders};
 use crate::parse::pgn::PgnTagName;
@@ -28,7 +27,7 @@ const PLAYER_TAGS: [[[&str; 2]; 3]; 2] = [
 pub(super) fn fields_of_tags(game: &Game) -> Option<Game> {
     let cells = game.tags.iter().map(|(name, value)| {
         let first_line = value.lines().next().unwrap_or_default();
-        let text = if game.kind == GameKind::Chess { first_line } else { value };
+        let text = if game.kind.is_chess() { first_line } else { value };
         NamedTableCell { name: name.into(), column: column_of(name, game.kind), text: text.into() }
     });
     let cells: Vec<_> = cells.collect();
@@ -44,12 +43,30 @@ fn column_of(tag: &str, kind: GameKind) -> ColumnRole {
     let is_mixed_case = tag.contains(char::is_uppercase) && tag.contains(char::is_lowercase);
     match ColumnRole::named(tag) {
         ColumnRole::Tags => ColumnRole::Other,
-        _ if kind != GameKind::Chess && is_mixed_case => ColumnRole::Other,
+        _ if !kind.is_chess() && is_mixed_case => ColumnRole::Other,
         column => column,
     }
 }
 
 impl GameRow<'_> {
+    /// Puts an export's `termination` in the tags, unless the rest of the record gives the same.
+    pub(super) fn bring_termination_up_to_date(&self, game: &mut Game) {
+        let stated = self.value(ColumnRole::Termination).filter(|_| self.tags.is_some());
+        if let Some(stated) = stated
+            && header::termination_in_words(stated) != header::termination_of(game)
+        {
+            let mut tags = RawGameTags::default();
+            let others = game
+                .tags
+                .iter()
+                .filter(|(name, _)| !name.to_lowercase().starts_with("termination"));
+            others
+                .chain([("Termination", stated)])
+                .for_each(|(name, value)| tags.push(name, value));
+            game.tags = tags;
+        }
+    }
+
     /// Rewrites the tags of each edited field. `recorded` has the fields that the old tags give.
     pub(super) fn bring_tags_up_to_date(&self, game: &mut Game, recorded: &Game) {
         let (facts, old, kind) = (game.facts, recorded.facts, game.kind);
@@ -81,8 +98,7 @@ impl GameRow<'_> {
         let is_edited = game.event != recorded.event;
         revise(is_edited, &[PgnTagName::Event], &[], ["Event", "EV"], game.event.clone());
 
-        let date =
-            if kind == GameKind::Chess { facts.date.map(pgn_date) } else { text(facts.date) };
+        let date = if kind.is_chess() { facts.date.map(pgn_date) } else { text(facts.date) };
         let dates = [PgnTagName::Date, PgnTagName::UtcDate];
         let is_ambiguous = self
             .header(PgnTagName::Date)
@@ -105,8 +121,8 @@ impl GameRow<'_> {
         revise(is_edited, &[], &[ColumnRole::Komi], ["Komi", "KM"], text(facts.komi));
 
         let short = Game { tags: RawGameTags::default(), ..game.clone() };
-        let in_cell = self.go_result(game).filter(|_| kind != GameKind::Chess);
-        let result = in_cell.or(GameColumns::result(&short)).map(String::from);
+        let in_cell = self.go_result(game).filter(|_| !kind.is_chess());
+        let result = in_cell.or(header::result_text(&short)).map(String::from);
         let has_new_margin =
             in_cell.zip(game.tags.get("RE")).is_some_and(|(new, old)| new != old.trim());
         let is_edited = facts.winner != old.winner || has_new_margin;
@@ -115,12 +131,11 @@ impl GameRow<'_> {
         // An edited speed leaves the time control alone, since the time control is more exact.
         let speed = text(facts.speed).filter(|_| facts.speed != old.speed);
         revise(speed.is_some(), &[], &[ColumnRole::Speed], ["Speed", "speed"], speed.clone());
-        if let Some(speed) =
-            speed.filter(|_| kind == GameKind::Chess && self.has_column(ColumnRole::Speed))
+        if let Some(speed) = speed.filter(|_| kind.is_chess() && self.has_column(ColumnRole::Speed))
         {
             super::add_new(&mut tags, "Speed", &speed);
         }
-        game.tags = if kind == GameKind::Chess { tags } else { without_old_names(&tags, game) };
+        game.tags = if kind.is_chess() { tags } else { without_old_names(&tags, game) };
     }
 }
 
@@ -138,7 +153,7 @@ fn replace_tags(
         if !columns.contains(&column_of(name, kind)) {
             kept.push(name, value);
         } else if let Some(value) = new_value.take() {
-            kept.push(names[usize::from(kind != GameKind::Chess)], &value);
+            kept.push(names[usize::from(!kind.is_chess())], &value);
         }
     }
     kept

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use arrow_array::temporal_conversions::timestamp_ms_to_datetime;
-use moveweave_rules::{Color, Game, GameKind, GameSpeed, TimeOfDay, Winner};
+use moveweave_rules::{Color, Game, GameSpeed, TimeOfDay, Winner};
 
 use super::{GameRow, NamedTableCell, is_missing, keyword, unreadable};
 use crate::header::{self, ComputerOrBoardVenue};
@@ -56,7 +56,7 @@ impl<'a> GameRow<'a> {
         let by_clock = from_row.facts.speed.filter(|_| has_clock);
         facts.speed = self.speed().or(by_clock).or(facts.speed).or(from_row.facts.speed);
         facts.winner = winner.or(facts.winner);
-        if game.kind != GameKind::Chess {
+        if !game.kind.is_chess() {
             facts.komi = self.value(ColumnRole::Komi).and_then(komi).or(facts.komi);
         }
         game.header_warning = from_row
@@ -106,10 +106,10 @@ impl<'a> GameRow<'a> {
         let read = |text: &str| {
             let mut players = [Winner::Black, Winner::White].into_iter().zip(game.players());
             let player = players.find(|(_, name)| *name == Some(text)).map(|(winner, _)| winner);
-            let as_chess = || header::chess_winner(text).filter(|_| game.kind == GameKind::Chess);
+            let as_chess = || header::chess_winner(text).filter(|_| game.kind.is_chess());
             // `0` is a draw in Go, and in a table of chess perhaps a loss.
             let in_words =
-                || header::go_winner(text).filter(|_| game.kind != GameKind::Chess || text != "0");
+                || header::go_winner(text).filter(|_| !game.kind.is_chess() || text != "0");
             keyword(text).parse().ok().or(player).or_else(as_chess).or_else(in_words)
         };
         let named = self.text(ColumnRole::Winner).and_then(read);
@@ -156,7 +156,7 @@ impl<'a> GameRow<'a> {
                     // Go has results such as `Void`.
                     PgnTagName::Result => {
                         facts.winner.is_none()
-                            && kind == GameKind::Chess
+                            && kind.is_chess()
                             && header::chess_winner(&cell.text).is_none()
                     }
                     _ => false,

@@ -1,6 +1,6 @@
 //! Builds a game from one table row.
 
-use moveweave_rules::{Color, Game, GameKind, Winner, go};
+use moveweave_rules::{Color, Game, Winner, go};
 
 use super::{GameRow, NamedTableCell, add_new, edits, is_missing, keyword, unreadable};
 use crate::limits::{MAX_TAGS, shortened};
@@ -18,7 +18,7 @@ pub fn read_row(
     receive: RowReceiver<'_>,
 ) {
     let row = GameRow::new(cells, settings.date_orders);
-    let game = row.game().map_err(|failure| ParseFailure { offset, ..failure });
+    let game = row.game(settings.embedded()).map_err(|failure| ParseFailure { offset, ..failure });
     receive(game, row.origin());
 }
 
@@ -28,23 +28,23 @@ impl<'a> GameRow<'a> {
         Some(GameOrigin { file: shortened(self.text(ColumnRole::File)?).into(), game_index })
     }
 
-    fn game(&self) -> ParsedGame {
+    fn game(&self, settings: ParseSettings) -> ParsedGame {
         if self.cells.len() + self.tags.as_ref().map_or(0, Vec::len) > 2 * MAX_TAGS {
             return Err(ParseFailure::too_many(0, 2 * MAX_TAGS, "columns and headers"));
         }
         let moves_cell = self.moves_cell();
         let cell = moves_cell.map_or("", |cell| &*cell.text);
         let cell = moves::without_list_syntax(if is_missing(cell) { "" } else { cell });
-        let mut game = match moves::whole_record(&cell) {
+        let mut game = match moves::whole_record(&cell, settings) {
             Some(game) => {
                 let game = game?;
-                if game.kind == GameKind::Chess {
+                if game.kind.is_chess() {
                     // Next to a whole record, Chess.com's `fen` column is the last position.
-                    self.check_rules(&[PgnTagName::Variant])?;
+                    self.chess_start(None)?;
                 }
                 game
             }
-            None => self.play(&cell)?,
+            None => self.play(&cell, settings)?,
         };
         for (name, value) in self.tags.iter().flatten() {
             game.tags.push(name, value);
@@ -55,13 +55,15 @@ impl<'a> GameRow<'a> {
             self.bring_tags_up_to_date(&mut game, &recorded);
         }
         self.add_tags(&mut game, moves_cell);
+        self.add_notes(&mut game, settings)?;
+        self.bring_termination_up_to_date(&mut game);
         header::complete_from_tags(&mut game);
         Ok(game)
     }
 
     fn moves_cell(&self) -> Option<&NamedTableCell<'a>> {
         let candidates = self.cells.iter().filter_map(|cell| match cell.column {
-            ColumnRole::Moves(name) if !cell.text.is_empty() => {
+            ColumnRole::Moves(name) if !cell.text.is_empty() && !self.holds_only_notes(cell) => {
                 Some((!name.holds_moves(&cell.text), name, cell))
             }
             _ => None,
@@ -69,7 +71,7 @@ impl<'a> GameRow<'a> {
         candidates.min_by_key(|&(is_unfit, name, _)| (is_unfit, name)).map(|(.., cell)| cell)
     }
 
-    fn play(&self, cell: &str) -> ParsedGame {
+    pub(super) fn play(&self, cell: &str, settings: ParseSettings) -> ParsedGame {
         let has_players =
             self.header(PgnTagName::Black).and(self.header(PgnTagName::White)).is_some();
         let names_winner = |text| keyword(text).parse::<Winner>().is_ok();
@@ -80,17 +82,21 @@ impl<'a> GameRow<'a> {
             return Err(ParseFailure::malformed(0, "the row has no moves, players or result"));
         }
         if self.is_go(cell) {
-            return moves::go_game(cell, &self.go_start()?);
+            return moves::go_game(cell, &self.go_start()?, settings);
         }
-        self.check_rules(&[PgnTagName::Variant, PgnTagName::Fen])?;
-        moves::chess_game(cell, self.header(PgnTagName::Result).unwrap_or(""))
+        // Beside a column of start positions, one named `fen` has the last position.
+        let fen = self.value(ColumnRole::Alias(PgnTagName::Fen)).or(self.header(PgnTagName::Fen));
+        let result = self.header(PgnTagName::Result).unwrap_or("");
+        moves::chess_game(cell, result, self.chess_start(fen)?, settings)
     }
 
-    fn check_rules(&self, asked: &[PgnTagName]) -> Result<(), ParseFailure> {
-        let value =
-            |known| self.header(known).filter(|text| asked.contains(&known) && !is_missing(text));
-        pgn::check_rules(|known| value(known).unwrap_or("").as_bytes())
-            .map_err(|(_, failure)| failure)
+    /// Returns a game without moves of the row's variant, from this FEN.
+    fn chess_start(&self, fen: Option<&str>) -> ParsedGame {
+        let value = |known| {
+            let text = if known == PgnTagName::Fen { fen } else { self.header(known) };
+            text.filter(|text| !is_missing(text)).unwrap_or("").as_bytes()
+        };
+        pgn::game_at_start(value).map_err(|(_, failure)| failure)
     }
 
     /// Returns `go` or `chess` if the column `game` says so. It may hold a number or URL instead.
@@ -148,9 +154,11 @@ impl<'a> GameRow<'a> {
     fn add_tags(&self, game: &mut Game, moves_cell: Option<&NamedTableCell<'_>>) {
         let mut tags = std::mem::take(&mut game.tags);
         let is_header = |cell: &&NamedTableCell<'_>| match cell.column {
+            ColumnRole::Moves(_) if self.holds_only_notes(cell) => false,
+            ColumnRole::Measure(_) if cell.text.starts_with('[') => false,
             ColumnRole::Moves(_) => moves_cell.is_some_and(|moves| moves.name != cell.name),
             ColumnRole::Fingerprint | ColumnRole::Header(PgnTagName::Fen) => false,
-            ColumnRole::Other => true,
+            ColumnRole::Other | ColumnRole::LichessClocks | ColumnRole::LichessAnalysis => true,
             _ => self.tags.is_none(),
         };
         for cell in self.cells.iter().filter(is_header) {
@@ -159,7 +167,7 @@ impl<'a> GameRow<'a> {
         add_new(&mut tags, "TimeControl", &self.time_control().unwrap_or_default());
         // A Go game's result, with its margin, is kept only under SGF's name for it.
         let result = self.go_result(game).filter(|text| !["B+", "W+", "0"].contains(text));
-        if let Some(result) = result.filter(|_| game.kind != GameKind::Chess) {
+        if let Some(result) = result.filter(|_| !game.kind.is_chess()) {
             add_new(&mut tags, "RE", result);
         }
         game.tags = tags;

@@ -3,6 +3,7 @@
 mod edits;
 mod fields;
 mod game;
+mod notes;
 
 use std::borrow::Cow;
 
@@ -89,8 +90,18 @@ impl<'a> GameRow<'a> {
 
     /// Returns whether the row has more than its moves and `tags` to describe the game.
     fn has_field_columns(&self) -> bool {
-        let is_field =
-            |column| !matches!(column, ColumnRole::Moves(_) | ColumnRole::Tags | ColumnRole::Other);
+        let is_field = |column| {
+            !matches!(
+                column,
+                ColumnRole::Moves(_)
+                    | ColumnRole::Tags
+                    | ColumnRole::Termination
+                    | ColumnRole::Measure(_)
+                    | ColumnRole::LichessClocks
+                    | ColumnRole::LichessAnalysis
+                    | ColumnRole::Other
+            )
+        };
         self.cells.iter().any(|cell| is_field(cell.column))
     }
 

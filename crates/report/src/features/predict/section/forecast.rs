@@ -66,7 +66,7 @@ impl NextMoveForecast {
     }
 
     fn lettered(&self) -> impl Iterator<Item = (char, &MoveProbability)> {
-        LETTERS.chars().zip(self.shown()).filter(|_| self.game.kind != GameKind::Chess)
+        LETTERS.chars().zip(self.shown()).filter(|_| !self.game.kind.is_chess())
     }
 
     pub fn text_table(&self) -> TextTable {
@@ -101,7 +101,7 @@ pub fn board(
     chances: &[MoveProbability],
     played: Option<Move>,
 ) -> BoardDiagram {
-    let most = if play.kind == GameKind::Chess { MOST_ARROWS } else { usize::MAX };
+    let most = if play.kind.is_chess() { MOST_ARROWS } else { usize::MAX };
     BoardDiagram::of_forecast(play, &chances[..chances.len().min(most)], played)
 }
 
@@ -116,6 +116,8 @@ pub(super) fn how_to_read(kind: GameKind) -> &'static str {
         GameKind::Go { .. } => {
             "A number is a move's chance in percent; a ring marks the last move."
         }
-        GameKind::Chess => "A number is a move's chance in percent; the last move is yellow.",
+        GameKind::Chess | GameKind::Chess960 => {
+            "A number is a move's chance in percent; the last move is yellow."
+        }
     }
 }

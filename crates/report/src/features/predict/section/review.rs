@@ -198,8 +198,12 @@ impl PlayedAndPredictedMove {
         let Self { ply, played, .. } = self;
         match (self.kind, self.side) {
             (GameKind::Go { .. }, _) => format!("{ply}. {played}"),
-            (GameKind::Chess, Color::White) => format!("{}.{played}", ply.div_ceil(2)),
-            (GameKind::Chess, Color::Black) => format!("{}...{played}", ply / 2),
+            (GameKind::Chess | GameKind::Chess960, Color::White) => {
+                format!("{}.{played}", ply.div_ceil(2))
+            }
+            (GameKind::Chess | GameKind::Chess960, Color::Black) => {
+                format!("{}...{played}", ply / 2)
+            }
         }
     }
 }

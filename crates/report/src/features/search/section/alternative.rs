@@ -108,7 +108,7 @@ impl<'a> QueryAlternativeView<'a> {
 
     /// Returns whether all the alternative's hits are the same chess position.
     pub fn is_chess_position(&self) -> bool {
-        self.hits.selection.kind() == GameKind::Chess && self.alternative.is_whole_chess_board()
+        self.hits.selection.kind().is_chess() && self.alternative.is_whole_chess_board()
     }
 
     pub fn diagram(&self) -> Option<BoardDiagram> {
@@ -135,7 +135,7 @@ impl<'a> QueryAlternativeView<'a> {
         let side = |row| self.hits.side(row).to_string();
         let first_side = self.listed.first().map(|&(_, row)| side(row));
         let has_two_sides = self.listed.iter().any(|&(_, row)| Some(side(row)) != first_side);
-        let names_sides = has_two_sides && self.hits.selection.kind() == GameKind::Chess;
+        let names_sides = has_two_sides && self.hits.selection.kind().is_chess();
         let sides = self.listed.iter().map(|&(_, row)| names_sides.then(|| side(row)));
 
         let is_ever_later = self.listed.iter().any(|(_, row)| row.later > 0);
@@ -173,7 +173,7 @@ fn board(
 ) -> Option<(SearchQueryDiagram, Option<String>)> {
     match kind {
         GameKind::Go { size } => go_board(alternative.go.as_ref()?, size),
-        GameKind::Chess => chess_board(alternative.chess.as_ref()?),
+        GameKind::Chess | GameKind::Chess960 => chess_board(alternative.chess.as_ref()?),
     }
 }
 

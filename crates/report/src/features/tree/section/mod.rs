@@ -144,7 +144,7 @@ fn popularity_finding(
 }
 
 fn drawn_depth(stats: &TreeStatistics, kind: OpeningLineKind) -> usize {
-    let plies = if kind.game == GameKind::Chess || kind.corner.is_some() { 6 } else { 4 };
+    let plies = if kind.game.is_chess() || kind.corner.is_some() { 6 } else { 4 };
     stats.depth().min(plies)
 }
 

@@ -1,7 +1,7 @@
 //! A kind of chess piece with its colour.
 
-use moveweave_rules::Color;
-use moveweave_rules::chess::{BitBoard, Board, PIECE_LETTERS, Piece};
+use super::{BitBoard, PIECE_LETTERS, Piece};
+use crate::Color;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct ColoredPiece {
@@ -10,10 +10,10 @@ pub struct ColoredPiece {
 }
 
 impl ColoredPiece {
-    pub(crate) const COUNT: usize = 2 * Piece::NUM;
+    pub const COUNT: usize = 2 * Piece::NUM;
 
     /// Returns all twelve pieces, in the order of [`Self::index`].
-    pub(crate) fn all() -> impl Iterator<Item = Self> + Clone {
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
         Piece::ALL
             .into_iter()
             .flat_map(|piece| Color::ALL.iter().map(move |&color| Self { color, piece }))
@@ -21,12 +21,12 @@ impl ColoredPiece {
 
     /// Returns the piece's index from 0 to 11. The kings come last.
     #[inline]
-    pub(crate) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         2 * self.piece as usize + self.color as usize
     }
 
     /// Parses a piece's letter as in FEN, where White's are capitals.
-    pub(crate) fn from_letter(letter: char) -> Option<Self> {
+    pub fn from_letter(letter: char) -> Option<Self> {
         let index = PIECE_LETTERS.iter().position(|&known| known == letter.to_ascii_uppercase())?;
         let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
         Some(Self { color, piece: Piece::ALL[index] })
@@ -36,12 +36,7 @@ impl ColoredPiece {
         let letter = PIECE_LETTERS[self.piece as usize];
         if self.color == Color::White { letter } else { letter.to_ascii_lowercase() }
     }
-
-    #[inline]
-    pub(crate) fn squares(self, board: &Board) -> BitBoard {
-        board.squares_of(self.color, self.piece)
-    }
 }
 
 /// The squares of each [`ColoredPiece`], by its index.
-pub(crate) type PieceSquares = [BitBoard; ColoredPiece::COUNT];
+pub type PieceSquares = [BitBoard; ColoredPiece::COUNT];

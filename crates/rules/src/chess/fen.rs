@@ -2,14 +2,12 @@
 
 use std::str::FromStr;
 
-use moveweave_rules::Color;
-use moveweave_rules::chess::{BitBoard, File, Piece, Rank, Square, fen_fields};
-
-use super::piece::{ColoredPiece, PieceSquares};
+use super::{BitBoard, ColoredPiece, File, Piece, PieceSquares, Rank, Square, fen_fields};
+use crate::Color;
 
 /// The fields of a FEN. A field that was left out is `None`.
 #[derive(Debug)]
-pub(super) struct PartialFen {
+pub struct PartialFen {
     pub layout: PieceSquares,
     pub to_move: Option<Color>,
     pub castling_rooks: Option<BitBoard>,
@@ -35,15 +33,34 @@ impl FromStr for PartialFen {
 }
 
 impl PartialFen {
+    /// Parses the FEN that a game starts from. Board editors leave castling rights and en passant
+    /// squares behind that the position does not allow, and those are dropped.
+    pub(super) fn of_game(fields: &[String]) -> Result<Self, String> {
+        let layout = field(fields, 0, "the board", layout)?.ok_or("the FEN is empty")?;
+        let to_move = field(fields, 1, "the side to move", side)?.or(Some(Color::White));
+
+        let letters = fields.get(2).map_or("KQkq", String::as_str).chars();
+        let rooks = letters.filter_map(|letter| castling_rook(letter, &layout).ok());
+        let skipped = fields.get(3).and_then(|it| en_passant_square(it, to_move, &layout).ok());
+        Ok(Self { layout, to_move, castling_rooks: Some(rooks.collect()), en_passant: skipped })
+    }
+
+    /// Returns the rooks whose right to castle exists only in Chess960.
+    pub fn chess960_rooks(&self) -> BitBoard {
+        let is_ordinary = |rook: Square| {
+            let color = if rook.rank() == Rank::First { Color::White } else { Color::Black };
+            let king = self.layout[ColoredPiece { color, piece: Piece::King }.index()];
+            matches!(rook.file(), File::A | File::H) && king.is_subset(File::E.bitboard())
+        };
+        self.castling_rooks.into_iter().flatten().filter(|&rook| !is_ordinary(rook)).collect()
+    }
+
     /// Fails unless each side has one king, which a whole position needs but a pawn structure not.
     pub fn require_kings(&self) -> Result<(), String> {
         for &color in Color::ALL {
             let kings = self.layout[ColoredPiece { color, piece: Piece::King }.index()].len();
             if kings != 1 {
-                return Err(format!(
-                    "field 1 of the FEN (the board): {color} has {kings} kings; pieces= and pawns= \
-                     find part of a position"
-                ));
+                return Err(format!("field 1 of the FEN (the board): {color} has {kings} kings"));
             }
         }
         Ok(())
@@ -101,22 +118,30 @@ fn side(text: &str) -> Result<Color, String> {
 }
 
 fn castling_rooks(text: &str, layout: &PieceSquares) -> Result<BitBoard, String> {
-    let mut rooks = BitBoard::EMPTY;
-    for letter in text.chars().filter(|_| text != "-") {
-        let (color, king, rook) = match letter {
-            'K' => (Color::White, Square::E1, Square::H1),
-            'Q' => (Color::White, Square::E1, Square::A1),
-            'k' => (Color::Black, Square::E8, Square::H8),
-            'q' => (Color::Black, Square::E8, Square::A8),
-            _ => return Err(format!("'{text}' is neither - nor some of KQkq")),
-        };
-        let stands = |piece, square| layout[ColoredPiece { color, piece }.index()].has(square);
-        if !stands(Piece::King, king) || !stands(Piece::Rook, rook) {
-            return Err(format!("{letter} needs a {color} king on {king} and a rook on {rook}"));
+    text.chars().filter(|_| text != "-").map(|letter| castling_rook(letter, layout)).collect()
+}
+
+/// Returns the rook that a letter of the castling field names. `K` and `Q` mean the outermost rook
+/// on that side of the king, as in X-FEN, and any other letter is a file, as in Shredder-FEN.
+fn castling_rook(letter: char, layout: &PieceSquares) -> Result<Square, String> {
+    let is_white = letter.is_ascii_uppercase();
+    let (color, rank) =
+        if is_white { (Color::White, Rank::First) } else { (Color::Black, Rank::Eighth) };
+    let at_home = |piece| layout[ColoredPiece { color, piece }.index()] & rank.bitboard();
+    let king = at_home(Piece::King).next_square();
+    let mut rooks = at_home(Piece::Rook).into_iter();
+
+    let (rook, place) = match letter.to_ascii_lowercase() {
+        'k' => (rooks.last().filter(|&rook| Some(rook) > king), "towards the h-file".into()),
+        'q' => (rooks.next().filter(|&rook| Some(rook) < king), "towards the a-file".into()),
+        file @ 'a'..='h' => {
+            (rooks.find(|rook| char::from(rook.file()) == file), format!("on the {file}-file"))
         }
-        rooks |= rook.bitboard();
-    }
-    Ok(rooks)
+        _ => return Err(format!("'{letter}' is neither - nor one of KQkq, nor a rook's file")),
+    };
+    rook.filter(|_| king.is_some()).ok_or_else(|| {
+        format!("{letter} needs a {color} king on rank {rank}, and a rook there {place}")
+    })
 }
 
 fn en_passant_square(

@@ -1,0 +1,74 @@
+//! Turns a game's tree into the movetext and the numbers that a game holds, and back into text.
+
+mod chess_numbers;
+mod go_numbers;
+mod marks;
+mod pgn_movetext;
+pub(crate) mod sgf_escapes;
+mod sgf_nodes;
+
+use std::borrow::Cow;
+
+use moveweave_rules::notes::{AnnotatedLine, GameNotes, GameTree, MoveMeasurements, Note};
+use moveweave_rules::{Game, GameKind, GameMoves};
+
+pub(crate) use self::chess_numbers::standard_clock;
+pub use self::marks::{BoardMark, MarkShape, marks};
+pub(crate) use self::marks::{is_root_note, turned_values};
+pub use self::sgf_escapes::unescape as unescape_sgf;
+
+/// Returns the notes of `tree`, whose main line has the moves of `play`, or `None` if it has none.
+pub fn of_tree(tree: &GameTree, play: GameMoves<'_>) -> Option<Box<GameNotes>> {
+    if !tree.has_notes() {
+        return None;
+    }
+    let measurements = measure(tree.main_line(), play.kind);
+    let is_only_numbers = tree.lines.len() == 1
+        && tree.main_line().nodes.iter().all(|node| node.notes.len() <= 4)
+        && tree_of_numbers(&measurements, play) == *tree;
+
+    let movetext = (!is_only_numbers).then(|| write(tree, play));
+    Some(GameNotes { movetext, measurements }.into())
+}
+
+/// Returns a game's moves with all their notes, or `None` if it has no notes.
+pub fn movetext(game: &Game) -> Option<Cow<'_, str>> {
+    let GameNotes { movetext, measurements } = game.notes.as_deref()?;
+    let written = || write(&tree_of_numbers(measurements, game.play()), game.play()).into();
+    Some(movetext.as_ref().map_or_else(written, Cow::from))
+}
+
+/// Returns the clocks and evaluations that the notes of a line give for each of its moves.
+pub fn measure(line: &AnnotatedLine, kind: GameKind) -> MoveMeasurements {
+    let mut measurements = MoveMeasurements::default();
+    let moves = line.nodes.iter().filter_map(|node| Some((node.played?.0, &node.notes)));
+    for (index, (mover, notes)) in moves.enumerate() {
+        if kind.is_chess() {
+            for comment in notes.iter().filter_map(Note::as_comment) {
+                let add = &mut |measure, value| measurements.add(measure, index, value);
+                chess_numbers::read(comment, mover, add);
+            }
+        } else {
+            go_numbers::read(notes, mover, index, &mut measurements);
+        }
+    }
+    measurements
+}
+
+/// Returns the tree whose only notes are these numbers, in the form that servers write.
+pub(crate) fn tree_of_numbers(measurements: &MoveMeasurements, play: GameMoves<'_>) -> GameTree {
+    let mut tree = GameTree::of_moves(play);
+    for (index, node) in tree.lines[0].nodes.iter_mut().enumerate() {
+        let value = |measure| measurements.get(measure, index);
+        node.notes = match play.kind.is_chess() {
+            true => Vec::from_iter(chess_numbers::comment(value).map(Note::Comment)),
+            false => go_numbers::properties(play.mover(index), value),
+        };
+    }
+    tree
+}
+
+/// Writes a tree on one line, apart from the line breaks in its comments.
+pub(crate) fn write(tree: &GameTree, play: GameMoves<'_>) -> String {
+    if play.kind.is_chess() { pgn_movetext::write(tree, play) } else { sgf_nodes::write(tree) }
+}
