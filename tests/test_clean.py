@@ -56,10 +56,10 @@ def test_comments_and_variations_survive_in_any_charset():
     assert ours.variations[0].comments == ["größer, schöner"]
 
 
-def test_a_database_says_that_it_has_no_comments():
+def test_a_database_keeps_its_comments():
     Path("one.pgn").write_text("1. e4 {best by test} *")
-    with pytest.warns(moveweave.InputWarning, match="comments and variations are kept only"):
-        assert moveweave.open("one.pgn").clean().summary["kept"] == 1
+    moveweave.open("one.pgn").clean(output="out")
+    assert read_pgn("out/games.pgn")[0].next().comments == ["best by test"]
 
 
 @pytest.mark.parametrize(

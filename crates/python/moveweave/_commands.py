@@ -435,6 +435,10 @@ class GamesOptions(SelectionGroup, CommonGroup, total=False):
     """How to write each game. Default: `'jsonl'`."""
     drop_repeats: bool
     """List each game once, and leave out its copies. Default: `False`."""
+    no_notes: bool
+    """Write only the main line, without comments, variations, clocks and evaluations.
+    Default: `False`.
+    """
     output: Path | None
     """Write the games to this file, and give no table."""
     force: bool

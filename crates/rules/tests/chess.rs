@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use cozy_chess::util::{display_san_move, display_uci_move};
 use moveweave_rules::PositionKey;
-use moveweave_rules::chess::{Board, SanMove, SanMoveError, parse_uci, uci};
+use moveweave_rules::chess::{Board, ChessStart, SanMove, SanMoveError, parse_uci, uci};
 use rand::prelude::*;
 
 fn play(position: &mut Board, text: &str) -> Result<String, SanMoveError> {
@@ -111,5 +111,79 @@ fn transpositions_share_a_key_unless_their_rights_differ() {
     assert_ne!(
         PositionKey::of_chess(&after("e4 a6 e5 d5")),
         PositionKey::of_chess(&after("e4 d5 e5 a6"))
+    );
+}
+
+/// Counts the lines of `depth` moves, and checks at each step that the generator has the same moves.
+fn perft(ours: Board, peer: &cozy_chess::Board, depth: u32) -> u64 {
+    let mut legal = BTreeMap::new();
+    peer.generate_moves(|moves| {
+        legal.extend(moves.into_iter().map(|mv| (mv.to_string(), mv)));
+        false
+    });
+    let found = BTreeMap::from_iter(ours.legal_moves().map(|mv| (uci(mv), mv)));
+    assert!(found.keys().eq(legal.keys()), "{peer:#}");
+    if depth == 1 {
+        return found.len() as u64;
+    }
+
+    let counts = found.into_values().zip(legal.into_values()).map(|(mv, peer_move)| {
+        let (mut next, mut peer) = (ours, peer.clone());
+        assert_eq!(play(&mut { ours }, &ours.san(mv)), Ok(uci(mv)), "{peer:#}");
+        next.replay(mv);
+        peer.play(peer_move);
+        perft(next, &peer, depth - 1)
+    });
+    counts.sum()
+}
+
+#[test]
+fn chess960_has_the_published_perft_counts() {
+    for (fen, count) in [
+        ("bqnb1rkr/pp3ppp/3ppn2/2p5/5P2/P2P4/NPP1P1PP/BQ1BNRKR w HFhf - 2 9", 12_189),
+        ("2nnrbkr/p1qppppp/8/1ppb4/6PP/3PP3/PPP2P2/BQNNRBKR w HEhe - 1 9", 18_002),
+        ("b1q1rrkb/pppppppp/3nn3/8/P7/1PPP4/4PPPP/BQNNRKRB w GE - 1 9", 10_471),
+    ] {
+        let ours = ChessStart::parse(fen, true).unwrap().0.board(true);
+        assert_eq!(perft(ours, &cozy_chess::Board::from_fen(fen, true).unwrap(), 3), count);
+    }
+}
+
+#[test]
+fn chess960_castles_from_every_placing_of_king_and_rooks() {
+    let mut placings = 0;
+    for (left, king, right) in
+        (0..512).map(|n| (n / 64, n / 8 % 8, n % 8)).filter(|(a, b, c)| a < b && b < c)
+    {
+        let mut rank = ['1'; 8];
+        (rank[left], rank[king], rank[right]) = ('R', 'K', 'R');
+        let rank = String::from_iter(rank);
+        let rights = String::from_iter([right, left].map(|file| char::from(b'A' + file as u8)));
+        let fen = format!(
+            "{}/8/8/8/8/8/8/{rank} w {rights}{} - 0 1",
+            rank.to_lowercase(),
+            rights.to_lowercase()
+        );
+
+        let (start, is_chess960) = ChessStart::parse(&fen, true).unwrap();
+        assert_eq!(ChessStart::parse(&start.fen(), is_chess960).unwrap().0, start, "{fen}");
+        perft(start.board(true), &cozy_chess::Board::from_fen(&fen, true).unwrap(), 3);
+        placings += 1;
+    }
+    assert_eq!(placings, 56);
+}
+
+#[test]
+fn only_castling_that_needs_it_makes_an_undeclared_game_chess960() {
+    for (fen, is_chess960, standard) in [
+        ("nrbkqbrn/pppppppp/8/8/8/8/PPPPPPPP/NRBKQBRN w KQkq", true, "w KQkq - 0 1"),
+        ("4k3/8/8/8/8/8/8/RR2K2R w B - 4 20", true, "w B - 4 20"),
+        ("r4rk1/8/8/8/8/8/8/R3K3 b KQkq e3 x y", false, "b Q - 0 1"),
+    ] {
+        let (start, found) = ChessStart::parse(fen, false).unwrap();
+        assert_eq!((found, start.fen().split_once(' ').unwrap().1), (is_chess960, standard));
+    }
+    assert!(
+        ChessStart::parse("4k3/8/8/8/8/8/8/4RK2 w - -", false).unwrap_err().contains("in check")
     );
 }

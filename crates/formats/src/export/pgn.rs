@@ -80,7 +80,9 @@ fn corrected_start_tag(game: &Game, name: &str, value: &str) -> Option<(&'static
             value.strip_prefix(position).and_then(|it| it.strip_prefix(' ')?.split_once(' '));
         let has_counters =
             counters.is_some_and(|(a, b)| [a, b].iter().all(|n| n.parse::<u16>().is_ok()));
-        return (name != "FEN" || !has_counters).then_some(("FEN", fen));
+        // The usual start may have any move counters.
+        let is_right = value == fen || has_counters && game.play().fen().is_none();
+        return (name != "FEN" || !is_right).then_some(("FEN", fen));
     }
     if !name.eq_ignore_ascii_case("Variant") {
         return None;

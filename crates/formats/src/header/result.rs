@@ -81,7 +81,7 @@ pub fn is_double_forfeit(result: &[u8]) -> bool {
 
 /// Parses the winner of a chess `Result` header, including forfeits such as `+/-`.
 pub fn chess_winner(text: &str) -> Option<Winner> {
-    match text.trim().as_bytes() {
+    match text.trim_matches(|c: char| c.is_whitespace() || c.is_control()).as_bytes() {
         [b'+', b'/' | b':', b'-'] | b"+-" => Some(Winner::White),
         [b'-', b'/' | b':', b'+'] | b"-+" => Some(Winner::Black),
         result => chess_result(result)?.1,

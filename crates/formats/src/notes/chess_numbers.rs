@@ -43,13 +43,13 @@ fn seconds(text: &str) -> Option<f64> {
     parts.try_fold(0.0, |total, part| Some(60.0 * total + part?))
 }
 
-/// Parses `0.35` or `#-4`, with any depth after a comma. A whole number with a depth, as ChessBase
+/// Parses `0.35`, `#-4` or `-#4`, with any depth after a comma. A whole number with a depth, as ChessBase
 /// writes it, is in centipawns.
 fn eval_command(argument: &str) -> Option<(MoveMeasure, f64)> {
     let (score, depth) = argument.split_once(',').unzip();
     let score = score.unwrap_or(argument).trim();
-    if let Some(moves) = score.strip_prefix('#') {
-        return Some((EvalMate, decimal(moves)?));
+    if let Some((sign, moves)) = score.split_once('#') {
+        return Some((EvalMate, decimal(&[sign, moves].concat())?));
     }
     let is_in_centipawns = depth.is_some() && !score.contains('.');
     Some((EvalCp, decimal(score)? * if is_in_centipawns { 1.0 } else { 100.0 }))

@@ -17,6 +17,7 @@ mod gtp;
 #[cfg(unix)]
 mod kept_work;
 mod networks;
+mod notes;
 mod novelties;
 mod openings;
 #[cfg(unix)]

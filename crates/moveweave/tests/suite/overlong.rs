@@ -145,3 +145,42 @@ fn a_quote_that_is_never_closed_costs_one_row_of_a_large_table() {
     assert_eq!(summary["input"]["games"], 2 + PAST_THE_LIMIT / 64);
     assert_eq!(summary["input"]["skipped"], serde_json::json!({"malformed": 1}));
 }
+
+#[test]
+fn a_hundred_thousand_variations_are_kept_side_by_side_or_nested() {
+    const COUNT: usize = 100_000;
+    let scratch = Scratch::new();
+    let records = [
+        format!("[Event \"Long\"]\n\n1. e4 {} e5 *", "(1. d4 {a} d5) ".repeat(COUNT)),
+        format!("[Event \"Long\"]\n\n1. e4 {}{} e5 *", "(1. d4 ".repeat(COUNT), ")".repeat(COUNT)),
+        format!("[Event \"Long\"]\n\n1. e4 {}{} e5 *", "(".repeat(COUNT), ")".repeat(COUNT)),
+        format!("(;SZ[9];B[aa]{})", "(;W[bb]C[a])".repeat(COUNT)),
+        format!("(;SZ[9];B[aa]{};W[cc]{})", "(;W[bb])(;W[dd]".repeat(COUNT), ")".repeat(COUNT)),
+    ];
+
+    for (number, record) in records.iter().enumerate() {
+        let corpus = &format!("corpus{number}");
+        scratch.write("in", record);
+        assert_eq!(capped(&scratch, &["import", "in", "--strict", "-o", corpus]).status, 0);
+        assert_eq!(capped(&scratch, &["clean", corpus, "in", "--strict", "-o", "out"]).status, 0);
+        let brackets = capped(&scratch, &["games", corpus]).stdout.matches('(').count();
+        assert!(brackets >= COUNT, "{brackets} in record {number}");
+    }
+}
+
+#[test]
+fn a_tree_beyond_the_limit_costs_only_its_game() {
+    let scratch = Scratch::new();
+    let nested = format!(
+        "[Event \"Long\"]\n\n1. e4 {}{} *\n\n1. d4 *",
+        "(d4".repeat(1_100_000),
+        ")".repeat(1_100_000)
+    );
+    scratch
+        .write("in/a.pgn", nested)
+        .write("in/b.sgf", format!("(;B[aa]C[a]{})", ";".repeat(9 << 20)));
+
+    let ran = capped(&scratch, &["games", "in"]);
+    assert_eq!((ran.status, ran.stdout.lines().count()), (0, 1), "{}", ran.stderr);
+    assert!(ran.stderr.contains("2 too-large"), "{}", ran.stderr);
+}

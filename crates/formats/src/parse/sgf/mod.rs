@@ -87,8 +87,10 @@ struct SgfGameReader<'a> {
     annotation: AnnotationLevel,
     /// Whether the game has a variation, or a property that is not certain to be a header.
     may_have_notes_on_moves: bool,
-    /// Whether the current node has a value before its move, which may be a note on that move.
+    /// Whether a node after the root has a value before its move, which may be a note on that move.
     has_value_in_node: bool,
+    /// The number of nodes so far, not counting plain moves.
+    nodes: usize,
     failure: Option<ParseFailure>,
 }
 
@@ -104,6 +106,7 @@ impl<'a> SgfVisitor<'a> for SgfGameReader<'a> {
     }
 
     fn node(&mut self) {
+        self.nodes += 1;
         self.has_value_in_node = false;
     }
 
@@ -118,7 +121,7 @@ impl<'a> SgfVisitor<'a> for SgfGameReader<'a> {
             self.annotation = self.annotation.max(AnnotationLevel::Automatic);
             self.may_have_notes_on_moves = true;
         }
-        self.has_value_in_node = true;
+        self.has_value_in_node = self.nodes > 1;
 
         if let [.., b';', color @ (b'B' | b'W'), b'[', _, _] = value {
             self.move_like_values.push((self.record.moves.len(), color_of_letter(*color), offset));
@@ -170,6 +173,7 @@ impl<'a> SgfGameReader<'a> {
             annotation: AnnotationLevel::None,
             may_have_notes_on_moves: false,
             has_value_in_node: false,
+            nodes: 0,
             failure: None,
         }
     }
@@ -309,7 +313,7 @@ fn not_a_point(value: &[u8], offset: usize) -> ParseFailure {
 /// Returns the level of annotation that a property of the main line amounts to.
 fn annotation_of(name: SgfPropertyName, value: &[u8], follows_a_move: bool) -> AnnotationLevel {
     match name.as_bytes() {
-        b"B" | b"W" | b"" => AnnotationLevel::None,
+        b"B" | b"W" => AnnotationLevel::None,
         b"C" | b"GC" | b"N" if value.trim_ascii().is_empty() => AnnotationLevel::None,
         b"C" | b"GC" | b"LB" | b"TR" | b"SQ" | b"CR" | b"MA" | b"AR" | b"LN" => {
             AnnotationLevel::Written

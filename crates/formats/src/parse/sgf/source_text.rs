@@ -17,8 +17,14 @@ pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> PgnOr
     let headers = headers_of(record);
     let decoders = headers.decoders(record, settings);
     let writer = SgfWriter::default();
-    let mut copier =
-        SgfCopier { writer, headers: &headers, decoders, game, is_name_written: false };
+    let mut copier = SgfCopier {
+        writer,
+        headers: &headers,
+        decoders,
+        game,
+        is_name_written: false,
+        has_move: false,
+    };
 
     copier.writer.open_tree(false);
     tree::walk(record, 0, &mut copier);
@@ -32,16 +38,20 @@ struct SgfCopier<'a> {
     decoders: SgfTextDecoders<'a>,
     game: &'a Game,
     is_name_written: bool,
+    /// Whether the current node has a move.
+    has_move: bool,
 }
 
 impl SgfVisitor<'_> for SgfCopier<'_> {
     const READS_VARIATIONS: bool = true;
 
     fn open(&mut self) {
+        self.has_move = false;
         self.writer.open_tree(false);
     }
 
     fn close(&mut self) {
+        self.has_move = false;
         self.writer.close_tree();
     }
 
@@ -57,16 +67,22 @@ impl SgfVisitor<'_> for SgfCopier<'_> {
         self.writer.node();
         let letter = if color == Color::Black { b'B' } else { b'W' };
         self.writer.text.extend([letter, b'[', b'a' + x, b'a' + y, b']'].map(char::from));
-        self.writer.note_end_of_root();
+        self.has_move = true;
     }
 
     fn node(&mut self) {
+        self.has_move = false;
         self.writer.node();
     }
 
     fn value(&mut self, name: SgfPropertyName, value: &[u8], _: usize) {
         if name.as_bytes().is_empty() {
             return;
+        }
+        // The reader takes a second move in one node for the next move, as strict readers do not.
+        if matches!(name.as_bytes(), b"B" | b"W") && std::mem::replace(&mut self.has_move, true) {
+            self.writer.node();
+            self.is_name_written = false;
         }
         if !std::mem::replace(&mut self.is_name_written, true) || !self.writer.is_in_node() {
             self.writer.property(name);
@@ -75,6 +91,9 @@ impl SgfVisitor<'_> for SgfCopier<'_> {
         let is_header = self.headers.is_header(name);
         let decoder = if is_header { &self.decoders.headers } else { &self.decoders.notes };
         self.writer.value(&standard_value(name, value, self.game, decoder));
+        if !self.has_move {
+            self.writer.note_end_of_root();
+        }
     }
 }
 
@@ -110,7 +129,7 @@ fn standard_value<'a>(
 struct SgfWriter {
     text: String,
     open: Vec<SgfWriterNestingLevel>,
-    /// The offset in `text` at which the properties of the root node end.
+    /// The offset in `text` at which the headers of the root node end.
     end_of_root: usize,
     names_charset: bool,
     nodes: u64,
@@ -188,7 +207,6 @@ impl SgfWriter {
             }
         }
         self.text.push(']');
-        self.note_end_of_root();
     }
 
     fn note_end_of_root(&mut self) {

@@ -87,6 +87,10 @@ pub fn walk<'a, V: SgfVisitor<'a>>(text: &'a [u8], start: usize, visitor: &mut V
                 if depth == 0 {
                     return stop(at + 1, false);
                 }
+                // A variation may lack its `(`.
+                if text.get(skip_blanks(text, at + 1)).is_some_and(|&next| next != b')') {
+                    visitor.variation();
+                }
             }
             b'[' => {
                 let Some(end) = value_end(text, at, name) else { break };

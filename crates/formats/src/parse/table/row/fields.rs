@@ -196,8 +196,8 @@ fn serial_date(text: &str) -> Option<String> {
     let whole_days = whole_days.filter(|&days| days != "9999");
     let days: f64 = whole_days.and_then(|_| text.replace(',', ".").parse().ok())?;
     let seconds = ((days - DAY_OF_1970) * 86_400.0).round() as i64;
-    let date_time =
-        timestamp_ms_to_datetime(1000 * seconds).filter(|_| (3e3..7.3e4).contains(&days))?;
+    let date_time = timestamp_ms_to_datetime(seconds.checked_mul(1000)?)
+        .filter(|_| (3e3..7.3e4).contains(&days))?;
     Some(if days.fract() == 0.0 { date_time.date().to_string() } else { date_time.to_string() })
 }
 
