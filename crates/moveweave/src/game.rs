@@ -125,7 +125,8 @@ impl Game {
         Ok(Variation::main_line(tree, self.stored().kind()))
     }
 
-    /// Returns the moves with all their notes as PGN movetext or SGF nodes, or `None` without notes.
+    /// Returns the moves with all their notes as PGN movetext or SGF nodes, or `None` without
+    /// notes.
     pub fn movetext(&self) -> Option<String> {
         movetext(&self.stored().to_game()).map(String::from)
     }

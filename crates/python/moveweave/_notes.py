@@ -93,5 +93,5 @@ def _annotated_move(fields: dict[str, Any], variations: list[_native.Variation])
     for name, values in fields["properties"]:
         properties.setdefault(name, []).extend(values)
 
-    converted = {"marks": [BoardMark(**mark) for mark in fields["marks"]], "properties": properties}
-    return AnnotatedMove(**fields | converted, variations=[Variation(line) for line in variations])
+    fields |= {"marks": [BoardMark(**mark) for mark in fields["marks"]], "properties": properties}
+    return AnnotatedMove(**fields, variations=[Variation(line) for line in variations])

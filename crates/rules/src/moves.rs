@@ -52,7 +52,8 @@ impl GameKind {
         }
     }
 
-    /// Returns the kind as one byte. Corpora and networks store hashes of it, so it must not change.
+    /// Returns the kind as one byte. Corpora and networks store hashes of it, so it must not
+    /// change.
     #[inline]
     pub fn code(self) -> u8 {
         match self {

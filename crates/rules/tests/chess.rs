@@ -114,7 +114,8 @@ fn transpositions_share_a_key_unless_their_rights_differ() {
     );
 }
 
-/// Counts the lines of `depth` moves, and checks at each step that the generator has the same moves.
+/// Counts the lines of `depth` moves, and checks at each step that the generator has the same
+/// moves.
 fn perft(ours: Board, peer: &cozy_chess::Board, depth: u32) -> u64 {
     let mut legal = BTreeMap::new();
     peer.generate_moves(|moves| {

@@ -69,7 +69,8 @@ impl GameSource {
         Ok(Self::Memory { all, matching, choice: reader.choice, progress: reader.progress })
     }
 
-    /// Returns the chosen games in memory. Games that are already stored keep their tags and notes anyway.
+    /// Returns the chosen games in memory. Games that are already stored keep their tags and notes
+    /// anyway.
     pub fn load(&self, detail: KeptDetail) -> Result<(Selection, ReadCounts), ReadError> {
         match self {
             Self::Files(reader) => {

@@ -152,7 +152,8 @@ impl<'a> CorpusPartRewriter<'a> {
     }
 }
 
-/// Gives `receive` each game of a part with its row, in the row groups whose rows `is_wanted` takes.
+/// Gives `receive` each game of a part with its row, in the row groups whose rows `is_wanted`
+/// takes.
 fn read_part(
     path: &Path,
     fields: NeededFields,

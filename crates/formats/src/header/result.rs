@@ -88,6 +88,15 @@ pub fn chess_winner(text: &str) -> Option<Winner> {
     }
 }
 
+/// Returns a game's result: such as `1-0` in chess, and in Go `RE` or else just the winner.
+pub fn result_text(game: &Game) -> Option<&str> {
+    if game.kind.is_chess() {
+        return Some(Winner::chess_result(game.facts.winner));
+    }
+    let written = game.tags.get("RE").filter(|written| !written.trim().is_empty());
+    written.or(game.facts.winner.map(|winner| ["B+", "W+", "0"][winner as usize]))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -113,13 +122,4 @@ mod tests {
             assert_eq!(go_winner(text), None, "{text}");
         }
     }
-}
-
-/// Returns a game's result: such as `1-0` in chess, and in Go `RE` or else just the winner.
-pub fn result_text(game: &Game) -> Option<&str> {
-    if game.kind.is_chess() {
-        return Some(Winner::chess_result(game.facts.winner));
-    }
-    let written = game.tags.get("RE").filter(|written| !written.trim().is_empty());
-    written.or(game.facts.winner.map(|winner| ["B+", "W+", "0"][winner as usize]))
 }

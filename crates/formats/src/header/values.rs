@@ -51,6 +51,24 @@ pub fn to_half_width(text: &str) -> Cow<'_, str> {
     text.chars().map(narrowed).collect()
 }
 
+/// Returns whether a `Variant` tag has one of the many names of Chess960.
+pub fn names_chess960(variant: &[u8]) -> bool {
+    const NAMES: [&str; 9] = [
+        "chess960",
+        "960",
+        "fischerandom",
+        "fischerrandom",
+        "fischerrandomchess",
+        "frc",
+        "dfrc",
+        "freestyle",
+        "freestylechess",
+    ];
+    let letters =
+        variant.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase);
+    NAMES.iter().any(|name| letters.clone().eq(name.bytes()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -77,22 +95,4 @@ mod tests {
             assert_eq!(elo(text), None, "{text}");
         }
     }
-}
-
-/// Returns whether a `Variant` tag has one of the many names of Chess960.
-pub fn names_chess960(variant: &[u8]) -> bool {
-    const NAMES: [&str; 9] = [
-        "chess960",
-        "960",
-        "fischerandom",
-        "fischerrandom",
-        "fischerrandomchess",
-        "frc",
-        "dfrc",
-        "freestyle",
-        "freestylechess",
-    ];
-    let letters =
-        variant.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(u8::to_ascii_lowercase);
-    NAMES.iter().any(|name| letters.clone().eq(name.bytes()))
 }

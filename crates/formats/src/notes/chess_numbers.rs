@@ -43,8 +43,8 @@ fn seconds(text: &str) -> Option<f64> {
     parts.try_fold(0.0, |total, part| Some(60.0 * total + part?))
 }
 
-/// Parses `0.35`, `#-4` or `-#4`, with any depth after a comma. A whole number with a depth, as ChessBase
-/// writes it, is in centipawns.
+/// Parses `0.35`, `#-4` or `-#4`, with any depth after a comma. A whole number with a depth, as
+/// ChessBase writes it, is in centipawns.
 fn eval_command(argument: &str) -> Option<(MoveMeasure, f64)> {
     let (score, depth) = argument.split_once(',').unzip();
     let score = score.unwrap_or(argument).trim();

@@ -9,7 +9,8 @@ use crate::notes::sgf_escapes::{escaped, unescape};
 use crate::notes::{self, is_root_note, turned_values};
 use crate::{Charset, ParseFailure};
 
-/// Returns a game's tree. In Go, the notes that its root has among the tags introduce the main line.
+/// Returns a game's tree. In Go, the notes that its root has among the tags introduce the main
+/// line.
 pub fn game_tree(game: &Game) -> Result<GameTree, ParseFailure> {
     let play = game.play();
     let mut tree = match game.notes.as_deref() {

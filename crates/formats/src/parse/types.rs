@@ -90,7 +90,8 @@ impl RecordNotation {
     }
 }
 
-/// The numbers of variations in a record, and of its comments that are more than clocks or the like.
+/// The numbers of variations in a record, and of its comments that are more than clocks or the
+/// like.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct AnnotationCounts {
     pub comments: u32,

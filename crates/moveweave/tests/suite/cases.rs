@@ -62,13 +62,12 @@ fn exported_games_read_back_the_same() {
         let (before, after) = (scratch.games(&[&source]), scratch.games(&["export", "--strict"]));
         assert_eq!(before.len(), after.len());
         for (before, after) in before.iter().zip(&after) {
-            let is_kept = |key: &str| {
-                !["file", "game_index", "tags"].contains(&key)
-                    && (key != "result" || format == "pgn")
-                    // Other formats may say that a game was counted, but not give the margin.
-                    && (key != "termination" || before[key] != "score" || before["tags"]["RE"].is_string())
-                    // SGF has the comments before the first move in its root, among the tags.
-                    && (key != "movetext" || !before[key].as_str().is_some_and(|it| it.starts_with(";C[")))
+            let is_kept = |key: &str| match key {
+                "file" | "game_index" | "tags" => false,
+                "result" => format == "pgn",
+                // Other formats may say that a game was counted, but not give the margin.
+                "termination" => before[key] != "score" || before["tags"]["RE"].is_string(),
+                _ => true,
             };
             for (key, value) in before.as_object().unwrap().iter().filter(|(key, _)| is_kept(key)) {
                 assert_eq!(value, &after[key], "{}: {key}", before["file"]);

@@ -27,7 +27,8 @@ fn named(moves: &str) -> String {
 fn every_program_s_chess_numbers_are_read_from_white_s_side() {
     assert_eq!(
         numbers(
-            "1. e4 {[%clk 1:30:05.5][%eval -0.3]} e5 {so [%emt 0:01:02] [%eval #-4,20]} 2. d4 {[%eval 14,24]} *"
+            "1. e4 {[%clk 1:30:05.5][%eval -0.3]} e5 {so [%emt 0:01:02] [%eval #-4,20]} \
+             2. d4 {[%eval 14,24]} *"
         ),
         json!({
             "clock_seconds": [5405.5, null, null], "elapsed_seconds": [null, 62.0, null],
@@ -36,7 +37,8 @@ fn every_program_s_chess_numbers_are_read_from_white_s_side() {
     );
     assert_eq!(
         numbers(
-            "1. f3 {book} e5 {+1.91/30 7.7s} 2. g4 {-M2/9 1s, tl=52.5s} Qh4# {+M1/1 0.01s, Black mates} 0-1"
+            "1. f3 {book} e5 {+1.91/30 7.7s} 2. g4 {-M2/9 1s, tl=52.5s} \
+             Qh4# {+M1/1 0.01s, Black mates} 0-1"
         ),
         json!({
             "clock_seconds": [null, null, 52.5, null], "elapsed_seconds": [null, 7.7, 1.0, 0.01],
@@ -52,7 +54,8 @@ fn every_program_s_chess_numbers_are_read_from_white_s_side() {
             "eval_cp": [108, null], "eval_mate": [null, 4],
         })
     );
-    let lichess = json!({"moves": "e4 e5", "clocks": [6003, 5950, 5000], "analysis": [{"eval": 18}, {"mate": -3}]});
+    let analysis = json!([{"eval": 18}, {"mate": -3}]);
+    let lichess = json!({"moves": "e4 e5", "clocks": [6003, 5950, 5000], "analysis": analysis});
     assert_eq!(
         numbers(&lichess.to_string()),
         json!({"clock_seconds": [60.03, 59.5], "eval_cp": [18, null], "eval_mate": [null, -3]})
@@ -65,7 +68,10 @@ fn every_program_s_go_numbers_are_read_from_black_s_side() {
     let go = |nodes: &str| numbers(&format!("(;SZ[9]{nodes})"));
     assert_eq!(
         go(";B[cc]BL[59.5]WL[60]SBKV[39.23]SBKS[-1.5];W[gg]BL[59.5]WL[41]"),
-        json!({"clock_seconds": [59.5, 41.0], "black_win_rate": [0.3923, null], "black_lead": [-1.5, null]})
+        json!({
+            "clock_seconds": [59.5, 41.0],
+            "black_win_rate": [0.3923, null], "black_lead": [-1.5, null],
+        })
     );
     assert_eq!(
         go(";B[cc]LZ[0.7.2 56.5 1.2k\nmove G3];W[gg]LZ[0.7.2 40 900\n]"),
@@ -76,9 +82,8 @@ fn every_program_s_go_numbers_are_read_from_black_s_side() {
         json!({"black_win_rate": [0.38, null], "black_lead": [-1.4, null]})
     );
     assert_eq!(
-        go(
-            ";B[cc]KT[][][H4sIAAAAAAACA6tWKsrPL1GyqlYqz8wrSixJVbIy0DM31VEqTs4vSvVJTUxRsjLRM62tBQAEW7unKQAAAA==]"
-        ),
+        go(";B[cc]KT[][][H4sIAAAAAAACA6tWKsrPL1GyqlYqz8wrSixJVbIy0DM31VE\
+             qTs4vSvVJTUxRsjLRM62tBQAEW7unKQAAAA==]"),
         json!({"black_win_rate": [0.75], "black_lead": [4.5]})
     );
 }
@@ -88,8 +93,10 @@ fn clocks_from_ogs_count_only_if_they_end_where_the_server_s_do() {
     let game = |black_left: f64| {
         json!({
             "width": 9, "players": {}, "moves": [[2, 2, 9000], [6, 6, 2500], [6, 2, 1000]],
-            "time_control": {"system": "fischer", "initial_time": 60, "time_increment": 2, "max_time": 60},
-            "clock": {"black_time": {"thinking_time": black_left}, "white_time": {"thinking_time": 59.5}},
+            "time_control": {"initial_time": 60, "time_increment": 2, "max_time": 60},
+            "clock": {
+                "black_time": {"thinking_time": black_left}, "white_time": {"thinking_time": 59.5},
+            },
             "chat_log": [{"move_number": 2, "username": "Ash", "body": "Have fun]"}],
         })
         .to_string()
@@ -246,9 +253,8 @@ fn cleaning_merges_the_notes_of_copies() {
     assert_eq!(scratch.summary(&["clean", "in", "-o", "out"])["merged"], 1);
     assert_eq!(
         field(&scratch, &["out"], "movetext"),
-        [
-            "1. e4 { [%clk 0:01:00] mine } $1 { [%eval 0.2] } 1... e5 (1... c5 {sharp} 2. Nf3 (2. c3)) (1... e6) 2. Nf3"
-        ]
+        ["1. e4 { [%clk 0:01:00] mine } $1 { [%eval 0.2] } 1... e5 \
+             (1... c5 {sharp} 2. Nf3 (2. c3)) (1... e6) 2. Nf3"]
     );
     assert_eq!(scratch.summary(&["clean", "out", "in"])["merged"], 0);
 }
@@ -348,7 +354,8 @@ fn comments_cannot_leave_their_place() {
 
 #[test]
 fn a_review_from_pandanet_has_its_comments_and_variations() {
-    let record = "[Header]\nVer=UGF3\nSize=9\n[Data]\nCG,B1,1,0\nGC,W1,2,0\n[ReviewNode]\nNODE,1,0,0,0\n\
+    let record = "[Header]\nVer=UGF3\nSize=9\n[Data]\nCG,B1,1,0\nGC,W1,2,0\n\
+                  [ReviewNode]\nNODE,1,0,0,0\n\
                   NODE,2,1,3,7\n  VARIATION,\n    NODE,4,2,5,5\n  VARIATIONEND,\nNODE,3,2,7,3\n\
                   [ReviewComment]\n.Comment,2\nAsh [ 2k]: Hi\n.Comment,4\nBetter\n";
     let movetext = field(Scratch::new().write("in", record), &["in"], "movetext");

@@ -6,10 +6,10 @@ use moveweave_rules::{Color, named_enum};
 
 use crate::{GameHeaderText, GameView, HeaderIndexHint};
 
-const KEYS: &str = "game, variant, size, start, date, rank, elo, black_rank, white_rank, black_elo, \
-                    white_elo, player, black, white, winner, termination, handicap, moves, speed, \
-                    annotated, event, opening, folded_opening, file, tag.NAME, position, pieces, \
-                    pawns, material, eco, opening_name, shape and corner";
+const KEYS: &str = "game, variant, size, start, date, rank, elo, black_rank, white_rank, \
+                    black_elo, white_elo, player, black, white, winner, termination, handicap, \
+                    moves, speed, annotated, event, opening, folded_opening, file, tag.NAME, \
+                    position, pieces, pawns, material, eco, opening_name, shape and corner";
 
 /// The colours that a condition applies to: one player's, or both.
 pub type PlayerSides = &'static [Color];

@@ -31,7 +31,8 @@ impl StartCondition {
         let is_known = |range: &ValueRange<u32>| range.low.max(range.high) < Some(960);
         let numbered = numbers(text).ok().filter(is_known).map(Self::Numbers);
         numbered.or_else(|| Chess960Start::parse(text).map(only)).ok_or_else(|| {
-            format!("'{text}' is no start; write a number from 0 to 959, a back rank such as BBQNNRKR, or a FEN")
+            let forms = "a number from 0 to 959, a back rank such as BBQNNRKR, or a FEN";
+            format!("'{text}' is no start; write {forms}")
         })
     }
 

@@ -122,7 +122,8 @@ impl SgfTreeBuilder<'_> {
     fn add_move(&mut self, mover: Color, mv: Move) {
         let is_in_root = self.tree.lines.len() == 1 && self.tree.lines[0].nodes.len() <= 1;
         let has_headers = is_in_root && self.headers == HeadersInTags::Yes;
-        // The headers and the setup of the game leave the tree, so its first move may not share them.
+        // The headers and the setup of the game leave the tree, so its first move may not share
+        // them.
         let has_setup =
             |line, node: &TreeNode| line == 0 && node.notes.iter().any(Note::sets_up_stones);
         match self.current_node() {
