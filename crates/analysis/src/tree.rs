@@ -43,7 +43,7 @@ impl OpeningTreeAnalyses {
         &self.scored
     }
 
-    /// Returns an error if there are no lines, because every game has setup stones or no moves.
+    /// Returns an error if there are no lines, because every game was set up or has no moves.
     pub fn require_lines(&self) -> Result<(), AnalysisError> {
         if self.lines.games.is_empty() {
             return Err(AnalysisError::NoLines(self.lines.left_out));

@@ -4,9 +4,11 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use moveweave_analysis::Analyses;
-use moveweave_openings::{FirstVisitToPosition, LineAndPly, Lines, OpeningLinePlan, PositionIndex};
+use moveweave_openings::{
+    FirstVisitToPosition, LineAndPly, LineId, Lines, OpeningLinePlan, PositionIndex,
+};
 use moveweave_rules::go::BoardSymmetry;
-use moveweave_rules::{CanonicalPosition, GameMoves, Move};
+use moveweave_rules::{CanonicalPosition, GameKind, GameMoves, Move, PositionKey};
 use moveweave_store::Selection;
 
 use crate::query::ApiError;
@@ -74,11 +76,16 @@ impl LinesWithPositionIndex {
         kept: Option<&Selection>,
         tasks: &TaskRunner,
     ) -> Result<Vec<PositionOccurrence>, ApiError> {
+        let is_kept = |line| kept.is_none_or(|kept| kept.contains(self.lines.game(line)));
+        if asked == GameMoves::from_start(GameKind::Chess960, &[]) {
+            let lines = self.lines.numbers().filter(|&line| is_kept(line));
+            return Ok(lines.filter_map(|line| self.before_its_start(line)).collect());
+        }
+
         let position = CanonicalPosition::after(asked, true);
         let hit = |arrival: FirstVisitToPosition| {
-            let is_kept =
-                kept.is_none_or(|kept| kept.contains(self.lines.game(arrival.place.line)));
-            is_kept.then(|| self.hit(arrival, position, asked, merge_transpositions))?
+            is_kept(arrival.place.line)
+                .then(|| self.hit(arrival, position, asked, merge_transpositions))?
         };
 
         // The first page shows the usual start, and need not wait for the index.
@@ -92,6 +99,13 @@ impl LinesWithPositionIndex {
         Ok(self.index(tasks)?.arrivals(position.key).filter_map(hit).collect())
     }
 
+    /// Returns a game of Chess960 at the root of its tree, where its start is the next move.
+    fn before_its_start(&self, line: LineId) -> Option<PositionOccurrence> {
+        let next = Some(self.lines.as_played(line).chess960_start()?.as_move());
+        let at = LineAndPly { line, ply: 0 };
+        Some(PositionOccurrence { at, turn: BoardSymmetry::default(), next })
+    }
+
     /// Returns `None` if the line came by other moves and transpositions are not merged.
     #[inline]
     fn hit(
@@ -103,7 +117,7 @@ impl LinesWithPositionIndex {
     ) -> Option<PositionOccurrence> {
         let next = self.lines.next_move(place);
         let Some(size) = asked.kind.size() else {
-            let suits = is_merged || self.lines.until(place).moves == asked.moves;
+            let suits = is_merged || is_same_chess_line(self.lines.until(place), asked);
             let turn = BoardSymmetry::default();
             return suits.then_some(PositionOccurrence { at: place, turn, next });
         };
@@ -117,4 +131,12 @@ impl LinesWithPositionIndex {
         let turn = BoardSymmetry::naming(suited, next, size)?;
         Some(PositionOccurrence { at: place, turn, next: next.map(|mv| turn.apply(mv, size)) })
     }
+}
+
+/// Returns whether two games of chess have the same start and the same moves.
+fn is_same_chess_line(a: GameMoves<'_>, b: GameMoves<'_>) -> bool {
+    let set_up = |play: GameMoves<'_>| {
+        play.chess_start.filter(|_| play.has_setup()).map(PositionKey::of_start)
+    };
+    a.line().eq(b.line()) && set_up(a) == set_up(b)
 }

@@ -1,18 +1,21 @@
 // Requests to the server, and the types that several replies share.
 
 /** @typedef {"black" | "white"} Color */
-/** @typedef {{setup_black: string[], setup_white: string[], first_player: Color}} StartPosition */
+/**
+ * @typedef {{setup_black: string[], setup_white: string[], first_player: Color, fen: string | null,
+ *   back_rank: string | null, move_number: number}} StartPosition
+ */
 /**
  * @typedef {{game: "go" | "chess", size: number | null, games: number, reference_games: number | null,
  *   player: string | null, pattern: string | null, corner_reach: number | null, speeds: string[],
- *   starts: (StartPosition & {games: number})[]}} InfoReply
+ *   variant: "standard" | "chess960" | null, starts: (StartPosition & {games: number})[]}} InfoReply
  */
 /**
  * @typedef {{id: number, black: string | null, white: string | null, black_level: string | null,
  *   white_level: string | null, date: string | null, winner: Color | "draw" | null, event: string | null, file: string,
  *   game_index: number}} GameSummary
  */
-/** @typedef {{game: GameSummary, move: number, turn: number, swapped: boolean}} GameAtMove */
+/** @typedef {{game: GameSummary, move: number, full_move: number, turn: number, swapped: boolean}} GameAtMove */
 /** @typedef {{node: number, pattern: string, count: number, board: string}} PatternCard */
 /** @typedef {{eco: string, name: string}} OpeningName */
 /** @typedef {{move: string, text: string, probability: number}} Forecast */

@@ -12,7 +12,9 @@ const NAMED = { player: "player", black: "player", white: "player", event: "even
 const KEYS = {
   go: ["black=", "white=", "event=", "handicap=", "black_rank=", "white_rank=", "moves=", "corner=", "file=", "tag."],
   chess: ["black=", "white=", "event=", "opening_name=", "eco=", "black_elo=", "white_elo=", "moves=", "file=", "tag."],
+  chess960: ["black=", "white=", "event=", "start=", "black_elo=", "white_elo=", "moves=", "file=", "tag."],
 };
+const EXAMPLES = { go: "handicap=0", chess: "eco=B20..B99", chess960: "start=BBQNNRKR" };
 
 /**
  * Returns the filters to send to the server. The player defaults to the one given on the command line.
@@ -51,6 +53,7 @@ function setPlayer(player) {
 /** Makes a field for each condition, and an empty one to add another. @param {PageVisit} visit */
 function conditionFields({ info, parameters, ignored }) {
   const written = parameters.getAll("where");
+  const kind = info.variant === "chess960" ? "chess960" : info.game;
   return [...written, ""].map((condition, place) => {
     const commit = (/** @type {string} */ value) => {
       const all = parse().parameters.getAll("where");
@@ -58,10 +61,10 @@ function conditionFields({ info, parameters, ignored }) {
       go(changed({ where: all.filter(Boolean) }));
     };
     return field(place ? `Condition ${place + 1}` : "Condition", condition, commit, {
-      example: `Anything that --where takes, such as ${info.game === "go" ? "handicap=0" : "eco=B20..B99"}`,
+      example: `Anything that --where takes, such as ${EXAMPLES[kind]}`,
       isInvalid: ignored.has("where") && condition !== "",
       isWide: true,
-      suggest: (typed) => conditions(KEYS[info.game], typed),
+      suggest: (typed) => conditions(KEYS[kind], typed),
     });
   });
 }

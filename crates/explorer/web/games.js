@@ -29,6 +29,12 @@ export function openingName(opening) {
   return opening && `${opening.eco} ${opening.name}`;
 }
 
+/** Names the kind of game, such as `19x19 Go`. @param {InfoReply} info */
+export function kindName({ size, variant }) {
+  if (size) return `${size}x${size} Go`;
+  return variant === "chess960" ? "Chess960" : "chess";
+}
+
 /** Chess players count a move of each side as one. @param {InfoReply} info @param {number} ply */
 export function moveNumber(info, ply) {
   return info.game === "chess" ? Math.ceil(ply / 2) : ply;
@@ -45,7 +51,7 @@ export function gameTable(info, places) {
     { head: "Players", cell: (place) => gameLink(place, ...players(info, place.game)) },
     { head: "Date", cell: ({ game }) => game.date && element("span", { className: "nowrap" }, game.date) },
     { head: "Result", cell: ({ game }) => game.winner && RESULTS[info.game][game.winner] },
-    { head: "Move", title: "Where the game has it", cell: ({ move }) => moveNumber(info, move) },
+    { head: "Move", title: "Where the game has it", cell: ({ full_move }) => full_move },
     { head: "Colours", cell: ({ swapped }) => swapped && "reversed" },
   ]);
 }

@@ -3,6 +3,7 @@
 import { address, go, parse, refiltered } from "./address.js";
 import { ask } from "./api.js";
 import { block, element, update } from "./dom.js";
+import { kindName } from "./games.js";
 import { count } from "./results.js";
 import { game } from "./views/game.js";
 import { joseki, openings } from "./views/openings.js";
@@ -153,8 +154,7 @@ function release() {
   });
 }
 
-part("#collection").textContent =
-  `· ${count(info.games, "game")} of ${info.size ? `${info.size}x${info.size} Go` : "chess"}`;
+part("#collection").textContent = `· ${count(info.games, "game")} of ${kindName(info)}`;
 showNavigation("");
 addEventListener("hashchange", show);
 addEventListener("keydown", followKey);

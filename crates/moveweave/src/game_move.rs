@@ -25,9 +25,7 @@ impl Move {
     pub fn point(self) -> Option<(u8, u8)> {
         match self.kind {
             GameKind::Go { .. } => go::coordinates(self.mv),
-            GameKind::Chess | GameKind::Chess960 => {
-                Some(chess::coordinates(chess::destination(self.mv)))
-            }
+            GameKind::Chess | GameKind::Chess960 => self.chess_square(chess::destination),
         }
     }
 

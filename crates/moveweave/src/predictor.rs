@@ -83,7 +83,7 @@ impl Predictor {
         Ok(self.cursor(GameMoves::from_start(self.kind(), &self.parse_line(moves)?)))
     }
 
-    /// Returns a cursor at a position of a game, which may have handicap stones.
+    /// Returns a cursor at a position of a game, which may have handicap stones or be set up.
     pub fn at(&self, position: &Position) -> Result<Cursor, Error> {
         Ok(self.cursor(self.play_until(position)?))
     }

@@ -2,7 +2,7 @@
 
 use moveweave_numerics::random;
 use moveweave_rules::go::PASS;
-use moveweave_rules::{AnyBoard, Game, GameMoves, MoveTacticSet, Position};
+use moveweave_rules::{AnyBoard, Game, GameKind, GameMoves, Move, MoveTacticSet, Position};
 use moveweave_store::{GameId, Selection};
 use rand::seq::SliceRandom;
 
@@ -111,7 +111,8 @@ impl GameNodesAndLinks {
         sides: [bool; 2],
     ) {
         let window = definition.window(play.moves.len());
-        let moves = &play.moves[window.clone()];
+        let ordinary = (play.kind == GameKind::Chess960).then(|| with_ordinary_castling(play));
+        let moves = &ordinary.as_deref().unwrap_or(play.moves)[window.clone()];
         self.replies.find(play.kind, moves, definition.distance);
         let counts_by_parity = [0, 1].map(|index| sides[play.mover(index) as usize]);
 
@@ -154,4 +155,11 @@ impl GameNodesAndLinks {
             *target = shuffled;
         }
     }
+}
+
+/// Returns the moves of a chess game, with castling as a move to the square where the king lands.
+fn with_ordinary_castling(play: GameMoves<'_>) -> Vec<Move> {
+    let mut moves = Vec::with_capacity(play.moves.len());
+    Position::replay(play, |position, mv| moves.push(position.chess_board().as_ordinary_move(mv)));
+    moves
 }

@@ -59,7 +59,7 @@ impl OpeningLineKind {
     /// Returns a key that is equal for lines with the same opening after `plies`, or at their end
     /// if they are shorter. Whole games are keyed by position, and corners by their order of moves.
     pub fn opening_key(self, moves: &[Move], plies: usize, fold: bool) -> u64 {
-        let moves = &moves[..moves.len().min(plies)];
+        let moves = &moves[..moves.len().min(plies.saturating_add(self.game.start_depth()))];
         match self.corner {
             Some(_) => moves.iter().fold(0, |key, mv| mix(key ^ u64::from(mv.0))),
             None => CanonicalPosition::after(GameMoves::from_start(self.game, moves), fold).key.0,

@@ -38,6 +38,7 @@ pub use history::{
 };
 pub use lines::{
     ExcludedOpeningCounts, LineAndPly, LineId, Lines, OpeningLineKind, OpeningLinePlan,
+    scoring_side,
 };
 pub use novelty::{
     DatedNovelty, GameDateTime, GameSortKey, GameTimeBounds, Order, PositionVisitCounts,

@@ -68,12 +68,14 @@ struct ChessBoardAndMove {
 }
 
 /// Returns the first `depth` moves of a game. A move that is repeated in a position comes once.
+/// A game from a set-up position has no opening, and gives no moves.
 fn played_moves(
     selection: &Selection,
     game: GameId,
     depth: usize,
 ) -> impl Iterator<Item = ChessBoardAndMove> {
-    let play = selection.play(game).until(depth);
+    let play = selection.play(game);
+    let play = play.until(if play.has_setup() { 0 } else { depth });
     let mut position = Position::before(play);
     let mut taken = HashSet::default();
     let moves = play.moves.iter().map(move |&mv| {

@@ -7,11 +7,11 @@ use moveweave_numerics::tree::{
     TestedPowerLaw,
 };
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{GameMoves, Move, WinDrawCounts};
+use moveweave_rules::{Move, WinDrawCounts};
 use moveweave_store::scores::{Gain, ResultAndExpectation, ScoreModelAndPlayerRanks, ScoredGames};
 
 use crate::positions::OpeningLinesByPosition;
-use crate::{LineId, Lines};
+use crate::{LineId, Lines, scoring_side};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct TreeStatisticsOptions {
@@ -47,7 +47,7 @@ impl TreeStatisticsOptions {
 pub struct PopularOpening {
     pub moves: Vec<Move>,
     pub results: WinDrawCounts,
-    /// The gain of the side that made the last move.
+    /// The gain of the line's [`scoring_side`].
     pub gain: Option<Gain>,
 }
 
@@ -87,8 +87,7 @@ impl TreeStatistics {
         let games = lines.games.iter().map(|&game| &scored[game]);
         let halves = halves_of(games, &scored.scoring, options.seed);
         let opening = |group: &[LineId], moves: Vec<Move>| {
-            let mover = GameMoves::from_start(lines.kind(), &[]).mover(moves.len() - 1);
-            let gain = lines.gain(group, mover, scored);
+            let gain = lines.gain(group, scoring_side(lines.kind(), moves.len()), scored);
             PopularOpening { moves, results: lines.results(group), gain }
         };
         if !options.transpositions {

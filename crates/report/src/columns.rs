@@ -6,8 +6,8 @@ use moveweave_formats::table::{BatchSink, ItemTableBuilder, TableColumns};
 use moveweave_network::{Node, Pattern};
 use moveweave_numerics::IntervalEstimate;
 use moveweave_openings::Lines;
-use moveweave_rules::{GameKind, Move, WinDrawCounts};
-use moveweave_store::search::chess::opening_of;
+use moveweave_rules::{GameKind, GameMoves, WinDrawCounts};
+use moveweave_store::search::chess::opening_in;
 use moveweave_store::{GameId, Selection};
 
 /// Starts a table with a row for each node, and the columns `node` and `pattern`.
@@ -28,17 +28,20 @@ pub fn game_columns(selection: &Selection, games: &[GameId]) -> TableColumns {
         .done()
 }
 
-/// Returns the columns that name the openings of chess lines, or no columns for Go.
-pub fn name_columns<'a>(kind: GameKind, lines: impl Iterator<Item = &'a [Move]>) -> TableColumns {
+/// Returns the columns that name the openings of ordinary chess, or no columns for other kinds.
+pub fn name_columns<'a>(
+    kind: GameKind,
+    plays: impl Iterator<Item = GameMoves<'a>>,
+) -> TableColumns {
     if kind != GameKind::Chess {
         return TableColumns::default();
     }
-    opening_columns(lines.map(|moves| (kind, moves)))
+    opening_columns(plays)
 }
 
 /// Returns the columns `eco` and `opening_name`, which are null for a line without a name.
-pub fn opening_columns<'a>(lines: impl Iterator<Item = (GameKind, &'a [Move])>) -> TableColumns {
-    let openings: Vec<_> = lines.map(|(kind, moves)| opening_of(kind, moves)).collect();
+pub fn opening_columns<'a>(plays: impl Iterator<Item = GameMoves<'a>>) -> TableColumns {
+    let openings: Vec<_> = plays.map(opening_in).collect();
     TableColumns::of(&openings)
         .field("eco", |opening| opening.map(|opening| opening.eco))
         .field("opening_name", |opening| opening.map(|opening| opening.name))

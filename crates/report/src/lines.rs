@@ -1,7 +1,7 @@
 //! Words and cards for the lines of a tree, which are either openings or corner lines (joseki).
 
 use moveweave_openings::OpeningLineKind;
-use moveweave_rules::{Color, GameMoves, Move, line_text};
+use moveweave_rules::{Color, GameKind, GameMoves, Move, line_text};
 
 use crate::BoardCard;
 use crate::diagram::{BoardDiagram, PartialGoBoard, joseki_notes};
@@ -25,6 +25,17 @@ pub fn count_of(kind: OpeningLineKind, lines: impl TryInto<u64>) -> String {
 /// Returns the unit that a tree of this kind counts: `game` or `corner line`.
 pub fn unit(kind: OpeningLineKind) -> &'static str {
     if kind.corner.is_some() { "corner line" } else { "game" }
+}
+
+/// Explains how a tree of Chess960 counts depth. Other kinds of game get an empty text.
+pub fn depth_remark(kind: OpeningLineKind) -> &'static str {
+    match kind.game {
+        GameKind::Chess960 => {
+            "The tree begins with the start position, which nobody chose, so its depths and fits \
+             count the start as one ply. "
+        }
+        _ => "",
+    }
 }
 
 /// Returns a unit as a capitalised plural, such as `Games` for `game`.

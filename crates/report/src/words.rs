@@ -1,8 +1,8 @@
 //! Formats numbers, names, moves and games for people to read.
 
 use moveweave_numerics::Slope;
-use moveweave_rules::{Color, GameKind, GameMoves, Move, line_text};
-use moveweave_store::search::chess::opening_of;
+use moveweave_rules::{Color, GameKind, GameMoves, Move};
+use moveweave_store::search::chess::opening_in;
 use moveweave_store::{GameId, Selection};
 
 /// Formats a whole number with commas, as in `1,234,567`.
@@ -118,19 +118,33 @@ pub fn color_title(color: Color) -> &'static str {
 
 /// Returns a chess line's ECO code and name, such as `B20 Sicilian Defense`, if it has one.
 pub fn opening_name(kind: GameKind, moves: &[Move]) -> Option<String> {
-    opening_of(kind, moves).map(|opening| format!("{} {}", opening.eco, opening.name))
+    opening_name_in(GameMoves::from_start(kind, moves))
+}
+
+/// Returns the ECO code and name of a game's last named position, if it has one.
+pub fn opening_name_in(play: GameMoves<'_>) -> Option<String> {
+    opening_in(play).map(|opening| format!("{} {}", opening.eco, opening.name))
+}
+
+/// Formats moves after their start if that is not the usual one of chess, as in `BBQNNRKR 1.c4` or
+/// `[FEN "..."] 40...Kd7`.
+pub fn text_with_start(play: GameMoves<'_>) -> String {
+    let back_rank = play.chess960_start().map(|start| start.to_string());
+    let start = back_rank.or_else(|| Some(format!("[FEN \"{}\"]", play.chess_start?.fen())));
+    let moves = (!play.moves.is_empty()).then(|| play.text());
+    joined(start.into_iter().chain(moves), " ")
 }
 
 /// Formats the last move of a line with its number: `6.Be3`, `6...a6` or `R14 at move 7`.
 pub fn last_move_text(play: GameMoves<'_>) -> String {
-    let line = line_text(play.kind, play.moves);
+    let line = play.text();
     let last = line.rsplit(' ').next().unwrap_or_default();
     let index = play.moves.len() - 1;
 
     match play.kind {
-        // The text of a line already has a number before each of White's moves.
-        GameKind::Chess | GameKind::Chess960 if index.is_multiple_of(2) => last.into(),
-        GameKind::Chess | GameKind::Chess960 => format!("{}...{last}", index / 2 + 1),
+        // The text of a line already has a number before its first move and each of White's.
+        GameKind::Chess | GameKind::Chess960 if last.contains('.') => last.into(),
+        GameKind::Chess | GameKind::Chess960 => format!("{}...{last}", play.move_number(index)),
         GameKind::Go { .. } if play.kind.is_pass(play.moves[index]) => {
             format!("no reply at move {}", index + 1)
         }

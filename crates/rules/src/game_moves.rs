@@ -69,8 +69,24 @@ impl<'a> GameMoves<'a> {
         self.chess_start.filter(|_| self.kind == GameKind::Chess960)?.as_chess960()
     }
 
+    /// Returns the game as a line of a tree: its moves, after the start if it is one of Chess960.
+    #[inline]
+    pub fn line(&self) -> impl Iterator<Item = Move> + use<'a> {
+        let start = self.chess960_start().map(Chess960Start::as_move);
+        start.into_iter().chain(self.moves.iter().copied())
+    }
+
     /// Returns the FEN of a chess game's start, or `None` for the usual one.
     pub fn fen(&self) -> Option<String> {
         self.chess_start.filter(|start| !start.is_usual()).map(ChessStart::fen)
+    }
+}
+
+impl GameKind {
+    /// Returns the depth in a tree at which play begins. It is 1 in Chess960, whose lines begin
+    /// with the start position, and otherwise 0.
+    #[inline]
+    pub fn start_depth(self) -> usize {
+        (self == Self::Chess960).into()
     }
 }

@@ -5,7 +5,6 @@ use moveweave_network::compare::ComparedGameGroup;
 use moveweave_network::{GameNodesAndLinks, Network, Node, count_selection};
 use moveweave_openings::{Lines, OpeningLineKind, OpeningLinePlan};
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::go::PASS;
 use moveweave_rules::{Color, GameMoves, Move};
 use moveweave_store::{GameId, Selection};
 
@@ -134,7 +133,7 @@ impl FeatureSet {
             }
 
             let add_to_sides = |features: &mut Self, members: &[u32], counter| {
-                for &line in members.iter().filter(|&&it| !lines.is_setup_stone(it, vertex.depth)) {
+                for &line in members.iter().filter(|&&it| !lines.is_setup(it, vertex.depth)) {
                     let game_side = (lines.game(line), lines.mover(line, vertex.depth));
                     features.lines.entry(game_side).or_default().push(counter);
                 }
@@ -142,8 +141,9 @@ impl FeatureSet {
             let whole = self.add_whole();
             add_to_sides(self, tree.games_of(&vertex), whole);
             for (mv, child) in children {
-                // In a corner, a pass only says that the other side came back first.
-                if lines.kind().is_chess() || mv != PASS {
+                // In a corner, a pass only says that the other side came back first. A start of
+                // Chess960 is nobody's choice.
+                if !lines.kind().is_pass(mv) && child.depth > lines.kind().start_depth() {
                     let moves = lines.path(&tree, &child).to_vec();
                     let line = PatternReplyOrLine::Line(lines.line_kind(), moves);
                     let part = self.add_feature(line, whole);

@@ -24,9 +24,11 @@ impl TranspositionRule {
         if plan.corner.is_some() { Self::Moves } else { Self::Position }
     }
 
-    /// Returns, for each line, the key after each of its first `plies` moves.
+    /// Returns, for each line, the key after each of its first `plies` moves. In Chess960 the key of
+    /// the start position comes before those.
     pub fn paths(self, lines: &Lines, plies: usize) -> Vec<Vec<PathKey>> {
-        let starts = lines.sequences().into_iter().map(|moves| &moves[..moves.len().min(plies)]);
+        let depth = plies + lines.kind().start_depth();
+        let starts = lines.sequences().into_iter().map(|moves| &moves[..moves.len().min(depth)]);
         let paths = starts.map(|moves| match self {
             Self::Position => {
                 position_keys(lines.kind(), moves, true).iter().map(|key| key.0).collect()

@@ -2,7 +2,7 @@
 
 use moveweave_rules::{AnyBoard, GameMoves, Move, Position};
 
-use crate::predict::chess::{ChessFeatureExtractor, LastThreeChessMoves};
+use crate::predict::chess::{ChessFeatureExtractor, ChessMoveHistory};
 use crate::predict::features::FeatureExtractorTask;
 use crate::predict::go::{GoFeatureCache, GoFeatureExtractor};
 
@@ -15,7 +15,7 @@ pub struct FeatureState {
 #[derive(Clone)]
 enum MoveFeatureCache {
     Go(Box<GoFeatureCache>),
-    Chess(LastThreeChessMoves),
+    Chess(ChessMoveHistory),
 }
 
 impl FeatureState {
@@ -24,7 +24,7 @@ impl FeatureState {
         let position = Position::before(play);
         let cache = match position.board() {
             AnyBoard::Go(board) => MoveFeatureCache::Go(GoFeatureCache::new(board)),
-            AnyBoard::Chess(_) => MoveFeatureCache::Chess(LastThreeChessMoves::default()),
+            AnyBoard::Chess(_) => MoveFeatureCache::Chess(ChessMoveHistory::before(play)),
         };
         Self { position, cache }
     }

@@ -2,7 +2,7 @@
 
 use moveweave_network::{NO_NODE, Node};
 use moveweave_rules::go::BoardSymmetry;
-use moveweave_rules::{Game, GameMoves, line_text};
+use moveweave_rules::{Game, GameMoves};
 use moveweave_store::{GameId, Selection};
 use serde::Serialize;
 
@@ -12,7 +12,7 @@ use super::parts::{
 };
 use crate::Explorer;
 use crate::network::{SurprisingMove, trace};
-use crate::novelty::novelty;
+use crate::novelty::{novelty, plies_searched};
 use crate::query::{ApiError, QueryParams};
 
 const MOST_SURPRISES: usize = 5;
@@ -69,9 +69,9 @@ pub fn game(explorer: &Explorer, query: &QueryParams) -> Result<GameReply, ApiEr
     Ok(GameReply {
         game: GameSummary::of(selection, game),
         tags: tags.map(|(name, value)| [name, value].map(shortened_header)).collect(),
-        opening: OpeningName::of(play.kind, play.moves),
+        opening: OpeningName::of(play),
         moves: move_texts(play.kind, play.moves),
-        texts: line_text(play.kind, play.moves).split_whitespace().map(String::from).collect(),
+        texts: play.text().split_whitespace().map(String::from).collect(),
         move_number,
         position: PositionReply::of(shown),
         start: StartPosition::of(play),
@@ -80,7 +80,7 @@ pub fn game(explorer: &Explorer, query: &QueryParams) -> Result<GameReply, ApiEr
         from_start: play.has_usual_start(),
         novelty: novelty.map(|found| found.novelty.depth + 1),
         novelty_is_certain: novelty.map(|found| found.is_certain),
-        novelty_depth: explorer.config.novelty_depth,
+        novelty_depth: plies_searched(explorer),
         surprises,
     })
 }
@@ -93,7 +93,7 @@ fn chosen_turn(query: &QueryParams) -> Result<BoardSymmetry, ApiError> {
 
 /// Applies a symmetry to a Go game. A chess game is returned unchanged.
 fn turned(play: GameMoves<'_>, turn: BoardSymmetry) -> Game {
-    let Some(size) = play.kind.size() else { return Game::new(play.kind, play.moves.to_vec()) };
+    let Some(size) = play.kind.size() else { return Game::of(play) };
     let [setup_black, setup_white] = turn.setup_image(play, size);
     let moves = play.moves.iter().map(|&mv| turn.apply(mv, size)).collect();
     Game {

@@ -15,6 +15,7 @@ use crate::query::{ApiError, QueryParams};
 pub struct ExplorerInfoReply {
     game: &'static str,
     size: Option<u8>,
+    variant: Option<&'static str>,
     games: usize,
     opening_games: usize,
     reference_games: Option<usize>,
@@ -41,6 +42,7 @@ pub fn info(explorer: &Explorer, query: &QueryParams) -> Result<ExplorerInfoRepl
     Ok(ExplorerInfoReply {
         game: kind.game(),
         size: kind.size(),
+        variant: kind.variant(),
         games: selection.len(),
         opening_games: opening_games(selection),
         reference_games: config.reference.as_ref().map(|it| opening_games(it.selection())),

@@ -2,13 +2,14 @@
 
 use moveweave_formats::parse::parse_line;
 use moveweave_openings::OpeningLinePlan;
+use moveweave_rules::chess::SanMove;
 use moveweave_rules::go::{self, GoCornerRegion, GoPointState, PASS};
 use moveweave_rules::{AnyBoard, Color, Game, GameKind, GameMoves, Move, Position, line_words};
 
 use crate::query::{ApiError, QueryParams};
 
-pub const PARAMETERS: [&str; 5] =
-    ["moves", "corners", "setup_black", "setup_white", "first_player"];
+pub const PARAMETERS: [&str; 6] =
+    ["moves", "corners", "setup_black", "setup_white", "first_player", "fen"];
 
 /// Reads whether whole games or their corners are requested.
 pub fn read_plan(kind: GameKind, query: &QueryParams) -> Result<OpeningLinePlan, ApiError> {
@@ -27,6 +28,7 @@ pub fn read(kind: GameKind, plan: OpeningLinePlan, query: &QueryParams) -> Resul
         _ if game.play().has_usual_start() => {
             parse_line(kind, text).map_err(|refusal| refusal.detail)
         }
+        _ if kind.is_chess() => moves_after_fen(game.play(), text),
         _ => moves_after_setup(game.play(), text),
     };
     game.moves = moves.map_err(|problem| ApiError::bad_parameter("moves", problem))?;
@@ -52,20 +54,49 @@ fn read_start(
     plan: OpeningLinePlan,
     query: &QueryParams,
 ) -> Result<Game, ApiError> {
+    if let Some(fen) = query.text("fen") {
+        return read_fen(kind, query, fen).map_err(|why| ApiError::bad_parameter("fen", why));
+    }
     let setup_black = read_stones(kind, query, "setup_black")?;
     let setup_white = read_stones(kind, query, "setup_white")?;
     if setup_white.iter().any(|stone| setup_black.contains(stone)) {
         return Err(ApiError::bad_parameter("setup_white", "a point holds one stone"));
     }
-    let usual_first = if setup_black.is_empty() { kind.first_player() } else { Color::White };
+    let usual = Game::new(kind, Vec::new());
+    let usual_first = if setup_black.is_empty() { usual.first_player } else { Color::White };
     let first_player = query.get("first_player")?.unwrap_or(usual_first);
 
-    let game = Game { first_player, setup_black, setup_white, ..Game::new(kind, Vec::new()) };
+    let game = Game { first_player, setup_black, setup_white, ..usual };
     let may_differ = !kind.is_chess() && plan.corner.is_none();
     if !may_differ && !game.play().has_usual_start() {
-        return Err(ApiError::bad("only whole games of Go have another start than the usual one"));
+        return Err(ApiError::bad(
+            "only whole games of Go have another start than the usual one, or in chess a `fen`",
+        ));
     }
     Ok(game)
+}
+
+/// Returns a game of chess, still without moves, that starts from a FEN.
+fn read_fen(kind: GameKind, query: &QueryParams, fen: &str) -> Result<Game, String> {
+    let of_go = ["setup_black", "setup_white", "first_player"];
+    if !kind.is_chess() || of_go.iter().any(|name| query.text(name).is_some()) {
+        return Err("a FEN is the whole start of a game of chess".into());
+    }
+    let game = Game::from_fen(fen, kind == GameKind::Chess960)?;
+    if game.kind != kind {
+        return Err("only Chess960 has these rights to castle".into());
+    }
+    Ok(game)
+}
+
+/// Parses the moves, in SAN or UCI, that follow the FEN of a game.
+fn moves_after_fen(start: GameMoves<'_>, text: &str) -> Result<Vec<Move>, String> {
+    let mut board = *Position::before(start).chess_board();
+    let moves = (1..).zip(line_words(text)).map(|(number, word)| {
+        let played = SanMove::parse(word.as_bytes()).and_then(|san| board.play(san));
+        played.map_err(|_| format!("move {number}, {word}, is not legal"))
+    });
+    moves.collect()
 }
 
 fn read_stones(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use moveweave_openings::{Lines, OpeningLinePlan};
-use moveweave_rules::{Color, Game, GameKind, GoRank, Move, Position, WinDrawCounts, line_text};
+use moveweave_rules::{Color, Game, GameKind, GameMoves, GoRank, Move, Position, WinDrawCounts};
 use moveweave_store::scores::Gain;
 use serde::Serialize;
 
@@ -79,7 +79,9 @@ pub fn openings(explorer: &Explorer, query: &QueryParams) -> Result<OpeningsRepl
     let play = lookup.asked.play();
     let kind = play.kind;
 
-    let player = lookup.kept.has_player().then(|| &*lookup.kept);
+    // A start of Chess960 is neither the player's move nor the opponent's.
+    let has_own_score = lookup.kept.has_player() && !lookup.awaits_its_start();
+    let player = has_own_score.then(|| &*lookup.kept);
     let scored = explorer.config.games.scored();
     let own = ContinuationTable::count(lines, &scored, hits, lookup.side_to_move(), player);
     let reference = lookup.in_reference(explorer)?;
@@ -91,10 +93,10 @@ pub fn openings(explorer: &Explorer, query: &QueryParams) -> Result<OpeningsRepl
 
     Ok(OpeningsReply {
         moves: move_texts(kind, play.moves),
-        line: line_text(kind, play.moves),
+        line: play.text(),
         start: StartPosition::of(play),
         starts: lookup.starts(),
-        opening: OpeningName::of(kind, play.moves),
+        opening: OpeningName::of(play),
         position: PositionReply::of(play),
         legal: move_texts(kind, &line::next_moves(play, lookup.plan)),
         games: hits.len(),
@@ -127,8 +129,16 @@ impl<'a> GamesReachingPosition<'a> {
         Ok(Self { asked, plan, merge_transpositions, kept, lines: &indexed.lines, hits })
     }
 
+    /// Returns the side whose gain the next moves show. For the starts of Chess960 that is White.
     fn side_to_move(&self) -> Color {
+        if self.awaits_its_start() {
+            return Color::White;
+        }
         self.asked.play().mover(self.asked.moves.len())
+    }
+
+    fn awaits_its_start(&self) -> bool {
+        self.asked.play() == GameMoves::from_start(GameKind::Chess960, &[])
     }
 
     fn starts(&self) -> Vec<StartPositionCount> {
@@ -160,7 +170,7 @@ impl<'a> GamesReachingPosition<'a> {
         let kind = play.kind;
         let continuation = own.with(mv);
         let first = continuation.earliest.map(|(_, mut hit)| {
-            hit.at.ply += 1;
+            hit.at.ply += u16::from(!self.awaits_its_start());
             hit
         });
         let in_reference = reference.map(|reference| reference.with(mv));
@@ -169,7 +179,7 @@ impl<'a> GamesReachingPosition<'a> {
         ContinuationEntry {
             mv: kind.move_text(mv),
             text: Position::after(play).notation(mv),
-            opening: OpeningName::of(kind, &[play.moves, &[mv]].concat()),
+            opening: OpeningName::of(GameMoves { moves: &[play.moves, &[mv]].concat(), ..play }),
             results: continuation.results,
             gain: continuation.gain(),
             mean_rating: continuation.mean_rating().map(|mean| rating_text(kind, mean)),
@@ -194,9 +204,8 @@ fn rating_text(kind: GameKind, rating: f64) -> String {
 fn game_at_hit(lines: &Lines, hit: PositionOccurrence) -> GameAtMove {
     let PositionOccurrence { at, turn, .. } = hit;
     GameAtMove {
-        game: GameSummary::of(&lines.selection, lines.game(at.line)),
-        move_number: lines.game_ply_at(at) as u32,
         turn: lines.turn_from_game(at.line).then(turn).number(),
         swapped: lines.color_in_game(at.line, Color::Black) == Color::White,
+        ..GameAtMove::new(&lines.selection, lines.game(at.line), lines.game_ply_at(at))
     }
 }

@@ -5,7 +5,7 @@ use moveweave_network::{Network, Node};
 use moveweave_report::diagram::BoardDiagram;
 use moveweave_report::words::{printable, shortened};
 use moveweave_rules::{AnyBoard, Color, Date, GameKind, GameMoves, Move, Position, Winner};
-use moveweave_store::search::chess::{NamedOpening, opening_of};
+use moveweave_store::search::chess::{NamedOpening, opening_in};
 use moveweave_store::{GameId, Selection};
 use serde::Serialize;
 
@@ -33,18 +33,27 @@ pub struct GameAtMove {
     pub game: GameSummary,
     #[serde(rename = "move")]
     pub move_number: u32,
+    /// The number that players give that move, which in chess counts a move of each side as one.
+    pub full_move: usize,
     /// The symmetry that shows the game as the position was asked for.
     pub turn: u8,
     /// Whether the game has the position with the colours exchanged.
     pub swapped: bool,
 }
 
-/// The position that a game or a line starts from. The fields match the request's parameters.
+/// The position that a game or a line starts from. The first four fields match the request's
+/// parameters.
 #[derive(Serialize)]
 pub struct StartPosition {
     setup_black: Vec<String>,
     setup_white: Vec<String>,
     first_player: Color,
+    /// The position that a game of chess was set up in.
+    fen: Option<String>,
+    /// The start of a game of Chess960, with which the parameter `moves` begins.
+    back_rank: Option<String>,
+    /// The number that players give the first move.
+    move_number: usize,
 }
 
 /// A position, for a page to draw.
@@ -82,6 +91,21 @@ pub struct PatternCard {
     board: String,
 }
 
+impl GameAtMove {
+    /// Returns a game after `plies` of its moves, as it lies and in its own colours.
+    pub fn new(selection: &Selection, game: GameId, plies: usize) -> Self {
+        let play = selection.play(game);
+        let before_the_first = play.move_number(0) - 1;
+        Self {
+            game: GameSummary::of(selection, game),
+            move_number: plies as u32,
+            full_move: plies.checked_sub(1).map_or(before_the_first, |last| play.move_number(last)),
+            turn: 0,
+            swapped: false,
+        }
+    }
+}
+
 impl GameSummary {
     pub fn of(selection: &Selection, game: GameId) -> Self {
         let stored = selection.game(game);
@@ -112,8 +136,8 @@ pub fn shortened_header(text: &str) -> String {
 }
 
 impl OpeningName {
-    pub fn of(kind: GameKind, moves: &[Move]) -> Option<Self> {
-        opening_of(kind, moves).map(|NamedOpening { eco, name }| Self { eco, name })
+    pub fn of(play: GameMoves<'_>) -> Option<Self> {
+        opening_in(play).map(|NamedOpening { eco, name }| Self { eco, name })
     }
 }
 
@@ -131,6 +155,9 @@ impl StartPosition {
             setup_black: move_texts(play.kind, play.setup_black),
             setup_white: move_texts(play.kind, play.setup_white),
             first_player: play.first_player,
+            fen: play.fen().filter(|_| play.has_setup()),
+            back_rank: play.chess960_start().map(|start| start.to_string()),
+            move_number: play.move_number(0),
         }
     }
 }
@@ -150,7 +177,7 @@ impl PositionReply {
 
 pub fn fen(position: &Position) -> Option<String> {
     match position.board() {
-        AnyBoard::Chess(board) => Some(board.fen()),
+        AnyBoard::Chess(board) => (!position.awaits_its_start()).then(|| board.fen()),
         AnyBoard::Go(_) => None,
     }
 }

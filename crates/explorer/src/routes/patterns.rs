@@ -8,7 +8,7 @@ use moveweave_rules::Color;
 use moveweave_rules::chess::SanMove;
 use serde::Serialize;
 
-use super::parts::{GameAtMove, GameSummary, PatternCard};
+use super::parts::{GameAtMove, PatternCard};
 use crate::Explorer;
 use crate::network::NetworkWithRankings;
 use crate::query::{ApiError, QueryParams};
@@ -103,12 +103,9 @@ pub fn pattern(explorer: &Explorer, query: &QueryParams) -> Result<PatternReply,
     let all = if wants_communities { analyses.communities(tasks)? } else { &[] };
     let own = all.iter().filter(|labelled| labelled.community.members.contains(&node));
     let ranked = analyses.ranked(tasks)?;
-    let games = ranked.occurrences[node as usize].iter().map(|at| GameAtMove {
-        game: GameSummary::of(selection, at.game),
-        move_number: u32::from(at.index) + 1,
-        turn: 0,
-        swapped: false,
-    });
+    let games = ranked.occurrences[node as usize]
+        .iter()
+        .map(|at| GameAtMove::new(selection, at.game, usize::from(at.index) + 1));
     let candidate =
         |(node, mover)| TypedMoveCandidate { card: PatternCard::of(network, node), mover };
     Ok(PatternReply {

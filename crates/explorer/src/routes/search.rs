@@ -15,7 +15,7 @@ use moveweave_store::search::{GoSearchTarget, SearchQuery};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::parts::{GameAtMove, GameSummary, fen};
+use super::parts::{GameAtMove, fen};
 use crate::Explorer;
 use crate::filters::{self, GameFilter};
 use crate::paging::Paging;
@@ -133,9 +133,8 @@ impl NextMoveBoardMark {
 fn game_at_hit(selection: &Selection, found: &QueryHitWithGameId) -> GameAtMove {
     let QueryHitWithGameId { game, hit } = *found;
     GameAtMove {
-        game: GameSummary::of(selection, game),
-        move_number: hit.ply.into(),
         turn: hit.orientation.symmetry.inverse().number(),
         swapped: hit.orientation.swaps_colors,
+        ..GameAtMove::new(selection, game, hit.ply.into())
     }
 }

@@ -1,4 +1,4 @@
-//! The positions other than the usual one that games start from.
+//! The positions other than the empty board that games of Go start from.
 
 use std::cmp::Reverse;
 
@@ -18,11 +18,15 @@ pub struct StartPositionCount {
     games: usize,
 }
 
-/// Returns the commonest unusual start positions, counting mirror images as one.
+/// Returns the commonest unusual start positions, counting mirror images as one. Chess lists none,
+/// since its set-up positions hardly recur and the starts of Chess960 are its first moves.
 pub fn other_starts(
     selection: &Selection,
     is_kept: impl Fn(GameId) -> bool,
 ) -> Vec<StartPositionCount> {
+    if selection.kind().is_chess() {
+        return Vec::new();
+    }
     let usual = GameMoves::from_start(selection.kind(), &[]);
     let mut as_played = HashMap::<_, usize>::default();
     for game in selection.ids().iter().copied().filter(|&game| is_kept(game)) {

@@ -68,9 +68,10 @@ function firstPlayer({ first_place: place }, toMove) {
 
 /**
  * @param {OpeningsReply} opening @param {(move: string) => string} after
- * @param {{isLettered: boolean, passName: string, counted: string}} options
+ * @param {{isLettered: boolean, isRoot: boolean, passName: string, counted: string}} options At the root of Chess960
+ *   the rows are start positions, which nobody chose.
  */
-export function continuationTable(opening, after, { isLettered, passName, counted }) {
+export function continuationTable(opening, after, { isLettered, isRoot, passName, counted }) {
   const { periods, to_move, continuations } = opening;
   /** @param {Continuation} next @param {number} place */
   const moveLink = (next, place) => {
@@ -81,18 +82,18 @@ export function continuationTable(opening, after, { isLettered, passName, counte
   };
 
   const made = table("Continuations", continuations, [
-    { head: "Move", cell: moveLink },
+    { head: isRoot ? "Start" : "Move", cell: moveLink },
     { head: counted, cell: (next) => next.results.games },
     { head: "Own score", title: "The player's, where they made this move", cell: (next) => ownScore(next.played) },
     { head: "Against it", title: "The player's, where their opponent made it", cell: (next) => ownScore(next.faced) },
     { head: "White, draw, Black", cell: (next) => resultBar(next.results) },
-    { head: "Gain", title: GAIN_TITLE, cell: (next) => gainFigure(next.gain) },
+    { head: isRoot ? "White's gain" : "Gain", title: GAIN_TITLE, cell: (next) => gainFigure(next.gain) },
     { head: "Reference", cell: (next) => next.reference?.games },
     { head: "Its results", cell: (next) => next.reference && resultBar(next.reference) },
     { head: "Its gain", title: GAIN_TITLE, cell: (next) => gainFigure(next.reference_gain) },
     { head: "Mean level", cell: (next) => next.mean_rating },
     { head: `Share since ${periods.first_year}`, cell: (next) => shares(next, periods) },
-    { head: "First here", cell: (next) => firstPlayer(next, to_move) },
+    { head: "First here", cell: (next) => !isRoot && firstPlayer(next, to_move) },
   ]);
   made.id = "continuations";
   return continuations.length > 0 && made;

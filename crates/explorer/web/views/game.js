@@ -36,11 +36,12 @@ export async function game(visit) {
     const now = Number(parse().parameters.get("move")) || 0;
     redirect(changed({ move: Math.min(Math.max(now + by, 0), moves.length) }));
   };
+  const line = [...(shown.start.back_rank ? [shown.start.back_rank] : []), ...moves.slice(0, move)];
   const inOpenings = (/** @type {string[]} */ ...more) =>
-    address("openings", { ...startParameters(info, shown.start), moves: joined([...moves.slice(0, move), ...more]) });
+    address("openings", { ...startParameters(info, shown.start), moves: joined([...line, ...more]) });
 
   const grid = new Grid(info.game, info.size);
-  const description = `After move ${moveNumber(info, move)}`;
+  const description = `After move ${numberAfter(info, shown.start, move)}`;
   const stage = [
     board({ grid, rows: shown.rows, description, last: grid.pointsOf(moves[move - 1] ?? "") }),
     controls(
@@ -68,15 +69,26 @@ export async function game(visit) {
 }
 
 /** Returns a text such as `Move 12 of 40, by White.` @param {InfoReply} info @param {GameReply} shown */
-function place(info, { move, moves }) {
-  const side = info.game === "chess" && move > 0 ? `, by ${move % 2 === 1 ? "White" : "Black"}` : "";
-  return `Move ${moveNumber(info, move)} of ${moveNumber(info, moves.length)}${side}.`;
+function place(info, { move, moves, start, to_move }) {
+  const last = numberAfter(info, start, moves.length);
+  if (move === 0 && start.fen) return `The set-up position, before move ${start.move_number} of ${last}.`;
+  const side = info.game === "chess" && move > 0 ? `, by ${to_move === "black" ? "White" : "Black"}` : "";
+  return `Move ${numberAfter(info, start, move)} of ${last}${side}.`;
+}
+
+/**
+ * Returns the number of the last of a game's first `plies` moves. A set-up position has its own first number.
+ * @param {InfoReply} info @param {StartPosition} start @param {number} plies
+ */
+function numberAfter(info, { first_player, move_number }, plies) {
+  const skipped = info.game === "chess" && first_player === "black" ? 1 : 0;
+  return move_number - 1 + moveNumber(info, plies + skipped);
 }
 
 /** @param {GameReply} shown */
-function circumstances({ game, opening }) {
+function circumstances({ game, opening, start }) {
   const result = game.winner && { draw: "A draw", black: "Black won", white: "White won" }[game.winner];
-  return [game.event, game.date, result, openingName(opening), `${game.file} #${game.game_index}`]
+  return [game.event, game.date, result, start.back_rank, openingName(opening), `${game.file} #${game.game_index}`]
     .filter(Boolean)
     .join(" · ");
 }

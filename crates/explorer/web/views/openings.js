@@ -13,7 +13,7 @@ import { count } from "../results.js";
 import { LETTERS, continuationTable, forecastRemark } from "./continuations.js";
 import { MoveHistory } from "./line.js";
 import { searchAddress } from "./search.js";
-import { START, otherStarts, startChoice } from "./starts.js";
+import { START, awaitsStart, backRankField, otherStarts, startChoice } from "./starts.js";
 
 /** @import { InfoReply, PageVisit } from "../api.js" */
 /** @import { OpeningsReply } from "./continuations.js" */
@@ -47,7 +47,8 @@ async function showLine(visit, corner) {
   const line = new MoveHistory(opening);
   const isGo = info.game === "go";
   const play = (/** @type {string} */ move) => go(line.after(move));
-  const board = new PlayingBoard(picture(info, opening, corner), opening.legal, play, draw);
+  const isRoot = awaitsStart(info, opening);
+  const board = new PlayingBoard(picture(info, opening, corner), isRoot ? [] : opening.legal, play, draw);
   const noun = corner ? "corner" : "game";
   const passName = corner ? "Elsewhere" : "Pass";
   const after = (/** @type {string} */ move) => line.after(move);
@@ -60,18 +61,19 @@ async function showLine(visit, corner) {
         button("Back", opening.moves.length > 0 && (() => line.back())),
         button("Forward", line.next() !== undefined && (() => line.forward())),
         isGo ? button(passName, opening.legal.includes("pass") && (() => play("pass"))) : flipButton(),
-        element("a", { href: searchAddress(info, opening, corner) }, "Search from here"),
+        !isRoot && element("a", { href: searchAddress(info, opening, corner) }, "Search from here"),
       ),
-      line.element(),
+      backRankField(info, opening) ?? line.element(),
       element("p", { id: "opening", className: "soft" }, corner ? JOSEKI_REMARK : openingName(opening.opening)),
     ];
     const found = [
-      element("h2", {}, headline(opening, noun)),
+      element("h2", {}, headline(opening, noun, isRoot)),
       filterRemark(asked),
       otherStarts(info, opening),
       forecastRemark(opening.forecast, after),
-      continuationTable(opening, after, { isLettered: isGo, passName, counted: corner ? "Corners" : "Games" }),
-      opening.more_continuations > 0 && remark(`And ${count(opening.more_continuations, "rarer move")}.`),
+      continuationTable(opening, after, { isLettered: isGo, isRoot, passName, counted: corner ? "Corners" : "Games" }),
+      opening.more_continuations > 0 &&
+        remark(`And ${count(opening.more_continuations, isRoot ? "rarer start" : "rarer move")}.`),
       opening.reference_games !== null &&
         remark(`The reference, which is not filtered, has it in ${count(opening.reference_games, noun)}.`),
     ];
@@ -87,13 +89,13 @@ async function showLine(visit, corner) {
  * @param {OpeningsReply} opening
  * @param {import("../board/points.js").Area | null} corner
  */
-function picture(info, { rows, moves, line, continuations }, corner) {
+function picture(info, { rows, moves, line, continuations, start }, corner) {
   const grid = new Grid(info.game, info.size);
   const lettered = info.game === "go" ? continuations.slice(0, LETTERS.length) : [];
   return {
     grid,
     rows,
-    description: line || "The start",
+    description: [start.fen, line].filter(Boolean).join(" ") || "The start",
     area: corner ?? grid.whole,
     last: grid.pointsOf(moves.at(-1) ?? ""),
     numbers: new Map(moves.length > MOST_NUMBERED ? [] : moves.map((move, index) => [move, index + 1])),
@@ -101,9 +103,10 @@ function picture(info, { rows, moves, line, continuations }, corner) {
   };
 }
 
-/** @param {OpeningsReply} opening @param {string} noun */
-function headline({ games, to_move }, noun) {
-  return `${games ? count(games, noun) : `No ${noun}s`}, ${to_move === "black" ? "Black" : "White"} to move`;
+/** @param {OpeningsReply} opening @param {string} noun @param {boolean} isRoot */
+function headline({ games, to_move }, noun, isRoot) {
+  const next = isRoot ? "by start position" : `${to_move === "black" ? "Black" : "White"} to move`;
+  return `${games ? count(games, noun) : `No ${noun}s`}, ${next}`;
 }
 
 /** @param {URLSearchParams} asked */

@@ -29,8 +29,9 @@ export class ChessEditor {
   /** The reason why the typed moves give no position, or an empty text. */
   problem = "";
 
-  /** @param {Grid} grid @param {URLSearchParams} parameters */
-  constructor(grid, parameters) {
+  /** @param {Grid} grid @param {URLSearchParams} parameters @param {boolean} isChess960 */
+  constructor(grid, parameters, isChess960) {
+    this.example = isChess960 ? "BBQNNRKR 1.c4" : "1.e4 c5";
     this.grid = grid;
     this.typed = parameters.get("typed");
     this.fen = parameters.get("fen") ?? "";
@@ -104,7 +105,7 @@ export class ChessEditor {
         this.match === "position" &&
           choice("To move", this.turn, { "": "Either side", w: "White", b: "Black" }, setTurn),
         field("FEN or moves", this.typed ?? this.fen, (text) => this.#paste(text), {
-          example: "1.e4 c5",
+          example: this.example,
           isWide: true,
           isInvalid: this.problem !== "",
         }),
@@ -143,17 +144,13 @@ export class ChessEditor {
   async readTyped() {
     const typed = this.typed ?? "";
     const moves = typed.replace(BESIDE_MOVES, " ").trim();
-    const start = FEN_TAG.exec(typed)?.[1] ?? START;
-    if (start.split(" ", 2).join() !== START.split(" ", 2).join()) {
-      this.problem = "These moves start from a set-up position. Paste the FEN of the position to find.";
-      return null;
-    }
+    const fen = FEN_TAG.exec(typed)?.[1];
     if (moves === "") {
       this.problem = "This text has no moves and no FEN.";
       return null;
     }
     try {
-      return this.#withFen((await ask("openings", { moves })).fen);
+      return this.#withFen((await ask("openings", fen ? { fen, moves } : { moves })).fen);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       this.problem = error.message;

@@ -36,7 +36,9 @@ const LETTERS = { go: "ABCDEFGH", chess: "ABCDE" };
 const KEYS = {
   go: ["corner=", "position=", "shape="],
   chess: ["opening_name=", "eco=", "position=", "pieces=", "material="],
+  chess960: ["position=", "pieces=", "material="],
 };
+const EXAMPLES = { go: "corner=Q16 R17", chess: "opening_name=*Najdorf*", chess960: "position=BBQNNRKR c4" };
 /** The milliseconds to wait for another stone before a search starts. */
 const PAUSE = 120;
 /** The fewest games that a year needs in the chart. Fewer would give spikes by chance. */
@@ -67,7 +69,10 @@ export async function search(visit) {
   const { info, parameters } = visit;
   const grid = new Grid(info.game, info.size);
   const written = parameters.getAll("for").filter(Boolean);
-  const drawn = info.game === "go" ? new GoEditor(grid, parameters, draw) : new ChessEditor(grid, parameters);
+  const drawn =
+    info.game === "go"
+      ? new GoEditor(grid, parameters, draw)
+      : new ChessEditor(grid, parameters, info.variant === "chess960");
   if (drawn instanceof ChessEditor && drawn.typed) {
     const position = await drawn.readTyped();
     if (visit.isOver()) return;
@@ -139,13 +144,13 @@ function placeAll(game, sketch, found) {
 /** @param {PageVisit} visit @param {string[]} written */
 function writtenField({ info }, written) {
   const commit = (/** @type {string} */ value) => go(changed({ for: value ? [value, ...written.slice(1)] : null }));
-  const example = info.game === "go" ? "corner=Q16 R17" : "opening_name=*Najdorf*";
+  const kind = info.variant === "chess960" ? "chess960" : info.game;
   const label =
     written.length > 0 ? "Written search; empty it to use the board" : "Written search, in place of the board";
   const input = field(label, written[0], commit, {
-    example,
+    example: EXAMPLES[kind],
     isWide: true,
-    suggest: (typed) => conditions(KEYS[info.game], typed),
+    suggest: (typed) => conditions(KEYS[kind], typed),
   });
   input.querySelector("input")?.setAttribute("id", "field-for");
   return controls(input);

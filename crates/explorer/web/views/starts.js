@@ -1,24 +1,26 @@
-// The start position of a Go game: the empty board, or handicap stones.
+// The position that a line starts from: handicap stones in Go, and a FEN or a start of Chess960 in chess.
 
 import { withChanges, changed, go, joined } from "../address.js";
-import { choice } from "../controls.js";
+import { choice, controls, field } from "../controls.js";
 import { element, remark } from "../dom.js";
 import { count } from "../results.js";
 
 /** @import { InfoReply, StartPosition } from "../api.js" */
 /** @import { OpeningsReply } from "./continuations.js" */
 
-export const START = ["setup_black", "setup_white", "first_player"];
+export const START = ["setup_black", "setup_white", "first_player", "fen"];
 /** @type {StartPosition} */
-const EMPTY = { setup_black: [], setup_white: [], first_player: "black" };
+const EMPTY = { setup_black: [], setup_white: [], first_player: "black", fen: null, back_rank: null, move_number: 1 };
 const MOST_LINKED = 5;
+const MOST_OFFERED = 12;
 
 /**
  * Returns the parameters for a start, which are all `null` for the usual one.
  * @param {InfoReply} info @param {StartPosition} start
  */
-export function startParameters(info, { setup_black, setup_white, first_player }) {
-  const usual = info.game === "go" && setup_black.length === 0 ? "black" : "white";
+export function startParameters(info, { setup_black, setup_white, first_player, fen }) {
+  if (info.game === "chess") return { fen };
+  const usual = setup_black.length === 0 ? "black" : "white";
   const first = first_player === usual ? null : first_player;
   return { setup_black: joined(setup_black), setup_white: joined(setup_white), first_player: first };
 }
@@ -53,10 +55,14 @@ export function startChoice(info, opening) {
 }
 
 /**
- * Links to the other starts, whose games the empty board leaves out.
+ * Links to the other starts, whose games the empty board leaves out, or from a set-up position to the usual one.
  * @param {InfoReply} info @param {OpeningsReply} opening
  */
 export function otherStarts(info, opening) {
+  if (opening.start.fen) {
+    const usual = element("a", { href: from("") }, "Go to the usual start");
+    return Object.assign(remark("These moves start from a set-up position. ", usual, "."), { id: "starts" });
+  }
   if (text(info, opening.start) !== "" || opening.starts.length === 0) return null;
   const links = opening.starts
     .slice(0, MOST_LINKED)
@@ -67,4 +73,23 @@ export function otherStarts(info, opening) {
     ]);
   const rest = opening.starts.length > MOST_LINKED ? ", and more under “Handicap”." : ".";
   return Object.assign(remark("Others start elsewhere: ", ...links, rest), { id: "starts" });
+}
+
+/** Returns whether a line of Chess960 still lacks its start. @param {InfoReply} info @param {OpeningsReply} opening */
+export function awaitsStart(info, opening) {
+  return info.variant === "chess960" && opening.fen === null;
+}
+
+/**
+ * Makes the field for a start of Chess960, which takes a back rank or its number.
+ * @param {InfoReply} info @param {OpeningsReply} opening
+ */
+export function backRankField(info, opening) {
+  if (!awaitsStart(info, opening)) return null;
+  // The legal moves at the root are the starts in the order of their numbers.
+  const backRank = (/** @type {string} */ typed) => opening.legal[Number(typed)] ?? typed.toUpperCase();
+  const commit = (/** @type {string} */ typed) => typed && go(changed({ moves: backRank(typed), ahead: null }));
+  const suggest = async (/** @type {string} */ typed) =>
+    opening.legal.filter((start) => start.startsWith(typed.toUpperCase())).slice(0, MOST_OFFERED);
+  return controls(field("Start position", "", commit, { example: "BBQNNRKR, or 0 to 959", isWide: true, suggest }));
 }

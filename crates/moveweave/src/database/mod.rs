@@ -231,7 +231,8 @@ impl Database {
         self.run(|| Ok(Network::new(games.network(&definition, progress)?, self.0.origin.threads)))
     }
 
-    /// Returns the opening tree of the games that have moves and no setup stones.
+    /// Returns the opening tree of the games that have moves and were not set up. In Chess960 its
+    /// first level is the start position.
     pub fn tree(&self, symmetry: Symmetry) -> Result<OpeningTree, Error> {
         self.sorted_tree(&*self.games()?, symmetry.of_games())
     }

@@ -20,7 +20,7 @@ impl<'a> OpeningBookFile<'a> {
     /// Chooses the format. Fails if the extension names a format that the games cannot have.
     pub fn at(path: &'a Path, kind: GameKind) -> Result<Self, Error> {
         let is_polyglot = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bin"));
-        let format = if kind == GameKind::Chess { GameFormat::Pgn } else { GameFormat::Sgf };
+        let format = if kind.is_chess() { GameFormat::Pgn } else { GameFormat::Sgf };
         let suits = match is_polyglot {
             true => kind == GameKind::Chess,
             false => GameFormat::by_extension(path).is_none_or(|named| named == format),

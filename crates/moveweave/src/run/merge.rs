@@ -94,7 +94,9 @@ fn require_same_definition(
 ) -> Result<(), Error> {
     let ours = json(&Definition::of(first.definition()));
     let theirs = json(&Definition::of(other.definition()));
-    for (key, value) in ours.as_object().into_iter().flatten() {
+    // Only a network of Chess960 has the key `variant`, so the keys of both are compared.
+    for (key, _) in [&ours, &theirs].into_iter().filter_map(|it| it.as_object()).flatten() {
+        let value = &ours[key];
         if theirs[key] != *value {
             return Err(Error::input(format!(
                 "the definitions differ: {key} is {value} in {} and {} in {}; count both in the \

@@ -119,13 +119,15 @@ impl ChessPatternCatalogue {
         index.ok().map(|node| node as Node)
     }
 
-    /// Returns the node of a legal move that `mover` is about to play.
+    /// Returns the node of a legal move that `mover` is about to play. Castling is `Ke1-g1` or
+    /// `Ke1-c1`, wherever the king stands in Chess960.
     #[inline]
     pub fn node_on(&self, position: &Board, mover: Color, mv: Move) -> Node {
+        let ordinary = position.as_ordinary_move(mv);
         let seen = ChessMovePattern {
             piece: position.moving_piece(mv),
-            from: seen_by(mover, chess::origin(mv)),
-            to: seen_by(mover, chess::destination(mv)),
+            from: seen_by(mover, chess::origin(ordinary)),
+            to: seen_by(mover, chess::destination(ordinary)),
             captures: position.is_capture(mv),
             promotion: chess::promotion(mv),
         };

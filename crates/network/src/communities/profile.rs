@@ -1,7 +1,7 @@
 //! Counts the tactics, lines and move numbers with which each node is played.
 
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{GameKind, Move, MoveTactic, MoveTacticSet, chess, go};
+use moveweave_rules::{Color, GameKind, Move, MoveTactic, MoveTacticSet, chess, go};
 use moveweave_store::{GameId, Selection};
 use rayon::prelude::*;
 
@@ -164,7 +164,7 @@ fn count_chunk(
 
         for &index in &trace.counted {
             let ply = usize::from(index);
-            let line = line_of(play.kind, play.moves[ply], ply);
+            let line = line_of(play.kind, play.moves[ply], play.mover(ply));
             let node = &mut nodes[trace.nodes[ply] as usize];
             node.profile.add(&MoveTacticsSums::of_move(index, line, trace.tactics[ply]));
             node.first.get_or_insert(MoveOccurrence { game, index });
@@ -185,12 +185,10 @@ fn merge_profiles(
 }
 
 /// Returns a Go move's line from the edge, or a chess move's rank from the mover's side.
-fn line_of(kind: GameKind, mv: Move, ply: usize) -> u8 {
+fn line_of(kind: GameKind, mv: Move, mover: Color) -> u8 {
     match kind {
         GameKind::Go { size } => go::coordinates(mv).map_or(0, |(x, y)| go::line(x, y, size)),
-        GameKind::Chess | GameKind::Chess960 if ply.is_multiple_of(2) => {
-            1 + chess::destination(mv).rank() as u8
-        }
-        GameKind::Chess | GameKind::Chess960 => 8 - chess::destination(mv).rank() as u8,
+        _ if mover == Color::White => 1 + chess::destination(mv).rank() as u8,
+        _ => 8 - chess::destination(mv).rank() as u8,
     }
 }

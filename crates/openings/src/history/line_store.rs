@@ -4,6 +4,7 @@
 use std::io;
 
 use moveweave_formats::GameRecord;
+use moveweave_rules::chess::{Chess960Start, ChessStart};
 use moveweave_rules::{Game, GameKind, Move};
 use moveweave_store::Selection;
 use moveweave_store::scores::GamePairingAndWinner;
@@ -80,7 +81,7 @@ impl OpeningLineStore {
         entries.sort_unstable_by_key(|&(index, ..)| index);
 
         let records = entries.into_iter().map(|(_, citation, is_swapped, moves)| {
-            let mut game = Game::new(self.kind, moves);
+            let mut game = game_of_line(self.kind, moves);
             [game.black, game.white] = citation.players.map(|name| name.map(String::from));
             game.facts.date = citation.date();
             if is_swapped {
@@ -91,6 +92,13 @@ impl OpeningLineStore {
         });
         Ok(Lines::new(Selection::from_records(self.kind, records), self.plan))
     }
+}
+
+/// Returns the game that has this line in a tree.
+fn game_of_line(kind: GameKind, mut line: Vec<Move>) -> Game {
+    let drawn = line.drain(..kind.start_depth()).find_map(Chess960Start::of_move);
+    let chess_start = drawn.map(|start| ChessStart::of_chess960(start).into());
+    Game { chess_start, first_player: kind.first_player(), ..Game::new(kind, line) }
 }
 
 impl OpeningLineWithGameInfo<'_> {

@@ -141,8 +141,10 @@ impl TreeGrowthHistory {
             inputs;
         let tree = chronology.placed_of(tree);
         let mut known_plies = vec![None; chronology.selected];
+        // Nobody chose a start of Chess960, so the first game from it has its first move as novelty.
+        let start_depth = sharded.kind.start_depth();
         let note = &mut |line: LineId, exit: TreeExitPoint| {
-            known_plies[line as usize] = Some(exit.depth as u16);
+            known_plies[line as usize] = Some(exit.depth.max(start_depth as u32) as u16);
         };
         let growth =
             TreeGrowthMeasures::of_tree(&tree, &chronology.placed, options.depth, note, progress)?
@@ -174,8 +176,14 @@ impl TreeGrowthHistory {
             other_lines,
             influential: influential.take(INFLUENTIAL).copied().collect(),
             fewest_predecessors,
-            depth: options.depth,
-            years: years::years(&chronology, &innovations.all, &clusters, &diversities),
+            depth: options.depth.saturating_sub(start_depth),
+            years: years::years(
+                sharded.kind,
+                &chronology,
+                &innovations.all,
+                &clusters,
+                &diversities,
+            ),
             innovations,
             diversity_depth: options.diversity_depth,
             diversity_sample,

@@ -3,6 +3,7 @@
 use std::io;
 
 use moveweave_numerics::tree::growth::TreeExitPoint;
+use moveweave_rules::GameKind;
 
 use super::line_store::OpeningLineStore;
 use crate::{LineId, Lines};
@@ -18,6 +19,13 @@ pub struct OpeningNovelty {
     pub novelty: TreeExitPoint,
     /// Whether the dates prove that no other game with the position was earlier.
     pub is_certain: bool,
+}
+
+impl OpeningNovelty {
+    /// Returns the number of the new move among the moves of its line, from 1.
+    pub fn ply(&self, kind: GameKind) -> u32 {
+        self.novelty.depth + 1 - kind.start_depth() as u32
+    }
 }
 
 type BatchReceiver<'a> = &'a mut dyn FnMut(&Lines, &[OpeningNovelty]) -> io::Result<()>;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use moveweave_numerics::{ClusteredMean, IntervalEstimate, ObservationClusterId};
+use moveweave_rules::GameKind;
 use rayon::prelude::*;
 
 use super::OpeningNovelty;
@@ -34,6 +35,7 @@ pub(super) fn diversities(
 
 /// Returns the summary of each year. `clusters` has the clusters of each selected line's players.
 pub(super) fn years(
+    kind: GameKind,
     chronology: &GameChronology,
     novelties: &[OpeningNovelty],
     clusters: &[[ObservationClusterId; 2]],
@@ -43,10 +45,10 @@ pub(super) fn years(
     for year in chronology.placed.iter().filter_map(|&line| chronology.minutes(line).year()) {
         sums.entry(year).or_default().0 += 1;
     }
-    for &OpeningNovelty { line, novelty, .. } in novelties {
+    for novelty @ &OpeningNovelty { line, .. } in novelties {
         if let Some(year) = chronology.minutes(line).year() {
             let plies = &mut sums.entry(year).or_default().1;
-            plies.add_sum((novelty.depth + 1).into(), 1, clusters[line as usize]);
+            plies.add_sum(novelty.ply(kind).into(), 1, clusters[line as usize]);
         }
     }
     let years = sums.into_iter().map(|(year, (games, plies))| YearDiversity {

@@ -20,13 +20,16 @@ use self::corners::CornerSequenceSource;
 use self::transformed::TransformedOpeningLines;
 
 pub(crate) use self::corners::for_each_corner_line;
-pub use self::plan::{ExcludedOpeningCounts, OpeningLineKind, OpeningLinePlan};
+pub use self::plan::{ExcludedOpeningCounts, OpeningLineKind, OpeningLinePlan, scoring_side};
 
 /// The index of a line in its [`Lines`], from 0.
 pub type LineId = u32;
 
-/// The move sequences of an opening tree: either the games of a selection that have moves and no
-/// setup stones, or the corners of its games.
+/// The move sequences of an opening tree: either the games of a selection that have moves and were
+/// not set up, or the corners of its games.
+///
+/// In the tree, a line of Chess960 begins with its start position. [`Self::as_played`] and
+/// [`LineAndPly`] have only the game's own moves.
 ///
 /// A Go line is written as if Black had played first. If White did, in the corner or in the game,
 /// the line's players and result change sides too.
@@ -37,7 +40,7 @@ pub struct Lines {
     pub games: Vec<GameId>,
     pub left_out: ExcludedOpeningCounts,
     plan: OpeningLinePlan,
-    /// The moves of folded or corner lines, or `None` if the store's moves are used unchanged.
+    /// The moves of folded, corner or Chess960 lines, or `None` if the store's moves are the lines.
     transformed: Option<TransformedOpeningLines>,
     /// The origin of each corner line. The list is empty for whole games.
     origins: Vec<CornerSequenceSource>,
@@ -65,6 +68,7 @@ impl Lines {
             ExcludedOpeningCounts { are_corners: plan.corner.is_some(), ..Default::default() };
         let mut moves = TransformedOpeningLines::default();
         let folded_size = selection.kind().size().filter(|_| plan.fold);
+        let is_chess960 = selection.kind() == GameKind::Chess960;
 
         for &game in selection.ids() {
             let play = selection.play(game);
@@ -79,11 +83,14 @@ impl Lines {
                 games.push(game);
                 if let Some(size) = folded_size {
                     moves.push_folded(play.until(plies).moves, size);
+                } else if is_chess960 {
+                    moves.push(play.until(plies).line());
                 }
             }
         }
 
-        let transformed = (plan.corner.is_some() || folded_size.is_some()).then_some(moves);
+        let differ = plan.corner.is_some() || folded_size.is_some() || is_chess960;
+        let transformed = differ.then_some(moves);
         Self { selection, games, left_out, plan, transformed, origins, is_every_game: false }
     }
 
@@ -142,9 +149,10 @@ impl Lines {
         GoCornerRegion::line(moves).nth(index).map(|played| played.ply)
     }
 
-    /// Returns whether a line's move at `index` is a setup stone, which no player chose.
-    pub fn is_setup_stone(&self, line: LineId, index: usize) -> bool {
-        index == 0 && self.ply_in_game(line, 0) == Some(0)
+    /// Returns whether no player chose a line's item at `index`, as it is a setup stone or a start
+    /// of Chess960.
+    pub fn is_setup(&self, line: LineId, index: usize) -> bool {
+        index < self.kind().start_depth() || index == 0 && self.ply_in_game(line, 0) == Some(0)
     }
 
     /// Returns how many moves of a line's game have been played by a ply of the line.

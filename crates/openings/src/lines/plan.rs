@@ -1,7 +1,7 @@
 //! The options that turn games into lines, and the counts of the games that give no line.
 
 use moveweave_rules::go::GoCornerRegion;
-use moveweave_rules::{GameKind, GameMoves};
+use moveweave_rules::{Color, GameKind, GameMoves};
 
 /// The options that turn games into lines of moves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,19 +33,28 @@ pub struct OpeningLineKind {
     pub corner: Option<GoCornerRegion>,
 }
 
+/// Returns the side whose score goes with a line of `depth` items: the one that made its last move,
+/// or White if the line is only a start of Chess960.
+pub fn scoring_side(kind: GameKind, depth: usize) -> Color {
+    GameMoves::from_start(kind, &[]).mover((depth - 1).max(kind.start_depth()))
+}
+
 /// The numbers of games, or of corners, that a tree cannot use.
 #[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub struct ExcludedOpeningCounts {
     pub without_moves: u64,
-    /// The number of games with any setup stone, or of corners with more than one.
+    /// The number of games with any setup stone or from a set-up position of chess, or of corners
+    /// with more than one setup stone.
     pub with_setup: u64,
     pub are_corners: bool,
+    pub is_chess: bool,
 }
 
 impl ExcludedOpeningCounts {
     /// Returns whether a whole game can be a line, and counts the game as excluded if not.
     pub(crate) fn admits(&mut self, play: GameMoves<'_>) -> bool {
         let has_moves = !play.moves.is_empty();
+        self.is_chess = play.kind.is_chess();
         self.without_moves += u64::from(!has_moves);
         self.with_setup += u64::from(has_moves && play.has_setup());
         has_moves && !play.has_setup()
@@ -54,5 +63,6 @@ impl ExcludedOpeningCounts {
     pub(crate) fn merge(&mut self, other: Self) {
         self.without_moves += other.without_moves;
         self.with_setup += other.with_setup;
+        self.is_chess |= other.is_chess;
     }
 }

@@ -1,4 +1,5 @@
-//! Storage for Go lines that were rotated or reflected, and so differ from the store's moves.
+//! Storage for lines that differ from the store's moves: Go lines that were rotated or reflected,
+//! and lines of Chess960, which begin with their start.
 
 use moveweave_rules::Move;
 use moveweave_rules::go::BoardSymmetry;

@@ -52,13 +52,13 @@ impl OpeningShardBuilder {
         } else if self.left_out.admits(play) {
             let is_swapped = is_swapped(play.first_player, play.kind);
             let pairing = pairing.swapped_if(is_swapped);
-            let moves = play.moves.iter().copied();
             match play.kind.size().filter(|_| fold) {
                 Some(size) => {
                     let turn = BoardSymmetry::fold(play.moves, size);
-                    self.lines.add(moves.map(|mv| turn.apply(mv, size)), pairing, is_swapped);
+                    let moves = play.moves.iter().map(|&mv| turn.apply(mv, size));
+                    self.lines.add(moves, pairing, is_swapped);
                 }
-                None => self.lines.add(moves, pairing, is_swapped),
+                None => self.lines.add(play.line(), pairing, is_swapped),
             }
         }
 

@@ -35,7 +35,7 @@ pub struct RepertoireLine {
 pub struct Repertoire {
     /// The player's score over all games with each side, indexed by [`Color`].
     pub totals: [PlayerScoreSummary; 2],
-    /// The number of the player's games that start with setup stones.
+    /// The number of the player's games that start with setup stones or from a set-up position.
     pub handicap_games: usize,
     /// The player's choices, sorted by side, then depth, then most played first.
     pub choices: Vec<RepertoireLine>,

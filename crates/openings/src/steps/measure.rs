@@ -7,14 +7,14 @@ use moveweave_numerics::tree::{
     BranchingStatistics, HALVES, PopularityHistograms, PrefixTree, RandomGameHalves, SAMPLES,
 };
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::{GameKind, GameMoves, Move, WinDrawCounts};
+use moveweave_rules::{GameKind, Move, WinDrawCounts};
 use moveweave_store::scores::{ResultAndExpectation, ScoreGainSums, ScoreModelAndPlayerRanks};
 use serde::{Deserialize, Serialize};
 
 use super::partitioner::TreePartitioner;
 use crate::batch::PackedOpeningLines;
 use crate::statistics::{count_popularity, halves_of, most_played, shared_groups};
-use crate::{LineId, PopularOpening, TreeStatistics, TreeStatisticsOptions};
+use crate::{LineId, PopularOpening, TreeStatistics, TreeStatisticsOptions, scoring_side};
 
 /// The statistics of some parts of a tree, whose size does not grow with the number of games.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -151,8 +151,10 @@ impl<'a> OpeningTreePartition<'a> {
 
     /// Sums the gain of the side that made these lines' move to `depth`.
     fn gain_sums(&self, lines: &[LineId], depth: usize) -> ScoreGainSums {
-        let Some(index) = depth.checked_sub(1) else { return ScoreGainSums::default() };
-        let mover = GameMoves::from_start(self.kind, &[]).mover(index);
+        if depth == 0 {
+            return ScoreGainSums::default();
+        }
+        let mover = scoring_side(self.kind, depth);
         lines.iter().map(|&line| (&self.scored[line as usize], mover)).collect()
     }
 

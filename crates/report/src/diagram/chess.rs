@@ -2,10 +2,11 @@
 
 use maud::{Markup, html};
 use moveweave_network::ChessMovePattern;
-use moveweave_rules::chess::{self, Board, Piece, Square};
-use moveweave_rules::{Color, GameKind, Move, line_text};
+use moveweave_rules::chess::{self, Board, Chess960Start, Piece, Square};
+use moveweave_rules::{Color, GameMoves, Move};
 
 use super::drawing::{ACCENT, BLACK, BoardDiagram, fill_color};
+use crate::words::text_with_start;
 
 /// The side of the board, in pixels.
 pub const SIDE: u32 = 160;
@@ -39,11 +40,12 @@ pub fn single_move(mv: ChessMovePattern) -> BoardDiagram {
     BoardDiagram::square(SIDE, body, mv.to_string())
 }
 
-/// Draws `board`, which is the position after `moves`, and marks the last move's squares.
-pub fn position(board: &Board, moves: &[Move], viewer: Color) -> BoardDiagram {
+/// Draws `board`, which is the position after `play`, and marks the last move's squares.
+pub fn position(board: &Board, play: GameMoves<'_>, viewer: Color) -> BoardDiagram {
+    let last = play.moves.last().filter(|&&last| Chess960Start::of_move(last).is_none());
     let body = html! {
         (empty_board(&WOOD))
-        @if let Some(&last) = moves.last() {
+        @if let Some(&last) = last {
             (highlight(seen_by(viewer, chess::origin(last))))
             (highlight(seen_by(viewer, chess::destination(last))))
         }
@@ -53,7 +55,7 @@ pub fn position(board: &Board, moves: &[Move], viewer: Color) -> BoardDiagram {
             }
         }
     };
-    BoardDiagram::square(SIDE, body, line_text(GameKind::Chess, moves))
+    BoardDiagram::square(SIDE, body, text_with_start(play))
 }
 
 /// Returns the square on which `square` is drawn when `viewer` sits at the bottom.

@@ -26,7 +26,7 @@ impl BoardDiagram {
             // The stones get no move numbers, which would be mistaken for probabilities.
             AnyBoard::Go(board) => (go::position(board, play, false), go_marks(drawn, played)),
             AnyBoard::Chess(board) => {
-                (chess::position(board, play.moves, Color::White), chess_marks(drawn, played))
+                (chess::position(board, play, Color::White), chess_marks(drawn, played))
             }
         };
 

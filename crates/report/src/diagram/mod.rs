@@ -32,7 +32,7 @@ impl BoardDiagram {
     pub fn of_play_seen_by(play: GameMoves<'_>, viewer: Color) -> Self {
         match Position::after(play).board() {
             AnyBoard::Go(board) => go::position(board, play, true),
-            AnyBoard::Chess(board) => chess::position(board, play.moves, viewer),
+            AnyBoard::Chess(board) => chess::position(board, play, viewer),
         }
     }
 }

@@ -35,7 +35,8 @@ impl ConditionAlternative {
         match self {
             Self::Search(sought) => sought.plies_in(play),
             Self::Opening(test) if test.passes(play) => {
-                Vec::from_iter(test.line_in(play.kind).map(<[_]>::len))
+                let plies = |line: &[_]| line.len().saturating_sub(play.kind.start_depth());
+                Vec::from_iter(test.line_in(play.kind).map(plies))
             }
             _ => Vec::new(),
         }

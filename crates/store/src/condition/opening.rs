@@ -2,7 +2,7 @@
 
 use moveweave_formats::parse::parse_line;
 use moveweave_rules::go::{self, BoardSymmetry};
-use moveweave_rules::{GameKind, GameMoves, Move};
+use moveweave_rules::{GameKind, GameMoves, Move, line_words};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct OpeningMovesCondition {
@@ -30,6 +30,9 @@ impl OpeningMovesCondition {
 
     pub fn passes(&self, play: GameMoves<'_>) -> bool {
         let Some(line) = self.line_in(play.kind) else { return false };
+        if play.chess_start.is_some() {
+            return !play.has_setup() && play.line().take(line.len()).eq(line.iter().copied());
+        }
         let Some(start) = play.moves.get(..line.len()) else { return false };
         match play.kind {
             GameKind::Go { size } if self.is_folded => BoardSymmetry::ALL.iter().any(|symmetry| {
@@ -40,8 +43,16 @@ impl OpeningMovesCondition {
     }
 }
 
-/// Parses a line from the usual start, in each kind of game that can play it.
+/// Parses a line from the usual start, in each kind of game that can play it. A line that begins
+/// with a back rank is one of Chess960.
 pub fn line_in_each_kind(text: &str) -> Result<Vec<(GameKind, Vec<Move>)>, String> {
+    if line_words(text).next().is_some_and(is_meant_as_back_rank) {
+        let line = parse_line(GameKind::Chess960, text).map_err(|refusal| {
+            format!("'{text}' is not an opening such as 'BBQNNRKR c4': {}", refusal.detail)
+        })?;
+        return Ok(vec![(GameKind::Chess960, line)]);
+    }
+
     let kinds = (1..=go::MAX_SIZE).map(|size| GameKind::Go { size }).chain([GameKind::Chess]);
     let lines: Vec<_> =
         kinds.filter_map(|kind| Some((kind, parse_line(kind, text).ok()?))).collect();
@@ -68,4 +79,9 @@ fn could_be_go(text: &str) -> bool {
     text.contains(|c: char| c.is_ascii_uppercase())
         || text.contains("pass")
         || !matches!(first.as_bytes(), [b'a'..=b'h', b'1'..=b'8'])
+}
+
+/// Returns whether a word is eight letters of pieces, whether or not Chess960 allows their order.
+fn is_meant_as_back_rank(word: &str) -> bool {
+    word.len() == 8 && word.chars().all(|letter| "KQRBN".contains(letter.to_ascii_uppercase()))
 }

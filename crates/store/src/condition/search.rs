@@ -1,6 +1,6 @@
 //! Parses the conditions that look at the board into the alternatives of a query.
 
-use moveweave_rules::{GameKind, line_words};
+use moveweave_rules::line_words;
 
 use crate::condition::key::BoardConditionKey;
 use crate::condition::opening::line_in_each_kind;
@@ -26,8 +26,9 @@ pub fn parse(key: BoardConditionKey, written: &str) -> Result<QueryAlternative, 
         BoardConditionKey::Position => {
             let moves: Vec<_> = line_words(value).filter(|word| !RESULTS.contains(word)).collect();
             let lines = line_in_each_kind(&moves.join(" "))?;
-            let in_chess = lines.iter().find(|(kind, _)| *kind == GameKind::Chess);
-            let pattern = in_chess.map(|(_, moves)| ChessPositionPattern::position_after(moves));
+            let in_chess = lines.iter().find(|(kind, _)| kind.is_chess());
+            let pattern =
+                in_chess.map(|(kind, line)| ChessPositionPattern::position_after(*kind, line));
             (pattern, Some(GoSearchTarget::position(&lines)))
         }
         BoardConditionKey::Pieces => (Some(ChessPositionPattern::pieces(value)?), None),

@@ -20,11 +20,12 @@ impl Hits {
 
     /// Returns a continuation for people. Chess has SAN if all hits are one position, or `Ng1-f3`.
     pub fn text(&self, count: &ContinuationStatistics) -> String {
-        let QueryOrientedNextMove { mv, piece: Some(piece), .. } = count.continuation else {
+        if !self.selection.kind().is_chess() {
             return self.name(count);
-        };
+        }
+        let QueryOrientedNextMove { mv, piece, .. } = count.continuation;
         if !self.query.alternatives()[usize::from(count.alternative)].is_whole_chess_board() {
-            return long_algebraic(piece, mv);
+            return piece.map_or_else(|| chess960_castling(mv), |piece| long_algebraic(piece, mv));
         }
         Position::after(self.play_until(&count.example)).notation(mv)
     }
@@ -79,4 +80,10 @@ fn long_algebraic(piece: Piece, mv: Move) -> String {
         (Piece::Pawn, ..) => format!("{from}-{to}"),
         _ => format!("{}{from}-{to}", letter(piece)),
     }
+}
+
+/// Writes castling with the squares that king and rook leave, such as `O-O (Kf1, Rg1)`.
+fn chess960_castling(mv: Move) -> String {
+    let (king, rook) = (chess::origin(mv), chess::destination(mv));
+    format!("{} (K{king}, R{rook})", if rook > king { "O-O" } else { "O-O-O" })
 }

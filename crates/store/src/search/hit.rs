@@ -37,7 +37,8 @@ pub struct MoveAfterHit {
 pub struct QueryOrientedNextMove {
     pub side: Color,
     pub mv: Move,
-    /// The piece that moves, in chess only.
+    /// The piece that moves in chess. Castling in Chess960 has none, which tells it from a step of
+    /// the king between the same squares.
     pub piece: Option<Piece>,
 }
 

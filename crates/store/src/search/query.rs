@@ -90,6 +90,11 @@ impl SearchQuery {
             return Err(format!("in {kind}, {problem}"));
         }
 
+        let mut patterns = self.alternatives.iter().filter_map(|each| each.chess.as_ref());
+        if let Some(obstacle) = patterns.find_map(|pattern| pattern.obstacle_in(kind)) {
+            return Err(obstacle.into());
+        }
+
         let fits_a_board = |alternative: &QueryAlternative| {
             (1..=MAX_SIZE).any(|size| alternative.suits(GameKind::Go { size }))
         };
@@ -174,7 +179,9 @@ impl QueryAlternative {
 
     pub fn suits(&self, kind: GameKind) -> bool {
         match kind {
-            GameKind::Chess | GameKind::Chess960 => self.chess.is_some(),
+            GameKind::Chess | GameKind::Chess960 => {
+                self.chess.as_ref().is_some_and(|pattern| pattern.obstacle_in(kind).is_none())
+            }
             GameKind::Go { size } => self.go.as_ref().is_some_and(|target| target.fits(size)),
         }
     }

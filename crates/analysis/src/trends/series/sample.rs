@@ -35,7 +35,7 @@ impl PeriodGameSample {
         plan: OpeningLinePlan,
         rng: &mut RandomGenerator,
     ) -> Self {
-        // A game with a handicap has no opening, and must not take the place of one that has.
+        // A game that was set up has no opening, and must not take the place of one that has.
         let has_lines = |game: &GameId| plan.corner.is_some() || !selection.play(*game).has_setup();
         let games = Vec::from_iter(games.iter().copied().filter(has_lines));
         let mut drawn: Vec<_> = games.sample(rng, MOST_GAMES).copied().collect();
@@ -59,9 +59,12 @@ impl PeriodGameSample {
         &self.scored[self.lines.game(game.start)]
     }
 
-    /// Returns the positions in the first `plies` plies of each line of a sampled game.
+    /// Returns the position after each of the first `plies` moves of each line of a sampled game.
     pub fn positions_of(&self, game: &Range<u32>, plies: usize) -> Vec<Vec<PathKey>> {
         let alone = self.lines.selection.subset(vec![self.lines.game(game.start)]);
-        TranspositionRule::Position.paths(&Lines::to_depth(alone, self.lines.plan(), plies), plies)
+        let lines = Lines::to_depth(alone, self.lines.plan(), plies);
+        let mut paths = TranspositionRule::Position.paths(&lines, plies);
+        paths.iter_mut().for_each(|path| _ = path.drain(..lines.kind().start_depth()));
+        paths
     }
 }

@@ -120,7 +120,7 @@ impl OpeningLineBatch {
             let positions = [START].into_iter().chain(path.iter().copied());
             for (depth, (from, &to)) in (0..).zip(positions.zip(path)) {
                 let is_new = || choices[of_line..].iter().all(|earlier| earlier.from != from);
-                if is_common(from) && is_new() && !self.lines.is_setup_stone(line, depth.into()) {
+                if is_common(from) && is_new() && !self.lines.is_setup(line, depth.into()) {
                     choices.push(MoveAtBranchPoint {
                         from,
                         to,

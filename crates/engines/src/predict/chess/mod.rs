@@ -4,7 +4,7 @@ mod attacks;
 
 use moveweave_network::{ChessPatternCatalogue, Node, Pattern, PatternCatalogue};
 use moveweave_rules::chess::{self, BitBoard, Board, Piece, Square};
-use moveweave_rules::{Color, Move, Position, PositionKey};
+use moveweave_rules::{Color, GameMoves, Move, Position, PositionKey};
 
 use self::attacks::{AttackMap, exchange, victim};
 use crate::predict::features::{
@@ -24,17 +24,25 @@ struct RecentChessMove {
     captured: Option<Piece>,
 }
 
-/// The last three moves of a chess game, the latest first.
+/// What a model knows of the moves that led to a chess position.
 #[derive(Clone, Copy)]
-pub struct LastThreeChessMoves([RecentChessMove; 3]);
-
-impl Default for LastThreeChessMoves {
-    fn default() -> Self {
-        Self([RecentChessMove { node: NODES - 1, to: None, captured: None }; 3])
-    }
+pub struct ChessMoveHistory {
+    /// The last three moves, the latest first.
+    recent: [RecentChessMove; 3],
+    /// The number of plies before a set-up position, by the move number of its FEN.
+    plies_before_start: u32,
 }
 
-impl LastThreeChessMoves {
+impl ChessMoveHistory {
+    /// Returns the history before a game's first move.
+    pub fn before(play: GameMoves<'_>) -> Self {
+        let full_moves = play.move_number(0).saturating_sub(1) as u32;
+        Self {
+            recent: [RecentChessMove { node: NODES - 1, to: None, captured: None }; 3],
+            plies_before_start: 2 * full_moves + u32::from(play.first_player == Color::Black),
+        }
+    }
+
     /// Plays a legal move in `position`, which these moves must have led to, and records it.
     pub fn play(&mut self, position: &mut Position, mv: Move) {
         let board = position.chess_board();
@@ -43,7 +51,7 @@ impl LastThreeChessMoves {
             to: Some(chess::destination(mv)),
             captured: victim(board, mv),
         };
-        self.0 = [played, self.0[0], self.0[1]];
+        self.recent = [played, self.recent[0], self.recent[1]];
         position.play(mv);
     }
 }
@@ -63,19 +71,19 @@ pub struct ChessFeatureExtractor<'a> {
 }
 
 impl<'a> ChessFeatureExtractor<'a> {
-    pub fn new(position: &'a Position, recent: &'a LastThreeChessMoves) -> Self {
+    pub fn new(position: &'a Position, history: &'a ChessMoveHistory) -> Self {
         let board = position.chess_board();
         let mover = position.to_move();
         let pawns = [mover, !mover].map(|side| board.squares_of(side, Piece::Pawn));
         Self {
             board,
-            recent: &recent.0,
+            recent: &history.recent,
             catalogue: catalogue(),
             mover,
             ours: AttackMap::of(board, mover),
             theirs: AttackMap::of(board, !mover),
             phase: (board.occupied() - pawns[0] - pawns[1]).len().saturating_sub(2),
-            ply: position.ply() as u32,
+            ply: history.plies_before_start + position.ply() as u32,
             key: PositionKey::of_chess(board).0,
         }
     }

@@ -10,7 +10,7 @@ use moveweave_store::Selection;
 use crate::captions::FEWEST_GAMES;
 use crate::features::communities::section::matrix_name;
 use crate::plot::{Plot, PlotAxis, PlotSeries};
-use crate::words::{count, game_source, game_title, move_number, number};
+use crate::words::{count, game_source, game_title, number};
 use crate::{Figure, PageSection, ReportFinding, TextTable};
 
 const ROWS_LISTED: usize = 10;
@@ -96,7 +96,7 @@ fn traced_text_table(selection: &Selection, traced: &[AnomalyCausingLink]) -> Te
         [
             cause_text(link.cause),
             game_title(selection, link.at.game),
-            number(move_number(selection.kind(), u64::from(link.at.index) + 1)),
+            number(selection.play(link.at.game).move_number(link.at.index.into())),
             game_source(selection, link.at.game),
         ]
     });

@@ -170,7 +170,7 @@ fn notable_tactics(
 
 fn examples(selection: &Selection, labelled: &LabelledCommunity) -> String {
     let moves = labelled.examples.iter().map(|(_, at)| {
-        let number = move_number(selection.kind(), u64::from(at.index) + 1);
+        let number = selection.play(at.game).move_number(at.index.into());
         format!("move {number} of {}", game_title(selection, at.game))
     });
     joined(moves, "; ")

@@ -9,7 +9,7 @@ use moveweave_analysis::contrast::{PatternReplyOrLine, PlayRateDifference};
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_network::Pattern;
 use moveweave_network::compare::OutLinkDifference;
-use moveweave_rules::line_text;
+use moveweave_rules::{GameMoves, line_text};
 use moveweave_store::ReadCounts;
 
 use self::section::{GameGroupTestResults, groups_text_table, lines_text_table, tests_text_table};
@@ -127,7 +127,8 @@ fn lines_table(differences: &[PlayRateDifference]) -> Table {
     let features = TableColumns::of(&lines)
         .field("kind", |&(kind, _)| kind_name(kind))
         .field("line", |&(kind, moves)| line_text(kind.game, moves));
-    let names = opening_columns(lines.iter().map(|&(kind, moves)| (kind.game, moves)));
+    let names =
+        opening_columns(lines.iter().map(|&(kind, moves)| GameMoves::from_start(kind.game, moves)));
     Table::ready("distinctive_lines", features.done().beside(test_columns(&rows)).beside(names))
 }
 

@@ -56,7 +56,7 @@ fn novelty_columns(lines: &Lines, innovations: &[OpeningNovelty]) -> TableColumn
     let new_moves = innovations.iter().map(|row| (row.line, row.novelty.depth as usize));
 
     TableColumns::of(innovations)
-        .field("depth", |row| row.novelty.depth + 1)
+        .field("depth", |row| row.ply(kind))
         .field("move", |row| kind.move_text(lines.moves(row.line)[row.novelty.depth as usize]))
         .field("player", |row| innovator(lines, row))
         .field("followers", |row| row.novelty.followers)

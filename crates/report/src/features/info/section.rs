@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use moveweave_rules::{GameKind, Winner};
+use moveweave_rules::Winner;
 use moveweave_store::{GameCountBreakdown, StrengthLevel};
 
 use crate::captions::FEWEST_GAMES;
@@ -22,7 +22,7 @@ pub fn findings(overview: &GameCountBreakdown) -> Vec<ReportFinding> {
         .iter()
         .map(|(kind, &games)| format!("{} of {kind}", count(games, "game")))
         .collect();
-    let moves = match overview.kinds.contains_key(&GameKind::Chess) {
+    let moves = match has_chess(overview) {
         true => count(overview.moves, "half-move"),
         false => count(overview.moves, "move"),
     };
@@ -39,7 +39,7 @@ pub fn findings(overview: &GameCountBreakdown) -> Vec<ReportFinding> {
 /// Describes the games by dates, winners and other traits, as rows of a name and a value.
 pub fn traits(overview: &GameCountBreakdown) -> Vec<[String; 2]> {
     let mean_length = overview.moves as f64 / overview.games as f64;
-    let title = if overview.kinds.contains_key(&GameKind::Chess) { "Half-moves" } else { "Moves" };
+    let title = if has_chess(overview) { "Half-moves" } else { "Moves" };
     let mut rows = vec![row(&format!("{title} a game"), format!("{mean_length:.1}"))];
 
     if let Some((first, last)) = overview.dates {
@@ -97,6 +97,10 @@ pub fn section(
         section.figure(levels_figure(&overview.player_levels));
     }
     section
+}
+
+fn has_chess(overview: &GameCountBreakdown) -> bool {
+    overview.kinds.keys().any(|kind| kind.is_chess())
 }
 
 fn finished_games(overview: &GameCountBreakdown) -> u64 {

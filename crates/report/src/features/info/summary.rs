@@ -7,7 +7,7 @@ use serde::Serialize;
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct InfoSummary {
-    /// The number of games for each game and board size.
+    /// The number of games for each game, board size and variant.
     pub kinds: Vec<KindCount>,
     /// The date of the earliest game.
     pub first_date: Option<String>,
@@ -29,7 +29,7 @@ pub struct InfoSummary {
     pub speeds: BTreeMap<String, u64>,
 }
 
-/// The number of games of one kind: chess, or Go on one board size.
+/// The number of games of one kind: chess, Chess960, or Go on one board size.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct KindCount {
@@ -37,6 +37,8 @@ pub struct KindCount {
     pub game: String,
     /// The side of the Go board, or `None` for chess.
     pub size: Option<u8>,
+    /// The variant of chess, `standard` or `chess960`, or `None` for Go.
+    pub variant: Option<String>,
     /// The number of games of this kind.
     pub games: u64,
 }
@@ -45,6 +47,7 @@ pub(super) fn summary(overview: &GameCountBreakdown) -> InfoSummary {
     let kinds = overview.kinds.iter().map(|(kind, &games)| KindCount {
         game: kind.game().into(),
         size: kind.size(),
+        variant: kind.variant().map(String::from),
         games,
     });
     InfoSummary {

@@ -37,6 +37,9 @@ pub struct Definition {
     pub game: String,
     /// The side of the Go board, or `None` for chess.
     pub size: Option<u8>,
+    /// The variant `chess960`, or `None` for ordinary chess and for Go.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub variant: Option<String>,
     /// The kind of pattern that a node describes.
     pub pattern: Pattern,
     /// The most steps on the board from a move to the later move that it links to.
@@ -52,9 +55,11 @@ pub struct Definition {
 impl Definition {
     #[doc(hidden)]
     pub fn of(definition: &NetworkDefinition) -> Self {
+        let kind = definition.kind;
         Self {
-            game: definition.kind.game().into(),
-            size: definition.kind.size(),
+            game: kind.game().into(),
+            size: kind.size(),
+            variant: kind.variant().filter(|_| kind != GameKind::Chess).map(String::from),
             pattern: definition.pattern,
             distance: definition.distance,
             phase: definition.phase,
@@ -66,8 +71,12 @@ impl Definition {
     /// Converts this to the internal definition. Returns `None` if no network can have it.
     #[doc(hidden)]
     pub fn counted(self) -> Option<NetworkDefinition> {
-        let Self { game, size, pattern, distance, phase, moves_by, shuffle } = self;
-        let kind = GameKind::from_parts(&game, size)?;
+        let Self { game, size, variant, pattern, distance, phase, moves_by, shuffle } = self;
+        let kind = match (GameKind::from_parts(&game, size)?, variant.as_deref()) {
+            (kind, None) => kind,
+            (GameKind::Chess, named) if named == GameKind::Chess960.variant() => GameKind::Chess960,
+            _ => return None,
+        };
         let definition = NetworkDefinition { kind, pattern, distance, phase, moves_by, shuffle };
         Pattern::for_kind(kind).contains(&pattern).then_some(definition)
     }

@@ -7,12 +7,12 @@ use moveweave_openings::{
     DepartureFromReference, LineAndPly, Lines, MoveAndResults, OpeningReview, PlayerScoreSummary,
     Repertoire, RepertoireLine,
 };
-use moveweave_rules::{Move, Position, line_text};
+use moveweave_rules::{Move, Position};
 
 use crate::columns::{corner_columns, game_columns, name_columns, with_estimate, with_results};
 use crate::gains::with_named_gain;
 use crate::lines::side_name;
-use crate::words::{joined, moves_text};
+use crate::words::{joined, moves_text, text_with_start};
 
 pub(super) fn of_repertoire(review: &Arc<OpeningReview>, repertoire: &Repertoire) -> [Table; 4] {
     let lines = &review.played_lines;
@@ -160,17 +160,14 @@ fn notation(lines: &Lines, place: LineAndPly, mv: Move) -> String {
 
 /// Returns the column `line`, with the moves that lead to each of `places`.
 fn line_columns(lines: &Lines, places: &[LineAndPly]) -> TableColumns {
-    let kind = lines.kind();
-    TableColumns::of(places)
-        .field("line", |&place| line_text(kind, lines.until(place).moves))
-        .done()
+    TableColumns::of(places).field("line", |&place| text_with_start(lines.until(place))).done()
 }
 
 /// Returns the opening names of `places` in chess, or their games' handicap stones in Go.
 fn context_columns(lines: &Lines, places: &[LineAndPly]) -> TableColumns {
     let kind = lines.kind();
     if kind.size().is_none() {
-        return name_columns(kind, places.iter().map(|&place| lines.until(place).moves));
+        return name_columns(kind, places.iter().map(|&place| lines.until(place)));
     }
     let stones = |place: &LineAndPly| lines.as_played(place.line).setup_black.iter().copied();
     TableColumns::of(places).field("setup_black", |place| moves_text(kind, stones(place))).done()

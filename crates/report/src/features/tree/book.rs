@@ -1,14 +1,15 @@
-//! Writes an opening tree as one game with variations, most played first, as SGF or as PGN.
+//! Writes an opening tree as one game with variations, most played first, as SGF or as PGN. A book
+//! of Chess960 has one such game for each start position.
 
 use moveweave_formats::export::{pgn_tag, sgf_move, sgf_property, wrap};
 use moveweave_numerics::tree::PrefixTree;
 use moveweave_openings::{
     BookEntry, BookTraversalEvent, Lines, MainLineFirstOrLast, OpeningLineKind,
 };
-use moveweave_rules::{GameKind, GameMoves, Position, WinDrawCounts};
+use moveweave_rules::{Color, GameKind, GameMoves, Position, WinDrawCounts};
 
 use crate::lines::count_of;
-use crate::words::count;
+use crate::words::{count, joined};
 
 /// The start of a book's title, which tells a book from a file of games.
 const TITLE: &str = "Opening book of ";
@@ -26,19 +27,55 @@ pub fn text(lines: &Lines, tree: &PrefixTree, depth: usize, min_games: usize) ->
             });
             sgf + ")\n"
         }
-        GameKind::Chess | GameKind::Chess960 => {
-            let positions = vec![Position::start(GameKind::Chess)];
-            let mut movetext = BookMovetext { text: String::new(), positions };
+        GameKind::Chess => {
+            let mut movetext = BookMovetext::new(GameKind::Chess);
             lines.book(tree, depth, min_games, MainLineFirstOrLast::Last, |step| {
                 movetext.add(&step)
             });
             format!("{}\n{}\n", pgn_tags(&title), wrap(&(movetext.text + "*")))
         }
+        GameKind::Chess960 => chess960_games(lines, tree, depth, min_games),
     }
 }
 
+/// Returns a game for each start that has a move in the book, the most played start first.
+fn chess960_games(lines: &Lines, tree: &PrefixTree, depth: usize, min_games: usize) -> String {
+    let mut games = Vec::new();
+    let mut movetext = BookMovetext::new(GameKind::Chess960);
+    // The book follows the games for `depth` plies after their start.
+    let depth = depth.saturating_add(1);
+    lines.book(tree, depth, min_games, MainLineFirstOrLast::Last, |step| match step {
+        BookTraversalEvent::Choices(starts) if starts[0].index == 0 => {}
+        BookTraversalEvent::Enter(start) if start.index == 0 => movetext.play(&start),
+        BookTraversalEvent::Leave(start) if start.index == 0 => {
+            let moves = std::mem::take(&mut movetext.text);
+            if !moves.is_empty() {
+                let tags = chess960_tags(&start, &movetext.positions[1]);
+                games.push((start.place, format!("{tags}\n{}\n", wrap(&(moves + "*")))));
+            }
+        }
+        _ => movetext.add(&step),
+    });
+    games.sort_unstable();
+    joined(games.into_iter().map(|(_, game)| game), "\n")
+}
+
+fn chess960_tags(start: &BookEntry, position: &Position) -> String {
+    let back_rank = GameKind::Chess960.move_text(start.mv);
+    let title = format!("{TITLE}{} from {back_rank}", count(start.results.games, "game"));
+    let fen = format!("{} 0 1", position.chess_board().fen());
+    let more = [("Variant", "Chess960"), ("SetUp", "1"), ("FEN", &fen)];
+    pgn_tags(&title) + &more.map(|(name, value)| pgn_tag(name, value)).concat()
+}
+
+/// Returns whether no first move has `min_games` games.
 pub fn is_empty(lines: &Lines, tree: &PrefixTree, min_games: usize) -> bool {
-    lines.children(tree, &tree.root()).iter().all(|(_, branch)| branch.games() < min_games)
+    let mut has_a_move = false;
+    let start_depth = lines.kind().start_depth();
+    lines.book(tree, start_depth + 1, min_games, MainLineFirstOrLast::First, |step| {
+        has_a_move |= matches!(step, BookTraversalEvent::Enter(it) if it.index == start_depth);
+    });
+    !has_a_move
 }
 
 pub fn emptiness_warning(min_games: usize) -> String {
@@ -81,12 +118,17 @@ fn pgn_tags(title: &str) -> String {
 }
 
 struct BookMovetext {
+    kind: GameKind,
     text: String,
     /// The position before each ply of the current line.
     positions: Vec<Position>,
 }
 
 impl BookMovetext {
+    fn new(kind: GameKind) -> Self {
+        Self { kind, text: String::new(), positions: vec![Position::start(kind)] }
+    }
+
     /// Appends a step. PGN has the main move, the side lines in brackets, then the main line.
     fn add(&mut self, step: &BookTraversalEvent) {
         match step {
@@ -104,11 +146,11 @@ impl BookMovetext {
     }
 
     fn write_move(&mut self, entry: &BookEntry) {
-        let move_number = entry.index / 2 + 1;
-        let dots = if entry.index.is_multiple_of(2) { "." } else { "..." };
-        let notation = self.positions[entry.index].notation(entry.mv);
-        let comment =
-            comment(OpeningLineKind { game: GameKind::Chess, corner: None }, entry.results);
+        let position = &self.positions[entry.index];
+        let move_number = GameMoves::from_start(self.kind, &[]).move_number(entry.index);
+        let dots = if position.to_move() == Color::White { "." } else { "..." };
+        let notation = position.notation(entry.mv);
+        let comment = comment(OpeningLineKind { game: self.kind, corner: None }, entry.results);
         self.text += &format!("{move_number}{dots} {notation} {{{comment}}} ");
     }
 

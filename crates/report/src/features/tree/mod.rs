@@ -14,9 +14,10 @@ use moveweave_numerics::tree::PowerLawsAtDepth;
 use moveweave_openings::{
     ExcludedOpeningCounts, OpeningLineKind, SharedTextPrefix, TextSequences, TreeStatistics,
 };
+use moveweave_rules::GameKind;
 
 use self::section::{findings, popular_table};
-use crate::lines::{SEQUENCE, unit};
+use crate::lines::{SEQUENCE, depth_remark, unit};
 use crate::words::{count, decimal, list, number};
 use crate::{Presentation, TextTable};
 
@@ -30,11 +31,12 @@ pub fn present(
     unused: ExcludedOpeningCounts,
 ) -> (TreeSummary, Presentation) {
     let mut presentation = Presentation::default();
-    presentation.say(left_out(unused));
+    presentation.say(format!("{}{}", depth_remark(kind), left_out(unused)).trim_end());
     presentation.append(present_statistics(stats, Some(kind)));
 
-    let plies = if kind.game.is_chess() || kind.corner.is_some() { 4 } else { 2 };
-    let most_played = popular_table(stats, kind, stats.depth().min(plies), LINES_PRINTED);
+    // Games of Chess960 hardly share more than their start and a move.
+    let depth = if kind.game == GameKind::Chess || kind.corner.is_some() { 4 } else { 2 };
+    let most_played = popular_table(stats, kind, stats.depth().min(depth), LINES_PRINTED);
     presentation.say_table("Most played", &most_played);
     presentation.table(tables::openings(stats, kind.game));
 
@@ -61,12 +63,13 @@ pub fn sequences_headline(sequences: &TextSequences) -> String {
 /// Returns a sentence on the games or corners that a tree cannot use, or nothing if it uses all.
 pub fn left_out(games: ExcludedOpeningCounts) -> String {
     let (noun, setup) = match games.are_corners {
-        true => ("corner", "several setup stones"),
-        false => ("game", "handicap or setup stones"),
+        true => ("corner", "with several setup stones"),
+        false if games.is_chess => ("game", "from a set-up position"),
+        false => ("game", "with handicap or setup stones"),
     };
     let mut reasons = Vec::new();
     if games.with_setup > 0 {
-        reasons.push(format!("{} with {setup}", count(games.with_setup, noun)));
+        reasons.push(format!("{} {setup}", count(games.with_setup, noun)));
     }
     if games.without_moves > 0 {
         reasons.push(format!("{} without moves", count(games.without_moves, noun)));

@@ -9,7 +9,8 @@ pub struct TreeSummary {
     pub games: u64,
     /// The number of games left out because they have no moves.
     pub games_without_moves: u64,
-    /// The number of games left out for having setup stones, or of corners for having several.
+    /// The number of games left out for having setup stones or a set-up position, or of corners
+    /// for having several setup stones.
     pub games_with_setup: u64,
     /// The number of vertices down to the depth limit.
     pub vertices: u64,

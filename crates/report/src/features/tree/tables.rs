@@ -3,7 +3,7 @@
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_numerics::Histogram;
 use moveweave_numerics::tree::{BranchRatioHistogram, PowerLawsAtDepth, TestedPowerLaw};
-use moveweave_openings::{PopularOpening, SharedTextPrefix, TreeStatistics};
+use moveweave_openings::{PopularOpening, SharedTextPrefix, TreeStatistics, scoring_side};
 use moveweave_rules::{GameKind, GameMoves, line_text};
 
 use crate::columns::{name_columns, with_results};
@@ -28,9 +28,9 @@ pub(super) fn openings(stats: &TreeStatistics, kind: GameKind) -> Table {
         .field("depth", |opening| opening.moves.len())
         .field("line", |opening| line_text(kind, &opening.moves))
         .field("moves", |opening| moves_text(kind, opening.moves.iter().copied()));
-    let names = name_columns(kind, stats.openings.iter().map(|opening| &opening.moves[..]));
-    let mover =
-        |opening: &PopularOpening| GameMoves::from_start(kind, &[]).mover(opening.moves.len() - 1);
+    let names =
+        name_columns(kind, stats.openings.iter().map(|it| GameMoves::from_start(kind, &it.moves)));
+    let mover = |opening: &PopularOpening| scoring_side(kind, opening.moves.len());
     let scores = TableColumns::of(&stats.openings).field("score", |it| it.results.score(mover(it)));
     let scores = with_gain(scores, |opening| opening.gain).done();
     let results = with_results(rows, |opening| opening.results).done();

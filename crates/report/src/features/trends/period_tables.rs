@@ -5,7 +5,7 @@ use moveweave_analysis::trends::{
     RisersAndFallers, TrendFindings, Trends,
 };
 use moveweave_formats::table::{Table, TableColumns};
-use moveweave_rules::line_text;
+use moveweave_rules::{GameMoves, line_text};
 
 use crate::columns::{EstimateColumns, name_columns, with_estimate};
 use crate::lines::kind_name;
@@ -125,6 +125,7 @@ pub fn changes(result: &TrendFindings) -> Table {
         .field("span_before", |row| row.between.names.before.as_str())
         .field("span_after", |row| row.between.names.after.as_str())
         .field("condition", |row| row.shift.condition());
-    let names = name_columns(game, rows.iter().map(|row| &row.shift.moves[..]));
+    let names =
+        name_columns(game, rows.iter().map(|row| GameMoves::from_start(game, &row.shift.moves)));
     Table::ready("changes", columns.done().beside(names))
 }

@@ -8,7 +8,7 @@ mod pattern;
 mod summary;
 mod summary_filter;
 
-pub use openings::{NamedOpening, all as all_openings, opening_of};
+pub use openings::{NamedOpening, all as all_openings, opening_in, opening_of};
 pub(crate) use openings::{NamedOpeningPly, last_named};
 pub use pattern::ChessPositionPattern;
 pub(crate) use summary::{ChessPrefilterColumns, ChessPrefilterRow};

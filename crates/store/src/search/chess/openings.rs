@@ -53,6 +53,13 @@ impl OpeningCatalogue {
         }
         catalogue
     }
+
+    /// Returns the index of the opening that has this position.
+    #[inline]
+    fn find(&self, board: &Board) -> Option<u16> {
+        self.occupancies.get(&board.occupied().0)?;
+        self.by_key.get(&PositionKey::of_chess(board)).copied()
+    }
 }
 
 fn read_row(row: &'static str) -> Option<(NamedOpening, Board)> {
@@ -70,9 +77,15 @@ pub fn all() -> &'static [NamedOpening] {
     &CATALOGUE.openings
 }
 
-/// Returns the last named opening that these moves from the start pass through. Go has none.
+/// Returns the last named opening that these moves from the usual start pass through.
 pub fn opening_of(kind: GameKind, moves: &[Move]) -> Option<NamedOpening> {
-    last_named(GameMoves::from_start(kind, moves)).map(|named| all()[usize::from(named.opening)])
+    opening_in(GameMoves::from_start(kind, moves))
+}
+
+/// Returns the last named position of a game, which may be the one that it was set up in. Only
+/// ordinary chess has names.
+pub fn opening_in(play: GameMoves<'_>) -> Option<NamedOpening> {
+    last_named(play).map(|named| all()[usize::from(named.opening)])
 }
 
 pub(crate) fn last_named(play: GameMoves<'_>) -> Option<NamedOpeningPly> {
@@ -81,18 +94,15 @@ pub(crate) fn last_named(play: GameMoves<'_>) -> Option<NamedOpeningPly> {
     }
     let catalogue = &*CATALOGUE;
     let mut position = Position::before(play);
-    let mut last = None;
+    let named = |board: &Board, ply| Some(NamedOpeningPly { ply, opening: catalogue.find(board)? });
+    let mut last = play.chess_start.and_then(|_| named(position.chess_board(), 0));
     for (ply, &mv) in (1..).zip(play.moves) {
         position.play(mv);
         let board = position.chess_board();
         if board.occupied().len() < catalogue.fewest_pieces {
             break;
         }
-        if catalogue.occupancies.contains(&board.occupied().0)
-            && let Some(&opening) = catalogue.by_key.get(&PositionKey::of_chess(board))
-        {
-            last = Some(NamedOpeningPly { ply, opening });
-        }
+        last = named(board, ply).or(last);
     }
     last
 }

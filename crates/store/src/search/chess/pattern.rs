@@ -3,7 +3,9 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
-use moveweave_rules::chess::{BitBoard, Board, ColoredPiece, PartialFen, Piece, Square};
+use moveweave_rules::chess::{
+    BitBoard, Board, ColoredPiece, PartialFen, Piece, PieceSquares, Square,
+};
 use moveweave_rules::{Color, GameKind, GameMoves, Move, Position, line_words};
 
 use self::ChessPositionRequirement::{CastlingRooks, EnPassant, Material, Squares, ToMove};
@@ -21,6 +23,8 @@ pub struct ChessPositionPattern {
     /// pattern can then hold only from the game's last named position on.
     openings: Option<Arc<[bool]>>,
     filter: ChessPrefilterTest,
+    /// Whether the pattern asks for a right to castle that only Chess960 has.
+    needs_chess960: bool,
     /// A hint for a user who may have meant more than the pattern asks.
     pub advice: Option<String>,
 }
@@ -67,15 +71,17 @@ fn exactly(piece: ColoredPiece, squares: BitBoard) -> ChessPositionRequirement {
 }
 
 impl ChessPositionPattern {
-    /// Makes the pattern for the position after these legal moves from the start.
-    pub fn position_after(moves: &[Move]) -> Self {
-        let board = *Position::after(GameMoves::from_start(GameKind::Chess, moves)).chess_board();
-        let pieces = ColoredPiece::all().map(|piece| exactly(piece, piece.squares(&board)));
-        Self::of(pieces.chain([
-            ToMove(board.to_move()),
-            CastlingRooks(board.castling_rooks()),
-            EnPassant(board.en_passant()),
-        ]))
+    /// Makes the pattern for the position after a legal line of chess or of Chess960.
+    pub fn position_after(kind: GameKind, line: &[Move]) -> Self {
+        let board = *Position::after(GameMoves::from_start(kind, line)).chess_board();
+        let mut layout = PieceSquares::default();
+        ColoredPiece::all().for_each(|piece| layout[piece.index()] = piece.squares(&board));
+        Self::of_fen(&PartialFen {
+            layout,
+            to_move: Some(board.to_move()),
+            castling_rooks: Some(board.castling_rooks()),
+            en_passant: Some(board.en_passant()),
+        })
     }
 
     /// Parses the position of a FEN. A field that the FEN leaves out may have any value.
@@ -83,13 +89,18 @@ impl ChessPositionPattern {
         let fen: PartialFen = fen.parse()?;
         let advice = "pieces= and pawns= find part of a position";
         fen.require_kings().map_err(|problem| format!("{problem}; {advice}"))?;
+        Ok(Self::of_fen(&fen))
+    }
+
+    fn of_fen(fen: &PartialFen) -> Self {
         let pieces = ColoredPiece::all().map(|piece| exactly(piece, fen.layout[piece.index()]));
         let rights = [
             fen.to_move.map(ToMove),
             fen.castling_rooks.map(CastlingRooks),
             fen.en_passant.map(EnPassant),
         ];
-        Ok(Self::of(pieces.chain(rights.into_iter().flatten())))
+        let needs_chess960 = !fen.chess960_rooks().is_empty();
+        Self { needs_chess960, ..Self::of(pieces.chain(rights.into_iter().flatten())) }
     }
 
     /// Parses a FEN into a pattern for exactly its pawns.
@@ -151,7 +162,7 @@ impl ChessPositionPattern {
                 ToMove(_) | CastlingRooks(_) | EnPassant(_) => {}
             }
         }
-        Self { requirements, openings: None, filter, advice: None }
+        Self { requirements, openings: None, filter, needs_chess960: false, advice: None }
     }
 
     pub(crate) fn and(&self, other: &Self) -> Self {
@@ -165,7 +176,22 @@ impl ChessPositionPattern {
         Self {
             openings,
             advice,
+            needs_chess960: self.needs_chess960 || other.needs_chess960,
             ..Self::of(self.requirements.iter().chain(&other.requirements).copied())
+        }
+    }
+
+    /// Says why the pattern cannot hold in this variant of chess, or returns `None` if it can.
+    pub(crate) fn obstacle_in(&self, kind: GameKind) -> Option<&'static str> {
+        match kind {
+            GameKind::Chess if self.needs_chess960 => Some(
+                "only Chess960 has this position's rights to castle, and the games searched are \
+                 ordinary chess",
+            ),
+            GameKind::Chess960 if self.openings.is_some() => {
+                Some("the openings of Chess960 have no names and no ECO codes; ask for start")
+            }
+            _ => None,
         }
     }
 
@@ -239,7 +265,8 @@ impl ChessPositionPattern {
             let holds = self.requirements.iter().all(|requirement| requirement.is_met(board));
             if holds && !held {
                 let next = next_move.map(|mv| {
-                    let piece = Some(board.moving_piece(mv));
+                    let takes_own_rook = board.is_chess960() && board.is_castling(mv);
+                    let piece = (!takes_own_rook).then(|| board.moving_piece(mv));
                     let continuation = QueryOrientedNextMove { side: board.to_move(), mv, piece };
                     MoveAfterHit::new(ply, continuation)
                 });

@@ -2,7 +2,9 @@
 //!
 //! Pawns never return home, material changes a few times a game, and a piece visits few squares.
 
-use moveweave_rules::chess::{self, BitBoard, ColoredPiece, Piece, PieceSquares, Rank, Square};
+use moveweave_rules::chess::{
+    self, BitBoard, Board, ColoredPiece, Piece, PieceSquares, Rank, Square,
+};
 use moveweave_rules::{Color, GameKind, GameMoves, Position};
 
 use super::material::ChessPieceCounts;
@@ -17,7 +19,8 @@ pub(super) const OPENING_PAWNS: usize = 10;
 
 /// The summaries of a block of chess games, in columns, since the first column read rejects most.
 pub(crate) struct ChessPrefilterColumns {
-    /// For each game and each pawn's home square, the ply after which the pawn has left.
+    /// For each game and each pawn's home square, the ply after which the pawn has left. It is 0
+    /// for a square that a set-up position leaves without its pawn.
     pub(super) departures: Vec<[u8; HOME_SQUARES]>,
     /// The games in which each piece has moved to each square, indexed by [`visit_index`].
     pub(super) visitors: Box<[GameBlockBitSet]>,
@@ -87,10 +90,15 @@ impl ChessPrefilterRowDraft {
     /// Replays a game to summarise it, and appends its material stages to `stages`.
     fn of(play: GameMoves<'_>, stages: &mut Vec<ConstantMaterialSpan>) -> Self {
         let mut position = Position::before(play);
-        let mut departures = [LATE; HOME_SQUARES];
+        let start = position.chess_board();
+        // A game from another start has its pieces on their squares without moving them there.
         let mut visited = [BitBoard::EMPTY; ColoredPiece::COUNT];
+        if play.chess_start.is_some() {
+            ColoredPiece::all().for_each(|piece| visited[piece.index()] = piece.squares(start));
+        }
         let mut visited_early = visited;
-        let mut at_home = u16::MAX;
+        let mut at_home = pawns_at_home(start);
+        let mut departures = std::array::from_fn(|home| LATE * (at_home >> home & 1) as u8);
         stages.push(ConstantMaterialSpan::new(0, ChessPieceCounts::of(position.chess_board())));
 
         for (ply, &mv) in (1..).zip(play.moves) {
@@ -112,9 +120,7 @@ impl ChessPrefilterRowDraft {
             if at_home.count_ones() as usize >= OPENING_PAWNS {
                 visited_early = visited;
             }
-            let pawns =
-                Color::ALL.iter().map(|&color| homes(color, board.squares_of(color, Piece::Pawn)));
-            let left = at_home & !pawns.fold(0, |all, homes| all | homes);
+            let left = at_home & !pawns_at_home(board);
             if left != 0 {
                 // A pawn that captures never lands on a home square, so one leaves at a time.
                 departures[left.trailing_zeros() as usize] = u8::try_from(ply).unwrap_or(LATE);
@@ -123,6 +129,13 @@ impl ChessPrefilterRowDraft {
         }
         Self { departures, visited, visited_early }
     }
+}
+
+/// Returns a bit for each home square that has its pawn.
+#[inline]
+fn pawns_at_home(board: &Board) -> u16 {
+    let pawns = Color::ALL.iter().map(|&color| homes(color, board.squares_of(color, Piece::Pawn)));
+    pawns.fold(0, |all, homes| all | homes)
 }
 
 /// Returns a bit for each home square of this side's pawns that is among `squares`.

@@ -23,7 +23,8 @@ pub(crate) struct ChessPrefilterTest {
     gone: [u8; HOME_SQUARES],
     /// A mask for each pawn's home square: 0 if the pawn must be there, and otherwise all ones.
     may_leave: [u8; HOME_SQUARES],
-    /// The [`visit_index`] of each piece and square that is required, except starting squares.
+    /// The [`visit_index`] of each piece and square that is required, except those of the usual
+    /// start.
     visits: Vec<usize>,
     material: ChessMaterialBounds,
 }

@@ -101,8 +101,12 @@ fn overall_finding(name: &str, review: &OpeningReview, repertoire: &Repertoire) 
     };
     if repertoire.handicap_games > 0 {
         let games: usize = Color::ALL.iter().map(|&side| repertoire.total(side).games).sum();
+        let (those, start) = match kind.game.is_chess() {
+            true => ("Games from a set-up position", "starts"),
+            false => ("Handicap games", "stones"),
+        };
         text += &format!(
-            " Handicap games, {} of the {}, are followed from their own stones.",
+            " {those}, {} of the {}, are followed from their own {start}.",
             number(repertoire.handicap_games),
             number(games)
         );

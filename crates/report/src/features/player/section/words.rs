@@ -6,7 +6,7 @@ use moveweave_openings::{LineAndPly, Lines, PlayerScoreSummary};
 use moveweave_rules::{Color, GameMoves, line_text};
 
 use crate::gains;
-use crate::words::{count, game_source, game_title, opening_name, percent};
+use crate::words::{count, game_source, game_title, opening_name_in, percent, text_with_start};
 
 const GAMES_LISTED: usize = 8;
 /// The most setup stones that are listed. A larger handicap nearly always lies on star points.
@@ -15,7 +15,7 @@ const STONES_NAMED: usize = 3;
 /// Formats the moves up to `place`, as in `1.e4 c5` or `2 stones (Q16 D4), then R14 O17`.
 pub fn line(lines: &Lines, place: LineAndPly) -> String {
     let play = lines.until(place);
-    let moves = line_text(play.kind, play.moves);
+    let moves = text_with_start(play);
     match (start_of(play), &moves[..]) {
         (None, "") => "the start".into(),
         (None, _) => moves,
@@ -24,7 +24,11 @@ pub fn line(lines: &Lines, place: LineAndPly) -> String {
     }
 }
 
+/// Describes the start of a Go game, unless it is the usual one.
 fn start_of(play: GameMoves<'_>) -> Option<String> {
+    if play.kind.is_chess() {
+        return None;
+    }
     if play.has_setup() {
         let stones = [play.setup_black, play.setup_white].concat();
         let named =
@@ -35,7 +39,7 @@ fn start_of(play: GameMoves<'_>) -> Option<String> {
 }
 
 pub fn name(lines: &Lines, place: LineAndPly) -> Option<String> {
-    opening_name(lines.kind(), lines.until(place).moves)
+    opening_name_in(lines.until(place))
 }
 
 /// Formats the moves up to `place`, followed by the opening's name if it has one.

@@ -175,7 +175,8 @@ fn departures_gallery(review: &GamePredictions, game: GameId, game_number: usize
 /// A played move and the model's likeliest move, both as players write them.
 struct PlayedAndPredictedMove {
     kind: GameKind,
-    ply: u32,
+    /// The move's number as players count it.
+    number: usize,
     side: Color,
     played: String,
     likeliest: String,
@@ -183,10 +184,11 @@ struct PlayedAndPredictedMove {
 
 impl PlayedAndPredictedMove {
     fn new(review: &GamePredictions, game: GameId, reviewed: &MovePrediction) -> Self {
-        let position = Position::after(review.play_before(game, reviewed));
+        let before = review.play_before(game, reviewed);
+        let position = Position::after(before);
         Self {
             kind: position.kind(),
-            ply: reviewed.ply(),
+            number: before.move_number(position.ply()),
             side: position.to_move(),
             played: position.notation(reviewed.played.mv),
             likeliest: position.notation(reviewed.likeliest.mv),
@@ -195,15 +197,11 @@ impl PlayedAndPredictedMove {
 
     /// Formats the played move with its number: `17. Q16`, `9.Nf3` or `9...Nf6`.
     fn numbered(&self) -> String {
-        let Self { ply, played, .. } = self;
+        let Self { number, played, .. } = self;
         match (self.kind, self.side) {
-            (GameKind::Go { .. }, _) => format!("{ply}. {played}"),
-            (GameKind::Chess | GameKind::Chess960, Color::White) => {
-                format!("{}.{played}", ply.div_ceil(2))
-            }
-            (GameKind::Chess | GameKind::Chess960, Color::Black) => {
-                format!("{}...{played}", ply / 2)
-            }
+            (GameKind::Go { .. }, _) => format!("{number}. {played}"),
+            (_, Color::White) => format!("{number}.{played}"),
+            (_, Color::Black) => format!("{number}...{played}"),
         }
     }
 }

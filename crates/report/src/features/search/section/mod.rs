@@ -10,7 +10,7 @@ use crate::captions::FEWEST_GAMES;
 use crate::diagram::BoardDiagram;
 use crate::plot::{Plot, PlotAxis, PlotSeries};
 use crate::words::{
-    color_title, count, game_date, game_players, number, opening_name, percent, shortened,
+    color_title, count, game_date, game_players, number, opening_name_in, percent, shortened,
 };
 use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable, gains};
 
@@ -124,7 +124,7 @@ fn games_gallery(hits: &HitsWithGains) -> Figure {
         let play = hits.play_until(found);
         let when = format!("{}, ply {}", game_date(selection, found.game), found.hit.ply);
         let label = [game_players(selection, found.game), when];
-        let name = opening_name(play.kind, play.moves);
+        let name = opening_name_in(play);
         let diagram = turned(play, found.hit.orientation.symmetry.inverse());
         BoardCard::new(diagram, label.into_iter().chain(name))
     });

@@ -3,12 +3,12 @@
 pub(crate) mod figures;
 
 use moveweave_numerics::tree::TestedPowerLaw;
-use moveweave_openings::{OpeningLineKind, PopularOpening, TreeStatistics};
-use moveweave_rules::{GameKind, GameMoves, line_text};
+use moveweave_openings::{OpeningLineKind, PopularOpening, TreeStatistics, scoring_side};
+use moveweave_rules::{GameKind, line_text};
 
 use self::figures::ZIPF_EXPONENT;
 use crate::captions::{FEWEST_GAMES, require_games};
-use crate::lines::{self, SEQUENCE, count_of, side_title, unit};
+use crate::lines::{self, SEQUENCE, count_of, depth_remark, side_title, unit};
 use crate::words::{count, estimate, move_number, number, opening_name, percent};
 use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable, gains};
 
@@ -25,11 +25,13 @@ pub fn section(stats: &TreeStatistics, kind: OpeningLineKind, remark: &str) -> P
     let mut section = PageSection::new("tree", "The opening tree", findings.collect());
     section.text(format!(
         "Every sequence of opening moves is a vertex of a tree, and its popularity is the number \
-         of {}s that began that way. {remark}",
-        unit(kind)
+         of {}s that began that way. {}{remark}",
+        unit(kind),
+        depth_remark(kind)
     ));
     section.figure(openings_gallery(stats, kind));
-    section.text_table("The most played first two plies", popular_table(stats, kind, 2, 8));
+    let first_two = popular_table(stats, kind, 2 + kind.game.start_depth(), 8);
+    section.text_table("The most played first two plies", first_two);
 
     if !require_games(&mut section, stats.games as u64, FEWEST_GAMES, "the statistics of the tree")
     {
@@ -77,9 +79,10 @@ fn commonest_finding(stats: &TreeStatistics, kind: OpeningLineKind) -> Option<Re
     let PopularOpening { moves, results, .. } =
         stats.openings_at(drawn_depth(stats, kind)).next()?;
     let name = opening_name(kind.game, moves).map(|name| format!(" ({name})"));
+    let plies = plies_at(moves.len() as u64, Some(kind));
     let text = format!(
         "The most played opening of {} is {}{}, in {} of the {}.",
-        count(move_number(kind.game, moves.len() as u64), "move"),
+        count(move_number(kind.game, plies), "move"),
         line_text(kind.game, moves),
         name.unwrap_or_default(),
         percent(results.games as f64 / stats.games as f64),
@@ -91,9 +94,14 @@ fn commonest_finding(stats: &TreeStatistics, kind: OpeningLineKind) -> Option<Re
 fn games_in_tree(kind: OpeningLineKind) -> &'static str {
     match kind {
         OpeningLineKind { corner: Some(_), .. } => "corner lines",
-        OpeningLineKind { game: GameKind::Chess, .. } => "games",
-        _ => "games without handicap",
+        OpeningLineKind { game: GameKind::Go { .. }, .. } => "games without handicap",
+        _ => "games",
     }
+}
+
+/// Returns how many plies the games have played at a depth of their tree.
+fn plies_at(depth: u64, kind: Option<OpeningLineKind>) -> u64 {
+    depth.saturating_sub(kind.map_or(0, |kind| kind.game.start_depth() as u64))
 }
 
 fn uniqueness_finding(
@@ -104,7 +112,8 @@ fn uniqueness_finding(
         return None;
     }
 
-    let depth = stats.median_uniqueness()?;
+    // A game that is alone by its start of Chess960 is also alone after its first move.
+    let depth = plies_at(stats.median_uniqueness()?, kind).max(1);
     let other = kind.map_or(SEQUENCE, unit);
     let games = count(stats.games, other);
     let text = format!(
@@ -133,7 +142,7 @@ fn popularity_finding(
         (false, false) => "is not close to",
     };
 
-    let depth = stats.depth();
+    let depth = plies_at(stats.depth() as u64, kind);
     let exponent = estimate(fit.exponent, error);
     let least = count(fit.x_min, kind.map_or(SEQUENCE, unit));
     let text = format!(
@@ -144,8 +153,12 @@ fn popularity_finding(
 }
 
 fn drawn_depth(stats: &TreeStatistics, kind: OpeningLineKind) -> usize {
-    let plies = if kind.game.is_chess() || kind.corner.is_some() { 6 } else { 4 };
-    stats.depth().min(plies)
+    let depth = match kind.game {
+        GameKind::Go { .. } if kind.corner.is_none() => 4,
+        GameKind::Chess960 => 3,
+        _ => 6,
+    };
+    stats.depth().min(depth)
 }
 
 fn openings_gallery(stats: &TreeStatistics, kind: OpeningLineKind) -> Figure {
@@ -153,7 +166,8 @@ fn openings_gallery(stats: &TreeStatistics, kind: OpeningLineKind) -> Figure {
     let drawn = || stats.openings_at(depth).take(10);
     let cards = drawn().map(|opening| opening_card(opening, kind));
 
-    let title = format!("The most played openings after {depth} plies");
+    let plies = plies_at(depth as u64, Some(kind));
+    let title = format!("The most played openings after {plies} plies");
     let caption = gains::explained("A draw counts as half a point.", drawn().any(has_gain));
     Figure::gallery("openings", title, caption, cards).sized(180)
 }
@@ -164,7 +178,7 @@ pub(crate) fn has_gain(opening: &PopularOpening) -> bool {
 
 pub(crate) fn opening_card(opening: &PopularOpening, kind: OpeningLineKind) -> BoardCard {
     let PopularOpening { moves, results, gain } = opening;
-    let mover = GameMoves::from_start(kind.game, &[]).mover(moves.len() - 1);
+    let mover = scoring_side(kind.game, moves.len());
 
     let mut label = vec![line_text(kind.game, moves), count_of(kind, results.games)];
     if let Some(score) = results.score(mover) {
