@@ -56,14 +56,8 @@ pub fn novelty(explorer: &Explorer, game: GameId) -> Result<Option<DatedNovelty>
         }
         PositionVisitCounts { first_minute, ..PositionVisitCounts::NONE }
     };
-    let positions = PositionKeyIter::new(own.play(), true).take(plies_searched(explorer) + 1);
+    let positions = PositionKeyIter::new(own.play(), true).take(explorer.config.novelty_depth + 1);
     Ok(find_novelty(0, positions.map(|position| visitors(position.key)), game_time(own).minutes()))
-}
-
-/// Returns the number of plies within which a novelty is sought. As in `growth`, a start of
-/// Chess960 takes one level of the depth.
-pub fn plies_searched(explorer: &Explorer) -> usize {
-    explorer.config.novelty_depth.saturating_sub(explorer.selection.kind().start_depth())
 }
 
 fn game_time(game: StoredGame<'_>) -> GameDateTime {

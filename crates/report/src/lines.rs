@@ -31,8 +31,8 @@ pub fn unit(kind: OpeningLineKind) -> &'static str {
 pub fn depth_remark(kind: OpeningLineKind) -> &'static str {
     match kind.game {
         GameKind::Chess960 => {
-            "The tree begins with the start position, which nobody chose, so its depths and fits \
-             count the start as one ply. "
+            "The tree begins with the start position, which nobody chose. Depths and plots count \
+             it as a ply, so depth 2 is White's first move. "
         }
         _ => "",
     }

@@ -12,7 +12,7 @@ use super::parts::{
 };
 use crate::Explorer;
 use crate::network::{SurprisingMove, trace};
-use crate::novelty::{novelty, plies_searched};
+use crate::novelty::novelty;
 use crate::query::{ApiError, QueryParams};
 
 const MOST_SURPRISES: usize = 5;
@@ -80,7 +80,7 @@ pub fn game(explorer: &Explorer, query: &QueryParams) -> Result<GameReply, ApiEr
         from_start: play.has_usual_start(),
         novelty: novelty.map(|found| found.novelty.depth + 1),
         novelty_is_certain: novelty.map(|found| found.is_certain),
-        novelty_depth: plies_searched(explorer),
+        novelty_depth: explorer.config.novelty_depth,
         surprises,
     })
 }

@@ -27,6 +27,10 @@ impl<'a> OpeningBookFile<'a> {
         };
         let name = path.display();
         require(
+            !is_polyglot || kind != GameKind::Chess960,
+            &format!("{name}: Polyglot books are for ordinary chess; end its name in .{format}"),
+        )?;
+        require(
             suits,
             &format!("{name}: a book of {kind} is {format}; end its name in .{format}"),
         )?;

@@ -30,6 +30,7 @@ mod real_search;
 mod search;
 mod search_go;
 mod selection;
+mod start_positions;
 mod support;
 mod tables;
 mod trends;

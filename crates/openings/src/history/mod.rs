@@ -78,7 +78,8 @@ impl Lines {
         }
         let chronology = chronology.finish();
         let tree = chronology.placed_of(Cow::Borrowed(tree));
-        TreeGrowthMeasures::of_tree(
+        TreeGrowthMeasures::of_tree_below(
+            self.kind().start_depth(),
             &tree,
             &chronology.placed,
             options.depth,
@@ -146,10 +147,16 @@ impl TreeGrowthHistory {
         let note = &mut |line: LineId, exit: TreeExitPoint| {
             known_plies[line as usize] = Some(exit.depth.max(start_depth as u32) as u16);
         };
-        let growth =
-            TreeGrowthMeasures::of_tree(&tree, &chronology.placed, options.depth, note, progress)?
-                .fitted()
-                .with_errors(&tree, &chronology.placed, &halves, progress)?;
+        let growth = TreeGrowthMeasures::of_tree_below(
+            start_depth,
+            &tree,
+            &chronology.placed,
+            options.depth,
+            note,
+            progress,
+        )?
+        .fitted()
+        .with_errors(&tree, &chronology.placed, &halves, progress)?;
         drop((tree, halves));
 
         // With the colours swapped, the same sequence is another position.
@@ -157,8 +164,13 @@ impl TreeGrowthHistory {
             chronology.placed.iter().for_each(|&line| known_plies[line as usize] = Some(0));
         }
         let other_shards = others.map_or(&[][..], |others| &others.shards);
-        let all =
-            novelty_search::find(sharded, other_shards, &chronology, known_plies, options.depth)?;
+        let all = novelty_search::find(
+            sharded,
+            other_shards,
+            &chronology,
+            known_plies,
+            options.depth.saturating_add(start_depth),
+        )?;
         let innovations = Novelties { all, store: None };
 
         let other_lines = chronology.others();
@@ -176,7 +188,7 @@ impl TreeGrowthHistory {
             other_lines,
             influential: influential.take(INFLUENTIAL).copied().collect(),
             fewest_predecessors,
-            depth: options.depth.saturating_sub(start_depth),
+            depth: options.depth,
             years: years::years(
                 sharded.kind,
                 &chronology,

@@ -158,11 +158,13 @@ impl TreeGrowthLaws {
         if !halves.give_errors {
             return Ok(self);
         }
-        let depth = self.measures.depth;
+        let TreeGrowthMeasures { depth, start_depth, .. } = self.measures;
         let of_half = |half: usize| {
             let own = Vec::from_iter(arrivals.iter().copied().filter(|&it| halves.has(half, it)));
             let tree = tree.subset(|game| halves.has(half, game));
-            Ok(TreeGrowthMeasures::of_tree(&tree, &own, depth, &mut |_, _| (), progress)?.fitted())
+            let ignore = &mut |_, _| ();
+            TreeGrowthMeasures::of_tree_below(start_depth, &tree, &own, depth, ignore, progress)
+                .map(TreeGrowthMeasures::fitted)
         };
 
         // Growing two halves at a time takes as much memory as growing the whole tree did.

@@ -38,6 +38,8 @@ impl TreeExitDepths {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct TreeGrowthMeasures {
     pub depth: usize,
+    /// The number of levels of the tree that were not chosen. All depths count from below them.
+    pub(super) start_depth: usize,
     pub trees: u64,
     /// The number of games in each tree.
     pub games: usize,
@@ -61,6 +63,13 @@ impl TreeGrowthMeasures {
 
     pub(super) fn new(depth: usize, games: usize) -> Self {
         Self { depth, trees: 1, games, ..Self::default() }
+    }
+
+    /// Returns the depth that is measured at a level of the tree. It is beyond every limit for a
+    /// level above the start.
+    #[inline]
+    pub(super) fn depth_at(&self, level: usize) -> usize {
+        level.wrapping_sub(self.start_depth)
     }
 
     #[inline]

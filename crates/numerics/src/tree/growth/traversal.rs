@@ -74,18 +74,19 @@ pub fn traverse(
         };
         choices[..unmeasured].iter().for_each(|&choice| children[choice as usize].games += 1);
         let mut start = indices.start;
-        measures.note_vertex(depth, arrivals.len() - unmeasured);
+        let measured_depth = measures.depth_at(depth);
+        measures.note_vertex(measured_depth, arrivals.len() - unmeasured);
         let measured = arrivals[unmeasured..].iter().zip(&choices[unmeasured..]);
         for (seen, (&game, &choice)) in (0..).zip(measured) {
             let Some(child) = children.get_mut(choice as usize) else {
-                measures.note_ending(depth, seen);
+                measures.note_ending(measured_depth, seen);
                 start += 1;
                 continue;
             };
             if child.measured == 0 {
                 (child.first_game, child.predecessors) = (game, seen);
             }
-            measures.note_step(depth, seen, child.measured);
+            measures.note_step(measured_depth, seen, child.measured);
             child.measured += 1;
         }
         for child in &mut children {
@@ -121,11 +122,27 @@ impl TreeGrowthMeasures {
         note: &mut dyn FnMut(u32, TreeExitPoint),
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let mut measures = Self::new(depth.min(tree.height()), arrivals.len());
+        Self::of_tree_below(0, tree, arrivals, depth, note, progress)
+    }
+
+    /// Measures as [`Self::of_tree`] does, in a tree whose first `start_depth` tokens are given and
+    /// not chosen. Those are no steps, and count in no depth but that of an exit point.
+    pub fn of_tree_below(
+        start_depth: usize,
+        tree: &PrefixTree,
+        arrivals: &[u32],
+        depth: usize,
+        note: &mut dyn FnMut(u32, TreeExitPoint),
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        let height = tree.height().saturating_sub(start_depth);
+        let mut measures = Self::new(depth.min(height), arrivals.len());
+        measures.start_depth = start_depth;
+        let below_start = |level: u32| level.saturating_sub(start_depth as u32);
         let mut branchings = vec![u32::MAX; arrivals.len()];
         let note_first = |index: u32, exit: TreeExitPoint| {
             if branchings[index as usize] == u32::MAX {
-                branchings[index as usize] = exit.depth;
+                branchings[index as usize] = below_start(exit.depth);
                 note(tree.order[index as usize], exit);
             }
         };
@@ -145,8 +162,9 @@ impl TreeGrowthMeasures {
         traverse(games, 0, usize::MAX, split, note_first, &mut measures, progress)?;
 
         let indices = sorted_indices(tree, arrivals).into_iter();
-        let (branchings, lengths): (Vec<_>, Vec<_>) =
-            indices.map(|index| (branchings[index as usize], tree.lengths[index as usize])).unzip();
+        let (branchings, lengths): (Vec<_>, Vec<_>) = indices
+            .map(|index| (branchings[index as usize], below_start(tree.lengths[index as usize])))
+            .unzip();
         measures.note_games(&branchings, Some(&lengths));
         Ok(measures)
     }

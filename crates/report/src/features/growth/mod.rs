@@ -16,7 +16,7 @@ use moveweave_rules::line_text;
 
 use super::novelties::{listing_rule, novelty_play};
 use super::tree::left_out;
-use crate::lines::{SEQUENCE, count_of, depth_remark, unit};
+use crate::lines::{SEQUENCE, count_of, unit};
 use crate::words::{count, decimal, game_title, last_move_text, number, opening_name};
 use crate::{Presentation, TextTable};
 
@@ -29,7 +29,7 @@ pub fn present(
 ) -> (GrowthSummary, Presentation) {
     let mut presentation = Presentation::default();
     let remarks = format!("{} {}", left_out(lines.left_out), order_remark(lines, history));
-    presentation.say(format!("{}{}", depth_remark(lines.line_kind()), remarks.trim_start()));
+    presentation.say(remarks.trim_start());
     presentation.append(present_laws(&history.growth, unit(lines.line_kind())));
 
     presentation.say(format!("\n{}", section::novelty_remark(lines, history)));

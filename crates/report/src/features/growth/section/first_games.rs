@@ -10,11 +10,12 @@ use crate::plot::{Plot, PlotAxis, PlotSeries};
 const PLIES_DRAWN: usize = 12;
 
 pub(crate) fn figure(lines: &Lines, history: &TreeGrowthHistory) -> Figure {
+    let start_depth = lines.kind().start_depth();
     let games: Vec<_> = history
         .first_lines
         .iter()
         .map(|&line| lines.moves(line))
-        .map(|moves| &moves[..moves.len().min(PLIES_DRAWN)])
+        .map(|moves| &moves[..moves.len().min(start_depth + PLIES_DRAWN)])
         .collect();
 
     let unit = unit(lines.line_kind());
@@ -23,11 +24,11 @@ pub(crate) fn figure(lines: &Lines, history: &TreeGrowthHistory) -> Figure {
          which a circle marks. (Chess innovation paper, figure 1.)"
     );
     let title = format!("The tree of the first {unit}s");
-    Figure::plot("growing-tree", title, caption, plot(&games, unit))
+    Figure::plot("growing-tree", title, caption, plot(&games, start_depth, unit))
 }
 
 /// Plots each game as a path that starts at the last vertex that an earlier game had reached.
-fn plot(games: &[&[Move]], unit: &str) -> Plot {
+fn plot(games: &[&[Move]], start_depth: usize, unit: &str) -> Plot {
     let mut sorted = games.to_vec();
     sorted.sort_unstable();
     sorted.dedup();
@@ -35,8 +36,8 @@ fn plot(games: &[&[Move]], unit: &str) -> Plot {
     let mut branches = Vec::new();
     let mut novelties = Vec::new();
     for (index, game) in games.iter().enumerate() {
-        let points: Vec<_> = (known_depth(game, &games[..index])..=game.len())
-            .map(|depth| (depth as f64, height(&game[..depth], &sorted)))
+        let points: Vec<_> = (known_depth(game, &games[..index]).max(start_depth)..=game.len())
+            .map(|depth| ((depth - start_depth) as f64, height(&game[..depth], &sorted)))
             .collect();
 
         if let Some(&first_new_vertex) = points.get(1) {

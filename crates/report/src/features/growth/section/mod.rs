@@ -12,7 +12,7 @@ use moveweave_openings::{Lines, TreeGrowthHistory, YearDiversity};
 pub use self::law_figures::laws;
 use crate::captions::require_games;
 use crate::features::novelties::{listing_rule, novelty_card};
-use crate::lines::{count_of, depth_remark, unit};
+use crate::lines::{count_of, unit};
 use crate::plot::{Plot, PlotAxis, PlotSeries};
 use crate::words::{count, estimate, number, percent};
 use crate::{Figure, PageSection, ReportFinding};
@@ -36,8 +36,7 @@ pub fn section(lines: &Lines, history: &TreeGrowthHistory, remark: &str) -> Page
     let mut section = PageSection::new("growth", "How the tree grew", findings(growth, unit));
     section.text(format!(
         "Add the {unit}s to the tree one by one. Each follows known moves for a while, and then \
-         branches off. The laws count those new sequences. {}{remark} {}",
-        depth_remark(lines.line_kind()),
+         branches off. The laws count those new sequences. {remark} {}",
         novelty_remark(lines, history)
     ));
 
