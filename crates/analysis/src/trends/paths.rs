@@ -24,8 +24,8 @@ impl TranspositionRule {
         if plan.corner.is_some() { Self::Moves } else { Self::Position }
     }
 
-    /// Returns, for each line, the key after each of its first `plies` moves. In Chess960 the key of
-    /// the start position comes before those.
+    /// Returns, for each line, the key after each of its first `plies` moves. In Chess960 the key
+    /// of the start position comes before those.
     pub fn paths(self, lines: &Lines, plies: usize) -> Vec<Vec<PathKey>> {
         let depth = plies + lines.kind().start_depth();
         let starts = lines.sequences().into_iter().map(|moves| &moves[..moves.len().min(depth)]);

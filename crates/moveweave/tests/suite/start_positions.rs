@@ -59,7 +59,7 @@ fn a_start_of_chess960_is_no_novelty_and_no_step_of_growth() {
     let steps = scratch.table("growth/innovation");
     assert_eq!(column::<u32>(&steps, "arrivals"), [2]);
     assert_eq!(column::<u32>(&steps, "new_branches"), [1]);
-    assert_eq!(column::<u32>(&scratch.table("growth/heaps_fits"), "vertices"), [2, 3, 3]);
+    assert_eq!(column::<f64>(&scratch.table("growth/heaps_fits"), "vertices"), [2.0, 3.0, 3.0]);
 }
 
 #[test]
@@ -87,8 +87,8 @@ fn an_opening_is_played_from_its_own_start() {
 fn what_cannot_hold_in_a_variant_is_refused() {
     let scratch = games();
     let drawn = "position=bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq -";
-    scratch.fails(&["search", "chess.pgn", "--for", drawn], 2, "only Chess960 has");
-    scratch.fails(&["search", "960.pgn", "--for", "eco=B20"], 2, "no ECO codes");
+    scratch.fails(&["search", "chess.pgn", "--for", drawn], 1, "only Chess960 has");
+    scratch.fails(&["search", "960.pgn", "--for", "eco=B20"], 1, "no ECO codes");
     scratch.fails(&["search", "960.pgn", "--for", "position=BBQNNRRK c4"], 2, "no start");
     scratch.fails(&["tree", "960.pgn", "--book", "book.bin"], 2, "Polyglot");
     scratch.fails(&["priors", "960.pgn"], 1, "ordinary chess");

@@ -142,7 +142,7 @@ impl TreeGrowthHistory {
             inputs;
         let tree = chronology.placed_of(tree);
         let mut known_plies = vec![None; chronology.selected];
-        // Nobody chose a start of Chess960, so the first game from it has its first move as novelty.
+        // Nobody chose a start of Chess960, so its first game has its first move as the novelty.
         let start_depth = sharded.kind.start_depth();
         let note = &mut |line: LineId, exit: TreeExitPoint| {
             known_plies[line as usize] = Some(exit.depth.max(start_depth as u32) as u16);
