@@ -75,6 +75,13 @@ def agreement(lines: list[Line], ply: int) -> float:
     return alike / pairs([(before, player) for before, _, player in choices])
 
 
+def mirrored_share(lines: list[Line]) -> float:
+    """Returns how often Black's first move is the mirror image of White's, as in 1.e4 e5."""
+    mirror = str.maketrans("12345678", "87654321")
+    firsts = [line.moves[:2] for line in lines if len(line.moves) >= 2]
+    return sum(white.translate(mirror) == black for white, black in firsts) / len(firsts)
+
+
 def below_the_starts(lines: list[Line]) -> Figures:
     """Grows a tree of move sequences for each start."""
     earlier: Counter[Hashable] = Counter()
@@ -98,6 +105,7 @@ def below_the_starts(lines: list[Line]) -> Figures:
             0
         ],
         **{f"Two players agree at ply {ply}": agreement(lines, ply) for ply in (1, 2, 3)},
+        "Black mirrors White's first move": mirrored_share(lines),
     }
 
 
