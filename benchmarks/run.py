@@ -87,6 +87,9 @@ class Benchmarks:
     def importing(self) -> None:
         waiting.corpus(self.chess / "masters.pgn.zst", self.rounds)
 
+    def clocks(self) -> None:
+        waiting.importing_clocks(self.chess / "online.pgn.zst", self.rounds)
+
     def serial(self) -> None:
         scale.serial_shares(self.chess / "masters.pgn.zst", self.kgs)
 
@@ -300,7 +303,7 @@ ROWS_WITH_PEERS = (
     "network info database search clean pagerank eigen200 eigen1000 simulate search_scaling cluster"
 )
 ROWS_WITHOUT_PEERS = (
-    "first_minute importing threads serial scaling corpus trees trends predictor explorer "
+    "first_minute importing clocks threads serial scaling corpus trees trends predictor explorer "
     "per_million copies"
 )
 

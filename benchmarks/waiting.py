@@ -56,6 +56,17 @@ def corpus(source: Path, rounds: int) -> None:
     report("The same with `--where date=..1860`", early, "without", on_corpus)
 
 
+def importing_clocks(source: Path, rounds: int) -> None:
+    for threads, label in ((1, ""), (2, ", two threads")):
+        commands = [
+            moveweave("info", source, threads=threads),
+            moveweave("import", source, "-o", FRESH, threads=threads),
+        ]
+        info, importing = in_turn(commands, 2 * rounds + 1)
+        require(importing.answer["added"] == info.answer["input"]["games"], "the corpus")
+        report_cost(f"`import` of {source.name}, with its clocks{label}", importing, "`info`", info)
+
+
 def two_threads(masters: Path, kgs: Path, rounds: int) -> None:
     joined = WORK / "kgs.tar.gz"
     save(["cat", *sorted(kgs.glob("*.tar.gz"))], joined)

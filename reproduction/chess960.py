@@ -5,6 +5,7 @@ Usage: python -m reproduction.chess960 DATA
 
 import random
 import sys
+import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from pathlib import Path
@@ -57,6 +58,18 @@ def of_commands(games: moveweave.Database) -> Figures:
         shares = counts[counts > 0] / counts.sum()
         figures[f"Effective moves, {end} 20 plies"] = np.exp(-(shares * np.log(shares)).sum())
     return figures
+
+
+def without_starts(lines: list[Line]) -> Figures:
+    """Grows one tree of all the games' moves, as if they had the same start."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "lines.txt")
+        path.write_text("".join(" ".join(line.moves) + "\n" for line in lines))
+        summary = moveweave.growth(path, sequences=True, quiet=True).summary
+    return {
+        f"{name} of all moves as one tree, whatever the start": summary[key]
+        for name, key in (("ν", "nu"), ("B", "b"))
+    }
 
 
 def agreement(lines: list[Line], ply: int) -> float:
@@ -145,12 +158,16 @@ def main(data: Path) -> None:
             sample = games.sample(len(league), seed)
             pairs = zip(lines_of(sample), drawn, strict=True)
             dealt = [line._replace(start=other.start) for line, other in pairs]
-            ordinary[source].append(of_commands(sample) | below_the_starts(dealt))
+            ordinary[source].append(
+                of_commands(sample) | without_starts(dealt) | below_the_starts(dealt)
+            )
         print(f"{source}: samples of {len(league):,} from {len(games):,} games")
 
     again = [below_the_starts(resampled(drawn, seed)) for seed in range(100)]
     print(f"\n| Figure | Chess960 | {' | '.join(ordinary)} |\n|---|--:|--:|--:|")
-    for name, value in (of_commands(league) | below_the_starts(drawn)).items():
+    for name, value in (
+        of_commands(league) | without_starts(drawn) | below_the_starts(drawn)
+    ).items():
         spread = np.std(np.array([it[name] for it in again]), ddof=1) if name in again[0] else None
         cells = [mean_cell(samples, name) for samples in ordinary.values()]
         print(f"| {' | '.join([name, cell(value, spread), *cells])} |")

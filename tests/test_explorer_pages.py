@@ -322,7 +322,8 @@ def test_a_position_may_be_pasted_in_any_usual_form(browser, chess_url):
 
     with watched(browser, f"{chess_url}#/search") as page:
         submit(page, "FEN or moves", f'[FEN "{board} b KQkq - 0 1"] 1... d5')
-        expect(page.locator(".stage")).to_contain_text("start from a set-up position")
+        after = ask(chess_url, "search", **{"for": "position=d4 d5"})["games"]
+        expect(heading(page)).to_contain_text(f"Found in {after} of 300")
 
 
 def test_the_share_of_each_year_is_drawn(browser, small_url):

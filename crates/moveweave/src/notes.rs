@@ -17,8 +17,8 @@ use crate::game_move::Move;
 /// ```
 /// use moveweave::{Database, Input};
 ///
-/// let pgn = b"1. e4 {[%clk 0:02:58] Best by test.} (1. d4! d5) e5 *";
-/// let game = Database::open(&Input::from_bytes("notes.pgn", pgn))?.get(0).unwrap();
+/// let pgn = "1. e4 {[%clk 0:02:58] Best by test.} (1. d4! d5) e5 *";
+/// let game = Database::open(&Input::from_bytes("notes.pgn", pgn.as_bytes()))?.get(0).unwrap();
 /// let e4 = game.main_line()?.moves().remove(0);
 /// assert_eq!((e4.comment().as_deref(), e4.clock_seconds()), (Some("Best by test."), Some(178.0)));
 /// assert_eq!(e4.variations()[0].moves()[0].nags(), [1]);

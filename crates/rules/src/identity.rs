@@ -36,7 +36,7 @@ impl DuplicateEvidence {
             round: TournamentRound([0, 1, 2].map(small)),
             address: GameUrlHash { server: small(3), game: large(3) },
             headers: large(4),
-            annotation: AnnotationLevel::ALL[usize::from(small(5)).min(4)],
+            annotation: AnnotationLevel::ALL[usize::from(small(5)).min(2)],
             import: small(4),
         }
     }
@@ -85,10 +85,6 @@ impl GameUrlHash {
 pub enum AnnotationLevel {
     #[default]
     None,
-    /// The record had automatic notes, but was imported before a corpus could hold them.
-    LostAutomatic,
-    /// The record had written notes, but was imported before a corpus could hold them.
-    LostWritten,
     /// The record has clocks, evaluations or other notes that a program wrote.
     Automatic,
     /// The record has comments, variations or marks.
@@ -97,10 +93,9 @@ pub enum AnnotationLevel {
 
 impl AnnotationLevel {
     /// All levels in rising order. A corpus stores a level's index, so the order must not change.
-    pub const ALL: [Self; 5] =
-        [Self::None, Self::LostAutomatic, Self::LostWritten, Self::Automatic, Self::Written];
+    pub const ALL: [Self; 3] = [Self::None, Self::Automatic, Self::Written];
 
     pub fn has_notes(self) -> bool {
-        self >= Self::Automatic
+        self != Self::None
     }
 }

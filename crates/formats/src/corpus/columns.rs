@@ -292,7 +292,7 @@ impl RowGroupDecoder {
             },
             notes: (fields.notes && has_format_3).then(|| NoteColumns::read(stored)).transpose()?,
             import: stored.import,
-            annotations: stored.annotations.into(),
+            annotations: if has_format_3 { stored.annotations.into() } else { String::new() },
         })
     }
 

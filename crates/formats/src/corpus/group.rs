@@ -36,6 +36,7 @@ pub struct EncodedRowGroup {
     pub(super) chunks: Vec<EncodedColumnChunk>,
     pub(super) fingerprints: Vec<Fingerprint>,
     pub(super) annotations: String,
+    pub(super) notes: u64,
 }
 
 /// A collector that puts the records that a corpus lacks into row groups.
@@ -128,8 +129,10 @@ impl UnencodedRowGroup {
         }
         let chunks =
             encoders.into_iter().map(ColumnChunkEncoder::finish).collect::<Result<_, _>>()?;
+        let notes = self.records.iter().filter_map(|record| record.game.notes.as_ref());
+        let notes = notes.map(|notes| notes.size() as u64).sum();
         let annotations = annotations::digits_of(&self.records);
-        Ok(EncodedRowGroup { repair: self.repair, chunks, fingerprints, annotations })
+        Ok(EncodedRowGroup { repair: self.repair, chunks, fingerprints, annotations, notes })
     }
 }
 

@@ -40,6 +40,8 @@ pub struct ImportResult {
     pub last_part: u64,
     /// The lost parts that the import did not restore.
     pub missing: Vec<MissingCorpusPart>,
+    /// The names of the restored parts that have fewer notes than they had.
+    pub with_fewer_notes: Vec<String>,
     /// The lost parts that the new games are presumed to replace, although that cannot be proved.
     pub presumed: Vec<MissingCorpusPart>,
     /// A message about a gap in the part numbers, for a corpus that does not list its parts.
@@ -376,6 +378,9 @@ impl CorpusImporter {
         if let Some((&index, _)) = filled {
             part.name.clone_from(&self.manifest.parts[index].name);
             part.continues_import = self.manifest.parts[index].continues_import;
+            if part.notes < self.manifest.parts[index].notes {
+                self.imported.with_fewer_notes.push(part.name.clone());
+            }
             self.manifest.parts[index] = part.clone();
             self.repairs.remove(&index);
             self.imported.restored += part.games;

@@ -127,6 +127,7 @@ impl InspectedCorpusPart {
             fingerprints: fingerprint::sum(&fingerprints),
             continues_import: false,
             was_format_1: false,
+            notes: 0,
         };
         Ok(Self { part, state, fingerprints })
     }

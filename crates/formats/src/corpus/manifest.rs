@@ -61,6 +61,13 @@ pub struct ManifestPartEntry {
     /// Whether the part's games were imported in format 1, and have been written again since.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub was_format_1: bool,
+    /// The bytes of `movetext` plus the entries of the lists, by which a repair sees lost notes.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub notes: u64,
+}
+
+fn is_zero(number: &u64) -> bool {
+    *number == 0
 }
 
 impl ManifestPartEntry {

@@ -22,6 +22,7 @@ pub struct CorpusPartWriter {
     path: PathBuf,
     writer: SerializedFileWriter<File>,
     fingerprints: Vec<Fingerprint>,
+    notes: u64,
 }
 
 pub struct HiddenCorpusPart {
@@ -40,10 +41,11 @@ impl CorpusPartWriter {
         let schema = GameColumns(&[]).to_batch().schema();
         let writer = ArrowWriter::try_new(File::create_new(&path)?, schema, Some(properties));
         let (writer, _) = writer.and_then(ArrowWriter::into_serialized_writer).map_err(io_error)?;
-        Ok(Self { path, writer, fingerprints: Vec::new() })
+        Ok(Self { path, writer, fingerprints: Vec::new(), notes: 0 })
     }
 
     pub fn append(&mut self, group: EncodedRowGroup) -> io::Result<()> {
+        self.notes += group.notes;
         self.fingerprints.extend(group.fingerprints);
         let index = self.writer.flushed_row_groups().len();
         if !group.annotations.is_empty() {
@@ -72,6 +74,7 @@ impl CorpusPartWriter {
             fingerprints: fingerprint::sum(&self.fingerprints),
             continues_import: false,
             was_format_1: false,
+            notes: self.notes,
         };
         Ok((HiddenCorpusPart { path: self.path, part }, self.fingerprints))
     }

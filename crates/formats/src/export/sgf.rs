@@ -78,13 +78,16 @@ pub fn sgf(game: &Game) -> String {
     text + ")\n"
 }
 
-/// Returns the letter after the `+` of a result, if the game was not won on points.
-fn way_of_winning(game: &Game) -> &'static str {
-    match (game.facts.winner.and_then(Winner::color), header::termination_of(game)) {
-        (Some(_), Some(Termination::Resignation)) => "R",
-        (Some(_), Some(Termination::Time)) => "T",
-        (Some(_), Some(Termination::Forfeit)) => "F",
-        _ => "",
+/// Returns what follows the `+` of a result: a letter or the margin, as far as it is known.
+fn way_of_winning(game: &Game) -> String {
+    let has_winner = game.facts.winner.and_then(Winner::color).is_some();
+    let margin = header::go_margin(|name| game.tags.get(name)).filter(|&points| points > 0.0);
+    match (header::termination_of(game).filter(|_| has_winner), margin) {
+        (Some(Termination::Resignation), _) => "R".into(),
+        (Some(Termination::Time), _) => "T".into(),
+        (Some(Termination::Forfeit), _) => "F".into(),
+        (Some(Termination::Score), Some(points)) => points.to_string(),
+        _ => String::new(),
     }
 }
 

@@ -18,7 +18,7 @@ pub use komi::{fox_komi, komi};
 pub use rank::{rank, split_name_and_rank};
 pub use result::{chess_result, chess_winner, go_winner, is_double_forfeit, result_text};
 pub use speed::{ComputerOrBoardVenue, WrittenDuration, speed, speed_named, speed_of_event};
-pub use termination::{termination, termination_in_words, termination_of};
+pub use termination::{go_margin, termination, termination_in_words, termination_of};
 pub use values::{elo, names_chess960, text, to_half_width, whole_number};
 
 /// Sets a game's identity from its tags, and a missing speed from the name of its event.

@@ -6,16 +6,16 @@ use moveweave_rules::{Color, Game, GameMoves, Position, Termination, Winner};
 /// The words that show how a game ended. The first that fits counts, so that running out of time
 /// against a bare king is `time`.
 const WORDS: [(Termination, &[&str]); 12] = [
-    (Termination::Time, &["time", "flag", "超时", "時間切", "时间", "시간"]),
+    (Termination::Time, &["time", "outoftime", "flag", "超时", "時間切", "时间", "시간"]),
     (Termination::Stalemate, &["stalemate"]),
-    (Termination::InsufficientMaterial, &["insufficient", "mating material"]),
+    (Termination::InsufficientMaterial, &["insufficient", "mating material", "material to mate"]),
     (Termination::Checkmate, &["checkmate", "mates", "mated"]),
     (Termination::Resignation, &["resign", "中盘", "中盤", "中押", "认输", "불계"]),
-    (Termination::Repetition, &["repetition", "fold"]),
+    (Termination::Repetition, &["repetition", "fold", "threefold"]),
     (Termination::FiftyMoves, &["fifty", "50-move", "50 move"]),
     (Termination::Agreement, &["agree"]),
     (Termination::Adjudication, &["adjudicat", "tcec", "syzygy", "tb position"]),
-    (Termination::Abandoned, &["abandon", "connect", "nostart", "aborted"]),
+    (Termination::Abandoned, &["abandon", "connect", "disconnect", "nostart", "aborted"]),
     (Termination::Forfeit, &["forfeit", "infraction", "illegal", "cheat", "不戦", "기권"]),
     (Termination::Score, &["score", "point", "目", "子", "집"]),
 ];
@@ -46,6 +46,7 @@ pub fn termination<'a>(
     };
     let by_words = (tag("TerminationDetails").into_iter().chain(stated))
         .find_map(termination_in_words)
+        .filter(|&it| it != Termination::Score)
         .or_else(status)
         .or_else(|| termination_in_words(closing_remark(movetext?)?));
     let by_board = || last_position_shows(Position::after(play).chess_board(), winner);
@@ -60,29 +61,44 @@ pub fn termination<'a>(
 pub fn termination_in_words(text: &str) -> Option<Termination> {
     // Chess.com begins with the winner's name, which may contain any of the words.
     let text = text.rsplit_once(" won ").map_or(text, |(_, how)| how).to_lowercase();
-    let fits = |(_, words): &&(_, &[&str])| words.iter().any(|word| text.contains(word));
+    let fits = |(_, words): &&(_, &[&str])| words.iter().any(|word| starts_a_word(&text, word));
     WORDS.iter().find(fits).map(|&(termination, _)| termination)
+}
+
+fn starts_a_word(text: &str, word: &str) -> bool {
+    let follows_a_letter = |at: usize| text[..at].ends_with(|c: char| c.is_ascii_alphabetic());
+    text.match_indices(word).any(|(at, _)| !word.is_ascii() || !follows_a_letter(at))
 }
 
 /// Returns the last comment of a game if a server wrote it, as in `{Black forfeits on time}`.
 fn closing_remark(movetext: &str) -> Option<&str> {
-    const ENDINGS: [&str; 9] = [
-        "resigns",
-        "checkmated",
-        "forfeits ",
-        "wins ",
-        "loses ",
-        "disconnects",
-        "ran out ",
-        "drawn by ",
-        "by ",
+    const ENDINGS: [&str; 14] = [
+        " resigns",
+        " mates",
+        " checkmated",
+        " on time",
+        " disconnects",
+        " by disconnection",
+        " by adjudication",
+        " by checkmate",
+        " by resignation",
+        " stalemate",
+        " repetition",
+        " agreement",
+        " rule",
+        " material to mate",
     ];
     let (_, comment) = movetext.strip_suffix('}')?.rsplit_once('{')?;
-    let (subject, rest) = comment.rsplit(", ").next()?.split_once(' ')?;
-    let is_from_server = matches!(subject, "White" | "Black" | "Game" | "Draw")
-        && ENDINGS.iter().any(|ending| rest.starts_with(ending))
-        && rest.split(' ').count() <= 4;
-    is_from_server.then_some(rest)
+    // The remark may follow an engine's score and time, or the result.
+    let remark = comment.rsplit("s, ").next()?.trim_start_matches(|c: char| !c.is_alphabetic());
+    let remark = remark.trim_end_matches(['.', ' ']);
+
+    let (subject, _) = remark.split_once(' ')?;
+    let is_from_server = matches!(subject, "White" | "Black" | "Game" | "Draw" | "Neither")
+        && ENDINGS.iter().any(|ending| remark.ends_with(ending))
+        && !remark.contains([',', '.', ';'])
+        && (remark.split(' ').count() <= 7 || remark.contains("ran out of time"));
+    is_from_server.then_some(remark)
 }
 
 /// Returns the ending that a position forces, if the result does not contradict it.
@@ -104,34 +120,45 @@ fn last_position_shows(board: &Board, winner: Option<Winner>) -> Option<Terminat
 }
 
 fn go_termination<'a>(tag: impl Fn(&str) -> Option<&'a str>) -> Option<Termination> {
-    // Tygem has three codes for each side's win: on points, by resignation and on time.
-    let gib_code = || tag("GAMEINFOMAIN")?.split(',').find_map(|it| it.strip_prefix("GRLT:"));
-    let result = match tag("REX")
-        .or_else(|| tag("RE"))
-        .or_else(|| tag("Result"))
-        .or_else(|| tag("Winner"))
-    {
-        Some(result) => result.trim(),
-        None => {
-            return match gib_code()? {
-                "0" | "1" => Some(Termination::Score),
-                "3" | "4" => Some(Termination::Resignation),
-                "7" | "8" => Some(Termination::Time),
-                _ => None,
-            };
-        }
+    let Some(result) = go_result(&tag) else {
+        // Tygem has three codes for each side's win: on points, by resignation and on time.
+        return match gib_field(&tag, "GRLT:")? {
+            "0" | "1" => Some(Termination::Score),
+            "3" | "4" => Some(Termination::Resignation),
+            "7" | "8" => Some(Termination::Time),
+            _ => None,
+        };
     };
 
-    // SGF writes `B+R`, UGF `B,C`, and NGF `Black wins by 0.5!`.
-    let margin = result.rsplit(['+', ',', ' ']).next()?.trim_end_matches(['!', '.']);
-    let has_winner = margin.len() < result.len();
-    match margin {
-        "R" | "r" | "C" if has_winner => Some(Termination::Resignation),
-        "T" | "t" if has_winner => Some(Termination::Time),
-        "F" | "f" if has_winner => Some(Termination::Forfeit),
-        _ if has_winner && margin.parse::<f32>().is_ok_and(f32::is_finite) => {
-            termination_in_words(result).or(Some(Termination::Score))
-        }
-        _ => termination_in_words(result),
+    match last_word(result) {
+        Some("R" | "r" | "Res" | "C") => Some(Termination::Resignation),
+        Some("T" | "t") => Some(Termination::Time),
+        Some("F" | "f") => Some(Termination::Forfeit),
+        _ => termination_in_words(result).or(go_margin(tag).map(|_| Termination::Score)),
     }
+}
+
+/// Returns the points by which a game of Go was won, if its result gives them as a number.
+pub fn go_margin<'a>(tag: impl Fn(&str) -> Option<&'a str>) -> Option<f32> {
+    let margin: f32 = match go_result(&tag) {
+        Some(result) => last_word(result)?.parse().ok()?,
+        None => gib_field(&tag, "ZIPSU:")?.parse::<f32>().ok()? / 10.0,
+    };
+    margin.is_finite().then_some(margin)
+}
+
+/// Returns the result as SGF, NGF or UGF has it. An export that could give `RE` only the winner has
+/// the words in `REX`.
+fn go_result<'a>(tag: &impl Fn(&str) -> Option<&'a str>) -> Option<&'a str> {
+    let result = ["RE", "Result", "Winner"].into_iter().find_map(tag)?.trim();
+    Some(tag("REX").filter(|_| matches!(result, "B+" | "W+" | "?")).unwrap_or(result))
+}
+
+/// Returns what follows the winner in `B+R`, in `B,C` and in `Black wins by 0.5!`.
+fn last_word(result: &str) -> Option<&str> {
+    Some(result.rsplit_once(['+', ',', ' '])?.1.trim_end_matches(['!', '.']))
+}
+
+fn gib_field<'a>(tag: &impl Fn(&str) -> Option<&'a str>, name: &str) -> Option<&'a str> {
+    tag("GAMEINFOMAIN")?.split(',').find_map(|field| field.strip_prefix(name))
 }

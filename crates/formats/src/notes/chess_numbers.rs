@@ -52,7 +52,9 @@ fn eval_command(argument: &str) -> Option<(MoveMeasure, f64)> {
         return Some((EvalMate, decimal(&[sign, moves].concat())?));
     }
     let is_in_centipawns = depth.is_some() && !score.contains('.');
-    Some((EvalCp, decimal(score)? * if is_in_centipawns { 1.0 } else { 100.0 }))
+    let centipawns = decimal(score)? * if is_in_centipawns { 1.0 } else { 100.0 };
+    // ChessBase's scores near 32,767 stand for a mate, in a way that is not published.
+    (!is_in_centipawns || centipawns.abs() < 30_000.0).then_some((EvalCp, centipawns))
 }
 
 /// Parses an engine's score in pawns, or a mate such as `-M6`. Engine matches count a mate in plies
@@ -89,7 +91,14 @@ fn read_tcec(text: &str, add: NumberReceiver<'_>) {
 fn read_cutechess(text: &str, mover: Color, add: NumberReceiver<'_>) {
     let duration = |word: &str| decimal(word.strip_suffix('s')?);
     let mut fields = text.split(',').map(str::trim);
-    let Some((score, time)) = fields.next().and_then(|first| first.split_once(' ')) else { return };
+    let first = fields.next().unwrap_or_default();
+    let Some((score, time)) = first.split_once(char::is_whitespace) else {
+        // A move without a search has only its time.
+        return duration(first)
+            .filter(|_| first.contains('.'))
+            .into_iter()
+            .for_each(|it| add(Elapsed, it));
+    };
     let score = score.split_once('/').filter(|(_, depth)| depth.parse::<u16>().is_ok());
     let (Some((score, _)), Some(spent)) = (score, duration(time.trim())) else { return };
 

@@ -9,8 +9,11 @@ mod sgf_nodes;
 
 use std::borrow::Cow;
 
-use moveweave_rules::notes::{AnnotatedLine, GameNotes, GameTree, MoveMeasurements, Note};
-use moveweave_rules::{Game, GameKind, GameMoves};
+use moveweave_rules::notes::MoveMeasure::{self, EvalCp, EvalMate};
+use moveweave_rules::notes::{
+    AnnotatedLine, GameNotes, GameTree, MoveMeasurements, Note, TreeNode,
+};
+use moveweave_rules::{AnnotationLevel, Game, GameKind, GameMoves};
 
 pub(crate) use self::chess_numbers::standard_clock;
 pub use self::marks::{BoardMark, MarkShape, marks};
@@ -38,6 +41,25 @@ pub fn movetext(game: &Game) -> Option<Cow<'_, str>> {
     Some(movetext.as_ref().map_or_else(written, Cow::from))
 }
 
+/// Gives a game one comment in place of any other notes, to keep a text that cannot be read. The
+/// game is marked as annotated even if `keeps_notes` is false.
+pub(crate) fn add_as_last_comment(game: &mut Game, text: &str, keeps_notes: bool) {
+    game.identity.annotation = AnnotationLevel::Written;
+    if !keeps_notes {
+        return;
+    }
+
+    let mut tree = GameTree::of_moves(game.play());
+    let mut text = String::from_iter(sgf_escapes::printable(text.trim()));
+    if game.kind.is_chess() {
+        text = text.replace('{', "(").replace('}', ")");
+    } else if game.moves.is_empty() {
+        tree.lines[0].nodes.push(TreeNode::default());
+    }
+    tree.lines[0].last_notes().push(Note::Comment(text));
+    game.notes = of_tree(&tree, game.play());
+}
+
 /// Returns the clocks and evaluations that the notes of a line give for each of its moves.
 pub fn measure(line: &AnnotatedLine, kind: GameKind) -> MoveMeasurements {
     let mut measurements = MoveMeasurements::default();
@@ -45,7 +67,14 @@ pub fn measure(line: &AnnotatedLine, kind: GameKind) -> MoveMeasurements {
     for (index, (mover, notes)) in moves.enumerate() {
         if kind.is_chess() {
             for comment in notes.iter().filter_map(Note::as_comment) {
-                let add = &mut |measure, value| measurements.add(measure, index, value);
+                // A move has one evaluation, in centipawns or as a mate.
+                let add = &mut |measure: MoveMeasure, value| {
+                    let is_judged =
+                        [EvalCp, EvalMate].iter().any(|&it| measurements.get(it, index).is_some());
+                    if !(is_judged && measure.is_whole()) {
+                        measurements.add(measure, index, value);
+                    }
+                };
                 chess_numbers::read(comment, mover, add);
             }
         } else {

@@ -34,6 +34,32 @@ pub fn game_tree(game: &Game) -> Result<GameTree, ParseFailure> {
 
 /// Adds the notes of `copy` to `game`, and returns whether that has changed the game.
 pub fn merge_notes(game: &mut Game, copy: &Game) -> Result<bool, ParseFailure> {
+    let has_new_summary = merge_tag(game, copy, "GC", "\n");
+    let has_new_notes = merge_trees(game, copy)?;
+    if has_new_notes {
+        merge_tag(game, copy, if game.kind.is_chess() { "Annotator" } else { "AN" }, "; ");
+    }
+    Ok(has_new_summary || has_new_notes)
+}
+
+/// Adds the value that `copy` has for a tag to that of `game`, and returns whether it was new.
+fn merge_tag(game: &mut Game, copy: &Game, name: &str, separator: &str) -> bool {
+    let own = game.tags.get(name).unwrap_or_default().trim();
+    let Some(theirs) =
+        copy.tags.get(name).map(str::trim).filter(|it| *it != "?" && !own.contains(it))
+    else {
+        return false;
+    };
+
+    let value = if matches!(own, "" | "?") { theirs.into() } else { [own, theirs].join(separator) };
+    let mut tags = RawGameTags::default();
+    let others = game.tags.iter().filter(|(other, _)| !other.eq_ignore_ascii_case(name));
+    others.chain([(name, &*value)]).for_each(|(name, value)| tags.push(name, value));
+    game.tags = tags;
+    true
+}
+
+fn merge_trees(game: &mut Game, copy: &Game) -> Result<bool, ParseFailure> {
     let mut theirs = game_tree(copy)?;
     if !theirs.has_notes() {
         return Ok(false);

@@ -1,8 +1,7 @@
 //! Parses Tygem's GIB format: `\[NAME=value\]` headers, then one move per line.
 
 use moveweave_rules::go::HandicapConvention;
-use moveweave_rules::notes::{GameTree, Note, TreeNode};
-use moveweave_rules::{AnnotationLevel, Color, Game, GoRank, TimeOfDay, Winner};
+use moveweave_rules::{Color, Game, GoRank, TimeOfDay, Winner};
 
 use super::go_record::{UnvalidatedGoGame, UnvalidatedGoMove};
 use super::scan::{parse_number, records_opening_with};
@@ -80,23 +79,13 @@ fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> ParsedGame
     read_headers(&mut game);
     header::complete_from_tags(&mut game);
     if commentary.first().is_some_and(|(_, line)| line.starts_with(b"\\RS")) {
-        add_commentary(&mut game, commentary, settings);
+        // The format of a commentary's diagrams is not published, so they are kept as text.
+        let lines = commentary.iter().map(|(_, line)| *line);
+        let decoder = TextDecoder::of_texts(lines.clone(), settings.charset);
+        let text = Vec::from_iter(lines.map(|line| decoder.decode(line))).join("\n");
+        notes::add_as_last_comment(&mut game, &text, settings.keeps_notes);
     }
     Ok(game)
-}
-
-/// Keeps the diagrams of a commentary as the text of a comment, as their format is not published.
-fn add_commentary(game: &mut Game, lines: &[(usize, &[u8])], settings: ParseSettings) {
-    game.identity.annotation = AnnotationLevel::Written;
-    if settings.keeps_notes {
-        let decoder = TextDecoder::of_texts(lines.iter().map(|(_, line)| *line), settings.charset);
-        let text = Vec::from_iter(lines.iter().map(|(_, line)| decoder.decode(line))).join("\n");
-        let mut tree = GameTree::of_moves(game.play());
-        let nodes = &mut tree.lines[0].nodes;
-        nodes.resize(nodes.len().max(1), TreeNode::default());
-        tree.lines[0].last_notes().push(Note::Comment(text));
-        game.notes = notes::of_tree(&tree, game.play());
-    }
 }
 
 fn board_size(header: &[u8]) -> Option<u32> {

@@ -3,22 +3,27 @@
 use std::io::{self, BufWriter, Write};
 
 use moveweave_formats::corpus::GameColumns;
+use moveweave_formats::notes::movetext;
 use moveweave_formats::parse::remove_notes;
 use moveweave_formats::table::{BYTE_ORDER_MARK, CsvWriter, Table};
 use moveweave_formats::{GameRecord, NeededFields, ReadError, RecordBuffer, export};
 use moveweave_report::features::games::{flat_columns, write_json};
-use moveweave_rules::GameKind;
+use moveweave_rules::{Game, GameKind};
 use moveweave_store::{GameSource, ReadCounts};
 
 use crate::{Error, GameFormat, GamesOptions};
 
 const GAMES_PER_CSV_BATCH: usize = 1000;
+/// The most characters that Excel keeps in a cell.
+const EXCEL_CELL_CHARACTERS: usize = 32_767;
 const GAMES_PER_ARROW_BATCH: usize = 16_000;
 
 pub(crate) struct ExportedGameCounts {
     pub counts: ReadCounts,
     /// The number of selected games that the format cannot hold.
     pub unsuited: u64,
+    /// The number of games whose `movetext` is too long for a cell of Excel.
+    pub long_cells: u64,
 }
 
 pub(crate) fn export_games(
@@ -29,12 +34,17 @@ pub(crate) fn export_games(
     let mut out = BufWriter::with_capacity(1 << 16, out);
     let format = options.format;
     let mut unsuited = 0;
+    let mut long_cells = 0;
     let counts = match format {
         GameFormat::Jsonl => for_each(games, options, |record| write_json(&mut out, record))?,
-        GameFormat::Csv => write_csv(games, options, &mut out)?,
+        GameFormat::Csv => write_csv(games, options, &mut out, |_| ())?,
         GameFormat::Excel => {
             out.write_all(BYTE_ORDER_MARK)?;
-            write_csv(games, options, &mut out)?
+            let count_if_long = |game: &Game| {
+                let length = movetext(game).map_or(0, |text| text.encode_utf16().count());
+                long_cells += u64::from(length > EXCEL_CELL_CHARACTERS);
+            };
+            write_csv(games, options, &mut out, count_if_long)?
         }
         GameFormat::Sgf | GameFormat::Pgn => {
             for_each(games, options, |GameRecord { game, .. }| match (format, game.kind) {
@@ -52,7 +62,7 @@ pub(crate) fn export_games(
         }
     };
     out.flush()?;
-    Ok(ExportedGameCounts { counts, unsuited })
+    Ok(ExportedGameCounts { counts, unsuited, long_cells })
 }
 
 /// Gives each game to `receive`, with its notes unless the options leave them out.
@@ -75,12 +85,16 @@ fn write_csv(
     games: &GameSource,
     options: &GamesOptions,
     out: impl Write + Send,
+    mut inspect: impl FnMut(&Game) + Send,
 ) -> Result<ReadCounts, Error> {
     let mut writer = CsvWriter::new(out);
     let mut batch = RecordBuffer::of(GAMES_PER_CSV_BATCH);
-    let counts = for_each(games, options, |record| match batch.push(record.clone()) {
-        Some(full) => writer.write(&flat_columns(&full).into_batch()),
-        None => Ok(()),
+    let counts = for_each(games, options, |record| {
+        inspect(&record.game);
+        match batch.push(record.clone()) {
+            Some(full) => writer.write(&flat_columns(&full).into_batch()),
+            None => Ok(()),
+        }
     })?;
     if counts.games > 0 {
         writer.write(&flat_columns(&batch.take()).into_batch())?;

@@ -24,12 +24,19 @@ pub fn games(
     options: &GamesOptions,
     out: impl Write + Send,
 ) -> Result<Outcome<GamesSummary>, Error> {
-    let ExportedGameCounts { counts, unsuited } =
+    let ExportedGameCounts { counts, unsuited, long_cells } =
         input.run(|| export_games(&source(input, options)?, options, out))?;
     require_some_game(input, &counts)?;
 
     let written = counts.selected - unsuited;
     let mut draft = DraftOutcome::from(features::games::present(counts.selected, written));
+    if long_cells > 0 {
+        draft.presentation.warn(format!(
+            "Excel will cut short the notes of {}, which are too long for a cell; keep the \
+             sources, or leave the notes out with `no_notes`",
+            count(long_cells, "game")
+        ));
+    }
     if unsuited > 0 {
         let problem = unsuited_games(unsuited, options.format);
         if written == 0 {

@@ -65,8 +65,10 @@ fn exported_games_read_back_the_same() {
             let is_kept = |key: &str| match key {
                 "file" | "game_index" | "tags" => false,
                 "result" => format == "pgn",
-                // Other formats may say that a game was counted, but not give the margin.
-                "termination" => before[key] != "score" || before["tags"]["RE"].is_string(),
+                // GIB may say that a game was counted, but not give the margin.
+                "termination" => {
+                    before[key] != "score" || !before["file"].to_string().contains(".gib")
+                }
                 _ => true,
             };
             for (key, value) in before.as_object().unwrap().iter().filter(|(key, _)| is_kept(key)) {

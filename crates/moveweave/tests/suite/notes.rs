@@ -361,3 +361,62 @@ fn a_review_from_pandanet_has_its_comments_and_variations() {
     let movetext = field(Scratch::new().write("in", record), &["in"], "movetext");
     assert_eq!(movetext, [r";B[cc]C[Ash \[ 2k\]: Hi](;W[gg])(;W[ee]C[Better])"]);
 }
+
+#[test]
+fn a_table_keeps_a_comment_without_moves_and_a_movetext_that_was_cut() {
+    let scratch = Scratch::new();
+    scratch
+        .write("in", named("{Intro}") + &named(&format!("1. e4 {{{}}} e5", "long ".repeat(7000))));
+    scratch
+        .warns(&["games", "in", "--format", "excel"], "Excel will cut short the notes of 1 game");
+
+    let mut games = scratch.games(&["in"]);
+    games[1]["movetext"] = "1. e4 {long lo".into();
+    scratch
+        .write("cut", format!("{}\n{}\n", games[0], games[1]))
+        .warns(&["info", "cut"], "kept as a comment");
+    assert_eq!(field(&scratch, &["cut"], "movetext"), ["{Intro}", "1. e4 e5 {1. e4 (long lo}"]);
+}
+
+#[test]
+fn a_row_takes_notes_from_a_record_and_from_lists_beside_its_moves() {
+    let row = json!({
+        "moves": "e4 e5", "pgn": "1. e4 {nice} e5 {[%eval 0.1]}",
+        "eval_cp": [25, 99], "clocks": [180, 179],
+    });
+    let scratch = Scratch::new();
+    scratch
+        .write("in", row.to_string())
+        .warns(&["games", "in"], "'eval_cp' and the moves' notes disagree");
+    assert_eq!(
+        field(&scratch, &["in"], "movetext"),
+        ["1. e4 {nice} { [%eval 0.25] } 1... e5 { [%eval 0.1] }"]
+    );
+}
+
+#[test]
+fn a_repair_says_that_later_notes_are_missing() {
+    let scratch = Scratch::new();
+    scratch.write("bare", named("1. e4 e5")).write("annotated", named("1. e4 {precious} e5"));
+    for source in ["bare", "annotated"] {
+        scratch.ok(&["import", source, "-o", "corpus"]);
+    }
+    std::fs::remove_file(scratch.path("corpus/part-0000001.parquet")).unwrap();
+
+    scratch.warns(&["import", "bare", "-o", "corpus"], "fewer notes than it had");
+    scratch.ok(&["import", "annotated", "-o", "corpus"]);
+    assert_eq!(field(&scratch, &["corpus"], "movetext"), ["1. e4 {precious} 1... e5"]);
+}
+
+#[test]
+fn a_comment_on_the_position_does_not_decide_how_a_game_ended() {
+    let scratch = Scratch::new();
+    let remarks = ["White wins time", "Now, Black loses the connected pawns", "1-0 Black resigns."];
+    scratch.write("a", remarks.map(|text| named(&format!("1. e4 {{{text}}}"))).concat());
+    scratch.write("b", "(;RE[W+R]REX[one source has W+6.5];B[aa])");
+    let resigned = json!("resignation");
+    assert_eq!(
+        field(&scratch, &["a", "b"], "termination"),
+        [Value::Null, Value::Null, resigned.clone(), resigned]
+    );
+}

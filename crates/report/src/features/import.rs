@@ -66,6 +66,13 @@ pub fn present(corpus: &Path, imported: &ImportResult) -> (ImportSummary, Presen
             corpus.join(name).display()
         ));
     }
+    for name in &imported.with_fewer_notes {
+        presentation.warn(format!(
+            "{} has all its games again, but fewer notes than it had; import the sources of its \
+             later notes too, one at a time",
+            corpus.join(name).display()
+        ));
+    }
     for part in &imported.presumed {
         presentation.warn(format!(
             "{}; the new games are taken for the rest, so import any other sources that it had",

@@ -1,6 +1,7 @@
 //! Adds the notes of one tree to another tree of the same game.
 
-use super::{AnnotatedLine, GameTree, Note, TreeNode, comment_parts};
+use super::comment_difference::what_is_new;
+use super::{AnnotatedLine, GameTree, Note, TreeNode};
 
 /// A node of a tree, or the place after the last node of a line.
 #[derive(Clone, Copy)]
@@ -146,7 +147,7 @@ fn add_notes(notes: &mut Vec<Note>, more: &[Note]) {
             _ if notes.contains(note) => {}
             Note::Nag(_) => notes.insert(before_variations(notes), note.clone()),
             Note::Comment(text) => {
-                let new = what_is_new(text, notes);
+                let new = what_is_new(text, notes.iter().filter_map(Note::as_comment));
                 new.into_iter()
                     .for_each(|new| notes.insert(before_variations(notes), Note::Comment(new)));
             }
@@ -157,21 +158,6 @@ fn add_notes(notes: &mut Vec<Note>, more: &[Note]) {
 
 fn before_variations(notes: &[Note]) -> usize {
     notes.iter().position(|note| matches!(note, Note::Variation(_))).unwrap_or(notes.len())
-}
-
-/// Returns a comment without the commands and the prose that `notes` have already.
-fn what_is_new(comment: &str, notes: &[Note]) -> Option<String> {
-    let known = notes.iter().filter_map(Note::as_comment).flat_map(comment_parts);
-    // SGF has one comment for a node, so an earlier merge has joined them as lines of one text.
-    let known = String::from_iter(known.map(|part| format!("\n{part}\n")));
-    let parts = Vec::from_iter(comment_parts(comment).map(|part| part.to_string()));
-    let new = Vec::from_iter(parts.iter().filter(|part| !known.contains(&format!("\n{part}\n"))));
-
-    match new.len() {
-        0 => None,
-        count if count == parts.len() => Some(comment.into()),
-        _ => Some(Vec::from_iter(new.into_iter().map(String::as_str)).join(" ")),
-    }
 }
 
 /// Adds values to a list of points. Another property has room for one value, so a second one goes

@@ -4,6 +4,7 @@
 //! changes them parses that into a [`GameTree`].
 
 mod comment;
+mod comment_difference;
 mod measurements;
 mod merge;
 mod tree;
@@ -22,6 +23,12 @@ pub struct GameNotes {
 }
 
 impl GameNotes {
+    /// Returns a measure of how much the notes hold: the bytes of their text, and their numbers.
+    pub fn size(&self) -> usize {
+        let lists = MoveMeasure::ALL.iter().map(|&measure| self.measurements.steps(measure).len());
+        self.movetext.as_ref().map_or(0, String::len) + lists.sum::<usize>()
+    }
+
     /// Appends the notes in a packed form. The layout may change in any release.
     pub fn pack(&self, bytes: &mut Vec<u8>) {
         let text = self.movetext.as_deref().unwrap_or_default();

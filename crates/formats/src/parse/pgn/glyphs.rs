@@ -44,6 +44,10 @@ pub fn visit_nag(text: &[u8], visitor: &mut impl MovetextVisitor) -> usize {
 /// Visits a word that is no move, or the end of a move's word: as NAGs as far as it consists of
 /// known symbols, and else as a remark.
 pub fn visit_symbols(mut text: &[u8], visitor: &mut impl MovetextVisitor) {
+    // The one symbol that Windows-1252 has is `±`.
+    if text == b"\xb1" {
+        text = "±".as_bytes();
+    }
     while let Some((symbol, nag)) = SYMBOLS.iter().find(|(it, _)| text.starts_with(it.as_bytes())) {
         visitor.nag(*nag);
         text = &text[symbol.len()..];

@@ -79,8 +79,7 @@ pub fn chess_game(cell: &str, result: &str, start: Game, settings: ParseSettings
     let game = pgn::game_from_movetext(cell.as_bytes(), result, start, settings)?;
     // The PGN parser skips numbers and signs, but a cell with nothing else is not a game.
     let is_annotation = cell.is_empty()
-        || cell.starts_with("{ ")
-        || cell.starts_with("; ")
+        || game.identity.annotation.has_notes() && cell.starts_with(['{', ';', '$'])
         || header::chess_result(cell.as_bytes()).is_some();
     if game.moves.is_empty() && !is_annotation && cell != "0-0" {
         return Err(not_moves(cell));

@@ -55,7 +55,7 @@ impl<'a> GameRow<'a> {
             self.bring_tags_up_to_date(&mut game, &recorded);
         }
         self.add_tags(&mut game, moves_cell);
-        self.add_notes(&mut game, settings)?;
+        self.add_notes(&mut game, moves_cell, settings)?;
         self.bring_termination_up_to_date(&mut game);
         header::complete_from_tags(&mut game);
         Ok(game)

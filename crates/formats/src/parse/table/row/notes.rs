@@ -5,10 +5,11 @@ use moveweave_rules::{AnnotationLevel, Game};
 use serde_json::Value;
 
 use super::{GameRow, NamedTableCell, is_missing, unreadable};
-use crate::ParseFailure;
 use crate::parse::annotated::merge_notes;
 use crate::parse::table::column::{ColumnRole, MovesColumnNameKind};
+use crate::parse::table::moves::whole_record;
 use crate::parse::types::ParseSettings;
+use crate::{ParseFailure, notes};
 
 const MOVETEXT: ColumnRole = ColumnRole::Moves(MovesColumnNameKind::Movetext);
 
@@ -17,39 +18,76 @@ impl GameRow<'_> {
     pub(super) fn holds_only_notes(&self, cell: &NamedTableCell<'_>) -> bool {
         cell.column == MOVETEXT
             && (self.tags.is_some() || self.has_column(ColumnRole::GameIndex))
-            && self
-                .value(ColumnRole::Moves(MovesColumnNameKind::Moves))
-                .is_some_and(|it| it != "[]")
+            && self.has_column(ColumnRole::Moves(MovesColumnNameKind::Moves))
     }
 
-    /// Adds the notes of an export's `movetext`, and the numbers in any lists.
+    /// Adds the notes of an export's `movetext`, of a record beside the moves, and of any lists.
     pub(super) fn add_notes(
         &self,
         game: &mut Game,
+        moves_cell: Option<&NamedTableCell<'_>>,
         settings: ParseSettings,
     ) -> Result<(), ParseFailure> {
-        let movetext = self
-            .cell(MOVETEXT)
-            .filter(|cell| self.holds_only_notes(cell) && !is_missing(&cell.text));
-        if let Some(cell) = movetext {
-            let annotated = self.play(&cell.text, settings)?;
-            if annotated.play() != game.play() {
-                let warning = "the columns 'moves' and 'movetext' disagree, and 'moves' counts";
-                game.header_warning = Some(warning.into());
+        let mut has_its_moves = true;
+        for cell in
+            self.cells.iter().filter(|cell| cell.column.is_moves() && !is_missing(&cell.text))
+        {
+            if self.holds_only_notes(cell) && !cell.text.is_empty() {
+                has_its_moves = self.add_movetext(game, &cell.text, settings)?;
+            } else if cell.text.contains('{') && moves_cell.is_some_and(|it| it.name != cell.name) {
+                // The cell stays among the tags, so nothing is lost if it is another game.
+                let other = whole_record(&cell.text, settings)
+                    .unwrap_or_else(|| self.play(&cell.text, settings));
+                if let Some(other) = other.ok().filter(|other| other.play() == game.play()) {
+                    take_notes(game, other)?;
+                }
             }
-            take_notes(game, annotated)?;
         }
 
-        let measurements = self.measurements(game);
-        if !measurements.is_empty() {
+        let listed = self.measurements(game);
+        if has_its_moves && !listed.is_empty() {
             let mut measured = Game::of(game.play());
             measured.identity.annotation = AnnotationLevel::Automatic;
-            let is_known = game.notes.as_ref().is_some_and(|it| it.measurements == measurements);
-            let is_wanted = settings.keeps_notes && !is_known && movetext.is_none();
+            let measurements = new_measurements(game, listed);
+            let is_wanted = settings.keeps_notes && !measurements.is_empty();
             measured.notes = is_wanted.then(|| GameNotes { movetext: None, measurements }.into());
             take_notes(game, measured)?;
         }
         Ok(())
+    }
+
+    /// Adds the notes of a `movetext`, and returns whether it has the game's moves. A text that
+    /// cannot be read, as when a spreadsheet has cut it short, is kept as a comment.
+    fn add_movetext(
+        &self,
+        game: &mut Game,
+        text: &str,
+        settings: ParseSettings,
+    ) -> Result<bool, ParseFailure> {
+        let annotated = self.play(text, settings).ok();
+        let agrees = annotated.as_ref().is_some_and(|it| it.play() == game.play());
+        let can_branch = agrees || !game.moves.is_empty();
+
+        if let Some(annotated) = annotated.filter(|_| can_branch) {
+            let warning = "the columns 'moves' and 'movetext' disagree, and 'moves' counts";
+            game.header_warning = game.header_warning.take().or((!agrees).then(|| warning.into()));
+            take_notes(game, annotated)?;
+        } else {
+            let warning = "'movetext' does not have the game's moves, and is kept as a comment";
+            game.header_warning = Some(warning.into());
+            notes::add_as_last_comment(game, text, settings.keeps_notes);
+        }
+        Ok(agrees)
+    }
+
+    /// Returns whether the row has any of Lichess's own columns, which shows the unit of `clocks`.
+    fn is_from_lichess(&self) -> bool {
+        self.cells.iter().any(|cell| {
+            matches!(
+                cell.column,
+                ColumnRole::CreatedAt | ColumnRole::Status | ColumnRole::LichessAnalysis
+            ) || ["perf", "players", "clock"].contains(&cell.name.split('.').next().unwrap_or(""))
+        })
     }
 
     /// Returns the numbers of all lists in the row, as far as the game has moves for them.
@@ -61,7 +99,9 @@ impl GameRow<'_> {
         for cell in self.cells.iter().filter(|cell| cell.text.starts_with('[')) {
             let (measure, unit) = match cell.column {
                 ColumnRole::Measure(measure) if measure.suits(game.kind) => (measure, 1.0),
-                ColumnRole::LichessClocks if is_chess => (MoveMeasure::Clock, 0.01),
+                ColumnRole::LichessClocks if is_chess && self.is_from_lichess() => {
+                    (MoveMeasure::Clock, 0.01)
+                }
                 ColumnRole::LichessAnalysis if is_chess => {
                     add_lichess_analysis(&cell.text, plies, &mut measurements);
                     continue;
@@ -79,6 +119,29 @@ impl GameRow<'_> {
         }
         measurements
     }
+}
+
+/// Returns those of the `listed` numbers that the game's notes lack. If the notes have other values
+/// for some, theirs count, and the game gets a warning.
+fn new_measurements(game: &mut Game, listed: MoveMeasurements) -> MoveMeasurements {
+    let Some(notes) = &game.notes else { return listed };
+    let mut new = MoveMeasurements::default();
+    for &measure in MoveMeasure::ALL {
+        // Lichess rounds the clocks in its PGN to seconds.
+        let tolerance = if measure == MoveMeasure::Clock { 1.0 } else { 0.001 };
+        for index in 0..game.moves.len() {
+            match (listed.get(measure, index), notes.measurements.get(measure, index)) {
+                (Some(value), None) => new.add(measure, index, value),
+                (Some(value), Some(own)) if (value - own).abs() >= tolerance => {
+                    let warning =
+                        format!("'{measure}' and the moves' notes disagree, and the notes count");
+                    game.header_warning.get_or_insert(warning);
+                }
+                _ => {}
+            }
+        }
+    }
+    new
 }
 
 /// Gives `game` the notes of `other`, which has the same start.
