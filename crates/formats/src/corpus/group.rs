@@ -85,6 +85,21 @@ impl UnencodedRowGroup {
         Self { repair: None, records }
     }
 
+    /// Makes room in the columns that have a value for each move.
+    fn reserve_lists(&self, encoders: &mut [ColumnChunkEncoder]) {
+        let games = || self.records.iter().map(|record| &record.game);
+        for (column, encoder) in SCHEMA.columns().iter().zip(encoders) {
+            let notes = games().filter_map(|game| game.notes.as_ref());
+            encoder.reserve(match column.path().parts()[0].as_str() {
+                "moves" => games().map(|game| game.moves.len()).sum(),
+                name if let Ok(measure) = name.parse() => {
+                    notes.map(|it| it.measurements.steps(measure).len()).sum()
+                }
+                _ => 0,
+            });
+        }
+    }
+
     pub(super) fn encode(self) -> Result<EncodedRowGroup, ParquetError> {
         use CorpusColumnGetter::{
             Fingerprint, GameIndex, Komi, Measure, Moves, Movetext, Number, Tags, Text,
@@ -96,6 +111,8 @@ impl UnencodedRowGroup {
         let mut measure_indices: [MeasureDictionaryIndices; MoveMeasure::ALL.len()] =
             Default::default();
         let mut fingerprints = Vec::with_capacity(self.records.len());
+
+        self.reserve_lists(&mut encoders);
 
         // Encoding goes game by game, so that each game is loaded from memory only once.
         for record @ GameRecord { game, .. } in &self.records {

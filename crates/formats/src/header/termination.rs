@@ -44,15 +44,15 @@ pub fn termination<'a>(
         "mate" => Some(Termination::Checkmate),
         other => termination_in_words(other),
     };
-    let by_words = (tag("TerminationDetails").into_iter().chain(stated))
+    // Lichess writes `Normal` for all that the rules or the players decide.
+    let is_normal = stated.is_some_and(|text| text.eq_ignore_ascii_case("normal"));
+    let by_words = (tag("TerminationDetails").into_iter().chain(stated.filter(|_| !is_normal)))
         .find_map(termination_in_words)
         .filter(|&it| it != Termination::Score)
         .or_else(status)
         .or_else(|| termination_in_words(closing_remark(movetext?)?));
     let by_board = || last_position_shows(Position::after(play).chess_board(), winner);
 
-    // Lichess writes `Normal` for a resignation too.
-    let is_normal = stated.is_some_and(|text| text.eq_ignore_ascii_case("normal"));
     let is_resigned = is_normal && winner.is_some_and(|winner| winner != Winner::Draw);
     by_words.or_else(by_board).or(is_resigned.then_some(Termination::Resignation))
 }
@@ -61,13 +61,17 @@ pub fn termination<'a>(
 pub fn termination_in_words(text: &str) -> Option<Termination> {
     // Chess.com begins with the winner's name, which may contain any of the words.
     let text = text.rsplit_once(" won ").map_or(text, |(_, how)| how).to_lowercase();
-    let fits = |(_, words): &&(_, &[&str])| words.iter().any(|word| starts_a_word(&text, word));
-    WORDS.iter().find(fits).map(|&(termination, _)| termination)
-}
+    let text = text.as_bytes();
+    let follows_no_letter = |&at: &usize| at == 0 || !text[at - 1].is_ascii_alphabetic();
+    let starts = Vec::from_iter((0..text.len()).filter(follows_no_letter).map(|at| &text[at..]));
 
-fn starts_a_word(text: &str, word: &str) -> bool {
-    let follows_a_letter = |at: usize| text[..at].ends_with(|c: char| c.is_ascii_alphabetic());
-    text.match_indices(word).any(|(at, _)| !word.is_ascii() || !follows_a_letter(at))
+    let begins_a_word = |word: &&str| {
+        starts.iter().any(|rest| rest[0] == word.as_bytes()[0] && rest.starts_with(word.as_bytes()))
+    };
+    WORDS
+        .iter()
+        .find(|(_, words)| words.iter().any(begins_a_word))
+        .map(|&(termination, _)| termination)
 }
 
 /// Returns the last comment of a game if a server wrote it, as in `{Black forfeits on time}`.

@@ -133,7 +133,7 @@ fn clock_text(seconds: f64) -> String {
 
 /// Returns the milliseconds of a comment that is exactly what [`comment`] writes for a clock of
 /// under ten hours, to a tenth of a second. Nearly all comments in games from a server are.
-#[inline]
+#[inline(always)]
 pub fn standard_clock(comment: &[u8]) -> Option<i64> {
     let comment = comment.strip_prefix(b" ").unwrap_or(comment);
     let comment = comment.strip_suffix(b" ").unwrap_or(comment);

@@ -67,6 +67,11 @@ impl ColumnChunkEncoder {
         }
     }
 
+    /// Makes room for this many values at once, since a list that grows is copied many times.
+    pub fn reserve(&mut self, values: usize) {
+        self.indices.reserve_exact(values);
+    }
+
     /// Returns a value's index in the dictionary, adding the value if it is new.
     pub fn index_of(&mut self, value: &[u8]) -> u32 {
         let Self { plain, entries, dictionary, hasher, .. } = self;

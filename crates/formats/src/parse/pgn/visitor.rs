@@ -51,8 +51,9 @@ pub struct ClockCollector {
 impl ClockCollector {
     /// Returns the notes, or `None` if the game has more than a standard clock after some moves.
     pub fn finish(self) -> Option<Box<GameNotes>> {
+        // The copy has no spare room, which counts while thousands of games wait to be written.
         let mut measurements = MoveMeasurements::default();
-        measurements.set_steps(MoveMeasure::Clock, self.milliseconds);
+        measurements.set_steps(MoveMeasure::Clock, self.milliseconds.clone());
         let is_complete = !self.has_other_notes && !measurements.is_empty();
         is_complete.then(|| GameNotes { movetext: None, measurements }.into())
     }
@@ -69,9 +70,11 @@ impl MovetextVisitor for ClockCollector {
         match standard_clock(text) {
             Some(left) if self.milliseconds.len() < self.plies => {
                 if self.milliseconds.is_empty() {
-                    self.milliseconds.reserve(128);
+                    self.milliseconds.reserve(256);
                 }
-                self.milliseconds.resize(self.plies - 1, MoveMeasurements::UNKNOWN);
+                while self.milliseconds.len() + 1 < self.plies {
+                    self.milliseconds.push(MoveMeasurements::UNKNOWN);
+                }
                 self.milliseconds.push(left);
             }
             _ => self.has_other_notes = true,
