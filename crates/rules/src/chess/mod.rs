@@ -56,9 +56,15 @@ pub fn coordinates(square: Square) -> (u8, u8) {
 }
 
 pub fn uci(mv: Move) -> String {
-    let mut text = format!("{}{}", origin(mv), destination(mv));
+    let mut text = String::with_capacity(5);
+    text.extend([origin(mv), destination(mv)].into_iter().flat_map(letters));
     text.extend(promotion(mv).map(char::from));
     text
+}
+
+/// Returns the two characters of a square, much faster than formatting it does.
+fn letters(square: Square) -> [char; 2] {
+    [square.file().into(), square.rank().into()]
 }
 
 pub fn parse_uci(text: &str) -> Option<Move> {

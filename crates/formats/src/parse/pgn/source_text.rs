@@ -100,17 +100,23 @@ fn has_standard_layout(text: &str) -> bool {
         rest = after;
     }
 
-    // To strict readers an empty line ends the game.
-    let has_empty_line = rest.lines().skip(1).any(|line| line.trim_ascii().is_empty());
+    // To strict readers an empty line ends the game, and a tag after one is no tag.
+    let is_misplaced = |(index, line): (usize, &[u8])| {
+        let line = line.trim_ascii();
+        line.is_empty() && index > 0 || is_standard_tag(line)
+    };
+    let mut start = 0;
+    let lines = memchr::memchr_iter(b'\n', rest.as_bytes())
+        .map(|end| &rest.as_bytes()[std::mem::replace(&mut start, end + 1)..end]);
+    let has_misplaced_line = lines.enumerate().any(is_misplaced);
     let is_control = |byte: u8| (byte < b' ') & (byte != b'\n') & (byte != b'\t');
     let last_word = rest.rsplit([' ', '\t', '\n', '}', ')']).next();
     let has_result = [None, Some(Winner::White), Some(Winner::Black), Some(Winner::Draw)]
         .into_iter()
         .any(|winner| last_word == Some(Winner::chess_result(winner)));
     has_result
-        && !has_empty_line
+        && !has_misplaced_line
         && !rest.bytes().fold(false, |any, byte| any | is_control(byte))
-        && !rest.lines().any(|line| is_standard_tag(line.trim_ascii().as_bytes()))
         && !rest.starts_with('%')
 }
 

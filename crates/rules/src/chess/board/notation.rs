@@ -2,8 +2,8 @@
 
 use cozy_chess::{BitBoard, File, Piece, Rank, Square};
 
-use super::Board;
-use crate::chess::{PIECE_LETTERS, SanMove, destination, origin, promotion};
+use super::{Board, attacks};
+use crate::chess::{PIECE_LETTERS, SanMove, destination, letters, origin, promotion};
 use crate::{Color, Move};
 
 impl Board {
@@ -76,23 +76,28 @@ impl Board {
         if self.is_castling(mv) {
             return if to > from { "O-O" } else { "O-O-O" }.into();
         }
-        let takes = if self.is_capture(mv) { "x" } else { "" };
-        if piece == Piece::Pawn {
-            let file = if takes.is_empty() { String::new() } else { from.file().to_string() };
-            let promotes = promotion(mv).map(|piece| format!("={}", PIECE_LETTERS[piece as usize]));
-            return format!("{file}{takes}{to}{}", promotes.unwrap_or_default());
-        }
+        let [file, rank] = letters(from);
+        let captures = self.is_capture(mv);
         let suffices = |origins| {
             let san =
                 SanMove::Step { piece: Some(piece), origins, to, promotion: None, captures: false };
             { *self }.play(san).is_ok()
         };
-        let hint = match () {
-            () if suffices(BitBoard::FULL) => String::new(),
-            () if suffices(from.file().bitboard()) => from.file().to_string(),
-            () if suffices(from.rank().bitboard()) => from.rank().to_string(),
-            () => from.to_string(),
-        };
-        format!("{}{hint}{takes}{to}", PIECE_LETTERS[piece as usize])
+        let rivals = self.own(piece) & attacks(self.to_move(), piece, to, self.occupied());
+
+        let mut text = String::with_capacity(8);
+        text.extend((piece != Piece::Pawn).then_some(PIECE_LETTERS[piece as usize]));
+        match () {
+            () if piece == Piece::Pawn => text.extend(captures.then_some(file)),
+            () if rivals.len() == 1 || suffices(BitBoard::FULL) => {}
+            () if suffices(from.file().bitboard()) => text.push(file),
+            () if suffices(from.rank().bitboard()) => text.push(rank),
+            () => text.extend([file, rank]),
+        }
+        text.extend(captures.then_some('x').into_iter().chain(letters(to)));
+        text.extend(
+            promotion(mv).into_iter().flat_map(|piece| ['=', PIECE_LETTERS[piece as usize]]),
+        );
+        text
     }
 }
