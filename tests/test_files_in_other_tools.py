@@ -67,7 +67,9 @@ def exported_roots(*inputs):
         black, white, _ = root.get_setup_stones()
         assert {*map(common.format_vertex, black)} == {*ours["setup_black"]}
         assert {*map(common.format_vertex, white)} == {*ours["setup_white"]}
-        moves = [node.get_move() for node in theirs.get_main_sequence()[1:]]
+        # A node that holds only notes has no colour, whereas a pass has one.
+        nodes = [node.get_move() for node in theirs.get_main_sequence()[1:]]
+        moves = [(colour, point) for colour, point in nodes if colour]
         assert [common.format_vertex(point) for _, point in moves] == ours["moves"]
         assert not moves or moves[0][0] == ours["first_player"][0]
         assert (theirs.get_size(), values.get("KM")) == (ours["size"], ours["komi"])
