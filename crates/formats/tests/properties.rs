@@ -2,7 +2,7 @@
 
 mod invariants;
 
-use moveweave_formats::parse::RecordFormat;
+use moveweave_formats::parse::{ParseSettings, PgnOrSgfText, RecordFormat};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -102,4 +102,31 @@ fn control_characters_in_a_result_give_the_export_no_winner() {
     let text = b"(;SZ[9]RE[B\0\0];B[cc];W[dd])";
     assert_eq!(RecordFormat::Sgf.parse(text, false)[0].as_ref().unwrap().facts.winner, None);
     invariants::check(RecordFormat::Sgf, text);
+}
+
+#[test]
+fn a_name_that_is_wrapped_onto_two_lines_is_cleaned_to_one_tag() {
+    let text = b"[White \"Van der\nBerg\"]\n[Event \"Club\nnight\"]\n\n1. e4 *\n";
+    let settings = ParseSettings { keeps_tags: true, keeps_notes: true, ..Default::default() };
+    let mut cleaned = Vec::new();
+    RecordFormat::Pgn.read(text, false, settings, &Default::default(), &mut |game, span| {
+        cleaned.push(PgnOrSgfText::of_record(text, span.notation, &game.unwrap(), settings).text);
+    });
+    assert_eq!(cleaned, ["[White \"Van der Berg\"]\n[Event \"Club night\"]\n\n1. e4 *\n\n"]);
+}
+
+#[test]
+fn odd_records_are_written_as_the_one_game_that_they_are() {
+    for text in ["[Event\"\n\n\"]\n(][]", "1.(e6)", "[Result\"1\0-0\n"] {
+        invariants::check(RecordFormat::Pgn, text.as_bytes());
+    }
+    for text in [
+        "(;GM[1](;B[qd]);FF[4])",
+        "(;GM[1];B[cd]CA[GBK]SZ[9]()[])",
+        "(;GM[1](;W[dd]);W[d\u{90}])",
+        "(;GM[1](;C[x])(;B[e]))(;GM[1])",
+        "(;GM[1]RE[W+R](;B[aa])(;B[bb]RE[B+R]))(;GM[1];B[bb])",
+    ] {
+        invariants::check(RecordFormat::Sgf, text.as_bytes());
+    }
 }

@@ -57,12 +57,27 @@ pub(crate) fn pgn_date(date: Date) -> String {
 pub(crate) fn standard_tags(game: &Game) -> impl Iterator<Item = (String, Cow<'_, str>)> {
     let own = game.tags.iter().flat_map(move |(name, values)| {
         // A repeated tag's values are joined by line breaks, which a tag cannot hold.
-        values.split('\n').map(move |value| match corrected_start_tag(game, name, value) {
+        let lines = unwrapped_name(game, name, values).unwrap_or(values).split('\n').enumerate();
+        lines.map(move |(index, value)| match corrected_start_tag(game, name, value) {
             Some((name, value)) => (name.into(), value.into()),
+            // A second `Event` would start another game.
+            None if index > 0 && name.eq_ignore_ascii_case("Event") => {
+                ("EventX".into(), value.into())
+            }
             None => (tag_name(name), value.into()),
         })
     });
     own.chain(missing_start_tags(game).map(|(name, value)| (name.into(), value.into())))
+}
+
+/// Returns the name of the event or player on one line, if its tag was wrapped onto several.
+fn unwrapped_name<'a>(game: &'a Game, tag: &str, value: &str) -> Option<&'a str> {
+    if !value.contains('\n') {
+        return None;
+    }
+    let fields = [("Event", &game.event), ("White", &game.white), ("Black", &game.black)];
+    let name = fields.iter().find(|(own, _)| own.eq_ignore_ascii_case(tag))?.1.as_deref()?;
+    name.split_whitespace().eq(value.split_whitespace()).then_some(name)
 }
 
 /// Returns whether other programs find a game's start in its tags as they are.

@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use moveweave_rules::{Color, Game, Winner};
 
 use super::values::to_half_width;
@@ -81,7 +83,13 @@ pub fn is_double_forfeit(result: &[u8]) -> bool {
 
 /// Parses the winner of a chess `Result` header, including forfeits such as `+/-`.
 pub fn chess_winner(text: &str) -> Option<Winner> {
-    match text.trim_matches(|c: char| c.is_whitespace() || c.is_control()).as_bytes() {
+    // An export writes control characters as spaces, and must give the same winner.
+    let text: Cow<'_, str> = if text.contains(char::is_control) {
+        text.replace(char::is_control, " ").into()
+    } else {
+        text.into()
+    };
+    match text.trim().as_bytes() {
         [b'+', b'/' | b':', b'-'] | b"+-" => Some(Winner::White),
         [b'-', b'/' | b':', b'+'] | b"-+" => Some(Winner::Black),
         result => chess_result(result)?.1,

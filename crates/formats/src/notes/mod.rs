@@ -19,6 +19,7 @@ pub(crate) use self::chess_numbers::standard_clock;
 pub use self::marks::{BoardMark, MarkShape, marks};
 pub(crate) use self::marks::{is_root_note, turned_values};
 pub use self::sgf_escapes::unescape as unescape_sgf;
+pub(crate) use self::sgf_nodes::LATE_HEADERS;
 
 /// Returns the notes of `tree`, whose main line has the moves of `play`, or `None` if it has none.
 pub fn of_tree(tree: &GameTree, play: GameMoves<'_>) -> Option<Box<GameNotes>> {

@@ -5,6 +5,10 @@ use moveweave_rules::{Color, go};
 
 use super::sgf_escapes::escaped;
 
+/// The header properties that some programs write after the first move.
+pub const LATE_HEADERS: [&[u8]; 9] =
+    [b"RE", b"PB", b"PW", b"BR", b"WR", b"DT", b"KM", b"EV", b"HA"];
+
 enum PendingText<'a> {
     /// Some nodes in a row. With `true`, the variations of the first have been dealt with.
     Nodes(&'a [TreeNode], bool),
@@ -18,9 +22,13 @@ pub fn write(tree: &GameTree) -> String {
 
     let mut text = String::new();
     let mut pending = vec![Nodes(&tree.main_line().nodes, false)];
+    let mut is_on_main_line = true;
     while let Some(next) = pending.pop() {
         match next {
-            Bracket(bracket) => text.push(bracket),
+            Bracket(bracket) => {
+                is_on_main_line &= bracket != ')';
+                text.push(bracket);
+            }
             Nodes([], _) => {}
             Nodes(nodes @ [node, ..], false) if node.variations().next().is_some() => {
                 // Branches follow a node, so those at the start of a variation become its siblings.
@@ -39,7 +47,7 @@ pub fn write(tree: &GameTree) -> String {
                 }
             }
             Nodes([node, later @ ..], _) => {
-                push_node(&mut text, node);
+                push_node(&mut text, node, is_on_main_line);
                 pending.push(Nodes(later, false));
             }
         }
@@ -47,7 +55,7 @@ pub fn write(tree: &GameTree) -> String {
     text
 }
 
-fn push_node(text: &mut String, node: &TreeNode) {
+fn push_node(text: &mut String, node: &TreeNode, is_on_main_line: bool) {
     text.push(';');
     if let Some((mover, mv)) = node.played {
         text.extend([if mover == Color::Black { "B[" } else { "W[" }, &go::sgf_text(mv), "]"]);
@@ -60,7 +68,12 @@ fn push_node(text: &mut String, node: &TreeNode) {
             Note::Comment(_) if let Some(all) = comments.take() => {
                 text.extend(["C[", &escaped(&all.join("\n")), "]"]);
             }
-            Note::Property { name, values } => text.extend([name, "[", &values.join("]["), "]"]),
+            Note::Property { name, values } => {
+                // A note that was merged from a variation must not be read back as a header.
+                let is_header = is_on_main_line && LATE_HEADERS.contains(&name.as_bytes());
+                let suffix = if is_header { "X" } else { "" };
+                text.extend([name.as_str(), suffix, "[", &values.join("]["), "]"]);
+            }
             Note::Comment(_) | Note::Nag(_) | Note::Variation(_) => {}
         }
     }

@@ -73,7 +73,11 @@ fn check_written(game: &Game, written: &str) {
         |text: &str| [";B[", ";W[", ";(;B[", ";(;W["].iter().any(|it| text.starts_with(it));
     if game.kind.is_chess() || notes::movetext(game).is_none_or(|text| starts_with_a_move(&text)) {
         // Cleaning puts an empty node between two brackets that touch.
-        let text_of = |game| notes::movetext(game).map(|text| text.replace(";(", "("));
+        let without_empty_nodes = |text: &str| {
+            let parts = Vec::from_iter(text.split(';').filter(|part| !part.is_empty()));
+            parts.join(";").replace(";(", "(")
+        };
+        let text_of = |game| notes::movetext(game).map(|text| without_empty_nodes(&text));
         assert_eq!(text_of(again), text_of(game), "{written}");
     }
 }

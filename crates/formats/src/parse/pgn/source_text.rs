@@ -28,6 +28,10 @@ pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> PgnOr
 
 /// Writes a game with its own tags and no others, and with its notes around moves in SAN.
 pub fn rewritten(game: &Game) -> String {
+    // A comment alone would not be read back as a game.
+    if game.moves.is_empty() && game.tags.iter().next().is_none() {
+        return export::pgn(game);
+    }
     let tags = String::from_iter(
         export::standard_tags(game).map(|(name, value)| export::pgn_tag(&name, &value)),
     );

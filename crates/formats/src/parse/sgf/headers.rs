@@ -12,10 +12,6 @@ use crate::parse::game_start::SgfPropertyName;
 use crate::parse::scan::{leading_digits, parse_number};
 use crate::parse::types::ParseSettings;
 
-/// The header properties that some programs write after the first move.
-pub const LATE_HEADERS: [&[u8]; 9] =
-    [b"RE", b"PB", b"PW", b"BR", b"WR", b"DT", b"KM", b"EV", b"HA"];
-
 /// The lowest number in a rank property that is read as a rating. CGOS writes ratings there.
 const MIN_RATING: u16 = 100;
 

@@ -14,7 +14,7 @@ use moveweave_rules::go::HandicapConvention;
 use moveweave_rules::notes::GameTree;
 use moveweave_rules::{AnnotationLevel, Color, GameMoves};
 
-use self::headers::{LATE_HEADERS, SgfHeaders};
+use self::headers::SgfHeaders;
 use self::tree::SgfVisitor;
 use self::tree_builder::HeadersInTags;
 use self::value::{point, without_blanks};
@@ -25,6 +25,7 @@ use super::setup::RecordedPoint;
 use super::types::{ParseSettings, ParsedGame};
 use crate::charset::TextDecoder;
 use crate::limits::{MAX_MOVES, MAX_TAGS};
+use crate::notes::LATE_HEADERS;
 use crate::skip::quoted;
 use crate::{Charset, ParseFailure, SkipReason, notes};
 

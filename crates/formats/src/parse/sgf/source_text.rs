@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use moveweave_rules::{Color, Game};
 
 use super::headers::SgfTextDecoders;
-use super::tree::{self, SgfVisitor, places_stones};
+use super::tree::{self, SgfVisitor, marks_a_root, places_stones};
 use super::value::without_blanks;
 use super::{SgfGameReader, SgfHeaders};
 use crate::charset::{TextDecoder, with_line_feeds};
@@ -24,6 +24,7 @@ pub fn source_text(record: &[u8], game: &Game, settings: ParseSettings) -> PgnOr
         game,
         is_name_written: false,
         has_move: false,
+        follows_a_move: false,
     };
 
     copier.writer.open_tree(false);
@@ -40,6 +41,8 @@ struct SgfCopier<'a> {
     is_name_written: bool,
     /// Whether the current node has a move.
     has_move: bool,
+    /// Whether any move has been written, after which no property describes the file.
+    follows_a_move: bool,
 }
 
 impl SgfVisitor<'_> for SgfCopier<'_> {
@@ -67,7 +70,7 @@ impl SgfVisitor<'_> for SgfCopier<'_> {
         self.writer.node();
         let letter = if color == Color::Black { b'B' } else { b'W' };
         self.writer.text.extend([letter, b'[', b'a' + x, b'a' + y, b']'].map(char::from));
-        self.has_move = true;
+        (self.has_move, self.follows_a_move) = (true, true);
     }
 
     fn node(&mut self) {
@@ -79,8 +82,14 @@ impl SgfVisitor<'_> for SgfCopier<'_> {
         if name.as_bytes().is_empty() {
             return;
         }
+        let name = match self.follows_a_move && marks_a_root(name.as_bytes()) {
+            true => SgfPropertyName::read(&[name.as_bytes(), b"X"].concat()),
+            false => name,
+        };
+        let is_move = matches!(name.as_bytes(), b"B" | b"W");
+        self.follows_a_move |= is_move;
         // The reader takes a second move in one node for the next move, as strict readers do not.
-        if matches!(name.as_bytes(), b"B" | b"W") && std::mem::replace(&mut self.has_move, true) {
+        if is_move && std::mem::replace(&mut self.has_move, true) {
             self.writer.node();
             self.is_name_written = false;
         }
@@ -90,7 +99,8 @@ impl SgfVisitor<'_> for SgfCopier<'_> {
 
         let is_header = self.headers.is_header(name);
         let decoder = if is_header { &self.decoders.headers } else { &self.decoders.notes };
-        self.writer.value(&standard_value(name, value, self.game, decoder));
+        let header = standard_header(name, self.game).filter(|_| !self.follows_a_move);
+        self.writer.value(&header.unwrap_or_else(|| standard_value(name, value, decoder)));
         if !self.has_move {
             self.writer.note_end_of_root();
         }
@@ -106,23 +116,27 @@ fn headers_of(record: &[u8]) -> SgfHeaders<'_> {
     reader.headers
 }
 
+/// Returns the value that a property of the root must have, whatever the record says.
+fn standard_header(name: SgfPropertyName, game: &Game) -> Option<Cow<'static, str>> {
+    match name.as_bytes() {
+        b"CA" => Some("UTF-8".into()),
+        b"GM" => Some("1".into()),
+        b"SZ" => game.kind.size().map(|size| size.to_string().into()),
+        _ => None,
+    }
+}
+
 fn standard_value<'a>(
     name: SgfPropertyName,
     written: &'a [u8],
-    game: &Game,
     decoder: &TextDecoder<'_>,
 ) -> Cow<'a, str> {
-    match (name.as_bytes(), game.kind.size()) {
-        (b"CA", _) => "UTF-8".into(),
-        (b"GM", _) => "1".into(),
-        (b"SZ", Some(size)) => size.to_string().into(),
-        _ if places_stones(name) && !matches!(written, [b'a'..=b'z', b'a'..=b'z']) => {
-            let letters = without_blanks(written);
-            let point = if letters.eq_ignore_ascii_case(b"pass") { &[] } else { &letters[..] };
-            decoder.decode(point).into_owned().into()
-        }
-        _ => decoder.decode(written),
+    if !places_stones(name) || matches!(written, [b'a'..=b'z', b'a'..=b'z']) {
+        return decoder.decode(written);
     }
+    let letters = without_blanks(written);
+    let point = if letters.eq_ignore_ascii_case(b"pass") { &[] } else { &letters[..] };
+    decoder.decode(point).into_owned().into()
 }
 
 #[derive(Default)]

@@ -97,7 +97,8 @@ pub fn walk<'a, V: SgfVisitor<'a>>(text: &'a [u8], start: usize, visitor: &mut V
                 if let Some(root) = next_root_in_value(text, at, end) {
                     return stop(root, in_main_line);
                 }
-                if let (b"GM" | b"FF", Some(root), true) = (name.as_bytes(), variation, has_moves) {
+                if let Some(root) = variation.filter(|_| has_moves && marks_a_root(name.as_bytes()))
+                {
                     return stop(root, in_main_line);
                 }
                 has_moves |= matches!(name.as_bytes(), b"B" | b"W");
@@ -131,6 +132,11 @@ pub fn walk<'a, V: SgfVisitor<'a>>(text: &'a [u8], start: usize, visitor: &mut V
         at += 1;
     }
     stop(text.len(), in_main_line)
+}
+
+/// Returns whether a property starts another game, if it follows a move and then a `(`.
+pub fn marks_a_root(name: &[u8]) -> bool {
+    matches!(name, b"GM" | b"FF")
 }
 
 pub fn places_stones(name: SgfPropertyName) -> bool {

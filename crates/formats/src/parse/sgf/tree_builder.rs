@@ -3,12 +3,12 @@
 use moveweave_rules::notes::{GameTree, Note, TreeNode};
 use moveweave_rules::{Color, GameMoves, Move, go};
 
-use super::headers::LATE_HEADERS;
-use super::tree::{self, SgfVisitor, places_stones};
+use super::tree::{self, SgfVisitor, marks_a_root, places_stones};
 use super::value::{point, without_blanks};
 use crate::ParseFailure;
 use crate::charset::TextDecoder;
 use crate::limits::MAX_TREE_ITEMS;
+use crate::notes::LATE_HEADERS;
 use crate::notes::sgf_escapes::{printable, standard_escapes, unescape};
 use crate::parse::game_start::SgfPropertyName;
 use crate::parse::go_record::color_of_letter;
@@ -165,6 +165,9 @@ impl SgfVisitor<'_> for SgfTreeBuilder<'_> {
     }
 
     fn value(&mut self, name: SgfPropertyName, written: &[u8], _: usize) {
+        if name.as_bytes().is_empty() {
+            return;
+        }
         let letters = if places_stones(name) { without_blanks(written) } else { Vec::new() };
         if let [letter @ (b'B' | b'W')] = *name.as_bytes()
             && (point(&letters).is_some()
@@ -180,10 +183,9 @@ impl SgfVisitor<'_> for SgfTreeBuilder<'_> {
         let text = self.decoder.decode(if places_stones(name) { &letters } else { written });
         let Some((line, node)) = self.current_node() else { return };
         match &*String::from_utf8_lossy(name.as_bytes()) {
-            "" => {}
             _ if is_late_header && line == 0 => {}
-            // After a `(`, these two would be read back as the start of another game.
-            name @ ("GM" | "FF") => {
+            // Under their own names, these would be read back as a move or as another game.
+            name if matches!(name, "B" | "W") || marks_a_root(name.as_bytes()) => {
                 add_value(&mut node.notes, &format!("{name}X"), standard_escapes(&text))
             }
             "C" if text.trim().is_empty() => {}
