@@ -116,6 +116,24 @@ fn a_name_that_is_wrapped_onto_two_lines_is_cleaned_to_one_tag() {
 }
 
 #[test]
+fn the_export_keeps_every_line_of_a_required_tag() {
+    let text = b"[Event \"Club\nnight\"]\n[Site \"Wijk\naan Zee\"]\n\
+                 [Round \"3\"]\n[Round \"4\"]\n\n1. e4 *";
+    let games = RecordFormat::Pgn.parse(text, false);
+    let written = moveweave_formats::export::pgn(games[0].as_ref().unwrap());
+    let tags = Vec::from_iter(written.lines().filter(|line| !line.contains('?')).take(6));
+    let expected = [
+        "[Event \"Club night\"]",
+        "[Site \"Wijk\"]",
+        "[Round \"3\"]",
+        "[Result \"*\"]",
+        "[SiteX \"aan Zee\"]",
+        "[RoundX \"4\"]",
+    ];
+    assert_eq!(tags, expected);
+}
+
+#[test]
 fn odd_records_are_written_as_the_one_game_that_they_are() {
     for text in ["[Event\"\n\n\"]\n(][]", "1.(e6)", "[Result\"1\0-0\n"] {
         invariants::check(RecordFormat::Pgn, text.as_bytes());

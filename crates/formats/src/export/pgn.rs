@@ -25,11 +25,18 @@ pub fn pgn(game: &Game) -> String {
         game.black.as_deref(),
         Some(result),
     ];
-    let roster = ROSTER.iter().zip(roster).map(|(name, value)| pgn_tag(name, value.unwrap_or("?")));
-    let mut text: String = roster.collect();
-    let is_in_roster = |name: &str| ROSTER.iter().any(|known| known.eq_ignore_ascii_case(name));
-    for (name, value) in standard_tags(game).filter(|(name, _)| !is_in_roster(name)) {
-        text += &pgn_tag(&name, &value);
+    let roster = Vec::from_iter(ROSTER.into_iter().zip(roster.map(|value| value.unwrap_or("?"))));
+    let mut text = String::from_iter(roster.iter().map(|(name, value)| pgn_tag(name, value)));
+    let has_several_lines = |name| game.tags.get(name).is_some_and(|value| value.contains('\n'));
+    for (name, value) in standard_tags(game) {
+        match roster.iter().find(|(required, _)| required.eq_ignore_ascii_case(&name)) {
+            None => text += &pgn_tag(&name, &value),
+            // A required tag may stand only once, so its other values get another name.
+            Some(&(required, written)) if has_several_lines(required) && written != value => {
+                text += &pgn_tag(&format!("{required}X"), &value);
+            }
+            Some(_) => {}
+        }
     }
     // A table keeps ratings and times under names that no PGN reader knows.
     let lacks = |names: &[&str]| names.iter().all(|name| game.tags.get(name).is_none());
