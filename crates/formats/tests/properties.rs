@@ -2,6 +2,7 @@
 
 mod invariants;
 
+use moveweave_formats::export;
 use moveweave_formats::parse::{ParseSettings, PgnOrSgfText, RecordFormat};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -120,7 +121,7 @@ fn the_export_keeps_every_line_of_a_required_tag() {
     let text = b"[Event \"Club\nnight\"]\n[Site \"Wijk\naan Zee\"]\n\
                  [Round \"3\"]\n[Round \"4\"]\n\n1. e4 *";
     let games = RecordFormat::Pgn.parse(text, false);
-    let written = moveweave_formats::export::pgn(games[0].as_ref().unwrap());
+    let written = export::pgn(games[0].as_ref().unwrap());
     let tags = Vec::from_iter(written.lines().filter(|line| !line.contains('?')).take(6));
     let expected = [
         "[Event \"Club night\"]",
@@ -134,12 +135,35 @@ fn the_export_keeps_every_line_of_a_required_tag() {
 }
 
 #[test]
+fn an_export_keeps_the_text_of_a_header_that_it_rewrites() {
+    let exported = |format: RecordFormat, text: &str| {
+        export::record(format.parse(text.as_bytes(), false)[0].as_ref().unwrap())
+    };
+    let pgn = exported(
+        RecordFormat::Pgn,
+        "[Date \"spring 1850\"]\n[White \"A  B\"]\n[Black \"?\"]\n[Result \"+/-\"]\n\n1. e4 *",
+    );
+    let end = "[Result \"1-0\"]\n[DateX \"spring 1850\"]\n[ResultX \"+/-\"]\n\n1. e4 1-0\n\n";
+    assert!(pgn.ends_with(end), "{pgn}");
+    assert_eq!(exported(RecordFormat::Pgn, &pgn), pgn);
+
+    let sgf = exported(RecordFormat::Sgf, "(;BR[9p, Meijin]DT[spring 1850]KM[6.50];B[aa])");
+    let end = "BR[9p]DT[1850]KM[6.5]BRX[9p, Meijin]DTX[spring 1850]\n;B[aa])\n";
+    assert!(sgf.ends_with(end), "{sgf}");
+    assert_eq!(exported(RecordFormat::Sgf, &sgf), sgf);
+}
+
+#[test]
 fn odd_records_are_written_as_the_one_game_that_they_are() {
-    for text in ["[Event\"\n\n\"]\n(][]", "1.(e6)", "[Result\"1\0-0\n"] {
+    for text in
+        ["[Event\"\n\n\"]\n(][]", "1.(e6)", "[Result\"1\0-0\n", "1.e4 {a\n\x7f[Site \"b\"] {c} e5"]
+    {
         invariants::check(RecordFormat::Pgn, text.as_bytes());
     }
     for text in [
         "(;GM[1](;B[qd]);FF[4])",
+        "(;GM[1]PB[a])[]B[aa];W[bb])",
+        "(;GM[1]PB[a]x])[]B[aa];W[bb])",
         "(;GM[1];B[cd]CA[GBK]SZ[9]()[])",
         "(;GM[1](;W[dd]);W[d\u{90}])",
         "(;GM[1](;C[x])(;B[e]))(;GM[1])",

@@ -4,6 +4,7 @@ use moveweave_rules::chess::{Chess960Start, ChessStart};
 use moveweave_rules::notes::GameTree;
 use moveweave_rules::{Date, Game, GameKind, Winner};
 
+use super::differs_from_standard;
 use crate::{header, notes};
 
 const PGN_LINE_WIDTH: usize = 79;
@@ -27,12 +28,10 @@ pub fn pgn(game: &Game) -> String {
     ];
     let roster = Vec::from_iter(ROSTER.into_iter().zip(roster.map(|value| value.unwrap_or("?"))));
     let mut text = String::from_iter(roster.iter().map(|(name, value)| pgn_tag(name, value)));
-    let has_several_lines = |name| game.tags.get(name).is_some_and(|value| value.contains('\n'));
     for (name, value) in standard_tags(game) {
         match roster.iter().find(|(required, _)| required.eq_ignore_ascii_case(&name)) {
             None => text += &pgn_tag(&name, &value),
-            // A required tag may stand only once, so its other values get another name.
-            Some(&(required, written)) if has_several_lines(required) && written != value => {
+            Some((required, standard)) if differs_from_standard(&value, standard) => {
                 text += &pgn_tag(&format!("{required}X"), &value);
             }
             Some(_) => {}

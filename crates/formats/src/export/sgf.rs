@@ -1,5 +1,6 @@
 use moveweave_rules::{Color, Game, Move, Termination, Winner, go};
 
+use super::differs_from_standard;
 use super::property::fit_to_property;
 use crate::limits::MAX_NAME_LETTERS;
 use crate::notes::sgf_escapes::{escaped, printable};
@@ -10,6 +11,9 @@ const REWRITTEN: [&str; 22] = [
     "GM", "FF", "CA", "SZ", "PB", "PW", "BR", "WR", "EV", "DT", "KM", "HA", "RE", "PL", "B", "W",
     "AB", "AW", "AE", "HD", "RD", "TIME",
 ];
+
+/// The rewritten properties whose text may say more than the field that is read from it.
+const DESCRIPTIVE: [&str; 8] = ["PB", "PW", "BR", "WR", "EV", "DT", "KM", "RE"];
 
 /// Returns a Go game as SGF `FF[4]` in UTF-8, with its known headers in their standard spelling.
 pub fn sgf(game: &Game) -> String {
@@ -41,10 +45,8 @@ pub fn sgf(game: &Game) -> String {
     let misleading_result = written_result
         .take_if(|written| result.is_none() && written.starts_with(['B', 'W', 'b', 'w']));
     let result = result.or(misleading_result.as_ref().map(|_| "?"));
-    let result_in_words = game.tags.get("RE").map(first_value).filter(|_| written_result.is_none());
-    let result_in_words = result_in_words.filter(|text| !text.trim().is_empty());
     let names_first_player = game.moves.is_empty() || game.play().has_setup();
-    for (name, value) in [
+    let standard_headers = [
         ("PB", game.black.clone()),
         ("BR", rank(Color::Black, "BR")),
         ("PW", game.white.clone()),
@@ -58,9 +60,17 @@ pub fn sgf(game: &Game) -> String {
         ("HA", (facts.handicap > 1).then(|| facts.handicap.to_string())),
         ("RE", written_result.or(result.map(|result| format!("{result}{}", way_of_winning(game))))),
         ("PL", names_first_player.then(|| letter(game.first_player).to_string())),
-        ("REX", result_in_words.filter(|_| game.tags.get("REX").is_none())),
-    ] {
-        text.extend(value.map(|value| sgf_property(name, &value)));
+    ];
+    for (name, value) in &standard_headers {
+        text.extend(value.iter().map(|value| sgf_property(name, value)));
+    }
+    for (name, standard) in standard_headers.iter().filter(|(name, _)| DESCRIPTIVE.contains(name)) {
+        let private = format!("{name}X");
+        let standard = standard.as_deref().unwrap_or_default();
+        let header = game.tags.get(name).filter(|header| differs_from_standard(header, standard));
+        if let (Some(header), None) = (header, game.tags.get(&private)) {
+            text += &sgf_property(&private, header);
+        }
     }
     text += &other_headers(game, size);
     for (name, stones) in [("AB", &game.setup_black), ("AW", &game.setup_white)] {

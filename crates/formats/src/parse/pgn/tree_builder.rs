@@ -3,6 +3,7 @@
 use moveweave_rules::notes::{GameTree, Note, TreeNode};
 use moveweave_rules::{Color, Move};
 
+use super::boundary::comment_end;
 use super::visitor::MovetextVisitor;
 use crate::ParseFailure;
 use crate::charset::{TextDecoder, with_line_feeds};
@@ -45,7 +46,11 @@ impl<'a> PgnTreeBuilder<'a> {
     /// shows the game would obey them.
     fn add_comment(&mut self, text: &str) {
         let is_harmful = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
-        let text = with_line_feeds(text).replace(is_harmful, " ");
+        let mut text = with_line_feeds(text).replace(is_harmful, " ");
+        // A line that starts with a tag and is followed by a `{` would be read back as a new game.
+        if text.contains('{') && comment_end(format!("{{{text}}}").as_bytes(), 0).is_err() {
+            text = text.replace('{', "(");
+        }
         // One space inside each brace is padding, and any others are the author's.
         let text = text.strip_prefix(' ').unwrap_or(&text);
         if !text.trim().is_empty() {

@@ -210,13 +210,18 @@ impl SgfWriter {
     }
 
     /// Writes a value, escaping each bare `]` and dropping a final backslash that escapes nothing.
+    /// Brackets after such a `]` are escaped too, so that lenient readers do not end the value there.
     fn value(&mut self, value: &str) {
         self.text.push('[');
         let mut chars = value.chars();
+        let mut follows_bracket = false;
         while let Some(c) = chars.next() {
             match c {
                 '\\' => self.text.extend(chars.next().into_iter().flat_map(|next| [c, next])),
-                ']' => self.text += "\\]",
+                ']' | '[' | '(' | ')' if c == ']' || follows_bracket => {
+                    follows_bracket = true;
+                    self.text.extend(['\\', c]);
+                }
                 _ => self.text.push(c),
             }
         }
