@@ -2,8 +2,8 @@
 
 mod invariants;
 
-use moveweave_formats::export;
 use moveweave_formats::parse::{ParseSettings, PgnOrSgfText, RecordFormat};
+use moveweave_formats::{export, notes};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -154,10 +154,28 @@ fn an_export_keeps_the_text_of_a_header_that_it_rewrites() {
 }
 
 #[test]
+fn a_game_without_tags_keeps_the_comments_before_its_first_move() {
+    let text =
+        b"{One} {Two} 1. e4 1-0 {Won}\n{Three} 1. d4 *\n\n{Four}\n1. c4 *\n\n{Title}\n\n1. b3 *";
+    assert!(matches!(RecordFormat::detect(&text[..27]), Some(RecordFormat::Pgn)));
+    let games = RecordFormat::Pgn.parse(text, false);
+    let movetexts = games.iter().map(|game| notes::movetext(game.as_ref().unwrap()));
+    assert_eq!(
+        Vec::from_iter(movetexts.map(Option::unwrap_or_default)),
+        ["{One} {Two} 1. e4 {Won}", "{Three} 1. d4", "{Four} 1. c4", ""]
+    );
+    invariants::check(RecordFormat::Pgn, text);
+}
+
+#[test]
 fn odd_records_are_written_as_the_one_game_that_they_are() {
-    for text in
-        ["[Event\"\n\n\"]\n(][]", "1.(e6)", "[Result\"1\0-0\n", "1.e4 {a\n\x7f[Site \"b\"] {c} e5"]
-    {
+    for text in [
+        "[Event\"\n\n\"]\n(][]",
+        "1.(e6)",
+        "1.$e4",
+        "[Result\"1\0-0\n",
+        "1.e4 {a\n\x7f[Site \"b\"] {c} e5",
+    ] {
         invariants::check(RecordFormat::Pgn, text.as_bytes());
     }
     for text in [

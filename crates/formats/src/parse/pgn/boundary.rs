@@ -2,9 +2,12 @@
 
 use memchr::{memchr2, memchr3, memrchr, memrchr2};
 
-use super::tag;
+use super::{looks_like_moves, tag};
 use crate::ParseFailure;
-use crate::parse::scan::{LOOKAHEAD, is_blank, line_end, skip_blanks};
+use crate::parse::scan::{LOOKAHEAD, has_blank_line, is_blank, line_end, skip_blanks, starts_line};
+
+/// The most comments in a row that are searched for the game that they introduce.
+const MAX_INTRODUCTION_COMMENTS: usize = 16;
 
 /// Returns the offset of the next brace within the lookahead, if it is a closing one.
 #[inline]
@@ -62,6 +65,24 @@ fn follows_result(before: &[u8]) -> bool {
         && [&b"1-0"[..], b"0-1", b"1/2-1/2", b"*"].iter().any(|result| line.ends_with(result))
 }
 
+/// Returns the offset of the first move, if the comments at `start` introduce a game without tags:
+/// they start a line, and its numbered moves follow with no empty line between.
+pub fn introduced_moves(text: &[u8], start: usize) -> Option<usize> {
+    let mut at = Some(start).filter(|&at| starts_line(text, at))?;
+    for _ in 0..MAX_INTRODUCTION_COMMENTS {
+        // `{"` starts a line of JSON.
+        if !text[at..].starts_with(b"{") || text[at..].starts_with(b"{\"") {
+            return None;
+        }
+        let end = closing_brace_ahead(text, at + 1)? + 1;
+        at = Some(skip_blanks(text, end)).filter(|&next| !has_blank_line(&text[end..next]))?;
+        if text[at..].starts_with(b"1.") && looks_like_moves(&text[at..]) {
+            return Some(at);
+        }
+    }
+    None
+}
+
 /// Returns the end of the comments that belong to a game whose result ends at `end`: a `;` comment
 /// on the result's line, and comments in braces with no empty line before them.
 pub fn end_of_trailing_comments(text: &[u8], mut end: usize) -> usize {
@@ -70,6 +91,7 @@ pub fn end_of_trailing_comments(text: &[u8], mut end: usize) -> usize {
         let count = |byte| memchr::memchr_iter(byte, &text[end..next]).count();
         end = match (text.get(next), count(b'\n').max(count(b'\r'))) {
             (Some(b';'), 0) => line_end(text, next),
+            (Some(b'{'), 1) if introduced_moves(text, next).is_some() => return end,
             (Some(b'{'), 0 | 1) if let Ok(close) = comment_end(text, next) => close + 1,
             _ => return end,
         };

@@ -47,6 +47,7 @@ pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
             || is_quoted && opens_game_with_moves(&text[..text.len().min(1000)]);
     }
     // In a text without tags, only legal moves distinguish a game from prose.
+    let text = &text[boundary::introduced_moves(text, 0).unwrap_or(0)..];
     let head = &text[..text.len().min(400)];
     if !looks_like_moves(head) {
         return false;
@@ -243,6 +244,9 @@ impl<'a> PgnReader<'a> {
                     return Some(self.at);
                 }
                 b'[' if tag::opens(text, self.at) || self.is_damaged_tag() => return Some(self.at),
+                b'{' if boundary::introduced_moves(text, self.at).is_some() => {
+                    return Some(self.at);
+                }
                 b'{' => {
                     boundary::comment_end(text, self.at).map_or_else(|next| next, |close| close + 1)
                 }
