@@ -8,6 +8,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
@@ -20,7 +21,8 @@ PLIES_PER_LINE = 8
 class SimulatedVisitor:
     """A client that records each click's milliseconds by view, including waits for slow work."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, process: int) -> None:
+        self.process = process
         self.connection = http.client.HTTPConnection(urlsplit(url).netloc)
         self.root = urlsplit(url).path
         self.rng = random.Random(0)
@@ -69,9 +71,15 @@ def visiting_explorer(command: Command) -> Iterator[SimulatedVisitor]:
     with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
-            yield SimulatedVisitor(server.stdout.readline().split()[1])
+            yield SimulatedVisitor(server.stdout.readline().split()[1], server.pid)
         finally:
             server.kill()
+
+
+def private_megabytes(process: int) -> float:
+    """Returns the memory that a process holds alone, without the page cache that it maps."""
+    lines = Path(f"/proc/{process}/status").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith("RssAnon")) * 1.024e-3
 
 
 def time_first_answer(command: Command) -> float:

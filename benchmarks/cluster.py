@@ -15,6 +15,6 @@ if __name__ == "__main__":
         client.run(exec, "import moveweave.dask")
         start = time.perf_counter()
         result = getattr(moveweave.dask, sys.argv[1])(
-            client, sys.argv[2], keep_repeats=True, quiet=True, **json.loads(sys.argv[3])
+            client, sys.argv[2], quiet=True, **json.loads(sys.argv[3])
         )
         print(json.dumps(result.summary | {"seconds": time.perf_counter() - start}))

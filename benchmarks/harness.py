@@ -95,8 +95,12 @@ def report_cost(work: str, ours: Timing, against: str, theirs: Timing) -> None:
     print_row(work, ours, against, theirs, f"{ours.seconds / theirs.seconds:.2f} times as long")
 
 
+def duration(seconds: float) -> str:
+    return f"{1000 * seconds:.0f} ms" if seconds < 1 else f"{seconds:.2f} s"
+
+
 def print_row(work: str, ours: Timing, against: str, theirs: Timing, ratio: str) -> None:
-    cells = [f"{timing.seconds:.2f} s, {timing.megabytes:,.0f} MB" for timing in (ours, theirs)]
+    cells = [f"{duration(timing.seconds)}, {timing.megabytes:,.0f} MB" for timing in (ours, theirs)]
     print(f"| {work} | {cells[0]} | {against} | {cells[1]} | {ratio} |", flush=True)
 
 

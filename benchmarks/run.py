@@ -2,8 +2,8 @@
 
     python3 benchmarks/run.py DATA [ROW...]
 
-DATA holds go/kgs/*.tar.gz, go/professional.tar.zst, chess/masters.pgn.zst and chess/online.pgn.zst.
-Needs Linux, `zstd`, `perf`, Scid 4.7 and 30 GB of disk. Run nothing else meanwhile. Without ROW it
+DATA holds go/kgs/*.tar.gz, go/professional.tar.zst, and in chess/ masters.pgn.zst, online.pgn.zst
+and twic1148.pgn.gz. Needs Linux, `zstd`, `perf`, Scid 4.7 and 70 GB of disk. Run nothing else meanwhile. Without ROW it
 runs every row, which takes about an hour and a half.
 """
 
@@ -17,6 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import clicks
+import opening
 import prediction
 import scale
 import searches
@@ -47,8 +48,9 @@ def read_table(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file))
 
 
-def install_package(extras: str = "") -> None:
-    subprocess.run([WORK / "venv/bin/pip", "install", "-q", f"{ROOT}{extras}"], check=True)
+def install_package(extras: str = "", *others: str) -> None:
+    install: list[str | Path] = [WORK / "venv/bin/pip", "install", "-q"]
+    subprocess.run([*install, f"{ROOT}{extras}", *others], check=True)
 
 
 class Benchmarks:
@@ -161,6 +163,15 @@ class Benchmarks:
         searches.positions(
             PYTHON, self.chess / "masters.pgn.zst", WORK / "masters.pgn", self.rounds
         )
+
+    def millions(self) -> None:
+        install_package("", "polars")
+        opening.against_scid(PYTHON, self.chess, self.rounds)
+        opening.go_rows(self.kgs.parent / "professional.tar.zst", self.rounds)
+
+    def ten_million(self) -> None:
+        install_package("", "polars")
+        opening.ten_million(PYTHON, self.chess, self.rounds)
 
     def clean(self) -> None:
         games = WORK / "masters.pgn"
@@ -293,14 +304,17 @@ class Benchmarks:
             print(f"| {corpus.name} | {size / millions:,.0f} MB a million | | | |", flush=True)
 
     def cluster(self) -> None:
-        install_package("[dask]")
-        scale.on_two_workers(PYTHON, self.chess / "masters.pgn.zst", CORPUS_COMMANDS, self.rounds)
-        scale.on_two_workers(PYTHON, generated_games(5_000_000), ["tree"], self.rounds)
+        install_package("[dask]", "polars")
+        games = opening.EnlargedMasters.made(PYTHON, self.chess / "masters.pgn.zst", 10)
+        if not games.corpus.exists():
+            games.import_anew()
+        scale.on_two_workers(PYTHON, games.corpus, ["search", "tree", "network"], self.rounds)
 
 
 # The first rows need the peer programs, or the Python environment that is set up with them.
 ROWS_WITH_PEERS = (
-    "network info database search clean pagerank eigen200 eigen1000 simulate search_scaling cluster"
+    "network info database search clean pagerank eigen200 eigen1000 simulate search_scaling cluster "
+    "millions ten_million"
 )
 ROWS_WITHOUT_PEERS = (
     "first_minute importing clocks threads serial scaling corpus trees trends predictor explorer "

@@ -113,13 +113,12 @@ def serial_shares(masters: Path, kgs: Path) -> None:
         print(f"| {work} | {serial} | | | at most {', '.join(limits)} |", flush=True)
 
 
-def on_two_workers(python: Path, source: Path, commands: Iterable[str], rounds: int) -> None:
-    corpus = imported(source)
+def on_two_workers(python: Path, corpus: Path, commands: Iterable[str], rounds: int) -> None:
     for name in commands:
         options = json.dumps({"for_": SEARCH_QUERY} if name == "search" else {})
         on_cluster: Command = [python, ROOT / "benchmarks/cluster.py", name, corpus, options]
         ours, one = in_turn(
-            [on_cluster, [*analysis(name, corpus, threads=1), "--keep-repeats"]], rounds
+            [on_cluster, analysis(name, corpus, threads=1)], rounds
         )
         require(
             all(ours.answer[key] == one.answer[key] for key in one.answer.keys() - {"options"}),

@@ -107,7 +107,7 @@ NOTES = {
 
 # The cluster's steps obey these options. Add a new option only once they obey it too.
 CLUSTER_OPTIONS = {
-    "import": "output where strict charset moves_column aliases quiet",
+    "import": "output no_index where strict charset moves_column aliases quiet",
     "network": "pattern distance phase moves_by shuffle graph min_links "
     "where keep_repeats seed strict charset moves_column aliases output tables force quiet",
     "tree": "depth symmetry top bootstrap "

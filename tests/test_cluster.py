@@ -66,6 +66,24 @@ def test_results_equal_those_of_one_process(client, chess, name, keep_repeats):
         assert_same(getattr(cluster, name)(client, chess, parts=parts, **options), expected)
 
 
+@pytest.mark.parametrize("name", ["network", "tree", "growth", "search"])
+def test_shares_of_an_indexed_corpus_give_the_results_of_its_parts(client, chess, name):
+    for file in sorted(chess.glob("*.pgn"))[::2]:
+        mw.import_games(file, output="corpus", no_index=True)
+    Path("aliases.csv").write_text("name,same_as\n1,2\n")
+    corpus, aliases = Path("corpus").absolute(), Path("aliases.csv").absolute()
+    own = {"network": {"moves_by": "player=Ash"}, "search": {"for_": "pieces=Nf3 pe5"}}
+    for more in ({}, {"keep_repeats": True}, {"where": "winner=white", "aliases": aliases}):
+        options = {**COMMAND_OPTIONS.get(name, {}), **(own.get(name, {}) if more else {}), **more}
+        expected = getattr(mw, name)(sorted(corpus.glob("*.parquet")), **options)
+        assert expected.summary["input"]["repeats"] > 100
+        ours = getattr(cluster, name)(client, corpus, parts=3, **options)
+        assert_same_tables(ours, expected)
+        assert ours.warnings == expected.warnings
+        assert ours.summary | {"options": None} == expected.summary | {"options": None}
+    assert (corpus / "_index").is_dir()
+
+
 def test_workers_search_for_conditions_and_for_a_shape_that_only_the_client_has(client, chess):
     where = ["position=e4 e5", "eco!=C60..C99"]
     assert_same(cluster.tree(client, chess, where=where), mw.tree(chess, where=where))

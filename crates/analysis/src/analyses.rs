@@ -7,7 +7,7 @@ use moveweave_network::{NetworkDefinition, count_selection};
 use moveweave_openings::{Lines, OpeningLinePlan};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::GameKind;
-use moveweave_store::hits::{Hits, HitsWithGains};
+use moveweave_store::hits::{Hits, SearchedGames};
 use moveweave_store::scores::ScoredGames;
 use moveweave_store::search::SearchQuery;
 use moveweave_store::{GameId, LazyValue, LruCache, Selection, StrengthLevel};
@@ -86,16 +86,16 @@ impl Analyses {
         self.trends.get_or_try(settings, make)
     }
 
-    /// Searches `among`, which is this selection or a subset of it. The first search builds the
-    /// prefilter of its games, which speeds up later ones.
+    /// Searches `among`, which is this selection or a subset of it. Unless the games come from a
+    /// corpus's index, the first search builds what speeds up later ones.
     pub fn search(
         &self,
         query: &SearchQuery,
         among: &Selection,
         progress: &Progress,
-    ) -> Result<HitsWithGains, Cancelled> {
-        let hits = Hits::find(query, among, among.year_counts(), true, progress)?;
-        Ok(HitsWithGains::new(hits, self.scored()))
+    ) -> Result<Hits, Cancelled> {
+        let (years, scorer) = (&among.year_counts(), &self.selection.scorer());
+        Hits::find(query, among, SearchedGames { years, scorer, uses_indexes: true }, progress)
     }
 
     /// Returns the lines to look up by position: all games as played, or their corners.

@@ -3,7 +3,7 @@
 //! ```text
 //! Selection -> Analyses -> NetworkAnalyses -> MatrixAnalyses -> rankings, spectra, communities
 //!                       -> OpeningTreeAnalyses -> statistics, histories
-//!                       -> HitsWithGains
+//!                       -> Hits
 //!                       -> Trends
 //! ```
 //!

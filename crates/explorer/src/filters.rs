@@ -1,5 +1,6 @@
 //! The parameters that narrow the games, as `--where` does.
 
+use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{Color, Winner, named_enum};
 use moveweave_store::condition::Condition;
 use moveweave_store::{GameId, Selection};
@@ -58,30 +59,31 @@ impl GameFilter {
         Ok(Self { conditions, player_conditions, outcome })
     }
 
-    pub fn apply(&self, all: &Selection) -> FilteredGames {
-        let games_with_color = |(color, has_color): &(Color, Condition)| {
-            let conditions = [std::slice::from_ref(has_color), &self.conditions].concat();
-            (*color, self.matching(all, &conditions, Some(*color)))
-        };
-        let by_color: Vec<_> = self.player_conditions.iter().map(games_with_color).collect();
-        let games = if by_color.is_empty() {
-            self.matching(all, &self.conditions, None)
-        } else {
-            all.retain(|game| by_color.iter().any(|(_, games)| games.contains(game.id())))
-        };
-        FilteredGames { games, by_color }
+    pub fn replays_games(&self) -> bool {
+        self.conditions.iter().any(Condition::needs_moves)
     }
 
-    /// Returns the games that meet the conditions and have the result, for a player of this colour.
-    fn matching(
-        &self,
-        all: &Selection,
-        conditions: &[Condition],
-        player: Option<Color>,
-    ) -> Selection {
-        let games = all.matching(conditions);
+    pub fn apply(&self, all: &Selection, progress: &Progress) -> Result<FilteredGames, Cancelled> {
+        let mut by_color = Vec::new();
+        for (color, has_color) in &self.player_conditions {
+            let conditions = [std::slice::from_ref(has_color), &self.conditions].concat();
+            let games = all.matching_unless_cancelled(&conditions, progress)?;
+            by_color.push((*color, self.with_outcome(games, Some(*color))));
+        }
+        let of_player = by_color.iter().map(|(_, games)| games.clone());
+        let games = match of_player.reduce(|white, black| white.union(&black)) {
+            Some(games) => games,
+            None => {
+                self.with_outcome(all.matching_unless_cancelled(&self.conditions, progress)?, None)
+            }
+        };
+        Ok(FilteredGames { games, by_color })
+    }
+
+    /// Returns the games that have the filter's result, for a player of this colour.
+    fn with_outcome(&self, games: Selection, player: Option<Color>) -> Selection {
         match self.outcome.map(|outcome| outcome.winner(player)) {
-            Some(winner) => games.retain(|game| game.facts().winner == Some(winner)),
+            Some(winner) => games.par_retain(|game| game.facts().winner == Some(winner)),
             None => games,
         }
     }

@@ -18,21 +18,20 @@ mod routes;
 mod server;
 mod tasks;
 
-use std::convert::Infallible;
+use std::io;
+use std::ops::Deref;
 use std::sync::Arc;
 
-use moveweave_openings::OpeningLinePlan;
 use moveweave_progress::Progress;
-use moveweave_store::hits::HitsWithGains;
+use moveweave_store::hits::Hits;
 use moveweave_store::search::SearchQuery;
 use moveweave_store::{LruCache, Selection};
 
 use self::filters::{FilteredGames, GameFilter};
 use self::names::NameSuggestions;
 use self::network::ExplorerNetworkAnalyses;
-use self::positions::{LinesWithPositionIndex, PositionIndexes};
 use self::query::ApiError;
-use self::tasks::{LazyResult, TaskRunner};
+use self::tasks::{LazyResult, RequestTasks, TaskRunner};
 
 pub use config::{ExplorerConfig, ReadGames};
 pub use server::serve;
@@ -41,66 +40,75 @@ pub use server::serve;
 pub struct Explorer {
     config: Arc<ExplorerConfig>,
     selection: Selection,
-    own: PositionIndexes,
-    reference: Option<PositionIndexes>,
-    whole_input: LazyResult<LinesWithPositionIndex>,
+    whole_input: LazyResult<Selection>,
     /// The analyses of the network, or `None` if the games have no links.
     network: Option<ExplorerNetworkAnalyses>,
     names: NameSuggestions,
-    tasks: TaskRunner,
+    task_runner: TaskRunner,
     /// The last few filters are cached, as most clicks keep the filter or go back to a recent one.
     filtered: LruCache<GameFilter, FilteredGames, 4>,
     /// The replies of `/api/openings` by query. Users keep returning to the costly first moves.
     opening_replies: LruCache<String, String, 64>,
     /// The last search is cached so that turning a page does not repeat it.
-    last_search: LruCache<(SearchQuery, GameFilter), HitsWithGains, 1>,
+    last_search: LruCache<(SearchQuery, GameFilter), Hits, 1>,
+}
+
+/// The explorer as one request sees it. The work of `tasks` stops when the client hangs up.
+struct ApiRequest<'a> {
+    explorer: &'a Explorer,
+    tasks: RequestTasks<'a>,
 }
 
 impl Explorer {
     /// Creates an explorer whose tasks use as many threads as the caller's pool has, and stop when
     /// `progress` is cancelled.
-    pub fn new(config: ExplorerConfig, progress: &Progress) -> Self {
+    pub fn new(config: ExplorerConfig, progress: &Progress) -> io::Result<Self> {
         let config = Arc::new(config);
-        Self {
+        Ok(Self {
             selection: config.games.selection().clone(),
-            own: PositionIndexes::new(config.games.clone()),
-            reference: config.reference.clone().map(PositionIndexes::new),
             whole_input: LazyResult::default(),
             network: ExplorerNetworkAnalyses::if_linked(&config),
             names: NameSuggestions::default(),
-            tasks: TaskRunner::new(progress),
+            task_runner: TaskRunner::new(progress).map_err(io::Error::other)?,
             filtered: LruCache::default(),
             opening_replies: LruCache::default(),
             last_search: LruCache::default(),
             config,
-        }
+        })
     }
 
+    fn request(&self, progress: Progress) -> ApiRequest<'_> {
+        ApiRequest { explorer: self, tasks: self.task_runner.for_request(progress) }
+    }
+}
+
+impl Deref for ApiRequest<'_> {
+    type Target = Explorer;
+
+    fn deref(&self) -> &Explorer {
+        self.explorer
+    }
+}
+
+impl ApiRequest<'_> {
     fn network(&self) -> Result<&ExplorerNetworkAnalyses, ApiError> {
         let problem = "these games have no links, so there is no network";
         self.network.as_ref().ok_or_else(|| ApiError::not_found(problem))
     }
 
     fn filtered_games(&self, filter: &GameFilter) -> Result<Arc<FilteredGames>, ApiError> {
-        let apply = |_: &_| Ok::<_, Infallible>(filter.apply(&self.selection));
-        self.filtered.get_or_try(filter, || self.tasks.run("Filtering the games", apply))
-    }
-
-    /// Returns all games of the input, which are read on first use if only some are selected.
-    fn whole_input(&self) -> Result<&LinesWithPositionIndex, ApiError> {
-        let Some(read) = &self.config.read_whole_input else { return Ok(&self.own.games) };
-        self.whole_input.get(|| {
-            let games = self.tasks.run("Reading the games that are not selected", read)?;
-            Ok(LinesWithPositionIndex::new(&games, OpeningLinePlan::whole_games(true)))
+        let apply = |progress: &_| filter.apply(&self.selection, progress);
+        self.filtered.get_or_try(filter, || match filter.replays_games() {
+            true => self.tasks.search("Filtering the games", apply),
+            false => self.tasks.click("Filtering the games", apply),
         })
     }
 
-    /// Builds what the first move and the first game will need, while the page is being opened.
-    fn warm_up(&self) -> Result<(), ApiError> {
-        for indexes in [&self.own].into_iter().chain(&self.reference) {
-            indexes.games.index(&self.tasks)?;
-        }
-        self.network.as_ref().map(|analyses| analyses.counted(&self.tasks)).transpose()?;
-        Ok(())
+    /// Returns all games of the input, which are read on first use if only some are selected.
+    fn whole_input(&self) -> Result<&Selection, ApiError> {
+        let Some(read) = &self.config.read_whole_input else { return Ok(&self.selection) };
+        self.whole_input.get(&self.tasks, "Reading the games that are not selected", |progress| {
+            read(progress).map(|games| games.selection().clone())
+        })
     }
 }

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 
 use foldhash::HashMap;
 use moveweave_rules::named_enum;
-use moveweave_store::Selection;
 use moveweave_store::search::chess::all_openings;
+use moveweave_store::{SelectedSegment, Selection};
 
 named_enum! {
     /// A key of `--where` whose values are names.
@@ -45,24 +45,25 @@ impl NameSuggestions {
 
 fn list(selection: &Selection, key: NameConditionKey) -> Vec<AutocompleteName> {
     match key {
-        NameConditionKey::Player => {
-            commonest_first(selection.iter().flat_map(|game| game.players()).flatten())
-        }
+        NameConditionKey::Player => commonest_first(selection.games_of_each_player()),
         NameConditionKey::Event => {
-            commonest_first(selection.iter().filter_map(|game| game.event_name()))
+            let games = selection.segments().flat_map(SelectedSegment::games);
+            commonest_first(counted(games.filter_map(|game| game.event_name())))
         }
         NameConditionKey::OpeningName if selection.kind().is_chess() => {
-            commonest_first(all_openings().iter().map(|opening| opening.name))
+            commonest_first(counted(all_openings().iter().map(|opening| opening.name)))
         }
         NameConditionKey::OpeningName => Vec::new(),
     }
 }
 
-fn commonest_first<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<AutocompleteName> {
-    let mut counts = HashMap::<&str, u32>::default();
+fn counted<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<(&'a str, u64)> {
+    let mut counts = HashMap::<&str, u64>::default();
     texts.for_each(|text| *counts.entry(text).or_default() += 1);
+    Vec::from_iter(counts)
+}
 
-    let mut counted = Vec::from_iter(counts);
+fn commonest_first(mut counted: Vec<(&str, u64)>) -> Vec<AutocompleteName> {
     counted.sort_unstable_by_key(|&(text, count)| (Reverse(count), text));
     let names = counted.into_iter().map(|(text, _)| text);
     names

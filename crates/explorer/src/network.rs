@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use moveweave_analysis::{
-    AnalysisError, CommunitySettings, EigenpairSettings, MatrixAnalyses, NetworkAnalyses,
+    Analyses, AnalysisError, CommunitySettings, EigenpairSettings, MatrixAnalyses, NetworkAnalyses,
 };
 use moveweave_network::anomalies::LinkProbabilityModel;
 use moveweave_network::communities::{COMPONENTS, LabelledCommunity, Method, MoveOccurrence};
@@ -11,20 +11,24 @@ use moveweave_network::{
     GameNodesAndLinks, Network, NodeLinkTotals, Rankings, Spectrum, occurrences,
 };
 use moveweave_numerics::eigen::available_memory;
-use moveweave_progress::Cancelled;
-use moveweave_store::GameId;
+use moveweave_store::{GameId, StoredGame};
 use serde::Serialize;
 
 use crate::config::ExplorerConfig;
 use crate::query::ApiError;
-use crate::tasks::{LazyResult, TaskRunner};
+use crate::tasks::{LazyResult, RequestTasks};
 
 const LEIDEN_RESOLUTION: f64 = 1.0;
+/// The most games against which a game's moves are judged. Counting the network of millions takes
+/// many seconds and hundreds of megabytes, which opening one game must not cost.
+const MOST_GAMES_FOR_SURPRISES: usize = 100_000;
 
 /// The analyses of the network, each computed when a page first needs it.
 pub struct ExplorerNetworkAnalyses {
     config: Arc<ExplorerConfig>,
     counted: LazyResult<NetworkWithTotals>,
+    /// The network of evenly spaced games, if there are too many to judge a game against all.
+    sampled: LazyResult<NetworkWithTotals>,
     ranked: LazyResult<NetworkWithRankings>,
     /// The spectra of G and of its dual G*.
     spectra: [LazyResult<Arc<Spectrum>>; 2],
@@ -54,80 +58,98 @@ pub struct SurprisingMove {
 impl ExplorerNetworkAnalyses {
     /// Returns `None` if no game has a link.
     pub fn if_linked(config: &Arc<ExplorerConfig>) -> Option<Self> {
-        let has_link = |&game| !trace(config, game).links.is_empty();
-        config.games.selection().ids().iter().any(has_link).then(|| Self {
-            config: config.clone(),
-            counted: LazyResult::default(),
-            ranked: LazyResult::default(),
-            spectra: Default::default(),
-            communities: LazyResult::default(),
+        let has_link = |game: StoredGame<'_>| !trace(config, game.id()).links.is_empty();
+        config.games.selection().segments().any(|segment| segment.games().any(has_link)).then(
+            || Self {
+                config: config.clone(),
+                counted: LazyResult::default(),
+                sampled: LazyResult::default(),
+                ranked: LazyResult::default(),
+                spectra: Default::default(),
+                communities: LazyResult::default(),
+            },
+        )
+    }
+
+    pub fn counted(&self, tasks: &RequestTasks<'_>) -> Result<&NetworkWithTotals, ApiError> {
+        self.counted.get(tasks, "Counting patterns", |progress| {
+            self.config.games.network(&self.config.definition, progress).map(NetworkWithTotals::of)
         })
     }
 
-    pub fn counted(&self, tasks: &TaskRunner) -> Result<&NetworkWithTotals, ApiError> {
-        self.counted.get(|| {
-            tasks.run("Counting patterns", |progress| {
-                let network = self.config.games.network(&self.config.definition, progress)?;
-                Ok::<_, Cancelled>(NetworkWithTotals { totals: network.counts().totals(), network })
-            })
+    /// Returns the network against which the moves of a game are judged.
+    pub fn for_surprises(&self, tasks: &RequestTasks<'_>) -> Result<&NetworkWithTotals, ApiError> {
+        let all = self.config.games.selection();
+        if all.len() <= MOST_GAMES_FOR_SURPRISES {
+            return self.counted(tasks);
+        }
+        self.sampled.get(tasks, "Counting patterns", |progress| {
+            let indices =
+                (0..MOST_GAMES_FOR_SURPRISES).map(|at| at * all.len() / MOST_GAMES_FOR_SURPRISES);
+            let sample = all.subset(indices.filter_map(|index| all.id_at(index)).collect());
+            Analyses::new(sample)
+                .network(&self.config.definition, progress)
+                .map(NetworkWithTotals::of)
         })
     }
 
-    pub fn ranked(&self, tasks: &TaskRunner) -> Result<&NetworkWithRankings, ApiError> {
+    pub fn ranked(&self, tasks: &RequestTasks<'_>) -> Result<&NetworkWithRankings, ApiError> {
         let network = &self.counted(tasks)?.network;
         let ExplorerConfig { games, definition, surfer, .. } = &*self.config;
-        self.ranked.get(|| {
-            tasks.run("Ranking patterns", |progress| {
-                let matrix = network.matrix(surfer)?;
-                let (rankings, occurrences) = rayon::join(
-                    || matrix.rankings(progress),
-                    || occurrences(definition, games.selection(), progress),
-                );
-                let (rankings, occurrences) = (rankings?, occurrences?);
-                Ok::<_, AnalysisError>(NetworkWithRankings { rankings, occurrences, matrix })
-            })
+        self.ranked.get(tasks, "Ranking patterns", |progress| {
+            let matrix = network.matrix(surfer)?;
+            let (rankings, occurrences) = rayon::join(
+                || matrix.rankings(progress),
+                || occurrences(definition, games.selection(), progress),
+            );
+            let (rankings, occurrences) = (rankings?, occurrences?);
+            Ok::<_, AnalysisError>(NetworkWithRankings { rankings, occurrences, matrix })
         })
     }
 
-    pub fn spectrum(&self, dual: bool, tasks: &TaskRunner) -> Result<&Spectrum, ApiError> {
+    pub fn spectrum(&self, dual: bool, tasks: &RequestTasks<'_>) -> Result<&Spectrum, ApiError> {
         let matrix = &self.ranked(tasks)?.matrix;
-        let spectrum = self.spectra[usize::from(dual)].get(|| {
-            let settings =
-                EigenpairSettings { dual, count: self.config.eigenpairs, components: COMPONENTS };
-            // Both spectra are kept, so each may take half of the free memory.
-            let memory = available_memory().map(|free| free / 2);
-            tasks
-                .run("Finding eigenvectors", |progress| matrix.spectrum(settings, memory, progress))
-        });
+        let spectrum =
+            self.spectra[usize::from(dual)].get(tasks, "Finding eigenvectors", |progress| {
+                let settings = EigenpairSettings {
+                    dual,
+                    count: self.config.eigenpairs,
+                    components: COMPONENTS,
+                };
+                // Both spectra are kept, so each may take half of the free memory.
+                let memory = available_memory().map(|free| free / 2);
+                matrix.spectrum(settings, memory, progress)
+            });
         Ok(spectrum?)
     }
 
     /// Returns the Leiden communities, which cover every linked node, and then the communities of
     /// the eigenvectors (if the solver found any), the most persistent first.
-    pub fn communities(&self, tasks: &TaskRunner) -> Result<&[LabelledCommunity], ApiError> {
+    pub fn communities(&self, tasks: &RequestTasks<'_>) -> Result<&[LabelledCommunity], ApiError> {
         let network = &self.counted(tasks)?.network;
         let matrix = &self.ranked(tasks)?.matrix;
         let spectrum = self.spectrum(false, tasks).ok();
-        let communities = self.communities.get(|| {
-            tasks.run("Finding communities", |progress| {
-                let settings = CommunitySettings::by(Method::Ancestry);
-                let found =
-                    spectrum.map(|spectrum| matrix.communities(spectrum, settings, progress));
-                let mut found = found.transpose()?.unwrap_or_default();
-                found.sort_by(|a, b| {
-                    b.persistence.unwrap_or(0.0).total_cmp(&a.persistence.unwrap_or(0.0))
-                });
+        let communities = self.communities.get(tasks, "Finding communities", |progress| {
+            let settings = CommunitySettings::by(Method::Ancestry);
+            let found = spectrum.map(|spectrum| matrix.communities(spectrum, settings, progress));
+            let mut found = found.transpose()?.unwrap_or_default();
+            found.sort_by(|a, b| {
+                b.persistence.unwrap_or(0.0).total_cmp(&a.persistence.unwrap_or(0.0))
+            });
 
-                let mut all = matrix.partition(false, LEIDEN_RESOLUTION, self.config.seed)?;
-                all.extend(found);
-                Ok::<_, AnalysisError>(network.labelled(all, progress)?)
-            })
+            let mut all = matrix.partition(false, LEIDEN_RESOLUTION, self.config.seed)?;
+            all.extend(found);
+            Ok::<_, AnalysisError>(network.labelled(all, progress)?)
         });
         Ok(communities?)
     }
 }
 
 impl NetworkWithTotals {
+    fn of(network: Arc<NetworkAnalyses>) -> Self {
+        Self { totals: network.counts().totals(), network }
+    }
+
     pub fn network(&self) -> &Network {
         self.network.counts()
     }

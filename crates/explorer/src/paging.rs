@@ -46,25 +46,54 @@ impl Paging {
         Ok(Self { sort, offset: query.get("offset")?.unwrap_or(0) })
     }
 
-    /// Returns the hits on the requested page. Hits with equal keys keep their order.
-    pub fn page<T: Copy>(&self, hits: &[T], facts: impl Fn(T) -> GameHeaders) -> Vec<T> {
+    pub fn collector<T>(&self) -> PageCollector<T> {
         let Self { sort, offset } = *self;
-        if offset >= hits.len() {
-            return Vec::new();
-        }
-        let keys = hits.iter().map(|&hit| sort.key(&facts(hit)));
-        let mut keyed: Vec<_> = keys.zip(0..hits.len()).collect();
+        PageCollector { sort, offset, best: Vec::new(), last_key: None }
+    }
+}
 
-        // There may be a million hits, so the page is selected first, and only it is sorted.
-        let end = offset + GAMES_A_PAGE;
-        if end < keyed.len() {
-            keyed.select_nth_unstable(end);
-            keyed.truncate(end);
-        }
-        keyed.select_nth_unstable(offset);
+/// Picks a page from hits that come in input order. There may be millions, so it keeps only those
+/// that can still be on the page or before it.
+pub struct PageCollector<T> {
+    sort: GameSortOrder,
+    offset: usize,
+    /// The hits with their keys. Hits with equal keys are in input order.
+    best: Vec<(i64, T)>,
+    /// The key of the last hit on the page, once the page is full.
+    last_key: Option<i64>,
+}
 
-        let page = &mut keyed[offset..];
-        page.sort_unstable();
-        page.iter().map(|&(_, index)| hits[index]).collect()
+impl<T> PageCollector<T> {
+    #[inline(always)]
+    pub fn offer(&mut self, facts: &GameHeaders, hit: T) {
+        let key = self.sort.key(facts);
+        if self.last_key.is_none_or(|last| key < last) {
+            self.best.push((key, hit));
+            if self.best.len() / 2 > self.end() {
+                self.drop_later_pages();
+            }
+        }
+    }
+
+    #[must_use]
+    pub fn followed_by(mut self, later: Self) -> Self {
+        self.best.extend(later.best);
+        self.drop_later_pages();
+        self
+    }
+
+    pub fn finish(mut self) -> Vec<T> {
+        self.drop_later_pages();
+        self.best.into_iter().skip(self.offset).map(|(_, hit)| hit).collect()
+    }
+
+    fn end(&self) -> usize {
+        self.offset.saturating_add(GAMES_A_PAGE)
+    }
+
+    fn drop_later_pages(&mut self) {
+        self.best.sort_by_key(|&(key, _)| key);
+        self.best.truncate(self.end());
+        self.last_key = self.best.get(self.end() - 1).map(|&(key, _)| key);
     }
 }

@@ -11,12 +11,14 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::{HeaderMap, Method, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Redirect, Response};
+use moveweave_formats::ReadError;
 use moveweave_progress::Progress;
+use moveweave_store::catch_corpus_damage;
 
 use crate::files::FILES;
 use crate::query::{ApiError, QueryParams};
 use crate::routes::{ApiReply, GameFileDownload};
-use crate::{Explorer, routes};
+use crate::{ApiRequest, Explorer, routes};
 
 const LONGEST_QUERY: usize = 8000;
 /// The most requests that are handled at once. Many may only be waiting for one slow task.
@@ -36,6 +38,16 @@ const STYLE: &str = "text/css; charset=utf-8";
 struct ExplorerAndBasePath {
     explorer: Arc<Explorer>,
     root: String,
+    progress: Progress,
+}
+
+/// Cancels a request's work when it is dropped, as it is with the handler if the client hangs up.
+struct CancelOnDrop(Progress);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
 }
 
 /// Answers requests until `progress` is cancelled. `root` is `/`, or a secret between two slashes.
@@ -46,15 +58,13 @@ pub fn serve(
     progress: &Progress,
 ) -> io::Result<()> {
     listener.set_nonblocking(true)?;
-    let site = Arc::new(ExplorerAndBasePath { explorer: explorer.clone(), root });
+    let site = Arc::new(ExplorerAndBasePath { explorer, root, progress: progress.clone() });
     let router = Router::new().fallback(handle).with_state(site);
     let runtime = tokio::runtime::Builder::new_current_thread()
         .max_blocking_threads(WORKERS)
         .enable_all()
         .build()?;
 
-    // A failure is cached, and the first request that meets it tells the user.
-    runtime.spawn_blocking(move || explorer.warm_up().is_ok());
     let served = runtime.block_on(async {
         let listener = tokio::net::TcpListener::from_std(listener)?;
         let server = tokio::spawn(axum::serve(listener, router).into_future());
@@ -81,7 +91,15 @@ async fn handle(
     if beneath(&site.root, &format!("{}/", uri.path())) == Some("") {
         return Redirect::temporary(&site.root).into_response();
     }
-    let worker = tokio::task::spawn_blocking(move || answer(&site, &method, &uri, &headers));
+    let progress = site.progress.child();
+    let _cancel_on_drop = CancelOnDrop(progress.clone());
+    let worker = tokio::task::spawn_blocking(move || {
+        let answer =
+            || answer(&site.explorer.request(progress), &site.root, &method, &uri, &headers);
+        let unreadable =
+            |error: ReadError| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, error.to_string());
+        catch_corpus_damage(answer).map_err(unreadable)?
+    });
     match worker.await {
         Ok(Ok(response)) => response,
         Ok(Err(refusal)) => refuse(refusal),
@@ -93,7 +111,8 @@ async fn handle(
 }
 
 fn answer(
-    ExplorerAndBasePath { explorer, root }: &ExplorerAndBasePath,
+    explorer: &ApiRequest<'_>,
+    root: &str,
     method: &Method,
     uri: &Uri,
     headers: &HeaderMap,

@@ -27,6 +27,7 @@
  * @property {Map<string, string>} ignored The error message for each parameter that had to be left out.
  * @property {(content: import("./dom.js").Child[], keys?: Record<string, () => void>) => void} show
  * @property {() => boolean} isOver
+ * @property {AbortSignal} signal Aborted when the address changes, so that the server drops this visit's work.
  */
 
 export class ApiError extends Error {
@@ -37,9 +38,9 @@ export class ApiError extends Error {
   }
 }
 
-/** @param {string} route @param {URLSearchParams | Record<string, string>} parameters */
-export async function ask(route, parameters = {}) {
-  const reply = await fetch(`api/${route}?${new URLSearchParams(parameters)}`).catch(() => {
+/** @param {string} route @param {URLSearchParams | Record<string, string>} parameters @param {AbortSignal} [signal] */
+export async function ask(route, parameters = {}, signal = undefined) {
+  const reply = await fetch(`api/${route}?${new URLSearchParams(parameters)}`, { signal }).catch(() => {
     throw new Error("The server does not answer. Start `moveweave explore` again, and reload this page.");
   });
   const body = await reply.json();
@@ -55,7 +56,7 @@ export async function ask(route, parameters = {}) {
 export async function askLeniently(visit, route, parameters, essential) {
   for (;;) {
     try {
-      return await ask(route, parameters);
+      return await ask(route, parameters, visit.signal);
     } catch (error) {
       const name = error instanceof ApiError && error.parameter;
       if (!name || name === essential || !parameters.has(name)) throw error;

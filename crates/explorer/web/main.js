@@ -27,7 +27,7 @@ const VIEWS = [
 
 /** The scroll position at which each address was left for a game. @type {Map<string, number>} */
 const scrolled = new Map();
-let visits = 0;
+let lastVisit = new AbortController();
 let shownName = "";
 /** @type {Record<string, () => void>} */
 let keys = {};
@@ -79,10 +79,12 @@ async function showProgress(isWaiting) {
 }
 
 async function show() {
-  const number = ++visits;
+  lastVisit.abort();
+  lastVisit = new AbortController();
+  const { signal } = lastVisit;
   const hash = location.hash;
   const { view: name, parameters } = parse();
-  const isOver = () => number !== visits;
+  const isOver = () => signal.aborted;
   const ifCurrent = (/** @type {() => void} */ draw) => whenReleased(() => isOver() || draw());
 
   /** @type {import("./api.js").PageVisit} */
@@ -91,6 +93,7 @@ async function show() {
     parameters,
     ignored: new Map(),
     isOver,
+    signal,
     show: (content, ownKeys = {}) =>
       ifCurrent(() => {
         update(part("main"), [element("div", { id: `view-${name}`, className: "split" }, ...content)]);
@@ -110,7 +113,7 @@ async function show() {
     if (!view) throw new Error(`There is no view called '${name}'.`);
     await view.show(visit);
   } catch (error) {
-    sessionStorage.removeItem(name);
+    if (!isOver()) sessionStorage.removeItem(name);
     ifCurrent(() => showProblems([error instanceof Error ? error.message : String(error)]));
   }
   isDone = true;

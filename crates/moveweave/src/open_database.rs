@@ -49,6 +49,8 @@ pub(crate) struct DatabaseOrigin {
     pub keep_repeats: bool,
     pub seed: u64,
     pub threads: Option<usize>,
+    /// The advice to import the games, if reading them took long.
+    pub advice: Option<String>,
 }
 
 impl DatabaseOrigin {

@@ -1,5 +1,7 @@
 //! Runs work on a chosen number of threads.
 
+use moveweave_store::catch_corpus_damage;
+
 use crate::error::require;
 use crate::{Error, ErrorKind};
 
@@ -10,8 +12,8 @@ pub(crate) fn on_threads<T: Send>(
     let mut work = Some(work);
     let mut outcome = None;
     // The work is passed as a trait object, so that Rayon is not instantiated for each caller.
-    in_pool(threads, &mut || outcome = work.take().map(|work| work()))?;
-    outcome.expect("the pool has run the work")
+    in_pool(threads, &mut || outcome = work.take().map(catch_corpus_damage))?;
+    outcome.expect("the pool has run the work")?
 }
 
 fn in_pool(threads: Option<usize>, work: &mut (dyn FnMut() + Send)) -> Result<(), Error> {

@@ -31,6 +31,11 @@ impl ObservationClusterId {
     pub fn numbered(number: u32) -> Option<Self> {
         (number < Self::COUNT).then_some(Self(number as u16))
     }
+
+    #[inline]
+    pub fn number(self) -> u32 {
+        self.0.into()
+    }
 }
 
 /// A running mean whose confidence interval allows for clustered data. Merging is exact.

@@ -5,7 +5,6 @@
 //! - [`TreeStatistics`] has the statistics of the finished tree.
 //! - [`TreeGrowthHistory`] says how the tree grew, game by game.
 //! - [`Lines::book`] walks the tree as an opening book, and [`polyglot`] writes one for engines.
-//! - [`PositionIndex`] says which games reach a position.
 //! - [`find_novelty`] defines what a novelty is.
 //! - [`OpeningReview`] reviews one player's games, and compares games with a reference.
 //!
@@ -53,6 +52,5 @@ pub use player::{
     OpeningReview, PlayerResults, PlayerScoreSummary, Repertoire, RepertoireLine,
     SharedDeparturePosition, players_matching,
 };
-pub use positions::{FirstVisitToPosition, PositionIndex};
 pub use sequences::{SharedTextPrefix, TextSequences, TextSequencesBuilder, TextTreeGrowthHistory};
 pub use statistics::{PopularOpening, TreeStatistics, TreeStatisticsOptions};

@@ -16,12 +16,14 @@ type ProgressListener = dyn Fn(&str, u64, Option<u64>) + Send + Sync;
 pub struct Progress {
     listener: Option<Arc<ProgressListener>>,
     cancelled: Arc<AtomicBool>,
+    /// The handle whose cancellation reaches this one too.
+    parent: Option<Arc<Self>>,
 }
 
 impl Progress {
     /// Returns a handle that calls `listener` with a stage's name, the steps done, and any total.
     pub fn new(listener: impl Fn(&str, u64, Option<u64>) + Send + Sync + 'static) -> Self {
-        Self { listener: Some(Arc::new(listener)), cancelled: Arc::default() }
+        Self { listener: Some(Arc::new(listener)), ..Self::default() }
     }
 
     /// Asks the work to stop at its next step.
@@ -36,13 +38,23 @@ impl Progress {
         &self,
         listener: impl Fn(&str, u64, Option<u64>) + Send + Sync + 'static,
     ) -> Self {
-        Self { cancelled: self.cancelled.clone(), ..Self::new(listener) }
+        Self { listener: Some(Arc::new(listener)), ..self.clone() }
+    }
+
+    /// Returns a handle that is cancelled together with this one, and can also be cancelled alone.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn child(&self) -> Self {
+        Self { parent: Some(self.clone().into()), ..Self::default() }
     }
 
     #[doc(hidden)]
     #[inline]
     pub fn check(&self) -> Result<(), Cancelled> {
-        if self.cancelled.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
+        if self.cancelled.load(Ordering::Relaxed) {
+            return Err(Cancelled);
+        }
+        self.parent.as_ref().map_or(Ok(()), |parent| parent.check())
     }
 
     #[doc(hidden)]

@@ -1,4 +1,4 @@
-"""Splits one command's files into shares (runs of files), and builds its Dask task graph."""
+"""Splits one command's files or games into shares (runs), and builds its Dask task graph."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -19,6 +19,9 @@ from ._request import Request, warn
 from ._results import Result
 
 R = TypeVar("R", bound=Result)
+
+Share = dict[str, Any]
+"""The options that tell a task which files, or which games of an indexed corpus, are its own."""
 
 SHARE_BYTES = 256 << 20
 SHARES_A_THREAD = 2
@@ -114,7 +117,14 @@ class Job:
 
         files = self.here("files")
         self.parts = parts or self._default_parts(command, files)
-        self.shares = split_files(files, self.parts) or [self.options["inputs"]]
+        self.shares: list[Share]
+        indexed_parts = None if command == "import" else self.here("indexed_parts")
+        if indexed_parts is None:
+            runs = split_files(files, self.parts) or [self.options["inputs"]]
+            self.shares = [{"inputs": run} for run in runs]
+        else:
+            self.options["indexed_parts"] = indexed_parts
+            self.shares = [{"share": {"index": at, "of": self.parts}} for at in range(self.parts)]
         self.shards = 1 + len(self.shares) // SHARES_A_SHARD
         self.conditions = {
             name: [self.here("self_contained", condition) for condition in self.options[name]]
@@ -141,27 +151,32 @@ class Job:
         """Runs a step on the client."""
         return run_step(self.options, name, *arguments)
 
-    def for_worker(self, name: str, files: Sequence[str] | None = None) -> Callable[..., Any]:
+    def for_worker(self, name: str, share: Share | None = None) -> Callable[..., Any]:
         """Returns a step as a function. It takes one thread by default, as Dask expects."""
         options = self.options | {
             **self.conditions,
-            "inputs": self.options["inputs"][:INPUTS_NAMED] if files is None else files,
+            "inputs": self.options["inputs"][:INPUTS_NAMED],
+            **(share or {}),
             "threads": self.options["threads"] or 1,
             "quiet": True,
         }
         return partial(run_step, options, name)
 
-    def task(self, name: str, *arguments: Any, files: Sequence[str] | None = None) -> Delayed:
-        call = delayed(self.for_worker(name, files), pure=False)
+    def task(self, name: str, *arguments: Any, share: Share | None = None) -> Delayed:
+        call = delayed(self.for_worker(name, share), pure=False)
         task: Delayed = call(*arguments, dask_key_name=f"{name}-{uuid4().hex}")
         return task
 
     def read(self, name: str, *common: Any) -> ReadTasks:
-        """Runs a step on each share. If duplicates are dropped, a first pass finds them."""
+        """Runs a step on each share. Duplicates that no index has marked take a pass of their own."""
+        if "indexed_parts" in self.options:
+            tasks = self._on_each_share(name, [(*common, []) for _ in self.shares], shards=0)
+            read_counts, counts = transposed(tasks, 2)
+            return ReadTasks(read_counts, counts, repeats=[])
         if self.options.get("keep_repeats"):
             return self.read_once(name, [(*common, []) for _ in self.shares])
 
-        games = [self.task("survey", self.shards, files=files) for files in self.shares]
+        games = [self.task("survey", self.shards, share=share) for share in self.shares]
         arguments = [(*common, seen) for seen in transposed(self._repeats(games), len(self.shares))]
         read_counts, counts = transposed(self._on_each_share(name, arguments, shards=0), 2)
         return ReadTasks(read_counts, counts, repeats=[])
@@ -178,8 +193,8 @@ class Job:
         self, name: str, arguments: Sequence[Sequence[Any]], shards: int
     ) -> list[Delayed]:
         return [
-            self.task(name, *own, shards, files=files)
-            for own, files in zip(arguments, self.shares, strict=True)
+            self.task(name, *own, shards, share=share)
+            for own, share in zip(arguments, self.shares, strict=True)
         ]
 
     def _repeats(self, games: list[Delayed]) -> list[Delayed]:

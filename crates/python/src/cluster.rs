@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use moveweave::bindings::cluster::repeats::{self, ShareResult};
-use moveweave::bindings::cluster::{self, ClusterMessage, import, lines, network, search};
+use moveweave::bindings::cluster::{self, ClusterMessage, import, indexed, lines, network, search};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes as Bytes;
 
@@ -47,6 +47,10 @@ impl ClusterSteps {
     fn files(&self, py: Python<'_>) -> PyResult<Vec<OsString>> {
         let files = self.0.run(py, cluster::files)?;
         Ok(files.into_iter().map(OsString::from).collect())
+    }
+
+    fn indexed_parts(&self, py: Python<'_>) -> PyResult<Option<usize>> {
+        self.0.run(py, indexed::parts)
     }
 
     fn check_output(&self, py: Python<'_>, command: String) -> PyResult<()> {

@@ -117,6 +117,19 @@ impl fmt::Display for GameKind {
 
 /// A Go or chess move in two bytes. [`crate::go`] and [`crate::chess`] define the bits.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default, Serialize, Deserialize,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Default,
+    Serialize,
+    Deserialize,
+    bytemuck::Pod,
+    bytemuck::Zeroable,
 )]
+#[repr(transparent)]
 pub struct Move(pub u16);

@@ -25,6 +25,12 @@ impl<K, V, const CAPACITY: usize> Default for LruCache<K, V, CAPACITY> {
     }
 }
 
+impl<V> From<Arc<V>> for LazyValue<V> {
+    fn from(value: Arc<V>) -> Self {
+        Self { entries: vec![((), value)].into() }
+    }
+}
+
 impl<K: PartialEq + Clone, V, const CAPACITY: usize> LruCache<K, V, CAPACITY> {
     pub fn get(&self, key: &K) -> Option<Arc<V>> {
         self.find(|known| known == key)

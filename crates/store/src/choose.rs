@@ -1,41 +1,70 @@
 //! Drops the copies among stored games and draws a sample, exactly as a reading of files does.
 
-use std::convert::Infallible;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use foldhash::HashSet;
-use moveweave_rules::GameMoves;
+use moveweave_rules::{GameKind, GameMoves};
 use rayon::prelude::*;
 
-use crate::copies::{DuplicateCandidate, DuplicateFinder, FoundDuplicates};
+use crate::copies::FoundDuplicates;
+use crate::digest::game_digest;
 use crate::selector::GameSelector;
 use crate::{DedupAndSampling, GameId, InputFileSummary, ReadCounts, SampleSettings, Selection};
 
 impl Selection {
     /// Returns the games that `choice` leaves, and the counts that reading their files would give.
     pub fn choose(&self, choice: DedupAndSampling) -> (Self, ReadCounts) {
+        let store = self.store();
+        let distinct = self.with_ids(store.copies().without_copies(store, self.id_set()));
+        let repeats = (self.len() - distinct.len()) as u64;
         let mut counts = ReadCounts {
-            inputs: self.input_files(),
-            matching: self.dropped_repeats,
-            repeats: self.dropped_repeats,
-            kinds: Default::default(),
+            kinds: BTreeMap::new(),
             remarks: self.remarks(),
-            copies: self.copies().into(),
-            ..self.store().reading().clone()
+            stored_matches: Some(self.clone()),
+            ..store.reading().clone()
         };
 
-        let copies = counts.copies.clone();
-        let mut dropped = copies.dropped.iter().peekable();
+        let mut chosen = if choice.keep_repeats { self.clone() } else { distinct };
+        chosen.dropped_repeats = 0;
         let mut selector = GameSelector::new(choice);
-        let mut ids = Vec::new();
-        for (number, game) in (0..).zip(self.iter()) {
-            let is_copy = dropped.next_if(|copy| copy.number == number).is_some();
-            ids.extend(selector.offer(game.id(), game.kind(), is_copy, &mut counts));
+        if choice.sample.is_some() {
+            for game in chosen.iter() {
+                selector.offer(game.id(), game.kind(), false, &mut counts);
+            }
+            chosen = self.subset(selector.finish(&mut counts));
+        } else {
+            counts.kinds = chosen.games_by_kind();
+            selector.finish(&mut counts);
         }
-        ids.extend(selector.finish(&mut counts));
+        counts.matching = self.dropped_repeats + self.len() as u64;
+        counts.repeats = self.dropped_repeats + repeats;
 
-        let mut chosen = self.subset(ids);
         chosen.kind = counts.commonest_kind().unwrap_or(self.kind);
-        (if choice.one_kind { chosen.of_kind(chosen.kind) } else { chosen }, counts)
+        if choice.one_kind {
+            chosen = chosen.of_kind(chosen.kind);
+        }
+        let is_usual = choice.one_kind
+            && choice.sample.is_none()
+            && (!choice.keep_repeats || repeats == 0)
+            && self.len() == store.len();
+        if let Some(totals) = store.usual_totals.as_ref().filter(|_| is_usual) {
+            chosen.set_totals(totals.clone());
+        }
+        (chosen, counts)
+    }
+
+    /// Counts the games of each kind that occurs.
+    pub fn games_by_kind(&self) -> BTreeMap<GameKind, u64> {
+        let mut games = BTreeMap::new();
+        for segment in self.segments() {
+            for (kind, &(mut rows)) in segment.segment().moves.kinds() {
+                rows.intersect(segment.rows);
+                *games.entry(kind).or_default() += rows.len() as u64;
+            }
+        }
+        games.retain(|_, games| *games > 0);
+        games
     }
 
     /// Draws a sample from all kinds of game, after dropping the copies unless they are kept.
@@ -55,8 +84,9 @@ impl Selection {
             self.subset(ids.filter(|&id| openings.contains(&opening(self.play(id)))).collect());
 
         let copies = others.followed_by(&candidates).copies_of_first(others.len());
-        let copies =
-            HashSet::from_iter(copies.iter().map(|id| candidates.ids()[id.index() - others.len()]));
+        let copies = HashSet::from_iter(
+            copies.iter().map(|id| candidates.ids()[id.0 as usize - others.len()]),
+        );
         self.retain(|game| !copies.contains(&game.id()))
     }
 
@@ -72,42 +102,28 @@ impl Selection {
     }
 
     /// Finds the copies among these games, which are numbered by their index in the selection.
-    fn copies(&self) -> FoundDuplicates {
-        let possible = self.store().possible_copies();
-        let mut rest = &possible[..];
-        let selected = (0..).zip(self.ids()).filter_map(|(number, id)| {
-            if rest.first()?.number < id.0 {
-                rest = &rest[rest.partition_point(|signature| signature.number < id.0)..];
-            }
-            let signature = rest.first().filter(|next| next.number == id.0)?;
-            Some(signature.with_location(number, id.0.into()))
-        });
-
-        let mut finder = DuplicateFinder::default();
-        selected.for_each(|signature| finder.add(signature));
-        let fetch = |location| DuplicateCandidate::of(&self.game(GameId(location as u32)));
-        let Ok(copies) = finder.finish::<Infallible>(&|location| Ok(fetch(location)));
-        copies
+    pub(crate) fn copies(&self) -> Arc<FoundDuplicates> {
+        self.store().copies().among(self.store(), self.id_set()).into()
     }
 
     /// Returns each file on disk, with the number and the digest of its selected games.
     pub(crate) fn input_files(&self) -> Vec<InputFileSummary> {
-        let reading = self.store().reading();
+        let store = self.store();
+        let reading = store.reading();
         // A sample that was drawn while reading leaves no record of which games each file gave.
-        if reading.matching != self.store().len() as u64 {
+        if reading.matching != store.len() as u64 {
             return reading.inputs.clone();
         }
 
-        let digests = self.store().digests();
-        let mut ids = self.ids().iter().peekable();
+        let all = store.ids();
+        let mut ids = self.ids();
         let mut end_of_file = 0;
         let files = reading.inputs.iter().map(|file| {
-            end_of_file += file.games;
-            let mut selected = InputFileSummary { path: file.path.clone(), games: 0, digest: 0 };
-            while let Some(id) = ids.next_if(|id| u64::from(id.0) < end_of_file) {
-                selected.add(digests[id.index()]);
-            }
-            selected
+            end_of_file += file.games as usize;
+            let games = ids.partition_point(|&id| all.index_of(id) < Some(end_of_file));
+            let own = ids.split_off(..games).unwrap_or_default().par_iter().with_min_len(4096);
+            let digest = own.map(|&id| game_digest(&self.game(id))).reduce(|| 0, u64::wrapping_add);
+            InputFileSummary { path: file.path.clone(), games: games as u64, digest }
         });
         files.collect()
     }

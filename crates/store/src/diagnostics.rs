@@ -6,10 +6,11 @@ use moveweave_rules::GameKind;
 use moveweave_rules::names::{
     GamesPerPlayerName, PlayerLookupResult, PlayerNameIndex, nearest_words,
 };
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::condition::{Condition, ConditionFilter};
-use crate::{GameView, HeaderIndexHint};
+use crate::{GameView, HeaderIndexHint, Selection};
 
 /// The most tag names that are remembered, since a damaged file can have any number of them.
 const MAX_TAG_NAMES: usize = 1000;
@@ -121,7 +122,7 @@ impl<'a> DiagnosticsCollector<'a> {
     /// Adds a game, of which only the headers are read.
     #[inline]
     pub fn add(&mut self, game: &impl GameView) {
-        let kind = game.play().kind;
+        let kind = game.kind();
         if self.last_kind.replace(kind) != Some(kind) {
             self.remarks.kinds.insert(kind);
         }
@@ -178,4 +179,18 @@ pub fn lacking_among(
     let mut collector = DiagnosticsCollector::new(conditions, false);
     games.for_each(|game| collector.add(&game));
     collector.remarks.lacking
+}
+
+/// Does the same as [`lacking_among`] for stored games, on all threads.
+pub(crate) fn lacking_in(games: &Selection, conditions: &[Condition]) -> Vec<MissingFieldCount> {
+    let new = || DiagnosticsCollector::new(conditions, false);
+    let parts = games.par_segments().fold(new, |mut collector, segment| {
+        segment.games().for_each(|game| collector.add(&game));
+        collector
+    });
+    let all = parts.reduce(new, |mut all, more| {
+        all.merge(more);
+        all
+    });
+    all.remarks.lacking
 }

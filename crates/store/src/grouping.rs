@@ -109,7 +109,8 @@ fn divide_by_text<'a>(
 ) -> Vec<(GameGroupingValue, Vec<GameId>)> {
     let mut groups = Vec::<(GameGroupingValue, Vec<GameId>)>::new();
     let mut index_of_folded = BTreeMap::<String, usize>::new();
-    let mut index_of_id = HashMap::default();
+    // A store holds each text once for many games, so its address saves folding it again.
+    let mut index_of_address = HashMap::default();
     let mut tag_hint = HeaderIndexHint::default();
     for game in games {
         for text in key.of(&game, &mut tag_hint).into_iter().flatten() {
@@ -117,8 +118,8 @@ fn divide_by_text<'a>(
             if spelling.is_empty() {
                 continue;
             }
-            let index = *index_of_id
-                .entry(text.id())
+            let index = *index_of_address
+                .entry(spelling.as_ptr())
                 .or_insert_with(|| *index_of_folded.entry(fold(spelling)).or_insert(groups.len()));
             if index == groups.len() {
                 groups.push((GameGroupingValue::Text(spelling.into()), Vec::new()));

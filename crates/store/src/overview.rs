@@ -83,17 +83,17 @@ impl GameCountBreakdown {
         let mut years = HashMap::default();
         let mut player_levels = HashMap::default();
         for game in games {
-            let (play, facts) = (game.play(), game.facts());
+            let (plies, facts) = (game.plies(), game.facts());
             counts.games += 1;
-            counts.moves += play.moves.len() as u64;
+            counts.moves += plies as u64;
             counts.full_dates += u64::from(facts.date.is_some_and(|date| date.day().is_some()));
             counts.handicap_games += u64::from(facts.handicap > 0);
             counts.widen_dates(facts.date.map(|date| (date, date)));
-            add_counts(&mut counts.kinds, [(play.kind, 1)]);
+            add_counts(&mut counts.kinds, [(game.kind(), 1)]);
             add_counts(&mut counts.winners, facts.winner.map(|winner| (winner, 1)));
             add_counts(&mut counts.speeds, facts.speed.map(|speed| (speed, 1)));
 
-            *lengths.entry(play.moves.len()).or_default() += 1;
+            *lengths.entry(plies).or_default() += 1;
             if let Some(date) = facts.date {
                 *years.entry(date.year()).or_default() += 1;
             }

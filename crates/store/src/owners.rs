@@ -3,11 +3,11 @@
 use foldhash::HashMap;
 use moveweave_rules::Color;
 
-use crate::{InternedTextId, StoredGame};
+use crate::{StoredGame, StoredPlayerId};
 
 /// Assigns each game to its owner: whichever of its two players has more games.
 #[derive(Debug)]
-pub struct BusierPlayerOfGame(HashMap<InternedTextId, PlayerGameCount>);
+pub struct BusierPlayerOfGame(HashMap<StoredPlayerId, PlayerGameCount>);
 
 #[derive(Debug)]
 struct PlayerGameCount {

@@ -7,8 +7,8 @@ use moveweave_formats::{FileDamage, SkipReason, SkippedGame, SkippedGameLog};
 use moveweave_rules::names::fold;
 use moveweave_rules::{Game, GameKind};
 
-use crate::ConditionDiagnostics;
 use crate::copies::FoundDuplicates;
+use crate::{ConditionDiagnostics, Selection};
 
 /// A file on disk, with the number and the digest of its games that met the conditions.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -39,7 +39,8 @@ fn lossy<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::E
 /// The counts of one reading: its files, its games, and what was skipped, dropped or selected.
 #[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct ReadCounts {
-    pub inputs: Vec<InputFileSummary>,
+    /// The files of a reading. [`Self::input_files`] gives those of stored games too.
+    pub(crate) inputs: Vec<InputFileSummary>,
     /// The number of files that hold game records. `other_files` counts the rest.
     pub files: u64,
     pub other_files: u64,
@@ -69,9 +70,12 @@ pub struct ReadCounts {
     /// The number of games in which aliases give both sides one name.
     pub self_games: u64,
     pub first_self_game: Option<[String; 2]>,
-    /// The copies among the games that met the conditions, which are numbered from 0.
     #[serde(skip)]
-    pub copies: Arc<FoundDuplicates>,
+    pub(crate) copies: Arc<FoundDuplicates>,
+    /// The games that met the conditions, if they are stored. Few commands need their files and
+    /// their copies, so those are worked out on request.
+    #[serde(skip)]
+    pub(crate) stored_matches: Option<Selection>,
     /// The bytes that a cluster worker sends to each shard, so that copies can be found there.
     #[serde(skip)]
     pub shards: Vec<Vec<u8>>,
@@ -79,6 +83,21 @@ pub struct ReadCounts {
 
 impl ReadCounts {
     pub const DAMAGE_KEPT: usize = 100;
+
+    /// Returns each file on disk, with the number and the digest of its matching games.
+    pub fn input_files(&self) -> Vec<InputFileSummary> {
+        self.stored_matches.as_ref().map_or_else(|| self.inputs.clone(), Selection::input_files)
+    }
+
+    /// Returns the copies among the games that met the conditions, which are numbered from 0.
+    pub fn copies(&self) -> Arc<FoundDuplicates> {
+        self.stored_matches.as_ref().map_or_else(|| self.copies.clone(), Selection::copies)
+    }
+
+    /// Works out the files of stored games, so that they reach another machine with these counts.
+    pub fn keep_input_files(&mut self) {
+        self.inputs = self.input_files();
+    }
 
     /// Adds the counts of the files that follow these. Neither reading may have drawn a sample.
     pub fn append(&mut self, later: Self) -> io::Result<()> {

@@ -1,21 +1,24 @@
 //! Subsets of a store's games, and values that are attached to their games.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
-use std::ops::Index;
-use std::sync::{Arc, OnceLock};
+use std::ops::{Index, Range};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use moveweave_formats::{GameRecord, ReadError};
+use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{GameKind, GameMoves};
 use rayon::prelude::*;
 
 use crate::condition::{Condition, ConditionFilter, require_suited};
+use crate::diagnostics::lacking_in;
 use crate::id_set::GameIdSet;
+use crate::scores::GameScorer;
+use crate::segment::RowSet;
 use crate::{
     ConditionDiagnostics, GameCountsByYear, GameGrouping, GameGroupingValue, GameId, GameStore,
-    GameStoreBuilder, GameView, InternedTextId, KeptDetail, LazyValue, ReadCounts, StoredGame,
-    lacking_among,
+    GameStoreBuilder, GameView, KeptDetail, LazyValue, ReadCounts, SelectedSegment,
+    SelectionTotals, StoredGame, StoredPlayerId,
 };
 
 /// With fewer games than this, starting another thread costs more than it saves.
@@ -27,26 +30,35 @@ pub struct Selection {
     store: Arc<GameStore>,
     ids: Arc<GameIdSet>,
     pub(crate) kind: GameKind,
-    year_counts: Arc<OnceLock<GameCountsByYear>>,
+    pub(crate) cached: Arc<CachedSums>,
     applied: Vec<Arc<AppliedConditions>>,
     /// The number of copies that were dropped before these games were drawn as a sample.
     pub(crate) dropped_repeats: u64,
+}
+
+/// The sums over a selection's games that have been worked out so far.
+#[derive(Debug, Default)]
+pub(crate) struct CachedSums {
+    pub years: LazyValue<GameCountsByYear>,
+    pub totals: LazyValue<SelectionTotals>,
+    pub scorer: LazyValue<GameScorer>,
 }
 
 /// Conditions that were applied after the reading, and the games that they were applied to.
 #[derive(Debug)]
 struct AppliedConditions {
     conditions: Vec<Condition>,
-    games: Arc<GameIdSet>,
+    games: Selection,
     remarks: LazyValue<ConditionDiagnostics>,
 }
 
 impl AppliedConditions {
-    fn make_remarks(&self, store: &GameStore) -> ConditionDiagnostics {
-        let games = self.games.sorted().iter().map(|&id| store.game(id));
-        let lacking = lacking_among(games, &self.conditions);
+    fn make_remarks(&self) -> ConditionDiagnostics {
+        let store = self.games.store();
         let players: Vec<_> = self.conditions.iter().flat_map(Condition::players).collect();
-        let sought_players = if players.is_empty() { vec![] } else { store.names().seek(&players) };
+        let seek = || if players.is_empty() { vec![] } else { store.player_names().seek(&players) };
+        let (sought_players, lacking) =
+            rayon::join(seek, || lacking_in(&self.games, &self.conditions));
         ConditionDiagnostics { lacking, sought_players, ..ConditionDiagnostics::default() }
     }
 }
@@ -54,10 +66,10 @@ impl AppliedConditions {
 impl From<GameStore> for Selection {
     fn from(store: GameStore) -> Self {
         Self {
-            ids: Arc::new(GameIdSet::new(store.ids().collect())),
+            ids: Arc::new(store.ids()),
             kind: store.reading().commonest_kind().unwrap_or(GameKind::Chess),
             store: Arc::new(store),
-            year_counts: Arc::default(),
+            cached: Arc::default(),
             applied: Vec::new(),
             dropped_repeats: 0,
         }
@@ -92,7 +104,7 @@ impl Selection {
         self.kind
     }
 
-    /// Returns the ids of the games, sorted.
+    /// Returns the ids of the games, sorted. The first call makes the list, at 4 bytes a game.
     #[inline]
     pub fn ids(&self) -> &[GameId] {
         self.ids.sorted()
@@ -100,11 +112,33 @@ impl Selection {
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.ids().len()
+        self.ids.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.ids().is_empty()
+        self.len() == 0
+    }
+
+    pub(crate) fn id_set(&self) -> &GameIdSet {
+        &self.ids
+    }
+
+    /// Returns the id that has this index in [`Self::ids`], without making that list.
+    pub fn id_at(&self, index: usize) -> Option<GameId> {
+        self.ids.get(index)
+    }
+
+    /// Returns the selected games of each segment that has any, in input order.
+    pub fn segments(&self) -> impl Iterator<Item = SelectedSegment<'_>> {
+        self.ids.segments().map(|(number, rows)| SelectedSegment {
+            store: &self.store,
+            number,
+            rows,
+        })
+    }
+
+    pub fn par_segments(&self) -> impl IndexedParallelIterator<Item = SelectedSegment<'_>> {
+        Vec::from_iter(self.segments()).into_par_iter()
     }
 
     /// Returns the index of a game in [`Self::ids`], if it is selected.
@@ -115,7 +149,7 @@ impl Selection {
 
     #[inline]
     pub fn contains(&self, id: GameId) -> bool {
-        self.index_of(id).is_some()
+        self.ids.contains(id)
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = StoredGame<'_>> + Clone {
@@ -134,8 +168,48 @@ impl Selection {
 
     /// Returns the subset that contains `ids`, which must be sorted.
     pub fn subset(&self, ids: Vec<GameId>) -> Self {
-        let ids = Arc::new(GameIdSet::new(ids));
-        Self { ids, year_counts: Arc::default(), dropped_repeats: 0, ..self.clone() }
+        self.with_ids(GameIdSet::of_sorted(ids))
+    }
+
+    pub(crate) fn with_ids(&self, ids: GameIdSet) -> Self {
+        Self { ids: ids.into(), cached: Arc::default(), dropped_repeats: 0, ..self.clone() }
+    }
+
+    /// Returns the subset with the rows that `rows_of` gives for each segment, on all threads.
+    fn with_rows(&self, rows_of: impl Fn(SelectedSegment<'_>) -> RowSet + Sync) -> Self {
+        let rows = self.par_segments().map(|segment| (segment.number, rows_of(segment)));
+        self.with_ids(GameIdSet::of_rows(rows.collect::<Vec<_>>()))
+    }
+
+    pub(crate) fn set_totals(&mut self, totals: SelectionTotals) {
+        let years = Arc::new(totals.years.clone()).into();
+        let totals = Arc::new(totals).into();
+        self.cached = CachedSums { years, totals, ..CachedSums::default() }.into();
+    }
+
+    /// Returns the games whose indices in [`Self::ids`] are in a range.
+    pub fn slice(&self, indices: Range<usize>) -> Self {
+        let bounds =
+            [indices.start, indices.end].map(|at| self.id_at(at).map_or(u32::MAX, |id| id.0));
+        self.par_retain(|game| (bounds[0]..bounds[1]).contains(&game.id().0))
+    }
+
+    /// Returns the games that either selection has. Both must be of one store.
+    pub fn union(&self, other: &Self) -> Self {
+        self.with_ids(GameIdSet::of_rows((0..self.store.segments.len()).map(|number| {
+            let mut rows = *self.ids.rows_in(number);
+            rows.unite(other.ids.rows_in(number));
+            (number, rows)
+        })))
+    }
+
+    /// Does the same as [`Self::retain`] on all threads.
+    pub fn par_retain(&self, keep: impl Fn(StoredGame<'_>) -> bool + Sync) -> Self {
+        self.with_rows(|segment| {
+            let mut rows = *segment.rows;
+            rows.retain(|row| keep(segment.game(row)));
+            rows
+        })
     }
 
     /// Returns the subset of the games that `keep` accepts.
@@ -145,14 +219,18 @@ impl Selection {
 
     /// Returns the games of one kind, as every analysis needs them.
     pub fn of_kind(&self, kind: GameKind) -> Self {
-        Self { kind, ..self.retain(|game| game.kind() == kind) }
+        let segments = self.segments().filter_map(|segment| {
+            let (_, &(mut rows)) = segment.segment().moves.kinds().find(|(own, _)| *own == kind)?;
+            rows.intersect(segment.rows);
+            Some((segment.number, rows))
+        });
+        Self { kind, ..self.with_ids(GameIdSet::of_rows(segments)) }
     }
 
     /// Returns all games of the store, if this selection lacks some that are of this kind.
     pub fn whole_store(&self, kind: GameKind) -> Option<Self> {
-        let is_missing = |id| !self.contains(id) && self.game(id).kind() == kind;
-        let lacks_some = self.len() < self.store.len() && self.store.ids().any(is_missing);
-        lacks_some.then(|| Self { applied: Vec::new(), ..self.subset(self.store.ids().collect()) })
+        let all = Self { applied: Vec::new(), ..self.with_ids(self.store.ids()) };
+        (all.of_kind(kind).len() > self.of_kind(kind).len()).then_some(all)
     }
 
     /// Returns the games that meet every condition. A condition that suits none of the kinds of
@@ -161,16 +239,11 @@ impl Selection {
         if conditions.is_empty() {
             return Ok(self.clone());
         }
-        // The kind of the first game nearly always settles whether the conditions suit.
-        let first = Vec::from_iter(self.iter().take(1).map(StoredGame::kind));
-        let suited = require_suited(conditions, &first).or_else(|_| {
-            let kinds: BTreeSet<_> = self.iter().map(StoredGame::kind).collect();
-            require_suited(conditions, &Vec::from_iter(kinds))
-        });
-        suited.map_err(ReadError::Unsuited)?;
+        let kinds = Vec::from_iter(self.games_by_kind().into_keys());
+        require_suited(conditions, &kinds).map_err(ReadError::Unsuited)?;
 
         let mut subset = self.matching(conditions);
-        let (conditions, games) = (conditions.to_vec(), self.ids.clone());
+        let (conditions, games) = (conditions.to_vec(), self.clone());
         let applied = AppliedConditions { conditions, games, remarks: LazyValue::default() };
         subset.applied.push(applied.into());
         Ok(subset)
@@ -178,13 +251,31 @@ impl Selection {
 
     /// Returns the games that meet every condition, with no check and no remarks on the conditions.
     pub fn matching(&self, conditions: &[Condition]) -> Self {
-        let chunk = self.len().div_ceil(rayon::current_num_threads()).max(MIN_GAMES_PER_THREAD);
-        let matching = self.ids().par_chunks(chunk).map(|ids| {
-            ConditionFilter::new(conditions).with_prefilter().matching_ids(ids, |id| self.game(id))
+        let Ok(matching) = self.matching_unless_cancelled(conditions, &Progress::default()) else {
+            unreachable!("nobody can cancel the work")
+        };
+        matching
+    }
+
+    /// Does the same as [`Self::matching`], which takes long if a condition replays the games.
+    pub fn matching_unless_cancelled(
+        &self,
+        conditions: &[Condition],
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
+        if conditions.is_empty() {
+            return Ok(self.clone());
+        }
+        // A filter tests each player's name once, so each thread keeps one for all its segments.
+        let segments = Vec::from_iter(self.segments());
+        let run = segments.len().div_ceil(rayon::current_num_threads()).max(1);
+        let rows = segments.par_chunks(run).flat_map_iter(|segments| {
+            let mut filter = ConditionFilter::new(conditions);
+            segments.iter().map(move |&segment| {
+                progress.check().map(|()| (segment.number, filter.matching_rows(segment)))
+            })
         });
-        self.subset(
-            matching.reduce_with(|earlier, later| [earlier, later].concat()).unwrap_or_default(),
-        )
+        Ok(self.with_ids(GameIdSet::of_rows(rows.collect::<Result<Vec<_>, _>>()?)))
     }
 
     pub fn groups(&self, grouping: &GameGrouping) -> Vec<(GameGroupingValue, Self)> {
@@ -196,7 +287,7 @@ impl Selection {
     pub fn remarks(&self) -> ConditionDiagnostics {
         let mut all = self.store.reading().remarks.clone();
         for applied in &self.applied {
-            let remarks = applied.remarks.get_or_make(&(), || applied.make_remarks(&self.store));
+            let remarks = applied.remarks.get_or_make(&(), || applied.make_remarks());
             all.lacking.extend_from_slice(&remarks.lacking);
             all.sought_players.extend_from_slice(&remarks.sought_players);
         }
@@ -212,22 +303,14 @@ impl Selection {
         self.shares_store_with(other) && !self.ids().iter().any(|&id| other.contains(id))
     }
 
-    pub fn year_counts(&self) -> &GameCountsByYear {
-        self.year_counts.get_or_init(|| {
-            let mut counts = GameCountsByYear::default();
-            self.iter().for_each(|game| counts.add(game.facts().date));
-            counts
-        })
-    }
-
     /// Returns each player's name and number of games, most games first, and then in input order.
     pub fn games_by_player(&self) -> Vec<(&str, u64)> {
-        let mut indices = HashMap::<InternedTextId, usize>::default();
+        let mut indices = HashMap::<StoredPlayerId, usize>::default();
         let mut players = Vec::new();
         for player in self.iter().flat_map(StoredGame::player_ids).flatten() {
             let index = *indices.entry(player).or_insert(players.len());
             if index == players.len() {
-                players.push((self.store.text(player), 0));
+                players.push((self.store.player_name(player), 0));
             }
             players[index].1 += 1;
         }

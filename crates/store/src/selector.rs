@@ -17,6 +17,11 @@ pub struct DedupAndSampling {
     pub one_kind: bool,
 }
 
+impl DedupAndSampling {
+    /// The settings of an analysis for which the user has chosen nothing else.
+    pub const USUAL: Self = Self { keep_repeats: false, sample: None, one_kind: true };
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct SampleSettings {
     pub size: u64,

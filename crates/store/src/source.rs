@@ -1,20 +1,24 @@
 //! One way to go through games, whether they are read from files or are already in a store.
 
 use std::io;
+use std::path::Path;
 
 use moveweave_formats::corpus::CorpusImporter;
 use moveweave_formats::parse::PgnOrSgfText;
 use moveweave_formats::{GameRecord, NeededFields, OrderedParallelMap, ReadError};
 use moveweave_progress::Progress;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::read::RecordVisitor;
 use crate::read_counts::aliased_opponents;
-use crate::segment::SEGMENT_GAMES;
 use crate::{
-    DedupAndSampling, DuplicateSearch, FileSource, GameId, GameReader, GameStoreBuilder, GameView,
-    InputFileSummary, KeptDetail, ReadCounts, Selection,
+    DedupAndSampling, DuplicateSearch, FileSource, GameReader, GameStore, GameStoreBuilder,
+    GameView, InputFileSummary, KeptDetail, ReadCounts, Selection, index,
 };
+
+/// The number of stored games that all threads turn into records at a time.
+const RECORDS_A_BATCH: usize = 1024;
 
 /// An analysis that needs each game only once, and so can run on files that do not fit in memory.
 ///
@@ -39,12 +43,35 @@ pub enum GameSource {
         all: Selection,
         matching: Selection,
         choice: DedupAndSampling,
+        share: ClusterShare,
         progress: Progress,
     },
 }
 
+/// One of some equal runs of the chosen games, which one worker of a cluster takes.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct ClusterShare {
+    pub index: usize,
+    pub of: usize,
+}
+
+impl ClusterShare {
+    pub const WHOLE: Self = Self { index: 0, of: 1 };
+
+    /// Returns this share of the games that `choice` leaves. The first share has the counts of all.
+    fn choose(self, matching: &Selection, choice: DedupAndSampling) -> (Selection, ReadCounts) {
+        let (chosen, counts) = matching.choose(choice);
+        if self.of == 1 {
+            return (chosen, counts);
+        }
+        let [start, end] = [self.index, self.index + 1].map(|at| chosen.len() * at / self.of);
+        (chosen.slice(start..end), if self.index == 0 { counts } else { ReadCounts::default() })
+    }
+}
+
 impl GameSource {
-    /// Takes the games of `items`, with the settings of `reader`. Files alone are streamed.
+    /// Takes the games of `items`, with the settings of `reader`. Files alone are streamed, unless
+    /// they are one corpus whose index can be used.
     /// A mix of files and stored games is first copied into one store, with the reader's aliases.
     pub fn new(
         items: Vec<FileOrStoredGames>,
@@ -55,6 +82,11 @@ impl GameSource {
             let detail = detail.max(KeptDetail::for_conditions(&reader.conditions));
             return Self::of_selection(combine(items, &reader, detail)?, reader);
         }
+        if let [FileOrStoredGames::File(FileSource::Path(path))] = &items[..]
+            && let Some(store) = index::open(path, reader.index, &reader.progress)?
+        {
+            return Self::of_index(store, reader);
+        }
         for item in items {
             if let FileOrStoredGames::File(source) = item {
                 reader.sources.push(source);
@@ -63,10 +95,40 @@ impl GameSource {
         Ok(Self::Files(reader))
     }
 
+    /// Takes a share of the first `parts` of an indexed corpus, which an import may have extended.
+    pub fn of_share(
+        corpus: &Path,
+        parts: usize,
+        share: ClusterShare,
+        reader: GameReader,
+    ) -> Result<Self, ReadError> {
+        let store = index::open_first_parts(corpus, parts, &reader.progress).ok_or_else(|| {
+            let problem = "the corpus or its index changed during the run; run it again".into();
+            ReadError::Corpus { path: corpus.display().to_string(), problem }
+        })?;
+        let mut source = Self::of_index(store, reader)?;
+        if let Self::Memory { share: own, .. } = &mut source {
+            *own = share;
+        }
+        Ok(source)
+    }
+
+    fn of_index(mut store: GameStore, reader: GameReader) -> Result<Self, ReadError> {
+        if let Some(aliases) = &reader.aliases {
+            store = store.with_aliases(aliases);
+        }
+        Self::of_selection(store.into(), reader)
+    }
+
     /// Takes stored games, with the conditions and the choice of `reader`.
     pub fn of_selection(all: Selection, reader: GameReader) -> Result<Self, ReadError> {
         let matching = all.filter(&reader.conditions)?;
-        Ok(Self::Memory { all, matching, choice: reader.choice, progress: reader.progress })
+        let GameReader { choice, progress, .. } = reader;
+        Ok(Self::Memory { all, matching, choice, share: ClusterShare::WHOLE, progress })
+    }
+
+    pub fn is_streamed(&self) -> bool {
+        matches!(self, Self::Files(_))
     }
 
     /// Returns the chosen games in memory. Games that are already stored keep their tags and notes
@@ -80,7 +142,7 @@ impl GameSource {
                 all.dropped_repeats = counts.dropped_repeats();
                 Ok((if reader.choice.one_kind { all.of_kind(all.kind()) } else { all }, counts))
             }
-            Self::Memory { matching, choice, .. } => Ok(matching.choose(*choice)),
+            Self::Memory { matching, choice, share, .. } => Ok(share.choose(matching, *choice)),
         }
     }
 
@@ -96,13 +158,15 @@ impl GameSource {
                 reader
                     .map_in_order(NeededFields::PLAY, OrderedParallelMap { gather, work, receive })
             }
-            Self::Memory { matching, choice, progress, .. } => {
-                let (chosen, counts) = matching.choose(*choice);
-                for ids in chosen.ids().chunks(SEGMENT_GAMES * rayon::current_num_threads()) {
-                    progress.check()?;
-                    let games = |ids: &[GameId]| ids.iter().map(|&id| chosen.game(id)).collect();
-                    let runs = ids.par_chunks(SEGMENT_GAMES);
-                    let parts: Vec<_> = runs.map(|ids| fold.part(games(ids))).collect();
+            Self::Memory { matching, choice, share, progress, .. } => {
+                let (chosen, counts) = share.choose(matching, *choice);
+                let segments = Vec::from_iter(chosen.segments());
+                let run = rayon::current_num_threads();
+                for (done, batch) in (0..).step_by(run).zip(segments.chunks(run)) {
+                    progress.step("reading", done, Some(segments.len() as u64))?;
+                    let parts =
+                        batch.par_iter().map(|segment| fold.part(segment.games().collect()));
+                    let parts: Vec<_> = parts.collect();
                     parts.into_iter().try_for_each(&mut *receive).map_err(ReadError::Output)?;
                 }
                 Ok(counts)
@@ -118,11 +182,15 @@ impl GameSource {
     ) -> Result<ReadCounts, ReadError> {
         match self {
             Self::Files(reader) => reader.for_each(fields, &mut receive),
-            Self::Memory { matching, choice, progress, .. } => {
-                let (chosen, counts) = matching.choose(*choice);
-                for game in chosen.iter() {
+            Self::Memory { matching, choice, share, progress, .. } => {
+                let (chosen, counts) = share.choose(matching, *choice);
+                for segment in chosen.segments() {
                     progress.check()?;
-                    receive(&game.into_record()).map_err(ReadError::Output)?;
+                    let games = Vec::from_iter(segment.games());
+                    for games in games.chunks(RECORDS_A_BATCH) {
+                        let records: Vec<_> = games.par_iter().map(|it| it.into_record()).collect();
+                        records.iter().try_for_each(&mut receive).map_err(ReadError::Output)?;
+                    }
                 }
                 Ok(counts)
             }
@@ -148,7 +216,7 @@ impl GameSource {
                         visitor.mismatch(&record.file, record.game_index);
                     }
                 }
-                let moves = all.iter().map(|game| game.play().moves.len() as u64).sum();
+                let moves = all.iter().map(|game| game.plies() as u64).sum();
                 Ok(ReadCounts { games: all.len() as u64, moves, ..matching.choose(choice).1 })
             }
         }

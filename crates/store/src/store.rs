@@ -1,48 +1,71 @@
-//! Holds all games of one reading in memory.
+//! Holds all games of one reading, in memory or mapped from a corpus's index.
 
+use std::mem::take;
 use std::sync::Arc;
 
 use moveweave_formats::{GameRecord, NeededFields};
-use moveweave_rules::names::{GamesPerPlayerName, PlayerNameIndex};
-use rayon::prelude::*;
+use moveweave_rules::names::PlayerNameIndex;
 
 use crate::condition::Condition;
-use crate::copies::{DuplicateSignature, possible_copies};
-use crate::dictionary::{InternedTextId, TextDictionary, TextDictionaryBuilder};
-use crate::digest::game_digest;
-use crate::segment::{FilePlayerEventTextIds, SEGMENT_GAMES, Segment, StoredGame};
-use crate::{GameId, LazyValue, ReadCounts};
+use crate::copies::StoredCopies;
+use crate::id_set::GameIdSet;
+use crate::player_table::PlayerTable;
+use crate::segment::{RowSet, Segment, SegmentBuilder, StoredGame};
+use crate::totals::SelectionTotals;
+use crate::{GameId, LazyValue, ReadCounts, StoredPlayerId};
 
-/// Games of any kind in input order, at two bytes a move and about 80 bytes a game.
+/// Games of any kind in input order, at two bytes a move and about 60 bytes a game.
 ///
 /// A store never changes. All selections of a store share it, and all that it caches.
 pub struct GameStore {
-    segments: Vec<Segment>,
-    dictionary: Arc<TextDictionary>,
-    reading: ReadCounts,
-    digests: LazyValue<Vec<u64>>,
-    possible_copies: LazyValue<Vec<DuplicateSignature>>,
-    names: LazyValue<PlayerNameIndex>,
+    pub(crate) segments: Vec<Arc<Segment>>,
+    pub(crate) players: Arc<PlayerTable>,
+    pub(crate) reading: ReadCounts,
+    len: usize,
+    pub(crate) copies: LazyValue<StoredCopies>,
+    /// The totals of the games that an analysis takes by default, if an index has them.
+    pub(crate) usual_totals: Option<SelectionTotals>,
+    pub(crate) names: LazyValue<PlayerNameIndex>,
 }
 
 impl GameStore {
+    pub(crate) fn new(
+        segments: Vec<Arc<Segment>>,
+        players: Arc<PlayerTable>,
+        reading: ReadCounts,
+    ) -> Self {
+        Self {
+            len: segments.iter().map(|segment| segment.len()).sum(),
+            segments,
+            players,
+            reading,
+            copies: LazyValue::default(),
+            usual_totals: None,
+            names: LazyValue::default(),
+        }
+    }
+
     pub(crate) fn len(&self) -> usize {
-        let last = self.segments.last();
-        last.map_or(0, |last| (self.segments.len() - 1) * SEGMENT_GAMES + last.moves.len())
+        self.len
     }
 
-    pub(crate) fn ids(&self) -> impl Iterator<Item = GameId> + use<> {
-        (0..self.len() as u32).map(GameId)
+    pub(crate) fn ids(&self) -> GameIdSet {
+        self.ids_from_segment(0)
     }
 
-    #[inline]
+    /// Returns the ids of all games in the segment with this number and in later ones.
+    pub(crate) fn ids_from_segment(&self, first: usize) -> GameIdSet {
+        let segments = self.segments.iter().enumerate().skip(first);
+        GameIdSet::of_rows(segments.map(|(number, segment)| (number, RowSet::first(segment.len()))))
+    }
+
+    #[inline(always)]
     pub fn game(&self, id: GameId) -> StoredGame<'_> {
-        let segment = &self.segments[id.index() / SEGMENT_GAMES];
-        StoredGame { segment, id }
+        StoredGame { segment: &self.segments[id.segment()], player_table: &self.players, id }
     }
 
-    pub fn text(&self, id: InternedTextId) -> &str {
-        self.dictionary.text(id)
+    pub fn player_name(&self, id: StoredPlayerId) -> &str {
+        self.players.name(id)
     }
 
     /// Returns the counts of the reading that filled the store.
@@ -50,22 +73,9 @@ impl GameStore {
         &self.reading
     }
 
-    /// Returns the [`game_digest`] of every game, by id.
-    pub(crate) fn digests(&self) -> Arc<Vec<u64>> {
-        let ids = (0..self.len() as u32).into_par_iter().map(GameId);
-        self.digests.get_or_make(&(), || ids.map(|id| game_digest(&self.game(id))).collect())
-    }
-
-    /// Returns the signatures of the games that may have a copy in the store, sorted by id.
-    pub(crate) fn possible_copies(&self) -> Arc<Vec<DuplicateSignature>> {
-        let find = || possible_copies(self.len() as u32, |number| self.game(GameId(number)));
-        self.possible_copies.get_or_make(&(), find)
-    }
-
-    /// Returns the names of all players, for looking one up.
-    pub(crate) fn names(&self) -> Arc<PlayerNameIndex> {
-        let players = self.ids().map(|id| self.game(id).players());
-        self.names.get_or_make(&(), || GamesPerPlayerName::of(players).into())
+    /// Returns the copies among all games of the store.
+    pub(crate) fn copies(&self) -> Arc<StoredCopies> {
+        self.copies.get_or_make(&(), || StoredCopies::of(self))
     }
 }
 
@@ -80,7 +90,7 @@ impl std::fmt::Debug for GameStore {
 pub enum KeptDetail {
     /// The moves, the players and the typed headers.
     Fields,
-    /// Every header as written, at 8 more bytes a game and 4 bytes a header.
+    /// Every header as written, at about 5 more bytes a game and 2 bytes a header.
     Tags,
     /// The notes, at their length as text, or about 3 bytes for each clock.
     Notes,
@@ -104,67 +114,29 @@ impl KeptDetail {
 
 /// Fills a [`GameStore`], one game after another.
 pub struct GameStoreBuilder {
-    segments: Vec<Segment>,
-    dictionary: TextDictionaryBuilder,
+    segments: Vec<Arc<Segment>>,
+    last: SegmentBuilder,
     detail: KeptDetail,
-    /// The header names and values of the last game, most of which the next game repeats.
-    last_tags: [Vec<InternedTextId>; 2],
 }
 
 impl GameStoreBuilder {
     pub fn new(detail: KeptDetail) -> Self {
-        let dictionary = TextDictionaryBuilder::new();
-        Self { segments: Vec::new(), dictionary, detail, last_tags: Default::default() }
+        Self { segments: Vec::new(), last: SegmentBuilder::default(), detail }
     }
 
-    pub fn push(&mut self, GameRecord { file, game_index, game }: &GameRecord) {
-        let Self { segments, dictionary, detail, last_tags: [tag_names, tag_values] } = self;
-        let segment = match segments.last_mut() {
-            Some(last) if last.moves.len() < SEGMENT_GAMES => last,
-            _ => segments.push_mut(Segment::default()),
-        };
-
-        let mut id_of = |text: Option<&str>| Some(dictionary.id_of(text?));
-        if game.known_as.iter().any(Option::is_some) {
-            let without_alias = &segment.names[segment.written_names.len()..];
-            segment.written_names.extend(without_alias.iter().map(|names| names.players));
-            segment.written_names.push(game.written_names().map(&mut id_of));
-        }
-        segment.names.push(FilePlayerEventTextIds {
-            players: game.players().map(&mut id_of),
-            event: id_of(game.event.as_deref()),
-            file: dictionary.id_of(file),
-        });
-        segment.moves.push(game.play());
-        segment.facts.push(game.facts.to_bytes());
-        segment.identities.push(game.identity.to_bytes());
-        segment.game_indices.push(*game_index);
-
-        if let Some(notes) = game.notes.as_ref().filter(|_| *detail == KeptDetail::Notes) {
-            segment.note_ends.resize(segment.moves.len() - 1, segment.notes.len() as u64);
-            notes.pack(&mut segment.notes);
-            segment.note_ends.push(segment.notes.len() as u64);
-        }
-        if *detail >= KeptDetail::Tags {
-            dictionary.update_ids(tag_names, game.tags.iter().map(|(name, _)| name));
-            dictionary.update_ids(tag_values, game.tags.iter().map(|(_, value)| value));
-            let layout = dictionary.layout_number(tag_names);
-            segment.tags.push([layout, segment.tag_values.len() as u32]);
-            segment.tag_values.extend_from_slice(tag_values);
+    pub fn push(&mut self, record: &GameRecord) {
+        self.last.push(record, self.detail);
+        if self.last.is_full() {
+            self.segments.push(take(&mut self.last).finish().into());
         }
     }
 
     /// Returns the store, with `reading` as the counts of the reading that its games came from.
     pub fn finish(mut self, reading: ReadCounts) -> GameStore {
-        let dictionary = Arc::new(self.dictionary.dictionary);
-        self.segments.iter_mut().for_each(|segment| segment.dictionary = dictionary.clone());
-        GameStore {
-            segments: self.segments,
-            dictionary,
-            reading,
-            digests: LazyValue::default(),
-            possible_copies: LazyValue::default(),
-            names: LazyValue::default(),
+        if !self.last.is_empty() {
+            self.segments.push(self.last.finish().into());
         }
+        let players = PlayerTable::of(&self.segments, None);
+        GameStore::new(self.segments, players.into(), reading)
     }
 }

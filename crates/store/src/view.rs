@@ -1,9 +1,9 @@
 //! One interface to a game, whether it is being read or is in a store.
 
 use moveweave_formats::{GameRecord, header};
-use moveweave_rules::{Color, DuplicateEvidence, GameHeaders, GameMoves, Termination};
+use moveweave_rules::{Color, DuplicateEvidence, GameHeaders, GameKind, GameMoves, Termination};
 
-use crate::dictionary::{InternedTextId, TextDictionary};
+use crate::columns::TextColumn;
 use crate::search::Prefilter;
 
 #[derive(Debug, Clone, Copy)]
@@ -11,8 +11,8 @@ pub enum GameHeaderText<'a> {
     Plain(&'a str),
     /// A text of a store, which is looked up only when its value is needed.
     Stored {
-        dictionary: &'a TextDictionary,
-        id: InternedTextId,
+        texts: &'a TextColumn,
+        number: usize,
     },
 }
 
@@ -21,16 +21,7 @@ impl<'a> GameHeaderText<'a> {
     pub fn value(self) -> &'a str {
         match self {
             Self::Plain(value) => value,
-            Self::Stored { dictionary, id } => dictionary.text(id),
-        }
-    }
-
-    /// Returns the id of a stored text, under which the result of a test can be cached.
-    #[inline]
-    pub fn id(self) -> Option<InternedTextId> {
-        match self {
-            Self::Plain(_) => None,
-            Self::Stored { id, .. } => Some(id),
+            Self::Stored { texts, number } => texts.get(number),
         }
     }
 }
@@ -38,7 +29,8 @@ impl<'a> GameHeaderText<'a> {
 /// Remembers a header's index in the last stored game, since the next game usually has it there.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct HeaderIndexHint {
-    pub(crate) layout: Option<u32>,
+    /// The game's segment, and the number there of its list of header names.
+    pub(crate) segment_and_list: Option<[usize; 2]>,
     pub(crate) index: Option<usize>,
 }
 
@@ -59,6 +51,17 @@ pub trait GameView {
     /// Returns the cached facts that speed up a search in this game, if the game is stored.
     fn prefilter(&self) -> Option<Prefilter<'_>>;
     fn into_record(self) -> GameRecord;
+
+    #[inline]
+    fn kind(&self) -> GameKind {
+        self.play().kind
+    }
+
+    /// Returns the number of moves, which a stored game knows without reading them.
+    #[inline]
+    fn plies(&self) -> usize {
+        self.play().moves.len()
+    }
 
     /// Returns the players' names after aliases, in the order of [`Color`].
     #[inline]

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use moveweave_formats::GameRecord;
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::GameKind;
-use moveweave_store::hits::{Hits, HitsWithGains};
-use moveweave_store::scores::{GamePairingAndWinner, ScoreModelFitCounts, ScoredGames};
+use moveweave_store::hits::{Hits, SearchedGames};
+use moveweave_store::scores::{GamePairingAndWinner, GameScorer, ScoreModelFitCounts};
 use moveweave_store::search::SearchQuery;
 use moveweave_store::{
     Fold, GameCountsByYear, GameStoreBuilder, GameView, KeptDetail, ReadCounts, Selection,
@@ -68,10 +68,11 @@ impl AccumulatedSearchHits {
         kind: GameKind,
         query: &SearchQuery,
         progress: &Progress,
-    ) -> Result<HitsWithGains, Cancelled> {
+    ) -> Result<Hits, Cancelled> {
         let selection = Selection::from(self.with_hits.finish(ReadCounts::default())).of_kind(kind);
         let (years, scoring) = self.searched.remove(&kind).unwrap_or_default();
-        let hits = Hits::find(query, &selection, &years, false, progress)?;
-        Ok(HitsWithGains::new(hits, ScoredGames::by(&selection, scoring.finish(kind)).into()))
+        let scorer = &GameScorer::new(&selection, scoring.finish(kind).into());
+        let searched = SearchedGames { years: &years, scorer, uses_indexes: false };
+        Hits::find(query, &selection, searched, progress)
     }
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use moveweave_numerics::{Proportion, effective_number};
-use moveweave_store::{GameId, InternedTextId, Selection, StrengthLevel};
+use moveweave_store::{GameId, Selection, StoredPlayerId, StrengthLevel};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct PeriodPlayersAndEvents {
@@ -21,7 +21,7 @@ pub struct PeriodPlayersAndEvents {
 }
 
 /// The number of games of each player in one period.
-pub(crate) struct GamesPerPlayer(HashMap<InternedTextId, u64>);
+pub(crate) struct GamesPerPlayer(HashMap<StoredPlayerId, u64>);
 
 impl GamesPerPlayer {
     pub fn of(selection: &Selection, games: &[GameId]) -> Self {
@@ -32,7 +32,7 @@ impl GamesPerPlayer {
         Self(by_player)
     }
 
-    pub fn has(&self, player: InternedTextId) -> bool {
+    pub fn has(&self, player: StoredPlayerId) -> bool {
         self.0.contains_key(&player)
     }
 

@@ -125,7 +125,7 @@ fn add_trends(all: &mut Intervals, population: &Population, games: &Analyses) {
     all.add_estimate("midpoint", "", b3.curve.fit.ok().map(|fit| fit.midpoint), Some(MIDPOINT));
     for adopter in &b3.adopters {
         let Some(habit) = adopter.habit else { continue };
-        let name = trends.selection.store().text(adopter.player);
+        let name = trends.selection.store().player_name(adopter.player);
         let player = population.players.iter().find(|it| it.name == name).unwrap();
         let [low, high] = [habit.earliest, habit.latest].map(years_of);
         all.add(
@@ -179,7 +179,7 @@ fn continuation(games: &Analyses, position: &str, mv: &str) -> (Option<f64>, Opt
         Condition::query_of_all(&[format!("position={position}").parse().unwrap()]).unwrap();
     let hits = games.search(&query, games.selection(), &Progress::default()).unwrap();
     let found = hits.continuations.iter().find(|count| hits.text(count) == mv).unwrap();
-    (found.score(), hits.gain(found))
+    (found.score(), found.gain)
 }
 
 #[test]

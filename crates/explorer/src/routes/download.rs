@@ -1,11 +1,12 @@
 //! `/api/download/...`: all the games of a list, as PGN or SGF.
 
 use moveweave_formats::export;
+use moveweave_progress::Cancelled;
 use moveweave_store::GameId;
 
-use super::openings::GamesReachingPosition;
+use super::openings::OpeningsRequest;
 use super::search;
-use crate::Explorer;
+use crate::ApiRequest;
 use crate::query::{ApiError, QueryParams};
 
 /// The number of games that are written at a time. Other requests wait meanwhile.
@@ -17,20 +18,34 @@ pub struct GameFileDownload {
     pub parts: Box<dyn Iterator<Item = String> + Send>,
 }
 
-pub fn openings(explorer: &Explorer, query: &QueryParams) -> Result<GameFileDownload, ApiError> {
-    let GamesReachingPosition { lines, hits, .. } = GamesReachingPosition::of(explorer, query)?;
-    let mut games: Vec<_> = hits.iter().map(|hit| lines.game(hit.at.line)).collect();
+pub fn openings(
+    explorer: &ApiRequest<'_>,
+    query: &QueryParams,
+) -> Result<GameFileDownload, ApiError> {
+    let lookup = OpeningsRequest::read(explorer, query)?;
+    let asked = lookup.position();
+    let mut games = explorer.tasks.click("Listing the games", |progress| {
+        let mut games = Vec::new();
+        for segment in lookup.kept.games.segments() {
+            progress.check()?;
+            asked.find(segment, |found| games.push(found.game.id()));
+        }
+        Ok::<_, Cancelled>(games)
+    })?;
     // Several corners of one game may have a joseki.
     games.dedup();
     Ok(download(explorer, games))
 }
 
-pub fn search(explorer: &Explorer, query: &QueryParams) -> Result<GameFileDownload, ApiError> {
+pub fn search(
+    explorer: &ApiRequest<'_>,
+    query: &QueryParams,
+) -> Result<GameFileDownload, ApiError> {
     let hits = search::find(explorer, query)?;
     Ok(download(explorer, hits.first_of_each_game().map(|found| found.game).collect()))
 }
 
-fn download(explorer: &Explorer, games: Vec<GameId>) -> GameFileDownload {
+fn download(explorer: &ApiRequest<'_>, games: Vec<GameId>) -> GameFileDownload {
     let selection = explorer.selection.clone();
     let is_chess = selection.kind().is_chess();
 

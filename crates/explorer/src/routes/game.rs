@@ -10,7 +10,7 @@ use super::parts::{
     ForecastMove, GameSummary, OpeningName, PositionReply, StartPosition, move_texts,
     shortened_header,
 };
-use crate::Explorer;
+use crate::ApiRequest;
 use crate::network::{SurprisingMove, trace};
 use crate::novelty::novelty;
 use crate::query::{ApiError, QueryParams};
@@ -45,7 +45,7 @@ pub struct GameReply {
     surprises: Vec<SurprisingMove>,
 }
 
-pub fn game(explorer: &Explorer, query: &QueryParams) -> Result<GameReply, ApiError> {
+pub fn game(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<GameReply, ApiError> {
     query.allow(&["id", "move", "turn"])?;
     let selection = &explorer.selection;
     let game = chosen_game(selection, query)?;
@@ -60,7 +60,7 @@ pub fn game(explorer: &Explorer, query: &QueryParams) -> Result<GameReply, ApiEr
         let trace = trace(&explorer.config, game);
         let index = move_number.checked_sub(1);
         node = index.and_then(|index| trace.nodes.get(index).copied()).filter(|&it| it != NO_NODE);
-        surprises = analyses.counted(&explorer.tasks)?.surprising_moves(&trace);
+        surprises = analyses.for_surprises(&explorer.tasks)?.surprising_moves(&trace);
         surprises.truncate(MOST_SURPRISES);
     }
 
@@ -108,7 +108,7 @@ fn chosen_game(selection: &Selection, query: &QueryParams) -> Result<GameId, Api
     let Some(index) = query.get::<u32>("id")? else {
         return Err(ApiError::bad_parameter("id", "name a game by its number"));
     };
-    selection.ids().get(index as usize).copied().ok_or_else(|| {
+    selection.id_at(index as usize).ok_or_else(|| {
         ApiError::not_found(format!("the games are numbered from 0 to {}", selection.len() - 1))
     })
 }

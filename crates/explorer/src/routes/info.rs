@@ -1,14 +1,15 @@
 //! `/api/info`: a description of the games that can be browsed.
 
+use std::convert::Infallible;
+
 use moveweave_network::Pattern;
 use moveweave_openings::OpeningLinePlan;
 use moveweave_rules::GameSpeed;
 use moveweave_rules::go::GoCornerRegion;
-use moveweave_store::Selection;
 use serde::Serialize;
 
 use super::starts::{StartPositionCount, other_starts};
-use crate::Explorer;
+use crate::ApiRequest;
 use crate::query::{ApiError, QueryParams};
 
 #[derive(Serialize)]
@@ -29,34 +30,28 @@ pub struct ExplorerInfoReply {
     starts: Vec<StartPositionCount>,
 }
 
-pub fn info(explorer: &Explorer, query: &QueryParams) -> Result<ExplorerInfoReply, ApiError> {
+pub fn info(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<ExplorerInfoReply, ApiError> {
     query.allow(&[])?;
 
-    let Explorer { selection, config, .. } = explorer;
+    let (selection, config) = (&explorer.selection, &explorer.config);
     let kind = selection.kind();
     let corner = OpeningLinePlan::every_kind(kind).find_map(|plan| plan.corner);
-    let mut has_speed = [false; GameSpeed::ALL.len()];
-    for speed in selection.iter().filter_map(|game| game.facts().speed) {
-        has_speed[speed as usize] = true;
-    }
+    let (totals, reference_totals) = explorer.tasks.click("Counting the games", |_| {
+        let of_reference = config.reference.as_ref().map(|games| games.selection().totals());
+        Ok::<_, Infallible>((selection.totals(), of_reference))
+    })?;
     Ok(ExplorerInfoReply {
         game: kind.game(),
         size: kind.size(),
         variant: kind.variant(),
         games: selection.len(),
-        opening_games: opening_games(selection),
-        reference_games: config.reference.as_ref().map(|it| opening_games(it.selection())),
+        opening_games: totals.opening_games,
+        reference_games: reference_totals.map(|totals| totals.opening_games),
         player: config.player.clone(),
         pattern: explorer.network.is_some().then_some(config.definition.pattern),
         corner_size: corner.map(GoCornerRegion::lines),
         corner_reach: corner.map(GoCornerRegion::reach),
-        speeds: GameSpeed::ALL.iter().copied().filter(|&speed| has_speed[speed as usize]).collect(),
-        starts: other_starts(selection, |_| true),
+        speeds: totals.speeds(),
+        starts: other_starts(selection),
     })
-}
-
-/// Counts the games that an opening tree would take.
-fn opening_games(selection: &Selection) -> usize {
-    let games = selection.iter().map(|game| game.play());
-    games.filter(|game| !game.moves.is_empty() && !game.has_setup()).count()
 }

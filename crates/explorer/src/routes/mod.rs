@@ -16,7 +16,7 @@ mod starts;
 pub use download::GameFileDownload;
 use serde::Serialize;
 
-use crate::Explorer;
+use crate::ApiRequest;
 use crate::names::NameConditionKey;
 use crate::query::{ApiError, QueryParams};
 use crate::tasks::RunningTaskProgress;
@@ -38,7 +38,11 @@ struct ProgressReply {
     tasks: Vec<RunningTaskProgress>,
 }
 
-pub fn answer(explorer: &Explorer, route: &str, query: &QueryParams) -> Result<ApiReply, ApiError> {
+pub fn answer(
+    explorer: &ApiRequest<'_>,
+    route: &str,
+    query: &QueryParams,
+) -> Result<ApiReply, ApiError> {
     Ok(match route {
         "info" => json(&info::info(explorer, query)?),
         "openings" => {
@@ -66,7 +70,7 @@ fn json(reply: &impl Serialize) -> ApiReply {
     ApiReply::Json(to_json(reply))
 }
 
-fn names(explorer: &Explorer, query: &QueryParams) -> Result<NameSuggestionsReply, ApiError> {
+fn names(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<NameSuggestionsReply, ApiError> {
     query.allow(&["key", "text"])?;
     let key = query.get("key")?.unwrap_or(NameConditionKey::Player);
     let fitting =
@@ -76,7 +80,7 @@ fn names(explorer: &Explorer, query: &QueryParams) -> Result<NameSuggestionsRepl
     })
 }
 
-fn progress(explorer: &Explorer, query: &QueryParams) -> Result<ProgressReply, ApiError> {
+fn progress(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<ProgressReply, ApiError> {
     query.allow(&[])?;
     Ok(ProgressReply { tasks: explorer.tasks.running() })
 }

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use moveweave_openings::{Lines, OpeningLinePlan};
-use moveweave_rules::{Color, Game, GameKind, GameMoves, GoRank, Move, Position, WinDrawCounts};
+use moveweave_openings::OpeningLinePlan;
+use moveweave_progress::Cancelled;
+use moveweave_rules::{Game, GameKind, GameMoves, GoRank, Move, Position, WinDrawCounts};
+use moveweave_store::Selection;
 use moveweave_store::scores::Gain;
 use serde::Serialize;
 
@@ -12,22 +14,21 @@ use super::parts::{
     ForecastMove, GameAtMove, GameSummary, OpeningName, PositionReply, StartPosition, move_texts,
 };
 use super::starts::{StartPositionCount, other_starts};
-use crate::Explorer;
-use crate::continuations::{ContinuationTable, PlayerScore, PositionGamesPerPeriod};
+use crate::ApiRequest;
+use crate::continuations::{ContinuationTable, CountedGames, PlayerScore, PositionGamesPerPeriod};
 use crate::filters::{self, FilteredGames, GameFilter};
 use crate::paging::Paging;
-use crate::positions::PositionOccurrence;
+use crate::positions::{AskedPosition, PositionOccurrence};
 use crate::query::{ApiError, QueryParams};
 
 const MOST_CONTINUATIONS: usize = 50;
 
-pub struct GamesReachingPosition<'a> {
+/// The position and the games that the parameters of a request name.
+pub struct OpeningsRequest {
     asked: Game,
     plan: OpeningLinePlan,
     merge_transpositions: bool,
-    kept: Arc<FilteredGames>,
-    pub lines: &'a Lines,
-    pub hits: Vec<PositionOccurrence>,
+    pub kept: Arc<FilteredGames>,
 }
 
 #[derive(Serialize)]
@@ -42,7 +43,7 @@ pub struct OpeningsReply {
     #[serde(flatten)]
     position: PositionReply,
     legal: Vec<String>,
-    games: usize,
+    games: u64,
     results: WinDrawCounts,
     reference_games: Option<u64>,
     periods: PositionGamesPerPeriod,
@@ -73,21 +74,25 @@ struct ContinuationEntry {
     faced: Option<PlayerScore>,
 }
 
-pub fn openings(explorer: &Explorer, query: &QueryParams) -> Result<OpeningsReply, ApiError> {
-    let lookup = GamesReachingPosition::of(explorer, query)?;
-    let GamesReachingPosition { lines, hits, .. } = &lookup;
-    let play = lookup.asked.play();
+pub fn openings(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<OpeningsReply, ApiError> {
+    let lookup = OpeningsRequest::read(explorer, query)?;
+    let (selection, asked, play) = (&explorer.selection, lookup.position(), lookup.asked.play());
     let kind = play.kind;
 
-    // A start of Chess960 is neither the player's move nor the opponent's.
-    let has_own_score = lookup.kept.has_player() && !lookup.awaits_its_start();
-    let player = has_own_score.then(|| &*lookup.kept);
-    let scored = explorer.config.games.scored();
-    let own = ContinuationTable::count(lines, &scored, hits, lookup.side_to_move(), player);
-    let reference = lookup.in_reference(explorer)?;
+    let paging = Paging::read(query)?;
+    let ((own, page), reference) = explorer.tasks.click("Counting the moves", |progress| {
+        let count = |all, filtered| {
+            ContinuationTable::count(CountedGames { all, filtered }, &asked, &paging, progress)
+        };
+        // The filter does not apply to the reference.
+        let reference = explorer.config.reference.as_ref().map(|it| count(it.selection(), None));
+        let reference = reference.transpose()?.map(|(table, _)| table);
+        Ok::<_, Cancelled>((count(selection, Some(&lookup.kept))?, reference))
+    })?;
     let next_moves = own.moves_by_popularity(reference.as_ref());
     let listed = next_moves.iter().take(MOST_CONTINUATIONS);
-    let page = Paging::read(query)?.page(hits, |hit| lines.facts(hit.at.line));
+    let periods = own.periods();
+    let entry = |&mv| lookup.entry(selection, mv, (&own, &periods), reference.as_ref());
     // A corner lacks the rest of its board, which the predictor looks at.
     let model = explorer.config.model.as_deref().filter(|_| lookup.plan.corner.is_none());
 
@@ -99,19 +104,19 @@ pub fn openings(explorer: &Explorer, query: &QueryParams) -> Result<OpeningsRepl
         opening: OpeningName::of(play),
         position: PositionReply::of(play),
         legal: move_texts(kind, &line::next_moves(play, lookup.plan)),
-        games: hits.len(),
+        games: own.results().games,
         results: own.results(),
         reference_games: reference.as_ref().map(|reference| reference.results().games),
-        continuations: listed.map(|&mv| lookup.entry(mv, &own, reference.as_ref())).collect(),
-        periods: own.periods,
+        continuations: listed.map(entry).collect(),
+        periods,
         more_continuations: next_moves.len().saturating_sub(MOST_CONTINUATIONS),
         forecast: ForecastMove::after(model, play),
-        page: page.into_iter().map(|hit| game_at_hit(lines, hit)).collect(),
+        page: page.into_iter().map(|hit| game_at_hit(selection, hit)).collect(),
     })
 }
 
-impl<'a> GamesReachingPosition<'a> {
-    pub fn of(explorer: &'a Explorer, query: &QueryParams) -> Result<Self, ApiError> {
+impl OpeningsRequest {
+    pub fn read(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<Self, ApiError> {
         let own = ["transpositions"];
         query.allow(
             &[&line::PARAMETERS[..], &own, &filters::PARAMETERS, &Paging::PARAMETERS].concat(),
@@ -121,24 +126,11 @@ impl<'a> GamesReachingPosition<'a> {
         let plan = line::read_plan(explorer.selection.kind(), query)?;
         let asked = line::read(explorer.selection.kind(), plan, query)?;
 
-        let kept = explorer.filtered_games(&filter)?;
-        let tasks = &explorer.tasks;
-        let indexed = explorer.own.of(plan, tasks)?;
-        let hits =
-            indexed.reaching(asked.play(), merge_transpositions, Some(&kept.games), tasks)?;
-        Ok(Self { asked, plan, merge_transpositions, kept, lines: &indexed.lines, hits })
+        Ok(Self { asked, plan, merge_transpositions, kept: explorer.filtered_games(&filter)? })
     }
 
-    /// Returns the side whose gain the next moves show. For the starts of Chess960 that is White.
-    fn side_to_move(&self) -> Color {
-        if self.awaits_its_start() {
-            return Color::White;
-        }
-        self.asked.play().mover(self.asked.moves.len())
-    }
-
-    fn awaits_its_start(&self) -> bool {
-        self.asked.play() == GameMoves::from_start(GameKind::Chess960, &[])
+    pub fn position(&self) -> AskedPosition<'_> {
+        AskedPosition::new(self.asked.play(), self.plan.corner.is_some(), self.merge_transpositions)
     }
 
     fn starts(&self) -> Vec<StartPositionCount> {
@@ -146,31 +138,21 @@ impl<'a> GamesReachingPosition<'a> {
         if !has_choice || !self.asked.moves.is_empty() {
             return Vec::new();
         }
-        other_starts(&self.lines.selection, |game| self.kept.games.contains(game))
-    }
-
-    /// Counts the continuations in the reference games, to which the filter does not apply.
-    fn in_reference(&self, explorer: &Explorer) -> Result<Option<ContinuationTable>, ApiError> {
-        let Some(reference) = &explorer.reference else { return Ok(None) };
-        let tasks = &explorer.tasks;
-        let indexed = reference.of(self.plan, tasks)?;
-        let hits = indexed.reaching(self.asked.play(), self.merge_transpositions, None, tasks)?;
-        let scored = reference.analyses.scored();
-        let to_move = self.side_to_move();
-        Ok(Some(ContinuationTable::count(&indexed.lines, &scored, &hits, to_move, None)))
+        other_starts(&self.kept.games)
     }
 
     fn entry(
         &self,
+        selection: &Selection,
         mv: Move,
-        own: &ContinuationTable,
-        reference: Option<&ContinuationTable>,
+        (own, periods): (&ContinuationTable<'_>, &PositionGamesPerPeriod),
+        reference: Option<&ContinuationTable<'_>>,
     ) -> ContinuationEntry {
         let play = self.asked.play();
         let kind = play.kind;
         let continuation = own.with(mv);
         let first = continuation.earliest.map(|(_, mut hit)| {
-            hit.at.ply += u16::from(!self.awaits_its_start());
+            hit.ply += u16::from(!self.position().awaits_its_start());
             hit
         });
         let in_reference = reference.map(|reference| reference.with(mv));
@@ -183,9 +165,9 @@ impl<'a> GamesReachingPosition<'a> {
             results: continuation.results,
             gain: continuation.gain(),
             mean_rating: continuation.mean_rating().map(|mean| rating_text(kind, mean)),
-            games_by_period: continuation.games_by_period[..own.periods.games.len()].to_vec(),
-            first: first.map(|hit| game_at_hit(self.lines, hit).game),
-            first_place: first.map(|hit| game_at_hit(self.lines, hit)),
+            games_by_period: own.games_by_period(mv, periods),
+            first: first.map(|hit| game_at_hit(selection, hit).game),
+            first_place: first.map(|hit| game_at_hit(selection, hit)),
             reference: in_reference.as_ref().map(|it| it.results),
             reference_gain: in_reference.and_then(|it| it.gain()),
             played: if_any(continuation.played),
@@ -201,11 +183,8 @@ fn rating_text(kind: GameKind, rating: f64) -> String {
     }
 }
 
-fn game_at_hit(lines: &Lines, hit: PositionOccurrence) -> GameAtMove {
-    let PositionOccurrence { at, turn, .. } = hit;
-    GameAtMove {
-        turn: lines.turn_from_game(at.line).then(turn).number(),
-        swapped: lines.color_in_game(at.line, Color::Black) == Color::White,
-        ..GameAtMove::new(&lines.selection, lines.game(at.line), lines.game_ply_at(at))
-    }
+fn game_at_hit(selection: &Selection, hit: PositionOccurrence<'_>) -> GameAtMove {
+    let (ply, turn) = hit.ply_and_turn_in_game();
+    let place = GameAtMove::new(selection, hit.game.id(), ply);
+    GameAtMove { turn: turn.number(), swapped: hit.swaps_colors, ..place }
 }

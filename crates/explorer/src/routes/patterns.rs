@@ -9,7 +9,7 @@ use moveweave_rules::chess::SanMove;
 use serde::Serialize;
 
 use super::parts::{GameAtMove, PatternCard};
-use crate::Explorer;
+use crate::ApiRequest;
 use crate::network::NetworkWithRankings;
 use crate::query::{ApiError, QueryParams};
 
@@ -77,7 +77,7 @@ struct TypedMoveCandidate {
 }
 
 /// Returns the most played patterns.
-pub fn patterns(explorer: &Explorer, query: &QueryParams) -> Result<PatternsReply, ApiError> {
+pub fn patterns(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<PatternsReply, ApiError> {
     query.allow(&[])?;
 
     let network = explorer.network()?.counted(&explorer.tasks)?.network();
@@ -86,12 +86,12 @@ pub fn patterns(explorer: &Explorer, query: &QueryParams) -> Result<PatternsRepl
 }
 
 /// Returns the ranks, communities, neighbours and example games of one pattern.
-pub fn pattern(explorer: &Explorer, query: &QueryParams) -> Result<PatternReply, ApiError> {
+pub fn pattern(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<PatternReply, ApiError> {
     query.allow(&["node", "communities"])?;
     let Some(asked) = query.text("node") else {
         return Err(ApiError::bad_parameter("node", "give an id or a pattern"));
     };
-    let Explorer { selection, tasks, .. } = explorer;
+    let (selection, tasks) = (&explorer.selection, &explorer.tasks);
     let analyses = explorer.network()?;
     let network = analyses.counted(tasks)?.network();
 

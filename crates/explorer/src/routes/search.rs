@@ -1,5 +1,6 @@
 //! `/api/search`: where a position, a shape or a line was played.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use moveweave_formats::table::json_rows;
@@ -9,16 +10,17 @@ use moveweave_report::gains::if_representative;
 use moveweave_rules::{Color, Position};
 use moveweave_store::Selection;
 use moveweave_store::condition::Condition;
-use moveweave_store::hits::{ContinuationStatistics, HitsWithGains, QueryHitWithGameId};
+use moveweave_store::hits::{ContinuationStatistics, Hits, QueryHitWithGameId};
 use moveweave_store::scores::Gain;
 use moveweave_store::search::{GoSearchTarget, SearchQuery};
+use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::parts::{GameAtMove, fen};
-use crate::Explorer;
+use crate::ApiRequest;
 use crate::filters::{self, GameFilter};
-use crate::paging::Paging;
+use crate::paging::{PageCollector, Paging};
 use crate::query::{ApiError, QueryParams};
 
 const MOST_CONTINUATIONS: usize = 50;
@@ -56,11 +58,13 @@ struct NextMoveBoardMark {
     fen: Option<String>,
 }
 
-pub fn search(explorer: &Explorer, query: &QueryParams) -> Result<SearchReply, ApiError> {
+pub fn search(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<SearchReply, ApiError> {
     let hits = find(explorer, query)?;
     let selection = &explorer.selection;
-    let firsts: Vec<_> = hits.first_of_each_game().collect();
-    let page = Paging::read(query)?.page(&firsts, |found| selection.game(found.game).facts());
+    let paging = Paging::read(query)?;
+    let page = explorer
+        .tasks
+        .click("Sorting the games", |_| Ok::<_, Infallible>(page_of(&hits, &paging)))?;
     let diagram = QueryAlternativeView::all(&hits).next().and_then(|sought| sought.diagram());
     let listed = hits.continuations.iter().take(MOST_CONTINUATIONS);
     let continuations = continuation_columns(&hits).into_batch();
@@ -75,11 +79,11 @@ pub fn search(explorer: &Explorer, query: &QueryParams) -> Result<SearchReply, A
         marks: listed.map(|row| NextMoveBoardMark::of(&hits, row)).collect(),
         more_continuations: hits.continuations.len().saturating_sub(MOST_CONTINUATIONS),
         years: json_rows(&year_columns(&hits).into_batch()).collect(),
-        page: page.into_iter().map(|found| game_at_hit(selection, found)).collect(),
+        page: page.iter().map(|found| game_at_hit(selection, found)).collect(),
     })
 }
 
-pub fn find(explorer: &Explorer, query: &QueryParams) -> Result<Arc<HitsWithGains>, ApiError> {
+pub fn find(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<Arc<Hits>, ApiError> {
     query.allow(&[&["for"][..], &filters::PARAMETERS, &Paging::PARAMETERS].concat())?;
     let sought = read_sought(explorer, query).map_err(|why| ApiError::bad_parameter("for", why))?;
     let filter = GameFilter::read(&explorer.config, query)?;
@@ -87,11 +91,26 @@ pub fn find(explorer: &Explorer, query: &QueryParams) -> Result<Arc<HitsWithGain
     explorer.last_search.get_or_try(&(sought.clone(), filter.clone()), || {
         let kept = explorer.filtered_games(&filter)?;
         let games = &explorer.config.games;
-        explorer.tasks.run("Searching", |progress| games.search(&sought, &kept.games, progress))
+        explorer.tasks.search("Searching", |progress| games.search(&sought, &kept.games, progress))
     })
 }
 
-fn read_sought(explorer: &Explorer, query: &QueryParams) -> Result<SearchQuery, String> {
+/// Returns the first hit of each game on the requested page.
+fn page_of(hits: &Hits, paging: &Paging) -> Vec<QueryHitWithGameId> {
+    let batches = Vec::from_iter(hits.batches()).into_par_iter();
+    let pages = batches.fold(
+        || paging.collector(),
+        |mut page, batch| {
+            for of_game in batch.chunk_by(|a, b| a.game == b.game) {
+                page.offer(&hits.selection.game(of_game[0].game).facts(), of_game[0]);
+            }
+            page
+        },
+    );
+    pages.reduce(|| paging.collector(), PageCollector::followed_by).finish()
+}
+
+fn read_sought(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<SearchQuery, String> {
     let conditions: Vec<Condition> =
         query.texts("for").map(str::parse).collect::<Result<_, _>>()?;
     let sought = Condition::query_of_all(&conditions)?;
@@ -99,7 +118,7 @@ fn read_sought(explorer: &Explorer, query: &QueryParams) -> Result<SearchQuery, 
     Ok(sought)
 }
 
-fn origin(hits: &HitsWithGains) -> Option<[u8; 2]> {
+fn origin(hits: &Hits) -> Option<[u8; 2]> {
     let GoSearchTarget::Shape(finder) = hits.query.alternatives()[0].go.as_deref()? else {
         return None;
     };
@@ -108,7 +127,7 @@ fn origin(hits: &HitsWithGains) -> Option<[u8; 2]> {
 }
 
 impl NextMoveBoardMark {
-    fn of(hits: &HitsWithGains, row: &ContinuationStatistics) -> Self {
+    fn of(hits: &Hits, row: &ContinuationStatistics) -> Self {
         let mv = row.continuation.mv;
         let alternative = &hits.query.alternatives()[usize::from(row.alternative)];
         let is_one_position =
@@ -124,7 +143,7 @@ impl NextMoveBoardMark {
             wins: row.mover_wins,
             draws: row.results.draws,
             losses: row.results.finished() - row.results.draws - row.mover_wins,
-            gain: if_representative(hits.gain(row), row.results.finished()),
+            gain: if_representative(row.gain, row.results.finished()),
             fen: after.as_ref().and_then(fen),
         }
     }

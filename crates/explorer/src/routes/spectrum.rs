@@ -6,7 +6,7 @@ use moveweave_report::plot::PlotSeries;
 use serde::Serialize;
 
 use super::parts::PatternCard;
-use crate::Explorer;
+use crate::ApiRequest;
 use crate::query::{ApiError, QueryParams};
 
 /// The eigenvector to show at first. Number 1 is PageRank, which shows nothing new.
@@ -44,7 +44,7 @@ struct EigenvectorComponent {
     text: String,
 }
 
-pub fn spectrum(explorer: &Explorer, query: &QueryParams) -> Result<SpectrumReply, ApiError> {
+pub fn spectrum(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<SpectrumReply, ApiError> {
     query.allow(&["dual", "eigenvector"])?;
     let analyses = explorer.network()?;
     let spectrum = analyses.spectrum(query.get("dual")?.unwrap_or(false), &explorer.tasks)?;

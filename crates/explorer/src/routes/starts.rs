@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use moveweave_rules::{CanonicalPosition, GameMoves, PositionKey};
-use moveweave_store::{GameId, Selection};
+use moveweave_store::{SelectedSegment, Selection, StoredGame};
 use serde::Serialize;
 
 use super::parts::StartPosition;
@@ -20,17 +20,13 @@ pub struct StartPositionCount {
 
 /// Returns the commonest unusual start positions, counting mirror images as one. Chess lists none,
 /// since its set-up positions hardly recur and the starts of Chess960 are its first moves.
-pub fn other_starts(
-    selection: &Selection,
-    is_kept: impl Fn(GameId) -> bool,
-) -> Vec<StartPositionCount> {
+pub fn other_starts(selection: &Selection) -> Vec<StartPositionCount> {
     if selection.kind().is_chess() {
         return Vec::new();
     }
     let usual = GameMoves::from_start(selection.kind(), &[]);
     let mut as_played = HashMap::<_, usize>::default();
-    for game in selection.ids().iter().copied().filter(|&game| is_kept(game)) {
-        let play = selection.play(game);
+    for play in selection.segments().flat_map(SelectedSegment::games).map(StoredGame::start) {
         if !play.has_usual_start() {
             let start = (play.setup_black, play.setup_white, play.first_player);
             *as_played.entry(start).or_default() += 1;

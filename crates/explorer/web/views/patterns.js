@@ -53,7 +53,7 @@ function part(title, ...content) {
 /** @param {PageVisit} visit */
 export async function patterns(visit) {
   /** @type {PatternCard[]} */
-  const commonest = (await ask("patterns")).patterns;
+  const commonest = (await ask("patterns", {}, visit.signal)).patterns;
   const node = visit.parameters.get("node") || String(commonest[0].node);
 
   /** @param {PatternReply | ApiError} reply @param {import("../dom.js").Child} communities */
@@ -80,14 +80,14 @@ export async function patterns(visit) {
   };
 
   // Finding the communities can be slow the first time, so the pattern is first shown without them.
-  const early = await ask("pattern", { node, communities: "false" }).catch((error) => {
+  const early = await ask("pattern", { node, communities: "false" }, visit.signal).catch((error) => {
     if (error instanceof ApiError) return error;
     throw error;
   });
   if (early instanceof ApiError) return show(early, null);
   show(early, remark("Looking for its communities…"));
   /** @type {PatternReply} */
-  const whole = await ask("pattern", { node });
+  const whole = await ask("pattern", { node }, visit.signal);
   show(whole, whole.communities.length > 0 && part("Its communities", ...whole.communities.map(community)));
 }
 

@@ -11,6 +11,7 @@ mod folder;
 mod group;
 mod import;
 mod inspect;
+mod listed_part;
 mod manifest;
 mod matching;
 mod offered_notes;
@@ -26,6 +27,7 @@ use std::path::Path;
 
 pub(crate) use archived::CorpusFilesInArchive;
 pub use import::{CorpusImporter, ImportResult};
+pub use listed_part::{FileStamp, ListedCorpusPart};
 pub use manifest::{FORMAT_VERSION, is_corpus};
 pub(crate) use manifest::{is_bookkeeping, is_part_name};
 pub use read::RowGroup;
@@ -36,6 +38,8 @@ use self::checksum::Checksum;
 use self::manifest::{CorpusManifest, MANIFEST, ManifestStatus};
 use crate::{DamageKind, FileDamage, ReadError};
 
+/// The folder in a corpus that holds its index, which is only a cache.
+pub const INDEX_FOLDER: &str = "_index";
 /// The key under which each part states its format version.
 const VERSION_KEY: &str = "moveweave.corpus.format_version";
 

@@ -55,6 +55,6 @@ pub fn is_file_manager_junk(path: &Path) -> bool {
 }
 
 /// Opens or creates a lock file. Windows cannot lock a file that is open only for appending.
-pub(crate) fn open_lock(path: &Path) -> io::Result<File> {
+pub fn open_lock(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create(true).truncate(false).open(path)
 }

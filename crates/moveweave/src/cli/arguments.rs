@@ -7,7 +7,9 @@ use clap::{Args, Subcommand};
 use crate::command::AnalysisCommand;
 use crate::output::OutputOptions;
 use crate::run::ANALYSES;
-use crate::{ExploreOptions, GamesOptions, GtpOptions, Input, PredictOptions, SimulateOptions};
+use crate::{
+    ExploreOptions, GamesOptions, GtpOptions, ImportOptions, Input, PredictOptions, SimulateOptions,
+};
 
 /// Returns the definition of the whole command line.
 pub(crate) fn grammar() -> clap::Command {
@@ -79,6 +81,8 @@ pub(super) enum OtherCommand {
     Import {
         #[command(flatten)]
         input: Input,
+        #[command(flatten)]
+        options: ImportOptions,
         /// The corpus folder
         #[arg(short, long, value_name = "DIR")]
         output: PathBuf,

@@ -8,6 +8,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 
 use clap::{ArgMatches, FromArgMatches};
+use moveweave_store::catch_corpus_damage;
 
 pub(crate) use self::arguments::grammar;
 use self::arguments::{ForceFlag, OtherCommand, OutputFlags};
@@ -26,10 +27,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             return error.exit_code() as u8;
         }
     };
-    let result = match command {
+    let result = catch_corpus_damage(|| match command {
         ParsedCommand::Analysis { input, call, to } => console.deliver(input, call, &to),
         ParsedCommand::Other(command) => console.run_other(command),
-    };
+    });
+    let result = result.unwrap_or_else(|damage| Err(damage.into()));
     console.bar.clear();
     match result {
         Ok(()) => 0,
@@ -88,10 +90,9 @@ impl Console {
                 self.warn(&outcome.warnings);
                 Ok(())
             }
-            OtherCommand::Import { input, output, json, force } => {
+            OtherCommand::Import { input, options, output, json, force } => {
                 let input = Input { force, ..input };
-                let outcome =
-                    crate::import_games(&self.with_progress(input), &Default::default(), output)?;
+                let outcome = crate::import_games(&self.with_progress(input), &options, output)?;
                 self.print(&outcome, json, TableFormat::Csv)
             }
             OtherCommand::Predict { model, input, options, to, force: ForceFlag { force } } => {

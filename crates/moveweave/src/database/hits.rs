@@ -18,7 +18,7 @@ use crate::{Gain, Game};
 /// assert_eq!((commonest.text.as_str(), commonest.hits), ("d5", 2));
 /// # Ok::<(), moveweave::Error>(())
 /// ```
-pub struct Hits(pub(super) moveweave_store::hits::HitsWithGains);
+pub struct Hits(pub(super) moveweave_store::hits::Hits);
 
 /// One match of a search: a game, and the ply at which it matches.
 #[derive(Debug, Clone)]
@@ -93,7 +93,7 @@ impl Hits {
             white_wins: row.results.white_wins,
             draws: row.results.draws,
             score: row.score(),
-            gain: self.0.gain(row),
+            gain: row.gain,
             alternative: row.alternative.into(),
         });
         rows.collect()

@@ -16,8 +16,8 @@ use moveweave_report::words::{count, list, printable};
 use moveweave_rules::GameKind;
 use moveweave_store::scores::half_of_players;
 use moveweave_store::{
-    DedupAndSampling, DuplicateSearch, GameCountBreakdown, GameGrouping, GameGroupingValue,
-    GameSource, KeptDetail, ReadCounts, SampleSettings, Selection,
+    DedupAndSampling, DuplicateSearch, GameGrouping, GameGroupingValue, GameReader, GameSource,
+    IndexUse, KeptDetail, ReadCounts, SampleSettings, Selection,
 };
 
 use crate::input::{ReadPurpose, parse_conditions, parse_query, require_suited_query};
@@ -84,6 +84,7 @@ impl Database {
             keep_repeats: input.keep_repeats,
             seed: input.seed,
             threads: input.threads,
+            advice: input.advice_to_import(selection.store().reading()),
         };
         Ok(Self(SelectionWithOrigin::new(selection, origin.into(), conditions)))
     }
@@ -128,6 +129,7 @@ impl Database {
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings = reading::warnings_on_files(self.0.selection.store().reading());
         warnings.extend(reading::warnings_on_conditions(&self.0.selection.remarks()));
+        warnings.extend(self.0.origin.advice.clone());
         warnings.iter().map(|text| printable(text)).collect()
     }
 
@@ -143,7 +145,7 @@ impl Database {
 
     /// Returns the game at `index`, counted from 0 in input order.
     pub fn get(&self, index: usize) -> Option<Game> {
-        self.0.selection.ids().get(index).map(|&id| Game::new(self.0.selection.store(), id))
+        self.0.selection.id_at(index).map(|id| Game::new(self.0.selection.store(), id))
     }
 
     /// Returns the games in input order.
@@ -287,7 +289,8 @@ impl Database {
 /// Returns the games that meet the input's conditions. Duplicates stay in unless a sample is drawn,
 /// since each later selection finds the duplicates among its own games.
 fn read(input: &Input, sample: Option<SampleSettings>) -> Result<Selection, Error> {
-    let settings = input.reader_settings(ReadPurpose::Listing)?;
+    let settings =
+        GameReader { index: IndexUse::Always, ..input.reader_settings(ReadPurpose::Listing)? };
     Ok(match (GameSource::new(input.game_items()?, settings, KeptDetail::Notes)?, sample) {
         (GameSource::Files(mut reader), _) => {
             reader.choice.keep_repeats = sample.is_none() || input.keep_repeats;
@@ -345,7 +348,7 @@ impl From<&Database> for MemoryInput {
 /// Writes a one-line description, such as `1,500 games of chess`.
 impl fmt::Display for Database {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kinds = GameCountBreakdown::of(self.0.selection.iter()).kinds;
+        let kinds = self.0.selection.games_by_kind();
         let parts: Vec<_> = kinds
             .iter()
             .map(|(kind, &games)| format!("{} of {kind}", count(games, "game")))

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use moveweave_analysis::Analyses;
 use moveweave_analysis::stream::spill_lines;
+use moveweave_formats::corpus::is_corpus;
 use moveweave_formats::disk::read_summary;
 use moveweave_formats::{Charset, ReadError};
 use moveweave_openings::workers::ThreadWorkers;
@@ -13,7 +14,7 @@ use moveweave_report::words::count;
 use moveweave_rules::GameKind;
 use moveweave_store::condition::Condition;
 use moveweave_store::{
-    DedupAndSampling, FileOrStoredGames, FileSource, GameReader, GameSource, KeptDetail,
+    DedupAndSampling, FileOrStoredGames, FileSource, GameReader, GameSource, IndexUse, KeptDetail,
     ReadCounts, SampleSettings,
 };
 
@@ -23,6 +24,11 @@ use crate::error::require;
 use crate::memory_input::{MemoryInput, PathOrMemory};
 use crate::open_database::SelectionWithOrigin;
 use crate::summary_file::holds_games;
+
+/// Reading this many moves from text takes more than a second on two cores.
+const MOVES_WORTH_IMPORTING: u64 = 20_000_000;
+const ADVICE_TO_IMPORT: &str = "these files take long to read each time; import them into a corpus \
+                                once (moveweave import FILES -o CORPUS), which then opens at once";
 
 /// The purpose for which games are read, which decides what happens to other kinds and to repeats.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,6 +55,12 @@ impl Input {
         })
     }
 
+    /// Returns advice for a user who has waited for files that a corpus would open at once.
+    pub(crate) fn advice_to_import(&self, counts: &ReadCounts) -> Option<String> {
+        let is_slow = counts.moves >= MOVES_WORTH_IMPORTING && self.held.is_empty();
+        (is_slow && !self.paths.iter().any(|path| is_corpus(path))).then(|| ADVICE_TO_IMPORT.into())
+    }
+
     /// Returns the database that is the whole input, unless other aliases change its players.
     fn database_as_opened(&self, settings: &GameReader) -> Option<&Arc<SelectionWithOrigin>> {
         self.sole_database().filter(|database| {
@@ -66,6 +78,7 @@ impl Input {
             self.require_read_as_asked(database)?;
             return Ok(database.analyses(settings.choice));
         }
+        let settings = GameReader { index: IndexUse::Always, ..settings };
         let (games, counts) = self.source_with(settings)?.load(detail)?;
         Ok((Analyses::new(games), counts))
     }
@@ -102,6 +115,16 @@ impl Input {
         Ok((games, ReadingReport::of_analysis(&counts)))
     }
 
+    /// Does the same as [`Self::load`] for a source that has been made from this input already.
+    pub(crate) fn load_from(
+        &self,
+        source: &GameSource,
+    ) -> Result<(Arc<Analyses>, ReadingReport), Error> {
+        let (games, counts) = source.load(KeptDetail::Fields)?;
+        self.require_games(&counts)?;
+        Ok((Analyses::new(games), ReadingReport::of_analysis(&counts)))
+    }
+
     /// Returns the kind of game that an analysis takes, or fails if no game was selected.
     pub(crate) fn commonest_kind(&self, counts: &ReadCounts) -> Result<GameKind, Error> {
         counts.commonest_kind().ok_or_else(|| self.no_usable_games(counts))
@@ -122,7 +145,9 @@ impl Input {
 
     /// Returns a reader for an input that has only files.
     pub(crate) fn reader(&self, purpose: ReadPurpose) -> Result<GameReader, Error> {
-        match self.source(purpose)? {
+        match self
+            .source_with(GameReader { index: IndexUse::Never, ..self.reader_settings(purpose)? })?
+        {
             GameSource::Files(reader) => Ok(reader),
             GameSource::Memory { .. } => Err(Error::usage("this needs files, and not a database")),
         }
@@ -154,6 +179,7 @@ impl Input {
             strict: self.strict,
             charset: self.named_charset()?,
             moves_column: self.moves_column.as_deref().map(Arc::from),
+            index: IndexUse::IfPresent,
             progress: self.progress.clone(),
             ..GameReader::default()
         })

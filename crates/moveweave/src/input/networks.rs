@@ -9,7 +9,7 @@ use moveweave_network::{Network, NetworkDefinition};
 use moveweave_report::features::network::stored_network_headline;
 use moveweave_report::features::reading::{ReadingReport, look_up_player, no_such_player};
 use moveweave_rules::GameKind;
-use moveweave_store::{GameReader, ReadCounts, Selection};
+use moveweave_store::{GameReader, GameSource, ReadCounts, Selection};
 
 use super::{Input, ReadPurpose};
 use crate::error::require;
@@ -68,12 +68,17 @@ impl Input {
         options: &DefinitionOptions,
         keep_games: KeepGames,
     ) -> Result<LoadedNetwork, Error> {
-        if keep_games == KeepGames::No && !self.has_database() {
-            let (networks, counts) =
-                self.count_stream(options, self.reader(ReadPurpose::Analysis)?)?;
-            return self.commonest_network(options, networks, &counts);
-        }
-        let (games, mut reading) = self.load()?;
+        let (games, mut reading) = if keep_games == KeepGames::No && !self.has_database() {
+            match self.source(ReadPurpose::Analysis)? {
+                GameSource::Files(reader) => {
+                    let (networks, counts) = self.count_stream(options, reader)?;
+                    return self.commonest_network(options, networks, &counts);
+                }
+                indexed => self.load_from(&indexed)?,
+            }
+        } else {
+            self.load()?
+        };
         let network = games.network(&self.definition(options, games.kind())?, &self.progress)?;
         let missing_mover = self.look_up_mover(options, games.selection(), &mut reading)?;
         Ok(LoadedNetwork { network, reading, missing_mover })

@@ -8,8 +8,11 @@ options! {
 }
 
 options! {
-    /// The options of [`import_games`](crate::import_games()), which has none of its own.
-    pub struct ImportOptions {}
+    /// The options of [`import_games`](crate::import_games()).
+    pub struct ImportOptions {
+        /// Write no index; the first search, explorer or database on the corpus will make it
+        no_index: bool,
+    }
 }
 
 options! {

@@ -25,6 +25,7 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
     input.run_with_second(|| {
         // Filters may ask for any header, and a download has them all.
         let (games, mut reading) = input.load_with(KeptDetail::Notes)?;
+        reading.warnings.extend(input.advice_to_import(&reading.read_counts[0]));
         if let Some(predictor) = predictor.as_ref().filter(|it| it.kind() != games.kind()) {
             let message = format!(
                 "the model is for {}, and the games are {}",
@@ -61,7 +62,7 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
             url,
             root,
             warnings: reading.warnings,
-            contents: Arc::new(moveweave_explorer::Explorer::new(config, &input.progress)),
+            contents: Arc::new(moveweave_explorer::Explorer::new(config, &input.progress)?),
             listener,
             progress: input.progress.clone(),
         })

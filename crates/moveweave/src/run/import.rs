@@ -5,7 +5,7 @@ use moveweave_formats::corpus::CorpusImporter;
 use moveweave_formats::sources::files_on_disk;
 use moveweave_report::features::import::{ImportSummary, present, still_missing};
 use moveweave_report::features::reading::{ReadingReport, skipped_table};
-use moveweave_store::{GameReader, GameSource, ReadCounts};
+use moveweave_store::{GameReader, GameSource, IndexUse, ReadCounts, update_index};
 
 use crate::input::ReadPurpose;
 use crate::output::{CheckedOutputPath, DraftOutcome, OverwriteGuard, RecordedCommand};
@@ -37,7 +37,12 @@ pub fn import_games(
     }
     OverwriteGuard::of(input, options).clear_for_corpus(corpus)?;
     let folder = OverwriteGuard::corpus(corpus)?;
-    let settings = GameReader { output: Some(folder.clone()), salvages: true, ..settings };
+    let settings = GameReader {
+        output: Some(folder.clone()),
+        salvages: true,
+        index: IndexUse::Never,
+        ..settings
+    };
     let games = input.run(|| input.source_with(settings))?;
 
     input.progress.step("opening the corpus", 0, None)?;
@@ -84,6 +89,16 @@ pub(crate) fn finish(
         return Err(Error::input(still_missing(corpus, missing)));
     }
 
-    let draft = DraftOutcome::from(present(corpus, &imported));
+    let mut draft = DraftOutcome::from(present(corpus, &imported));
+    if !options.no_index {
+        match input.run(|| Ok(update_index(importer.folder(), &input.progress)))? {
+            Err(cancelled @ ReadError::Cancelled(_)) => return Err(cancelled.into()),
+            Err(error) => draft.presentation.warn(format!(
+                "the corpus is complete, but its index could not be written, so it will open \
+                 slowly: {error}"
+            )),
+            Ok(()) => {}
+        }
+    }
     Ok(draft.finish(RecordedCommand::new("import", input, options), &reading))
 }

@@ -57,12 +57,12 @@ pub(crate) fn outcome(
         })?;
     }
 
-    let files = reading.read_counts.iter().flat_map(|counts| &counts.inputs);
+    let files = reading.read_counts.iter().flat_map(|counts| counts.input_files());
     let kept = InMemoryNetwork {
         network: network.clone(),
         input: reading.summary.clone(),
         drops_repeats: !input.keep_repeats,
-        files_read: files.filter(|file| file.games > 0 && file.is_on_disk()).cloned().collect(),
+        files_read: files.filter(|file| file.games > 0 && file.is_on_disk()).collect(),
         files_of_parts: Vec::new(),
     };
     make_usable_as_input(&mut draft, kept);

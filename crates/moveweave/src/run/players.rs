@@ -32,7 +32,7 @@ pub fn players(input: &Input, options: &PlayersOptions) -> Result<Outcome<Player
             Ok(())
         })?)
     })?;
-    for copy in &counts.copies.renamed {
+    for copy in &counts.copies().renamed {
         counter.add_renamed(copy);
     }
     input.require_games(&counts)?;

@@ -3,9 +3,9 @@ use std::sync::Arc;
 use moveweave_analysis::stream::{AccumulatedSearchHits, GameSearchFold};
 use moveweave_report::features;
 use moveweave_report::features::reading::ReadingReport;
-use moveweave_store::ReadCounts;
-use moveweave_store::hits::HitsWithGains;
+use moveweave_store::hits::Hits;
 use moveweave_store::search::SearchQuery;
+use moveweave_store::{GameReader, GameSource, IndexUse, ReadCounts};
 
 use crate::input::{ReadPurpose, parse_query, require_suited_query};
 use crate::output::{DraftOutcome, RecordedCommand, provenance};
@@ -23,26 +23,41 @@ use crate::{Error, Input, Outcome, SearchOptions, SearchSummary};
 pub fn search(input: &Input, options: &SearchOptions) -> Result<Outcome<SearchSummary>, Error> {
     let query = parse_query(&options.conditions, &*input.aliases_in_force()?)?;
     let (hits, reading) = input.run(|| {
-        if input.has_database() {
-            let (games, reading) = input.load()?;
-            require_suited_query(&query, games.kind(), &reading)?;
-            return Ok((games.search(&query, games.selection(), &input.progress)?, reading));
-        }
-        let mut total = AccumulatedSearchHits::default();
-        let counts =
-            input.source(ReadPurpose::Analysis)?.fold(&GameSearchFold(&query), &mut |part| {
-                total.add(part);
-                Ok(())
-            })?;
-        streamed_hits(input, &query, total, &counts)
+        let settings = input.reader_settings(ReadPurpose::Analysis)?;
+        let (games, reading) = if input.has_database() {
+            input.load()?
+        } else {
+            let source = input.source_with(GameReader { index: IndexUse::Always, ..settings })?;
+            if source.is_streamed() {
+                return search_stream(input, &query, &source);
+            }
+            input.load_from(&source)?
+        };
+        require_suited_query(&query, games.kind(), &reading)?;
+        Ok((games.search(&query, games.selection(), &input.progress)?, reading))
     })?;
     Ok(outcome(input, options, hits, &reading))
+}
+
+fn search_stream(
+    input: &Input,
+    query: &SearchQuery,
+    source: &GameSource,
+) -> Result<(Hits, ReadingReport), Error> {
+    let mut total = AccumulatedSearchHits::default();
+    let counts = source.fold(&GameSearchFold(query), &mut |part| {
+        total.add(part);
+        Ok(())
+    })?;
+    let (hits, mut reading) = streamed_hits(input, query, total, &counts)?;
+    reading.warnings.extend(input.advice_to_import(&counts));
+    Ok((hits, reading))
 }
 
 pub(crate) fn outcome(
     input: &Input,
     options: &SearchOptions,
-    hits: HitsWithGains,
+    hits: Hits,
     reading: &ReadingReport,
 ) -> Outcome<SearchSummary> {
     let provenance = provenance("search", input, options);
@@ -57,7 +72,7 @@ pub(crate) fn streamed_hits(
     query: &SearchQuery,
     total: AccumulatedSearchHits,
     counts: &ReadCounts,
-) -> Result<(HitsWithGains, ReadingReport), Error> {
+) -> Result<(Hits, ReadingReport), Error> {
     let kind = input.commonest_kind(counts)?;
     let reading = ReadingReport::of_analysis(counts);
     require_suited_query(query, kind, &reading)?;

@@ -104,15 +104,7 @@ fn a_corpus_of_the_first_format_is_extended_and_then_knows_its_parts() {
 #[cfg(target_os = "linux")]
 fn a_kill_at_any_step_of_the_change_of_format_loses_nothing() {
     let scratch = Scratch::new();
-    let strace = |arguments: &[&str]| {
-        let mut command = std::process::Command::new("strace");
-        command
-            .args(["-f", "-o", "/dev/null"])
-            .args(arguments)
-            .current_dir(scratch.path(""))
-            .output()
-    };
-    if !strace(&["true"]).is_ok_and(|traced| traced.status.success()) {
+    if !scratch.can_trace() {
         return eprintln!("skipped: strace is missing, or may not trace");
     }
     scratch.write("new.pgn", numbered_games(0..3));
@@ -122,15 +114,14 @@ fn a_kill_at_any_step_of_the_change_of_format_loses_nothing() {
     loop {
         _ = std::fs::remove_dir_all(scratch.path("corpus"));
         scratch.copy_fixture("corpus-v1", "corpus");
-        let kill = format!("--inject=/^rename:signal=KILL:when={}", kills + 1);
-        let import = [&kill, env!("CARGO_BIN_EXE_moveweave"), "import", "new.pgn", "-o", "corpus"];
-        if strace(&import).unwrap().status.success() {
+        let import = ["import", "new.pgn", "-o", "corpus"];
+        if !scratch.is_killed_at("rename", kills + 1, &import) {
             break;
         }
         kills += 1;
         let games = scratch.ok(&["games", "corpus", "--strict"]);
         assert!(games == old_games || games == all_games, "after kill {kills}");
-        scratch.ok(&import[2..]);
+        scratch.ok(&import);
         assert_eq!(scratch.ok(&["games", "corpus", "--strict"]), all_games, "after kill {kills}");
         assert!(scratch.list("corpus").iter().all(|name| !name.starts_with('.')));
     }
@@ -250,7 +241,13 @@ fn games_in_groups() -> String {
 #[test]
 fn row_groups_that_are_passed_over_still_count() {
     let scratch = Scratch::new();
-    scratch.write("games.pgn", games_in_groups()).ok(&["import", "games.pgn", "-o", "corpus"]);
+    scratch.write("games.pgn", games_in_groups()).ok(&[
+        "import",
+        "games.pgn",
+        "--no-index",
+        "-o",
+        "corpus",
+    ]);
     scratch.write("aliases.csv", "name,same_as\nPlayer 2,Ash\n");
     for (condition, selected) in [
         ("date=2001", 4096),

@@ -24,7 +24,11 @@ fn three_parts() -> (Scratch, String) {
 
 fn damage(scratch: &Scratch, rng: &mut impl Rng) -> String {
     let names = scratch.list("corpus");
-    let name = names.iter().filter(|name| *name != "_lock").choose(rng).unwrap();
+    let name = names
+        .iter()
+        .filter(|name| !["_lock", "_index"].contains(&name.as_str()))
+        .choose(rng)
+        .unwrap();
     let path = scratch.path(&format!("corpus/{name}"));
     let mut bytes = std::fs::read(&path).unwrap();
     let at = rng.random_range(0..bytes.len());
@@ -118,11 +122,11 @@ fn copies_of_a_game_in_several_parts_each_go_back_to_their_own() {
     let scratch = Scratch::new();
     // A part holds 131,072 games, so the second starts among the copies.
     scratch.write("in.pgn", numbered_games(0..100_000) + &numbered_games(0..40_000));
-    scratch.ok(&["import", "in.pgn", "-o", "corpus"]);
+    scratch.ok(&["import", "in.pgn", "--no-index", "-o", "corpus"]);
     let sound = scratch.snapshot("corpus");
     for part in &PARTS[..2] {
         std::fs::remove_file(scratch.path(&format!("corpus/{part}"))).unwrap();
-        scratch.ok(&["import", "in.pgn", "-o", "corpus"]);
+        scratch.ok(&["import", "in.pgn", "--no-index", "-o", "corpus"]);
         assert!(scratch.snapshot("corpus") == sound, "{part}");
     }
 }

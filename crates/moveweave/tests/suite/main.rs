@@ -14,6 +14,7 @@ mod database;
 mod destinations;
 mod downloads;
 mod gtp;
+mod index;
 #[cfg(unix)]
 mod kept_work;
 mod networks;

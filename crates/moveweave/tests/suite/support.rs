@@ -108,6 +108,27 @@ impl Scratch {
         ran.stdout
     }
 
+    /// Returns whether `strace` is installed and may trace.
+    #[cfg(target_os = "linux")]
+    pub fn can_trace(&self) -> bool {
+        self.strace(&["true"])
+    }
+
+    /// Kills a command when one of its threads makes this system call for the `number`th time.
+    /// Returns false if the command ends before that.
+    #[cfg(target_os = "linux")]
+    pub fn is_killed_at(&self, call: &str, number: usize, arguments: &[&str]) -> bool {
+        let kill = format!("--inject=/^{call}:signal=KILL:when={number}");
+        !self.strace(&[&[&kill, env!("CARGO_BIN_EXE_moveweave")], arguments].concat())
+    }
+
+    #[cfg(target_os = "linux")]
+    fn strace(&self, arguments: &[&str]) -> bool {
+        let mut command = std::process::Command::new("strace");
+        command.args(["-f", "-o", "/dev/null"]).args(arguments).current_dir(self.path(""));
+        command.output().is_ok_and(|traced| traced.status.success())
+    }
+
     /// Expects this exit status, and an error that says `cause`.
     #[track_caller]
     pub fn fails(&self, arguments: &[&str], status: i32, cause: &str) {

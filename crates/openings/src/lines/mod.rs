@@ -13,10 +13,10 @@ use moveweave_rules::{
     Color, GameDateTimeSortKey, GameHeaders, GameKind, GameMoves, Move, PositionKeyIter,
     WinDrawCounts, Winner,
 };
+use moveweave_store::positions::CornerLineOrigin;
 use moveweave_store::scores::{Gain, ScoreGainSums, ScoredGames};
 use moveweave_store::{GameId, Selection};
 
-use self::corners::CornerSequenceSource;
 use self::transformed::TransformedOpeningLines;
 
 pub(crate) use self::corners::for_each_corner_line;
@@ -43,7 +43,7 @@ pub struct Lines {
     /// The moves of folded, corner or Chess960 lines, or `None` if the store's moves are the lines.
     transformed: Option<TransformedOpeningLines>,
     /// The origin of each corner line. The list is empty for whole games.
-    origins: Vec<CornerSequenceSource>,
+    origins: Vec<CornerLineOrigin>,
     /// Whether the lines are all games as they were played, with their colours and setup stones.
     is_every_game: bool,
 }
@@ -145,8 +145,7 @@ impl Lines {
     /// Returns the move number in the game of a corner line's move at `index`. A setup stone has
     /// number 0, and a pass has the number of the stone after it.
     pub fn ply_in_game(&self, line: LineId, index: usize) -> Option<usize> {
-        let moves = self.corner(line)?.moves(self.selection.play(self.game(line)))?;
-        GoCornerRegion::line(moves).nth(index).map(|played| played.ply)
+        self.origins.get(line as usize)?.ply_in_game(self.selection.play(self.game(line)), index)
     }
 
     /// Returns whether no player chose a line's item at `index`, as it is a setup stone or a start

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use moveweave_formats::SkippedGame;
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_rules::GameKind;
-use moveweave_rules::names::{GamesPerPlayerName, PlayerLookupResult, PlayerNameIndex};
+use moveweave_rules::names::PlayerLookupResult;
 use moveweave_store::condition::Condition;
 use moveweave_store::{
-    ConditionDiagnostics, MissingFieldCount, ReadCounts, Selection, StoredGame, lacking_among,
+    ConditionDiagnostics, MissingFieldCount, ReadCounts, Selection, lacking_among,
 };
 use serde::{Deserialize, Serialize};
 
@@ -210,7 +210,7 @@ fn nearest_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<String>
 /// Looks up a player, or several written as `A|B`, and returns the warnings on their names. The
 /// lookup fails if no selected game has any of the names.
 pub fn look_up_player(selection: &Selection, name: &str) -> Result<Vec<String>, String> {
-    let sought = names_in(selection).seek(&[name]);
+    let sought = selection.player_name_index().seek(&[name]);
     let warnings = sought.iter().filter_map(|player| warning_on_player(player, "selected game"));
     let warnings: Vec<_> = warnings.collect();
     if sought.iter().any(|player| player.is_found) {
@@ -229,17 +229,13 @@ pub fn warnings_on_group(
     let players: Vec<_> = conditions.iter().flat_map(Condition::players).chain(mover).collect();
     let mut warnings = Vec::new();
     if !players.is_empty() {
-        let sought = names_in(selection).seek(&players);
+        let sought = selection.player_name_index().seek(&players);
         warnings
             .extend(sought.iter().filter_map(|player| warning_on_player(player, "selected game")));
     }
     let lacking = lacking_among(selection.iter(), conditions);
     warnings.extend(lacking.iter().filter_map(warning_on_lack));
     warnings
-}
-
-fn names_in(selection: &Selection) -> PlayerNameIndex {
-    GamesPerPlayerName::of(selection.iter().map(StoredGame::players)).into()
 }
 
 /// Returns a warning on the games that an analysis of the `used` kind leaves out, if any.

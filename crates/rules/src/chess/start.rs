@@ -15,7 +15,20 @@ const NO_NUMBER: u16 = u16::MAX;
 /// A legal position from which a game starts: one of Chess960, or one that was set up.
 ///
 /// The fields are plain integers, so that a store can keep a column of starts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    bytemuck::Pod,
+    bytemuck::Zeroable,
+)]
 #[repr(C)]
 pub struct ChessStart {
     /// Four bits for each square: 0 if it is empty, or else 1 plus [`ColoredPiece::index`].

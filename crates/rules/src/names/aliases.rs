@@ -85,7 +85,8 @@ impl PlayerAliases {
         });
     }
 
-    fn find(&self, name: &str) -> Option<&Arc<str>> {
+    /// Returns the name under which a player is shown, if the aliases have `name`.
+    pub fn find(&self, name: &str) -> Option<&Arc<str>> {
         self.by_key.get(&fold(name))
     }
 }

@@ -68,6 +68,12 @@ impl GamesPerPlayerName {
     }
 }
 
+impl<'a> FromIterator<(&'a str, u64)> for GamesPerPlayerName {
+    fn from_iter<I: IntoIterator<Item = (&'a str, u64)>>(players: I) -> Self {
+        Self(players.into_iter().map(|(name, games)| (name.into(), games)).collect())
+    }
+}
+
 /// A searchable list of the player names in some games, with the most games first.
 #[derive(Debug)]
 pub struct PlayerNameIndex(Vec<IndexedPlayerName>);

@@ -115,7 +115,7 @@ impl CleaningDecisions {
         let mut counts = source.visit_records(&mut log)?;
         log.spool.flush().map_err(ReadError::Output)?;
 
-        let copies = counts.copies.clone();
+        let copies = counts.copies();
         let conflicts = conflicts::find(&log.entries, &copies.dropped);
 
         let mut is_kept = vec![true; log.entries.len()];

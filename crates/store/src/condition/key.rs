@@ -60,11 +60,10 @@ pub enum IntegerConditionKey {
 impl IntegerConditionKey {
     /// Returns a game's value for this key. A chess game has no size and no handicap.
     pub fn of(self, game: &impl GameView) -> Option<u32> {
-        let play = game.play();
         match self {
-            Self::Size => play.kind.size().map(u32::from),
-            Self::Handicap => play.kind.size().map(|_| game.facts().handicap.into()),
-            Self::Moves => Some(play.moves.len() as u32),
+            Self::Size => game.kind().size().map(u32::from),
+            Self::Handicap => game.kind().size().map(|_| game.facts().handicap.into()),
+            Self::Moves => Some(game.plies() as u32),
         }
     }
 }

@@ -21,7 +21,7 @@ use moveweave_rules::{
     Date, GameKind, GameSpeed, GoRank, Termination, WildcardPattern, Winner, serde_as_text,
 };
 
-use self::batch::GamesWithPassFlags;
+use self::batch::GameBatch;
 use self::key::{
     BoardConditionKey, ConditionKey, IntegerConditionKey, PlayerSides, TextConditionKey,
 };
@@ -91,23 +91,16 @@ impl ConditionAlternative {
 
     /// Marks the games of the batch that pass this test. A game that lacks the field fails.
     #[inline]
-    fn mark_passing(
-        &self,
-        mut batch: GamesWithPassFlags<'_, impl GameView>,
-        cache: &mut TextConditionCache,
-        uses_prefilter: bool,
-    ) {
+    fn mark_passing(&self, batch: &mut impl GameBatch, cache: &mut TextConditionCache) {
         match self {
-            Self::Game(names) => batch.pass_if(|game| names.contains(&game.play().kind.game())),
-            Self::Variant(names) => {
-                batch.pass_if(|game| is_among(game.play().kind.variant(), names))
-            }
+            Self::Game(names) => batch.pass_if(|game| names.contains(&game.kind().game())),
+            Self::Variant(names) => batch.pass_if(|game| is_among(game.kind().variant(), names)),
             Self::Start(test) => batch.pass_if(|game| test.passes(game.play())),
             Self::Annotated(wanted) => {
                 batch.pass_if(|game| wanted.contains(&game.identity().annotation.has_notes()))
             }
             Self::Termination(wanted) => batch.pass_if(|game| is_among(game.termination(), wanted)),
-            Self::Kind(kind) => batch.pass_if(|game| game.play().kind == *kind),
+            Self::Kind(kind) => batch.pass_if(|game| game.kind() == *kind),
             Self::Date(bounds) => {
                 batch.pass_if(|game| game.facts().date.is_some_and(|date| is_within(date, bounds)));
             }
@@ -124,9 +117,7 @@ impl ConditionAlternative {
             }
             Self::Text(test) => test.mark_passing(batch, cache),
             Self::Opening(test) => batch.pass_if(|game| test.passes(game.play())),
-            Self::Search(sought) => batch.pass_if(|game| {
-                sought.occurs_in(game.play(), game.prefilter().filter(|_| uses_prefilter))
-            }),
+            Self::Search(sought) => batch.pass_if(|game| sought.occurs_in(game.play(), None)),
         }
     }
 }
@@ -238,7 +229,7 @@ impl Condition {
     }
 
     /// Returns whether the condition looks at more than the headers.
-    pub(crate) fn needs_moves(&self) -> bool {
+    pub fn needs_moves(&self) -> bool {
         matches!(
             self.key,
             ConditionKey::Count(IntegerConditionKey::Moves)

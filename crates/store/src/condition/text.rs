@@ -3,7 +3,8 @@
 use moveweave_rules::WildcardPattern;
 use moveweave_rules::names::PlayerAliases;
 
-use crate::condition::batch::GamesWithPassFlags;
+use crate::columns::TextColumn;
+use crate::condition::batch::GameBatch;
 use crate::condition::key::TextConditionKey;
 use crate::condition::range::ValueRange;
 use crate::{GameHeaderText, GameView, HeaderIndexHint};
@@ -17,11 +18,17 @@ pub struct TextCondition {
     range: Option<ValueRange<String>>,
 }
 
-/// The results of one test on the texts of one store, indexed by text id.
 #[derive(Debug, Clone, Default)]
 pub struct TextConditionCache {
-    by_id: Vec<Option<bool>>,
+    results: ResultsByText,
     tag_hint: HeaderIndexHint,
+}
+
+/// The results of one test on the texts of one column: a store's players, or a segment's texts.
+#[derive(Debug, Clone, Default)]
+struct ResultsByText {
+    column_address: usize,
+    by_number: Vec<Option<bool>>,
 }
 
 impl TextCondition {
@@ -48,42 +55,48 @@ impl TextCondition {
     }
 
     #[inline]
-    pub fn mark_passing(
-        &self,
-        mut batch: GamesWithPassFlags<'_, impl GameView>,
-        cache: &mut TextConditionCache,
-    ) {
-        let TextConditionCache { by_id, tag_hint } = cache;
+    pub fn mark_passing(&self, batch: &mut impl GameBatch, cache: &mut TextConditionCache) {
+        let TextConditionCache { results, tag_hint } = cache;
         // A loop for each key is twice as fast as one loop that calls `TextConditionKey::of`.
         match &self.key {
             TextConditionKey::Player(sides) => {
                 for &side in *sides {
-                    batch.pass_if(|game| self.passes(game.player(side), by_id));
+                    batch.pass_if(|game| self.passes(game.player(side), results));
                 }
             }
-            TextConditionKey::Event => batch.pass_if(|game| self.passes(game.event(), by_id)),
-            TextConditionKey::File => batch.pass_if(|game| self.passes(Some(game.file()), by_id)),
+            TextConditionKey::Event => batch.pass_if(|game| self.passes(game.event(), results)),
+            TextConditionKey::File => batch.pass_if(|game| self.passes(Some(game.file()), results)),
             TextConditionKey::Tag(name) => {
-                batch.pass_if(|game| self.passes(game.tag(name, tag_hint), by_id))
+                batch.pass_if(|game| self.passes(game.tag(name, tag_hint), results))
             }
         }
     }
 
     #[inline(always)]
-    fn passes(&self, text: Option<GameHeaderText<'_>>, by_id: &mut Vec<Option<bool>>) -> bool {
-        let Some(text) = text else { return false };
-        let known = text.id().and_then(|id| *by_id.get(id.index())?);
-        known.unwrap_or_else(|| self.test_and_cache(text, by_id))
+    fn passes(&self, text: Option<GameHeaderText<'_>>, results: &mut ResultsByText) -> bool {
+        match text {
+            None => false,
+            Some(GameHeaderText::Plain(text)) => self.accepts(text),
+            Some(GameHeaderText::Stored { texts, number }) => {
+                let is_cached = results.column_address == std::ptr::from_ref(texts).addr();
+                let known = is_cached.then(|| results.by_number[number]).flatten();
+                known.unwrap_or_else(|| self.test_and_cache(texts, number, results))
+            }
+        }
     }
 
     #[inline(never)]
-    fn test_and_cache(&self, text: GameHeaderText<'_>, by_id: &mut Vec<Option<bool>>) -> bool {
-        let passes = self.accepts(text.value());
-        if let Some(id) = text.id() {
-            by_id.resize(by_id.len().max((id.index() + 1).next_power_of_two()), None);
-            by_id[id.index()] = Some(passes);
+    fn test_and_cache(
+        &self,
+        texts: &TextColumn,
+        number: usize,
+        results: &mut ResultsByText,
+    ) -> bool {
+        let column_address = std::ptr::from_ref(texts).addr();
+        if results.column_address != column_address {
+            *results = ResultsByText { column_address, by_number: vec![None; texts.len()] };
         }
-        passes
+        *results.by_number[number].insert(self.accepts(texts.get(number)))
     }
 
     fn accepts(&self, text: &str) -> bool {

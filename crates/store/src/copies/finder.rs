@@ -7,8 +7,7 @@ use rayon::prelude::*;
 
 use super::rule::{DuplicateCandidate, DuplicateKind};
 use super::sets::kept_indices;
-use super::signature::{DuplicateSignature, DuplicateSignatureHasher};
-use crate::GameView;
+use super::signature::DuplicateSignature;
 use crate::lock::lock;
 
 /// Each bucket is sorted alone. With many more buckets, adding a signature would miss the cache.
@@ -41,24 +40,6 @@ pub struct FoundDuplicates {
     /// The dropped records, in input order.
     pub dropped: Vec<DroppedDuplicate>,
     pub renamed: Vec<DuplicateNameMismatch>,
-}
-
-/// Returns the signatures of the games in `0..count` that may have a copy, sorted by number.
-pub(crate) fn possible_copies<G: GameView>(
-    count: u32,
-    game: impl Fn(u32) -> G + Sync,
-) -> Vec<DuplicateSignature> {
-    let numbers = (0..count).into_par_iter().with_min_len(4096);
-    let signed = numbers.map_init(DuplicateSignatureHasher::default, |hasher, number| {
-        Some(hasher.signature_of(&game(number))?.with_location(number, number.into()))
-    });
-    let mut signatures: Vec<_> = signed.flatten_iter().collect();
-    signatures.par_sort_unstable();
-
-    let alike = signatures.chunk_by(|one, other| one.opening == other.opening);
-    let mut possible: Vec<_> = alike.flat_map(with_partners).collect();
-    possible.sort_unstable_by_key(|signature| signature.number);
-    possible
 }
 
 /// Collects the signatures of some records, and then finds their copies.
@@ -114,7 +95,7 @@ impl DuplicateFinder {
 }
 
 /// Adds the copies among `alike`, which must be sorted and have the same opening hash.
-fn find_among<E>(
+pub(super) fn find_among<E>(
     alike: &[DuplicateSignature],
     fetch: FetchCandidate<'_, E>,
     copies: &mut FoundDuplicates,
@@ -154,7 +135,7 @@ fn find_among<E>(
 }
 
 /// Returns the signatures that share their `moves` or `pairing` hash with another in the list.
-fn with_partners(sorted: &[DuplicateSignature]) -> Vec<DuplicateSignature> {
+pub(super) fn with_partners(sorted: &[DuplicateSignature]) -> Vec<DuplicateSignature> {
     if sorted.len() < 2 {
         return Vec::new();
     }

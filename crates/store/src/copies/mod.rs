@@ -10,14 +10,16 @@ mod rule;
 mod sets;
 mod shards;
 mod signature;
+mod stored;
 
+pub(crate) use finder::DuplicateFinder;
 pub use finder::{DroppedDuplicate, DuplicateNameMismatch, FoundDuplicates};
-pub(crate) use finder::{DuplicateFinder, possible_copies};
 pub use rule::DuplicateKind;
 pub(crate) use rule::{DuplicateCandidate, SHORT_GAME_PLIES};
 pub(crate) use shards::add_to_shard;
 pub use shards::find_in_shard;
 pub(crate) use signature::{DuplicateSignature, DuplicateSignatureHasher};
+pub(crate) use stored::{StoredCopies, StoredSignature};
 
 use crate::GameView;
 

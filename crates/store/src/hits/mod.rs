@@ -1,26 +1,22 @@
 //! Runs a query on many games, and gathers its hits with their statistics.
 
+mod candidates;
 mod notation;
-mod scored;
 mod sums;
 
-pub use scored::HitsWithGains;
 pub use sums::{ContinuationStatistics, QueryHitWithGameId};
 
 use std::cmp::Reverse;
-use std::hint::black_box;
 
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::WinDrawCounts;
 use rayon::prelude::*;
 
-use crate::hits::sums::SearchHitTotals;
-use crate::search::chess::ChessPrefilterTest;
-use crate::search::{BLOCK_GAMES, GameBlockBitSet, SearchQuery};
-use crate::{GameCountsByYear, GameId, GameView, Selection};
-
-/// The number of games that a thread searches between two checks for cancellation.
-const GAMES_PER_TASK: usize = 2048;
+use self::candidates::hits_in;
+use self::sums::SearchHitTotals;
+use crate::scores::{Gain, GameScorer, ScoreGainSums};
+use crate::search::SearchQuery;
+use crate::{GameCountsByYear, Selection};
 
 /// The hits of a query in a selection of games, with their results and continuations.
 #[derive(Debug)]
@@ -34,6 +30,8 @@ pub struct Hits {
     pub games_searched: usize,
     /// The results of the games that have a hit.
     pub results: WinDrawCounts,
+    /// The gain of the side that opens, in the games with a hit.
+    pub gain_of_first_player: Option<Gain>,
     /// The moves that followed the hits, sorted by alternative and then most played first.
     pub continuations: Vec<ContinuationStatistics>,
     /// The share of games with a hit, for every year that has a searched game.
@@ -54,30 +52,66 @@ pub struct YearShare {
     pub of: u64,
 }
 
+/// The games that a search covers, which a streamed search counts without keeping them all.
+pub struct SearchedGames<'a> {
+    pub years: &'a GameCountsByYear,
+    pub scorer: &'a GameScorer,
+    /// Whether to use position indexes and prefilters. In memory they have to be built first, which
+    /// pays only if more searches follow.
+    pub uses_indexes: bool,
+}
+
 impl Hits {
-    /// Searches a selection. `searched` counts all games that were searched, as a streamed search
-    /// keeps only those with a hit. Building the prefilter pays only if more searches follow.
+    /// Searches a selection of one kind of game, which has at least the searched games with a hit.
     pub fn find(
         query: &SearchQuery,
         selection: &Selection,
-        searched: &GameCountsByYear,
-        uses_prefilter: bool,
+        searched: SearchedGames<'_>,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
+        let SearchedGames { uses_indexes, .. } = searched;
         progress.step("searching", 0, None)?;
-        let tasks = selection.ids().par_chunks(GAMES_PER_TASK);
-        let mut sums = tasks
-            .try_fold(SearchHitTotals::default, |mut sums, games| {
-                progress.check()?;
-                sums.add(selection, hits_in(query, selection, games, uses_prefilter));
-                Ok(sums)
-            })
-            .try_reduce(
-                SearchHitTotals::default,
-                |earlier, later| Ok(earlier.followed_by(later)),
-            )?;
+        let find = |segment| hits_in(query, selection.kind(), segment, uses_indexes, progress);
+        Self::of(query, selection, searched, selection.par_segments().map(find))
+    }
 
-        let mut continuations: Vec<_> = sums.continuations.into_values().collect();
+    /// Searches one worker's share of an indexed corpus. [`Self::of_shares`] takes the results.
+    pub fn in_share(
+        query: &SearchQuery,
+        share: &Selection,
+        progress: &Progress,
+    ) -> Result<Vec<Vec<QueryHitWithGameId>>, Cancelled> {
+        share.par_segments().map(|it| hits_in(query, share.kind(), it, true, progress)).collect()
+    }
+
+    /// Adds up the batches of hits that [`Self::in_share`] found in all shares of a selection.
+    pub fn of_shares(
+        query: &SearchQuery,
+        selection: &Selection,
+        batches: Vec<Vec<QueryHitWithGameId>>,
+    ) -> Result<Self, Cancelled> {
+        let (years, scorer) = (&selection.year_counts(), &selection.scorer());
+        let searched = SearchedGames { years, scorer, uses_indexes: true };
+        Self::of(query, selection, searched, batches.into_par_iter().map(Ok))
+    }
+
+    fn of(
+        query: &SearchQuery,
+        selection: &Selection,
+        SearchedGames { years: searched, scorer, .. }: SearchedGames<'_>,
+        batches: impl ParallelIterator<Item = Result<Vec<QueryHitWithGameId>, Cancelled>>,
+    ) -> Result<Self, Cancelled> {
+        let parts = batches.try_fold(SearchHitTotals::default, |mut sums, hits| {
+            sums.add(selection, scorer, hits?);
+            Ok(sums)
+        });
+        let mut sums = parts.try_reduce(SearchHitTotals::default, |earlier, later| {
+            Ok(earlier.followed_by(later))
+        })?;
+
+        let with_gain =
+            |(row, sums): (_, ScoreGainSums)| ContinuationStatistics { gain: sums.gain(), ..row };
+        let mut continuations: Vec<_> = sums.continuations.into_values().map(with_gain).collect();
         continuations.sort_by_key(|count| {
             (count.alternative, Reverse(count.results.games), count.continuation)
         });
@@ -95,6 +129,7 @@ impl Hits {
             games: sums.results.games as usize,
             games_searched: searched.games,
             results: sums.results,
+            gain_of_first_player: sums.first_player.gain(),
             continuations,
         })
     }
@@ -125,53 +160,4 @@ impl Hits {
     pub fn without_continuation(&self) -> u64 {
         self.len() as u64 - self.continuations.iter().map(|count| count.results.games).sum::<u64>()
     }
-}
-
-fn hits_in(
-    query: &SearchQuery,
-    selection: &Selection,
-    games: &[GameId],
-    uses_prefilter: bool,
-) -> Vec<QueryHitWithGameId> {
-    let filters = query.summary_filters().filter(|_| uses_prefilter && selection.kind().is_chess());
-    let passing = filters.map(|filters| passing_games(&filters, selection, games));
-    let games = passing.as_deref().unwrap_or(games);
-
-    // Passing games lie far apart in memory, and fetching them first lets the cache misses overlap.
-    for game in passing.iter().flatten().map(|&game| selection.game(game)) {
-        black_box((game.play().moves.first().copied(), game.facts().winner));
-    }
-
-    let mut found = Vec::new();
-    let mut of_game = Vec::new();
-    for &game in games {
-        let stored = selection.game(game);
-        query.find(stored.play(), stored.prefilter().filter(|_| uses_prefilter), &mut of_game);
-        found.extend(of_game.iter().map(|&hit| QueryHitWithGameId { game, hit }));
-    }
-    found
-}
-
-/// Returns the chess games that any of the filters lets through.
-fn passing_games(
-    filters: &[&ChessPrefilterTest],
-    selection: &Selection,
-    games: &[GameId],
-) -> Vec<GameId> {
-    let mut kept = vec![GameId::default(); games.len()];
-    let mut count = 0;
-    for block in games.chunk_by(|a, b| a.index() / BLOCK_GAMES == b.index() / BLOCK_GAMES) {
-        let mut possible = GameBlockBitSet::NONE;
-        if let Some(prefilter) = selection.game(block[0]).prefilter() {
-            let summaries = prefilter.summaries();
-            filters.iter().for_each(|filter| possible.unite(&filter.possible_games(summaries)));
-        }
-        for &game in block {
-            // Whether a game passes cannot be predicted, so there is no branch on it.
-            kept[count] = game;
-            count += usize::from(possible.has(game.index() % BLOCK_GAMES));
-        }
-    }
-    kept.truncate(count);
-    kept
 }

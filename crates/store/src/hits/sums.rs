@@ -5,19 +5,20 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use moveweave_rules::{GameDateTimeSortKey, WinDrawCounts, Winner};
 
+use crate::scores::{Gain, GameScorer, ScoreGainSums};
 use crate::search::{QueryHit, QueryOrientedNextMove};
 use crate::{GameId, Selection};
 
 const EARLIEST_KEPT: usize = 10;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct QueryHitWithGameId {
     pub game: GameId,
     pub hit: QueryHit,
 }
 
 /// The statistics of all hits that were followed by the same move.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct ContinuationStatistics {
     pub alternative: u8,
     pub continuation: QueryOrientedNextMove,
@@ -27,6 +28,8 @@ pub struct ContinuationStatistics {
     pub mover_wins: u64,
     /// The number of hits after which the side to move played elsewhere first.
     pub later: u64,
+    /// The gain of the side that played the move.
+    pub gain: Option<Gain>,
     /// The first hit that this move followed.
     pub example: QueryHitWithGameId,
 }
@@ -44,17 +47,28 @@ impl ContinuationStatistics {
 pub(crate) struct SearchHitTotals {
     pub parts: Vec<Vec<QueryHitWithGameId>>,
     pub results: WinDrawCounts,
+    pub first_player: ScoreGainSums,
     pub earliest: EarliestHits,
     pub games_by_year: HashMap<u16, u64>,
-    pub continuations: HashMap<(u8, QueryOrientedNextMove), ContinuationStatistics>,
+    pub continuations:
+        HashMap<(u8, QueryOrientedNextMove), (ContinuationStatistics, ScoreGainSums)>,
 }
 
 impl SearchHitTotals {
-    pub fn add(&mut self, selection: &Selection, found: Vec<QueryHitWithGameId>) {
+    pub fn add(
+        &mut self,
+        selection: &Selection,
+        scorer: &GameScorer,
+        mut found: Vec<QueryHitWithGameId>,
+    ) {
+        let first_player = selection.kind().first_player();
         for of_game in found.chunk_by(|a, b| a.game == b.game) {
             let game = selection.game(of_game[0].game);
             let facts = game.facts();
             self.results.add(facts.winner);
+            if let Some(side) = scorer.score(game, &facts, first_player) {
+                self.first_player.add_side(side);
+            }
             self.earliest.offer((facts.moment(), of_game[0].game), of_game[0]);
             if let Some(date) = facts.date {
                 *self.games_by_year.entry(date.year()).or_default() += 1;
@@ -62,43 +76,52 @@ impl SearchHitTotals {
 
             for &example @ QueryHitWithGameId { hit, .. } in of_game {
                 let Some(next) = hit.next else { continue };
-                let mover = game.play().mover(usize::from(next.ply) - 1);
-                let count = self.count_of(example, next.continuation);
+                let mover = hit.orientation.color(next.continuation.side);
+                let (count, gain) = self.count_of(example, next.continuation);
+                scorer.score(game, &facts, mover).inspect(|&side| gain.add_side(side));
                 count.results.add(facts.winner);
                 count.mover_wins += u64::from(facts.winner.and_then(Winner::color) == Some(mover));
                 count.later += u64::from(hit.is_continued_later());
             }
         }
         if !found.is_empty() {
+            found.shrink_to_fit();
             self.parts.push(found);
         }
     }
 
+    #[inline]
     fn count_of(
         &mut self,
         example: QueryHitWithGameId,
         continuation: QueryOrientedNextMove,
-    ) -> &mut ContinuationStatistics {
+    ) -> &mut (ContinuationStatistics, ScoreGainSums) {
         let alternative = example.hit.alternative;
-        self.continuations.entry((alternative, continuation)).or_insert(ContinuationStatistics {
-            alternative,
-            continuation,
-            results: WinDrawCounts::default(),
-            mover_wins: 0,
-            later: 0,
-            example,
+        self.continuations.entry((alternative, continuation)).or_insert_with(|| {
+            let row = ContinuationStatistics {
+                alternative,
+                continuation,
+                results: WinDrawCounts::default(),
+                mover_wins: 0,
+                later: 0,
+                gain: None,
+                example,
+            };
+            (row, ScoreGainSums::default())
         })
     }
 
     pub fn followed_by(mut self, later: Self) -> Self {
         self.parts.extend(later.parts);
         self.results.merge(later.results);
+        self.first_player.merge(&later.first_player);
         later.earliest.0.into_iter().for_each(|(moment, found)| self.earliest.offer(moment, found));
         for (year, games) in later.games_by_year {
             *self.games_by_year.entry(year).or_default() += games;
         }
-        for more in later.continuations.into_values() {
-            let count = self.count_of(more.example, more.continuation);
+        for (more, more_gain) in later.continuations.into_values() {
+            let (count, gain) = self.count_of(more.example, more.continuation);
+            gain.merge(&more_gain);
             count.results.merge(more.results);
             count.mover_wins += more.mover_wins;
             count.later += more.later;

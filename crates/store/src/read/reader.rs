@@ -13,9 +13,9 @@ use moveweave_progress::Progress;
 use moveweave_rules::names::PlayerAliases;
 
 use super::pipeline::SubmitJob;
-use crate::DedupAndSampling;
 use crate::condition::Condition;
 use crate::lock::lock;
+use crate::{DedupAndSampling, IndexUse};
 
 #[derive(Debug, Clone)]
 pub enum FileSource {
@@ -60,6 +60,7 @@ pub struct GameReader {
     pub copies: DuplicateSearch,
     /// Whether the intact parts of a corpus may be read while another is missing.
     pub salvages: bool,
+    pub index: IndexUse,
     pub progress: Progress,
 }
 

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use moveweave_numerics::fit::LogOddsModel;
-use moveweave_rules::{Color, GameKind};
+use moveweave_rules::{Color, GameKind, Winner};
 use serde::{Deserialize, Serialize};
 
 use super::pairing::{GamePairingAndWinner, LOG_ODDS_PER_POINT};
@@ -21,10 +21,10 @@ pub(crate) struct ExpectedScoreModel(LogOddsModel);
 pub(crate) struct ResultsByEloLead(HashMap<i32, [u64; 2]>);
 
 impl ResultsByEloLead {
-    /// Adds a game's result. The pairing must not have its colours swapped.
+    /// Adds a game's result, if it has one and a lead.
     #[inline]
-    pub fn add(&mut self, pairing: &GamePairingAndWinner) {
-        let Some((lead, winner)) = pairing.black_lead.zip(pairing.winner) else { return };
+    pub fn add(&mut self, black_lead: Option<f32>, winner: Option<Winner>) {
+        let Some((lead, winner)) = black_lead.zip(winner) else { return };
         self.add_row(lead.round() as i32, [1, (2.0 * winner.points(Color::Black)) as u64]);
     }
 
@@ -57,8 +57,13 @@ impl ExpectedScoreModel {
     }
 
     #[inline]
+    pub fn at_lead(&self, black_lead: f32) -> f64 {
+        self.0.at(f64::from(black_lead) * LOG_ODDS_PER_POINT)
+    }
+
+    #[inline]
     pub fn of_black(&self, pairing: &GamePairingAndWinner) -> Option<f64> {
-        let blacks = self.0.at(f64::from(pairing.black_lead?) * LOG_ODDS_PER_POINT);
+        let blacks = self.at_lead(pairing.black_lead?);
         Some(if pairing.is_swapped { 1.0 - blacks } else { blacks })
     }
 }

@@ -4,7 +4,7 @@ use moveweave_numerics::{ClusteredMean, IntervalEstimate};
 use moveweave_rules::Color;
 use serde::{Deserialize, Serialize};
 
-use crate::scores::ResultAndExpectation;
+use crate::scores::{ResultAndExpectation, ScoredSide};
 
 /// The variance of the points of one decisive game between equals.
 const USUAL_VARIANCE: f64 = 0.25;
@@ -41,9 +41,14 @@ impl ScoreGainSums {
     #[inline]
     pub fn add(&mut self, game: &ResultAndExpectation, side: Color) {
         let Some((winner, expected)) = game.winner.zip(game.expected(side)) else { return };
-        let points = winner.points(side);
+        let cluster = game.clusters[side as usize];
+        self.add_side(ScoredSide { points: winner.points(side), expected, cluster });
+    }
+
+    #[inline]
+    pub fn add_side(&mut self, ScoredSide { points, expected, cluster }: ScoredSide) {
         self.half_points += (2.0 * points) as u64;
-        self.excess.add(points - expected, game.clusters[side as usize]);
+        self.excess.add(points - expected, cluster);
     }
 
     pub fn merge(&mut self, other: &Self) {

@@ -9,10 +9,12 @@ mod expectation;
 mod gain;
 mod pairing;
 mod players;
+mod scorer;
 mod scoring;
 
 pub use gain::{Gain, ScoreGainSums};
 pub use pairing::GamePairingAndWinner;
+pub use scorer::{GameScorer, ScoredSide};
 pub use scoring::{
     ResultAndExpectation, ScoreModelAndPlayerRanks, ScoreModelFitCounts, ScoredGames,
     half_of_players,

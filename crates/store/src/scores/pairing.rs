@@ -20,6 +20,11 @@ const FAIR_KOMI: f64 = 6.5;
 /// A hash of a player's name, which is the same on every machine.
 pub(crate) type PlayerKey = u32;
 
+#[inline]
+pub(super) fn player_key(name: &str) -> PlayerKey {
+    xxh3_64(name.as_bytes()) as PlayerKey
+}
+
 /// The players of a game, who was favoured, and who won.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct GamePairingAndWinner {
@@ -38,7 +43,7 @@ impl GamePairingAndWinner {
     #[inline]
     pub fn of(game: &impl GameView) -> Self {
         let (play, facts) = (game.play(), game.facts());
-        let players = game.player_names().map(|name| Some(xxh3_64(name?.as_bytes()) as PlayerKey));
+        let players = game.player_names().map(|name| name.map(player_key));
         let [black, white] = players.map(|key| u128::from(key.unwrap_or(0)));
         let last_moves = play.moves.iter().rev().take(MOVES_HASHED);
         let content =
@@ -71,12 +76,13 @@ impl GamePairingAndWinner {
 
 /// Returns Black's lead in Elo points, if both players have a rating or an amateur rank.
 /// Professional ranks are titles, and predict little.
-#[inline]
-fn black_lead(facts: &GameHeaders) -> Option<f64> {
+#[inline(always)]
+pub(super) fn black_lead(facts: &GameHeaders) -> Option<f64> {
     let lead = lead_in_elo(facts).or_else(|| lead_in_ranks(facts))?;
     Some(lead + POINTS_PER_STONE * stones_given(facts))
 }
 
+#[inline]
 fn lead_in_elo(facts: &GameHeaders) -> Option<f64> {
     let [black, white] = facts.elos;
     Some(f64::from(black?) - f64::from(white?))
@@ -89,6 +95,7 @@ fn lead_in_ranks(facts: &GameHeaders) -> Option<f64> {
 }
 
 /// Returns the stones that Black gets over an even game. A handicap of 1 is only the first move.
+#[inline]
 fn stones_given(facts: &GameHeaders) -> f64 {
     let usual_komi = if facts.handicap > 0 { 0.0 } else { FAIR_KOMI };
     let komi = facts.komi.map_or(usual_komi, f64::from);

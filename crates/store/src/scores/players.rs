@@ -7,7 +7,8 @@ use moveweave_numerics::ObservationClusterId;
 use moveweave_numerics::random::mix;
 use serde::{Deserialize, Serialize};
 
-use super::pairing::{GamePairingAndWinner, PlayerKey};
+use super::pairing::{GamePairingAndWinner, PlayerKey, player_key};
+use crate::SelectedSegment;
 
 /// The number of the busiest players that are ranked. The rest are too rare to unbalance a half.
 const MAX_RANKED_PLAYERS: usize = 4096;
@@ -41,6 +42,26 @@ impl GameCountsByPlayer {
         self.games += 1;
         for player in black.into_iter().chain(white.filter(|_| white != black)) {
             *self.by_player.entry(player).or_default() += 1;
+        }
+    }
+
+    /// Adds the selected games of a segment, and hashes each of its names only once.
+    pub fn add_segment(&mut self, selected: SelectedSegment<'_>) {
+        let table = &selected.store.players;
+        let mut games_by_name = selected.games_by_name();
+        let key = |name| player_key(table.name(table.id(selected.number, name)));
+        let names = games_by_name.iter().enumerate();
+        let keys = Vec::from_iter(names.map(|(name, &games)| (games > 0).then(|| key(name))));
+
+        let players = selected.segment().players.all();
+        for [black, white] in selected.rows.iter().map(|row| players[row].map(usize::from)) {
+            self.games += 1;
+            if keys.get(white).is_some() && keys.get(white) == keys.get(black) {
+                games_by_name[white] -= 1;
+            }
+        }
+        for (key, games) in keys.into_iter().zip(games_by_name) {
+            key.inspect(|&key| *self.by_player.entry(key).or_default() += u64::from(games));
         }
     }
 
@@ -95,6 +116,12 @@ impl PlayersByGameCount {
             None => RandomHalfSplitKey::unranked(pairing.lot),
         };
         (clusters, owner)
+    }
+
+    /// Returns a player's cluster, or `None` for a subject, whose games are independent.
+    pub fn cluster_of_player(&self, key: PlayerKey) -> Option<ObservationClusterId> {
+        let rank = self.ranks.get(&key).copied().unwrap_or(u32::MAX);
+        (rank >= self.subjects).then(|| Self::cluster(rank, key))
     }
 
     /// Returns a player's cluster. The 1,024 busiest have one each, so chance never joins two.

@@ -7,11 +7,11 @@ use moveweave_rules::{Color, GameKind, Winner};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::GamePairingAndWinner;
 use super::expectation::{ExpectedScoreModel, ResultsByEloLead};
+use super::pairing::{GamePairingAndWinner, PlayerKey, black_lead};
 use super::players::{GameCountsByPlayer, PlayersByGameCount, RandomHalfSplitKey, cluster_of_game};
 use crate::selection::MIN_GAMES_PER_THREAD;
-use crate::{DedupAndSampling, GameId, Selection, ValuesByGame};
+use crate::{DedupAndSampling, GameId, SelectedSegment, Selection, StoredGame, ValuesByGame};
 
 /// With fewer effective players than this, random halves give no reliable error.
 const MIN_EFFECTIVE_PLAYERS: f64 = 10.0;
@@ -51,10 +51,19 @@ pub struct ScoredGames {
 }
 
 impl ScoreModelFitCounts {
+    /// Adds a game. The pairing must not have its colours swapped.
     #[inline]
     pub fn add(&mut self, pairing: &GamePairingAndWinner) {
-        self.results.add(pairing);
+        self.results.add(pairing.black_lead, pairing.winner);
         self.players.add(pairing);
+    }
+
+    /// Adds the selected games of a segment, without reading their moves.
+    pub(crate) fn add_segment(&mut self, segment: SelectedSegment<'_>) {
+        for facts in segment.games().map(StoredGame::facts) {
+            self.results.add(black_lead(&facts).map(|lead| lead as f32), facts.winner);
+        }
+        self.players.add_segment(segment);
     }
 
     pub fn merge(&mut self, other: &Self) {
@@ -82,6 +91,14 @@ impl ScoreModelAndPlayerRanks {
             owner,
             lot: pairing.lot,
         }
+    }
+
+    pub(super) fn black_expected(&self, black_lead: f32) -> f32 {
+        self.expectation.at_lead(black_lead) as f32
+    }
+
+    pub(super) fn cluster_of_player(&self, key: PlayerKey) -> Option<ObservationClusterId> {
+        self.players.cluster_of_player(key)
     }
 
     /// Returns whether there are enough players for random halves to give a reliable error.
@@ -126,30 +143,11 @@ impl ResultAndExpectation {
 impl ScoredGames {
     /// Scores the games of a selection with a model that is fitted to that selection.
     pub fn of(selection: &Selection) -> Self {
-        let pairings = Self::pairings(selection);
-        let mut counts = ScoreModelFitCounts::default();
-        pairings.iter().for_each(|pairing| counts.add(pairing));
-        Self::of_pairings(selection, &pairings, counts.finish(selection.kind()))
-    }
-
-    /// Scores the games of a selection with a model that was fitted to a larger selection.
-    pub fn by(selection: &Selection, scoring: ScoreModelAndPlayerRanks) -> Self {
-        Self::of_pairings(selection, &Self::pairings(selection), scoring)
-    }
-
-    fn pairings(selection: &Selection) -> Vec<GamePairingAndWinner> {
+        let scoring = ScoreModelAndPlayerRanks::clone(&selection.totals().scoring);
         let games = selection.ids().par_iter().with_min_len(MIN_GAMES_PER_THREAD);
-        games.map(|&game| GamePairingAndWinner::of(&selection.game(game))).collect()
-    }
-
-    fn of_pairings(
-        selection: &Selection,
-        pairings: &[GamePairingAndWinner],
-        scoring: ScoreModelAndPlayerRanks,
-    ) -> Self {
-        let pairings = pairings.par_iter().with_min_len(MIN_GAMES_PER_THREAD);
-        let games = pairings.map(|pairing| scoring.score(pairing)).collect();
-        Self { games: selection.per_game(games), scoring }
+        let games =
+            games.map(|&game| scoring.score(&GamePairingAndWinner::of(&selection.game(game))));
+        Self { games: selection.per_game(games.collect()), scoring }
     }
 }
 

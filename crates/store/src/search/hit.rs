@@ -5,9 +5,11 @@ use std::ops::ControlFlow;
 use moveweave_rules::chess::Piece;
 use moveweave_rules::go::BoardSymmetry;
 use moveweave_rules::{Color, Move};
+use serde::{Deserialize, Serialize};
 
 /// A ply of a game after which a query holds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "EncodedHit", into = "EncodedHit")]
 pub struct QueryHit {
     /// The number of moves played, so that 0 is the position before the first move.
     pub ply: u16,
@@ -80,5 +82,29 @@ impl MoveAfterHit {
 impl QueryOrientedNextMove {
     pub(crate) fn stone(side: Color, mv: Move) -> Self {
         Self { side, mv, piece: None }
+    }
+}
+
+/// A [`QueryHit`] as one machine sends it to another, with numbers for its symmetry and its piece.
+#[derive(Serialize, Deserialize)]
+struct EncodedHit(u16, u8, u8, bool, Option<(u16, Color, Move, Option<u8>)>);
+
+impl From<QueryHit> for EncodedHit {
+    fn from(QueryHit { ply, alternative, orientation, next }: QueryHit) -> Self {
+        let next = next.map(|MoveAfterHit { ply, continuation: next }| {
+            (ply, next.side, next.mv, next.piece.map(|piece| piece as u8))
+        });
+        Self(ply, alternative, orientation.symmetry.number(), orientation.swaps_colors, next)
+    }
+}
+
+impl From<EncodedHit> for QueryHit {
+    fn from(EncodedHit(ply, alternative, symmetry, swaps_colors, next): EncodedHit) -> Self {
+        let symmetry = BoardSymmetry::ALL[usize::from(symmetry) % BoardSymmetry::ALL.len()];
+        let next = next.map(|(ply, side, mv, piece)| {
+            let piece = piece.and_then(|index| Piece::try_index(index.into()));
+            MoveAfterHit { ply, continuation: QueryOrientedNextMove { side, mv, piece } }
+        });
+        Self { ply, alternative, orientation: QueryOrientation { symmetry, swaps_colors }, next }
     }
 }

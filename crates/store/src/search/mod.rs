@@ -5,15 +5,12 @@
 //! in [`go`] and [`chess`]. A [`Prefilter`] makes it faster on stored games.
 
 pub mod chess;
-mod game_set;
 pub mod go;
 mod hit;
-mod lists;
 mod prefilter;
 mod query;
 
-pub(crate) use game_set::{BLOCK_GAMES, GameBlockBitSet};
 pub use hit::{MoveAfterHit, QueryHit, QueryOrientation, QueryOrientedNextMove};
 pub use prefilter::Prefilter;
-pub(crate) use prefilter::PrefilterBlock;
+pub(crate) use prefilter::PrefilterColumns;
 pub use query::{GoSearchTarget, PlyRange, QueryAlternative, SearchQuery};

@@ -106,12 +106,6 @@ impl SearchQuery {
         Err(format!("this search is for {meant_for}, and the games searched are {kind}"))
     }
 
-    /// Returns filters of which every chess game with a hit passes one, or `None` if none can help.
-    pub(crate) fn summary_filters(&self) -> Option<Vec<&chess::ChessPrefilterTest>> {
-        let patterns = self.alternatives.iter().filter_map(|each| each.chess.as_ref());
-        patterns.map(chess::ChessPositionPattern::summary_filter).collect()
-    }
-
     /// Replaces the contents of `hits` with a game's hits, sorted by ply.
     #[inline]
     pub(crate) fn find(
@@ -158,8 +152,8 @@ impl QueryAlternative {
         prefilter: Option<Prefilter<'_>>,
         mut receive: impl HitReceiver,
     ) -> ControlFlow<()> {
-        let PlyRange { first, last } = self.plies;
-        let receive = |hit: QueryHit| match (first..=last).contains(&hit.ply.into()) {
+        let last = self.plies.last;
+        let receive = |hit: QueryHit| match self.plies.contains(hit.ply.into()) {
             true => receive(hit),
             false => ControlFlow::Continue(()),
         };
@@ -212,6 +206,11 @@ impl PartialEq for QueryAlternative {
 
 impl PlyRange {
     pub const ALL: Self = Self { first: 0, last: u16::MAX as usize };
+
+    #[inline]
+    pub fn contains(self, ply: usize) -> bool {
+        (self.first..=self.last).contains(&ply)
+    }
 }
 
 impl GoSearchTarget {

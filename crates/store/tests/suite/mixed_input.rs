@@ -63,9 +63,9 @@ fn a_selection_and_a_file_give_the_games_copies_and_counts_of_two_files() {
             let totals = [counts.files, counts.games, counts.moves, counts.matching];
             (
                 records,
-                counts.copies.dropped.clone(),
+                counts.copies().dropped.clone(),
                 totals,
-                counts.inputs,
+                counts.input_files(),
                 counts.kinds,
                 counts.skipped,
                 skips,

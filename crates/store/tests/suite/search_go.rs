@@ -3,7 +3,7 @@
 use moveweave_numerics::random::generator;
 use moveweave_progress::Progress;
 use moveweave_store::condition::Condition;
-use moveweave_store::hits::Hits;
+use moveweave_store::hits::{Hits, SearchedGames};
 use moveweave_store::search::SearchQuery;
 use moveweave_store::{GameReader, Selection};
 use moveweave_test_support::naive_go::Board;
@@ -66,8 +66,9 @@ impl Bench {
 
     fn hits(&self, query: &SearchQuery, uses_prefilter: bool) -> Vec<(u64, Hit)> {
         let (games, progress) = (&self.stored, Progress::default());
-        let found =
-            Hits::find(query, games, games.year_counts(), uses_prefilter, &progress).unwrap();
+        let (years, scorer) = (&games.year_counts(), &games.scorer());
+        let searched = SearchedGames { years, scorer, uses_indexes: uses_prefilter };
+        let found = Hits::find(query, games, searched, &progress).unwrap();
         let mut hits = Vec::from_iter(found.iter().map(|at| {
             (games.game(at.game).game_index(), (usize::from(at.hit.ply), found.name_after(at)))
         }));

@@ -8,7 +8,7 @@ use moveweave_progress::Progress;
 use moveweave_rules::names::PlayerAliases;
 use moveweave_rules::{GameKind, Position, line_text};
 use moveweave_store::condition::Condition;
-use moveweave_store::hits::Hits;
+use moveweave_store::hits::{Hits, SearchedGames};
 use moveweave_store::{
     GameId, GameReader, GameSource, GameStoreBuilder, GameView, KeptDetail, Selection,
 };
@@ -139,9 +139,10 @@ fn a_prefiltered_chess_search_equals_the_plain_one() {
         let conditions: [Condition; 1] = [text.parse().unwrap()];
         let query = Condition::query_of_all(&conditions).unwrap();
         for games in [&chess, &sparse] {
-            let [prefiltered, plain] = [true, false].map(|uses_prefilter| {
-                Hits::find(&query, games, games.year_counts(), uses_prefilter, &Progress::default())
-                    .unwrap()
+            let [prefiltered, plain] = [true, false].map(|uses_indexes| {
+                let (years, scorer) = (&games.year_counts(), &games.scorer());
+                let searched = SearchedGames { years, scorer, uses_indexes };
+                Hits::find(&query, games, searched, &Progress::default()).unwrap()
             });
             let hits = |found: &Hits| Vec::from_iter(found.iter().map(|at| (at.game, at.hit)));
             assert_eq!(hits(&prefiltered), hits(&plain), "{text}");

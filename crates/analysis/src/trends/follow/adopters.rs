@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use moveweave_numerics::Proportion;
 use moveweave_rules::{Color, Date};
-use moveweave_store::{GameId, InternedTextId, Selection, StrengthLevel, ValuesByGame};
+use moveweave_store::{GameId, Selection, StoredPlayerId, StrengthLevel, ValuesByGame};
 
 use super::career::{CareerGame, PlayerCareer};
 use super::condition::TrendUseInGame;
@@ -12,7 +12,7 @@ use crate::trends::{BeforeAfter, GamesByPeriod};
 /// A player who has used a trend.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Adopter {
-    pub player: InternedTextId,
+    pub player: StoredPlayerId,
     pub first_game: GameId,
     pub last_date: Date,
     /// The time at which the player's share became clearly higher than before, if it ever did.
@@ -49,7 +49,7 @@ impl Adopter {
         uses: &ValuesByGame<TrendUseInGame>,
         rose_since: Option<u16>,
     ) -> Vec<Self> {
-        let mut careers = HashMap::<InternedTextId, Vec<CareerGame>>::default();
+        let mut careers = HashMap::<StoredPlayerId, Vec<CareerGame>>::default();
         let mut users = Vec::new();
         let mut has_used = HashSet::default();
         let mut last_year = Proportion::default();
@@ -78,7 +78,7 @@ impl Adopter {
         users.into_iter().map(adopter).collect()
     }
 
-    fn of(player: InternedTextId, career: &PlayerCareer<'_>, rose_since: Option<u16>) -> Self {
+    fn of(player: StoredPlayerId, career: &PlayerCareer<'_>, rose_since: Option<u16>) -> Self {
         let in_the_rise = career.habit_lasting_into(rose_since.unwrap_or(0));
         let habit = in_the_rise.or_else(|| career.habit_since(0));
         let first_use = habit.map_or(0, |start| start.latest_use);

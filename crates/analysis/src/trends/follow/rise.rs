@@ -3,7 +3,7 @@
 
 use moveweave_numerics::Proportion;
 use moveweave_numerics::fit::ClusteredBernoulliTrial;
-use moveweave_store::{GameId, InternedTextId, Selection, ValuesByGame};
+use moveweave_store::{GameId, Selection, StoredPlayerId, ValuesByGame};
 
 use super::adopters::in_order;
 use super::condition::TrendUseInGame;
@@ -46,7 +46,7 @@ pub(super) struct MainPopularityRise {
 /// A player's first game with a trend during its main rise.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct PlayerFirstTrendUse {
-    pub player: InternedTextId,
+    pub player: StoredPlayerId,
     pub game: GameId,
 }
 

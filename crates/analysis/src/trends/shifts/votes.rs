@@ -7,7 +7,7 @@ use moveweave_network::compare::FEWEST_PLAYERS;
 use moveweave_numerics::Proportion;
 use moveweave_openings::OpeningLineKind;
 use moveweave_rules::{Color, Move, line_text};
-use moveweave_store::{GameId, InternedTextId, Selection};
+use moveweave_store::{GameId, Selection, StoredPlayerId};
 use rayon::prelude::*;
 
 use super::branches::{MoveAtBranchPoint, OpeningBranchPoints};
@@ -49,7 +49,7 @@ impl LinePopularityChange {
 pub struct ObservationUnitIds<'a> {
     selection: &'a Selection,
     pub unit: ObservationUnit,
-    players: HashMap<InternedTextId, VoterId>,
+    players: HashMap<StoredPlayerId, VoterId>,
 }
 
 #[derive(Clone)]
@@ -149,7 +149,7 @@ impl<'a> ObservationUnitIds<'a> {
 }
 
 fn players_with_enough_moves(selection: &Selection, games: &[GameId]) -> usize {
-    let mut moves = HashMap::<InternedTextId, u64>::default();
+    let mut moves = HashMap::<StoredPlayerId, u64>::default();
     for game in games.iter().map(|&game| selection.game(game)) {
         let play = game.play();
         for (&side, name) in Color::ALL.iter().zip(game.player_ids()) {

@@ -67,9 +67,10 @@ impl Drop for ImportStagingFolders {
 ///
 /// The client makes `staging`, so a task that outlives a failed import has nowhere to write.
 pub fn stage(request: &Request, staging: &Path, shards: usize) -> Result<ShareResult, Error> {
-    repeats::read(request, &[], shards, |reader| {
-        let choice = DedupAndSampling { keep_repeats: true, one_kind: false, ..reader.choice };
-        let games = GameSource::Files(GameReader { choice, ..reader.clone() });
+    repeats::read(request, &[], shards, |mut games| {
+        if let GameSource::Files(GameReader { choice, .. }) = &mut games {
+            *choice = DedupAndSampling { keep_repeats: true, one_kind: false, ..*choice };
+        }
         let mut importer = CorpusImporter::open_existing(staging)?;
         let counts = add_all(&games, &mut importer, staging)?;
         importer.finish(&Default::default())?;

@@ -9,7 +9,6 @@ use moveweave_openings::{
     ShardedOpeningLines,
 };
 use moveweave_report::features::reading::ReadingReport;
-use moveweave_store::GameSource;
 
 use super::repeats::{self, ShareResult};
 use super::{ClusterMessage, Request, decode, encode, total_counts};
@@ -61,8 +60,8 @@ pub fn read(
     shards: usize,
 ) -> Result<ShareResult<ShardsByKind>, Error> {
     let shard_options = TreeOrGrowthCommand::of(command, request)?.shard_options();
-    repeats::read(request, copies, shards, |reader| {
-        let (by_kind, counts) = gather_lines(&GameSource::Files(reader.clone()), shard_options)?;
+    repeats::read(request, copies, shards, |games| {
+        let (by_kind, counts) = gather_lines(&games, shard_options)?;
         let named = by_kind
             .into_iter()
             .map(|(kind, lines)| (kind.to_string(), lines.into_messages(PARTS_SAMPLED)));

@@ -2,8 +2,10 @@
 //! a scheduler may run it again, and steps exchange only bytes.
 //!
 //! The input is cut into shares: runs of consecutive files. A share's request lists only its files.
+//! An indexed corpus is cut into runs of games instead, whose copies are marked already.
 
 pub mod import;
+pub mod indexed;
 pub mod lines;
 pub mod network;
 pub mod repeats;
@@ -68,7 +70,8 @@ fn total_counts(
     read_counts: &[&[u8]],
     repeats: u64,
 ) -> Result<ReadCounts, Error> {
-    let mut total_counts = ReadCounts { repeats, ..ReadCounts::default() };
+    let mut total_counts = ReadCounts::default();
+    total_counts.repeats = repeats;
     for counts in read_counts {
         total_counts.append(decode(counts)?)?;
     }

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use moveweave_network::Network;
+use moveweave_network::{Network, count_selection};
 use moveweave_rules::GameKind;
+use moveweave_store::{GameSource, KeptDetail, ReadCounts};
 
 use super::repeats::{self, ShareResult};
 use super::{ClusterMessage, Request, decode, encode, total_counts};
 use crate::bindings::CommandResult;
 use crate::run::network::outcome;
-use crate::{DefinitionOptions, Error, NetworkOptions};
+use crate::{DefinitionOptions, Error, Input, NetworkOptions};
 
 type NetworksByKind = BTreeMap<GameKind, Network>;
 
@@ -17,10 +18,31 @@ type NetworksByKind = BTreeMap<GameKind, Network>;
 pub fn read(request: &Request, copies: &[&[u8]], shards: usize) -> Result<ShareResult, Error> {
     let options: DefinitionOptions = request.options()?;
     let input = request.input()?;
-    repeats::read(request, copies, shards, |reader| {
-        let (networks, counts) = input.count_stream(&options, reader.clone())?;
+    repeats::read(request, copies, shards, |games| {
+        let (networks, counts) = match games {
+            GameSource::Files(reader) => input.count_stream(&options, reader)?,
+            share => count_indexed(&input, &options, &share)?,
+        };
         Ok((encode(&networks)?, counts))
     })
+}
+
+fn count_indexed(
+    input: &Input,
+    options: &DefinitionOptions,
+    share: &GameSource,
+) -> Result<(NetworksByKind, ReadCounts), Error> {
+    let (games, mut counts) = share.load(KeptDetail::Fields)?;
+    counts.keep_input_files();
+    if let Some(mover) = input.mover(options)?.filter(|_| counts.games > 0) {
+        counts.remarks.sought_players.extend(games.store().player_names().seek(&[&mover]));
+    }
+    // The client reports options that do not suit the games.
+    let Ok(definition) = input.definition(options, games.kind()) else {
+        return Ok((NetworksByKind::new(), counts));
+    };
+    let network = count_selection(&definition, &games, games.ids(), &input.progress)?;
+    Ok((NetworksByKind::from([(games.kind(), network)]), counts))
 }
 
 /// Adds up the encoded networks of several shares.

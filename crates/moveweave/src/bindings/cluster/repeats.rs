@@ -2,16 +2,16 @@
 
 use moveweave_formats::NeededFields;
 use moveweave_store::copies::find_in_shard;
-use moveweave_store::{DuplicateSearch, GameReader, ReadCounts};
+use moveweave_store::{DuplicateSearch, GameReader, GameSource, ReadCounts};
 
-use super::{ClusterMessage, Request, decode, encode, payload_of, with_version};
+use super::{ClusterMessage, Request, decode, encode, indexed, payload_of, with_version};
 use crate::Error;
 use crate::input::ReadPurpose;
 
 /// Reads one share of the input only to find duplicates, and returns its games for each shard.
 pub fn survey(request: &Request, shards: usize) -> Result<Vec<ClusterMessage>, Error> {
-    let (_, (), by_shard) = read(request, &[], shards, |reader| {
-        Ok(((), reader.for_each(NeededFields::PLAY, &mut |_| Ok(()))?))
+    let (_, (), by_shard) = read(request, &[], shards, |games| {
+        Ok(((), games.for_each(NeededFields::PLAY, |_| Ok(()))?))
     })?;
     Ok(by_shard)
 }
@@ -38,7 +38,7 @@ pub(super) fn read<T: Send>(
     request: &Request,
     copies: &[&[u8]],
     shards: usize,
-    count: impl FnOnce(&GameReader) -> Result<(T, ReadCounts), Error> + Send,
+    count: impl FnOnce(GameSource) -> Result<(T, ReadCounts), Error> + Send,
 ) -> Result<ShareResult<T>, Error> {
     let input = request.input()?;
     let lists: Result<Vec<Vec<u32>>, _> = copies.iter().map(|message| decode(message)).collect();
@@ -49,8 +49,12 @@ pub(super) fn read<T: Send>(
     } else {
         DuplicateSearch::Known(indices)
     };
-    let reader = GameReader { copies, ..input.reader(ReadPurpose::Analysis)? };
-    let (counted, mut counts) = input.run(|| count(&reader))?;
+    let (counted, mut counts) = input.run(|| match indexed::source(request, &input)? {
+        Some(share) => count(share),
+        None => {
+            count(GameSource::Files(GameReader { copies, ..input.reader(ReadPurpose::Analysis)? }))
+        }
+    })?;
     let by_shard = std::mem::take(&mut counts.shards).into_iter().map(with_version);
     Ok((encode(&counts)?, counted, by_shard.collect::<Result<_, _>>()?))
 }

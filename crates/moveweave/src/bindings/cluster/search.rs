@@ -1,13 +1,15 @@
 //! `search` on a cluster. Workers search as they read, and send back only the games with a hit.
+//! From an indexed corpus, which the client maps too, they send back only the hits.
 
 use moveweave_analysis::stream::{AccumulatedSearchHits, GameSearchFold, PartialSearchHits};
-use moveweave_store::GameSource;
+use moveweave_store::KeptDetail;
+use moveweave_store::hits::Hits;
 use moveweave_store::search::SearchQuery;
 
 use super::repeats::{self, ShareResult};
-use super::{Request, decode, encode, total_counts};
+use super::{Request, decode, encode, indexed, total_counts};
 use crate::bindings::CommandResult;
-use crate::input::parse_query;
+use crate::input::{parse_query, require_suited_query};
 use crate::run::search::{outcome, streamed_hits};
 use crate::{Error, SearchOptions};
 
@@ -19,8 +21,12 @@ pub fn check(request: &Request) -> Result<(), Error> {
 /// Searches one share of the input.
 pub fn read(request: &Request, copies: &[&[u8]], shards: usize) -> Result<ShareResult, Error> {
     let query = query(request)?;
-    repeats::read(request, copies, shards, |reader| {
-        let source = GameSource::Files(reader.clone());
+    let progress = &request.progress;
+    repeats::read(request, copies, shards, |source| {
+        if !source.is_streamed() {
+            let (share, counts) = source.load(KeptDetail::Fields)?;
+            return Ok((encode(&Hits::in_share(&query, &share, progress)?)?, counts));
+        }
         let mut all = Vec::new();
         let counts = source.fold(&GameSearchFold(&query), &mut |part| {
             all.push(part);
@@ -42,11 +48,20 @@ pub fn finish(
     let query = query(request)?;
     let counts = total_counts(request, read_counts, repeats)?;
 
-    let mut sum = AccumulatedSearchHits::default();
-    for share in shares {
-        decode::<Vec<PartialSearchHits>>(share)?.into_iter().for_each(|part| sum.add(part));
-    }
-    let (hits, reading) = input.run(|| streamed_hits(&input, &query, sum, &counts))?;
+    let (hits, reading) = input.run(|| {
+        if let Some(all) = indexed::source(request, &input)? {
+            let (games, reading) = input.load_from(&all)?;
+            require_suited_query(&query, games.kind(), &reading)?;
+            let batches = shares.iter().map(|share| decode::<Vec<_>>(share));
+            let batches = batches.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+            return Ok((Hits::of_shares(&query, games.selection(), batches)?, reading));
+        }
+        let mut sum = AccumulatedSearchHits::default();
+        for share in shares {
+            decode::<Vec<PartialSearchHits>>(share)?.into_iter().for_each(|part| sum.add(part));
+        }
+        streamed_hits(&input, &query, sum, &counts)
+    })?;
     request.deliver(outcome(&input, &options, hits, &reading))
 }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use moveweave_formats::table::{Table, TableColumns};
 use moveweave_rules::Winner;
-use moveweave_store::hits::{HitsWithGains, QueryHitWithGameId};
+use moveweave_store::hits::{Hits, QueryHitWithGameId};
 
 use self::section::{QueryAlternativeView, findings, games_text_table, sections, title};
 use self::summary::summary;
@@ -21,7 +21,7 @@ use crate::{Presentation, ReportPage};
 const GAMES_PRINTED: usize = 5;
 
 pub fn present(
-    hits: &Arc<HitsWithGains>,
+    hits: &Arc<Hits>,
     provenance: Vec<(&'static str, String)>,
 ) -> (SearchSummary, Presentation, ReportPage) {
     let mut presentation = Presentation::default();
@@ -47,14 +47,14 @@ pub fn present(
 }
 
 /// Returns the table `hits`. There may be millions of hits, so the table is made in batches.
-fn hits_table(hits: Arc<HitsWithGains>) -> Table {
+fn hits_table(hits: Arc<Hits>) -> Table {
     Table::streamed("hits", move |sink| {
         let mut batches = hits.batches().chain(hits.is_empty().then_some(&[][..]));
         batches.try_for_each(|batch| sink(hit_columns(&hits, batch).into_batch()))
     })
 }
 
-fn hit_columns(hits: &HitsWithGains, batch: &[QueryHitWithGameId]) -> TableColumns {
+fn hit_columns(hits: &Hits, batch: &[QueryHitWithGameId]) -> TableColumns {
     let games: Vec<_> = batch.iter().map(|found| found.game).collect();
     let own = TableColumns::of(batch)
         .field("winner", |found| hits.selection.game(found.game).facts().winner.map(Winner::name))
@@ -65,7 +65,7 @@ fn hit_columns(hits: &HitsWithGains, batch: &[QueryHitWithGameId]) -> TableColum
     game_columns(&hits.selection, &games).beside(own.done())
 }
 
-pub fn continuation_columns(hits: &HitsWithGains) -> TableColumns {
+pub fn continuation_columns(hits: &Hits) -> TableColumns {
     let rows = TableColumns::of(&hits.continuations)
         .field("move", |row| hits.name(row))
         .field("hits", |row| row.results.games)
@@ -77,10 +77,10 @@ pub fn continuation_columns(hits: &HitsWithGains) -> TableColumns {
         .field("score", |row| row.score())
         .field("later", |row| row.later)
         .field("alternative", |row| row.alternative);
-    with_gain(rows, |row| hits.gain(row)).done()
+    with_gain(rows, |row| row.gain).done()
 }
 
-pub fn year_columns(hits: &HitsWithGains) -> TableColumns {
+pub fn year_columns(hits: &Hits) -> TableColumns {
     TableColumns::of(&hits.years)
         .field("year", |year| year.year)
         .field("games", |year| year.games)

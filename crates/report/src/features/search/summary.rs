@@ -1,4 +1,4 @@
-use moveweave_store::hits::HitsWithGains;
+use moveweave_store::hits::Hits;
 use serde::Serialize;
 
 /// The numbers of games and hits that a search found.
@@ -15,7 +15,7 @@ pub struct SearchSummary {
     pub hits_without_continuation: u64,
 }
 
-pub(super) fn summary(hits: &HitsWithGains) -> SearchSummary {
+pub(super) fn summary(hits: &Hits) -> SearchSummary {
     SearchSummary {
         games: hits.games as u64,
         hits: hits.len() as u64,

@@ -106,7 +106,7 @@ pub fn adopters(result: &TrendFindings) -> Table {
 
     let rows = TableColumns::of(&adopters)
         .field("condition", |(condition, _)| condition.as_str())
-        .field("player", |(_, adopter)| selection.store().text(adopter.player))
+        .field("player", |(_, adopter)| selection.store().player_name(adopter.player))
         .field("first_date", |(_, adopter)| date(adopter.first_game))
         .field("habit_date", |(_, adopter)| Some(adopter.habit?.latest.to_string()))
         .field("before", |(_, adopter)| adopter.shares.before.value())

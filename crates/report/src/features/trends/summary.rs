@@ -164,7 +164,7 @@ fn first_lines(shifts: &[LinePopularityChange]) -> Vec<String> {
 impl FollowedSummary {
     fn of(trends: &Trends, subject: &FollowedTrend) -> Self {
         let score = subject.score;
-        let name = |player| trends.selection.store().text(player).to_string();
+        let name = |player| trends.selection.store().player_name(player).to_string();
         let leaders = subject.leaders().into_iter().take(NAMED);
         Self {
             condition: subject.condition.clone(),

@@ -25,7 +25,12 @@ pub(crate) struct ChessMaterialBounds {
 }
 
 impl ChessPieceCounts {
-    pub const BITS: usize = FIELD_BITS * FIELDS;
+    /// The material of the usual start: each side's pawns, knights, bishops, rooks and queen.
+    pub const USUAL: Self = {
+        let each_side = 1 | 1 << FIELD_BITS;
+        let shift = 2 * FIELD_BITS;
+        Self(each_side * (8 | 2 << shift | 2 << (2 * shift) | 2 << (3 * shift) | 1 << (4 * shift)))
+    };
 
     #[inline]
     pub fn of(board: &Board) -> Self {
@@ -41,6 +46,21 @@ impl ChessPieceCounts {
         let own_is_more = ((self.0 | BORROWS) - other.0) & BORROWS;
         let from_other = own_is_more / (MAX_COUNT + 1) * MAX_COUNT;
         Self(other.0 & from_other | self.0 & !from_other)
+    }
+
+    /// Returns the index of the first piece whose counts differ, and whether `other` has more.
+    #[inline]
+    pub fn first_difference(self, other: Self) -> Option<(usize, bool)> {
+        let piece = (self.0 ^ other.0).trailing_zeros() as usize / FIELD_BITS;
+        let count = |counts: Self| counts.0 >> (FIELD_BITS * piece) & MAX_COUNT;
+        (self != other).then(|| (piece, count(other) > count(self)))
+    }
+
+    /// Returns the counts with one more or one fewer of the piece that has this index.
+    #[inline]
+    pub fn with_one_changed(self, piece: usize, is_gain: bool) -> Self {
+        let one = 1 << (FIELD_BITS * piece);
+        Self(if is_gain { self.0 + one } else { self.0 - one })
     }
 
     fn count(self, colored: ColoredPiece) -> u64 {

@@ -7,9 +7,9 @@ mod openings;
 mod pattern;
 mod summary;
 mod summary_filter;
+mod whole_position;
 
 pub use openings::{NamedOpening, all as all_openings, opening_in, opening_of};
 pub(crate) use openings::{NamedOpeningPly, last_named};
 pub use pattern::ChessPositionPattern;
-pub(crate) use summary::{ChessPrefilterColumns, ChessPrefilterRow};
-pub(crate) use summary_filter::ChessPrefilterTest;
+pub(crate) use summary::{ChessPrefilterColumns, ChessPrefilterRow, pawns_at_home};

@@ -4,16 +4,18 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use moveweave_rules::chess::{
-    BitBoard, Board, ColoredPiece, PartialFen, Piece, PieceSquares, Square,
+    BitBoard, Board, ChessStart, ColoredPiece, PartialFen, Piece, PieceSquares, Square,
 };
 use moveweave_rules::{Color, GameKind, GameMoves, Move, Position, line_words};
 
 use self::ChessPositionRequirement::{CastlingRooks, EnPassant, Material, Squares, ToMove};
 use super::material::{ChessMaterialBounds, ChessPieceCounts};
 use super::summary_filter::ChessPrefilterTest;
+use super::whole_position::{WholeChessPosition, hit_on};
 use super::{ChessPrefilterRow, NamedOpening, NamedOpeningPly, names, openings};
+use crate::search::Prefilter;
 use crate::search::hit::HitReceiver;
-use crate::search::{MoveAfterHit, QueryHit, QueryOrientation, QueryOrientedNextMove};
+use crate::segment::{RowSet, Segment};
 
 /// A set of requirements that one chess position must meet.
 #[derive(Debug, Clone)]
@@ -23,6 +25,8 @@ pub struct ChessPositionPattern {
     /// pattern can then hold only from the game's last named position on.
     openings: Option<Arc<[bool]>>,
     filter: ChessPrefilterTest,
+    /// The position, if the pattern gives all its pieces and rights and asks for nothing else.
+    whole_position: Option<Arc<WholeChessPosition>>,
     /// Whether the pattern asks for a right to castle that only Chess960 has.
     needs_chess960: bool,
     /// A hint for a user who may have meant more than the pattern asks.
@@ -74,8 +78,15 @@ impl ChessPositionPattern {
     /// Makes the pattern for the position after a legal line of chess or of Chess960.
     pub fn position_after(kind: GameKind, line: &[Move]) -> Self {
         let board = *Position::after(GameMoves::from_start(kind, line)).chess_board();
+        Self {
+            whole_position: Some(WholeChessPosition::of(&board).into()),
+            ..Self::of_board(&board)
+        }
+    }
+
+    pub(crate) fn of_board(board: &Board) -> Self {
         let mut layout = PieceSquares::default();
-        ColoredPiece::all().for_each(|piece| layout[piece.index()] = piece.squares(&board));
+        ColoredPiece::all().for_each(|piece| layout[piece.index()] = piece.squares(board));
         Self::of_fen(&PartialFen {
             layout,
             to_move: Some(board.to_move()),
@@ -85,11 +96,19 @@ impl ChessPositionPattern {
     }
 
     /// Parses the position of a FEN. A field that the FEN leaves out may have any value.
-    pub fn position(fen: &str) -> Result<Self, String> {
-        let fen: PartialFen = fen.parse()?;
+    pub fn position(text: &str) -> Result<Self, String> {
+        let fen: PartialFen = text.parse()?;
         let advice = "pieces= and pawns= find part of a position";
         fen.require_kings().map_err(|problem| format!("{problem}; {advice}"))?;
-        Ok(Self::of_fen(&fen))
+        let pattern = Self::of_fen(&fen);
+
+        let is_whole = fen.to_move.and(fen.castling_rooks).and(fen.en_passant).is_some();
+        let start = ChessStart::parse(text, true).ok().filter(|_| is_whole);
+        // Parsing a start drops the rights that cannot be, whereas the pattern then finds nothing.
+        let board =
+            start.map(|(start, _)| start.board(true)).filter(|board| pattern.holds_on(board));
+        let whole_position = board.map(|board| WholeChessPosition::of(&board).into());
+        Ok(Self { whole_position, ..pattern })
     }
 
     fn of_fen(fen: &PartialFen) -> Self {
@@ -162,7 +181,14 @@ impl ChessPositionPattern {
                 ToMove(_) | CastlingRooks(_) | EnPassant(_) => {}
             }
         }
-        Self { requirements, openings: None, filter, needs_chess960: false, advice: None }
+        Self {
+            requirements,
+            openings: None,
+            filter,
+            whole_position: None,
+            needs_chess960: false,
+            advice: None,
+        }
     }
 
     pub(crate) fn and(&self, other: &Self) -> Self {
@@ -212,9 +238,31 @@ impl ChessPositionPattern {
         ColoredPiece::all().all(is_fixed)
     }
 
+    pub(crate) fn whole_position(&self) -> Option<&WholeChessPosition> {
+        self.whole_position.as_deref()
+    }
+
     /// Returns the pattern's filter, or `None` if it asks only for an opening's name.
-    pub(crate) fn summary_filter(&self) -> Option<&ChessPrefilterTest> {
+    fn summary_filter(&self) -> Option<&ChessPrefilterTest> {
         (!self.requirements.is_empty()).then_some(&self.filter)
+    }
+
+    /// Returns those of a segment's chess games, in `rows`, that the prefilter does not rule out.
+    pub(crate) fn possible_rows(&self, segment: &Segment, rows: &RowSet) -> RowSet {
+        let mut rows = *rows;
+        if let Some(filter) = self.summary_filter() {
+            filter.retain_possible(segment.chess_summaries(), &mut rows);
+        }
+        if let Some(wanted) = &self.openings {
+            let opening = |row| Prefilter { segment, row }.opening();
+            rows.retain(|row| opening(row).is_some_and(|it| wanted[usize::from(it.opening)]));
+        }
+        rows
+    }
+
+    #[inline]
+    fn holds_on(&self, board: &Board) -> bool {
+        self.requirements.iter().all(|requirement| requirement.is_met(board))
     }
 
     /// Gives `receive` a game's hits, but may leave out those after `last_ply`. `summary` and
@@ -262,15 +310,9 @@ impl ChessPositionPattern {
         let mut held = false;
         for ply in window {
             let (board, next_move) = (position.chess_board(), play.moves.get(ply).copied());
-            let holds = self.requirements.iter().all(|requirement| requirement.is_met(board));
+            let holds = self.holds_on(board);
             if holds && !held {
-                let next = next_move.map(|mv| {
-                    let takes_own_rook = board.is_chess960() && board.is_castling(mv);
-                    let piece = (!takes_own_rook).then(|| board.moving_piece(mv));
-                    let continuation = QueryOrientedNextMove { side: board.to_move(), mv, piece };
-                    MoveAfterHit::new(ply, continuation)
-                });
-                receive(QueryHit::new(ply, QueryOrientation::default(), next))?;
+                receive(hit_on(board, play.kind, ply, next_move))?;
             }
             held = holds;
             if let Some(mv) = next_move {

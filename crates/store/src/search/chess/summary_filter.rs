@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use moveweave_rules::chess::{BitBoard, Board, ColoredPiece, Piece};
 
-use super::material::ChessMaterialBounds;
+use super::material::{ChessMaterialBounds, ChessPieceCounts};
 use super::summary::{
-    ChessPrefilterColumns, ChessPrefilterRow, ConstantMaterialSpan, HOME_SQUARES, LATE,
-    OPENING_PAWNS, homes, visit_index,
+    ChessPrefilterColumns, ChessPrefilterRow, HOME_SQUARES, LATE, MaterialChange, homes,
+    visit_index,
 };
-use crate::search::game_set::GameBlockBitSet;
+use crate::segment::RowSet;
 
 /// A ply that no game reaches.
 const END: usize = usize::MAX;
@@ -62,36 +62,31 @@ impl ChessPrefilterTest {
         }
     }
 
-    /// Returns the games of a block that may have a hit. The smallest column is tested first.
-    pub fn possible_games(&self, all: &ChessPrefilterColumns) -> GameBlockBitSet {
-        let mut games = GameBlockBitSet::first(all.departures.len());
-        let staying = self.may_leave.iter().filter(|&&may_leave| may_leave == 0).count();
-        let visitors = if staying >= OPENING_PAWNS { &all.early_visitors } else { &all.visitors };
-        self.visits.iter().for_each(|&visit_index| games.intersect(&visitors[visit_index]));
+    /// Keeps the games of a segment that may have a hit. The smallest column is tested first.
+    pub fn retain_possible(&self, all: &ChessPrefilterColumns, games: &mut RowSet) {
+        self.visits.iter().for_each(|&visit_index| all.retain_visitors(visit_index, games));
         if self.material != ChessMaterialBounds::ANY && self.visits.is_empty() {
-            games.retain(|game| self.material.allows_fewest(all.fewest[game]));
+            games
+                .retain(|game| self.material.allows_fewest(ChessPieceCounts(all.fewest.get(game))));
         }
-        games.retain(|game| !self.window_of_pawns(&all.departures[game]).is_empty());
-        games
+        games.retain(|game| !self.window(ChessPrefilterRow { all, game }).is_empty());
     }
 
     /// Returns the range of plies outside which the pattern cannot hold.
     #[inline]
     pub fn window(&self, summary: ChessPrefilterRow<'_>) -> Range<usize> {
         let ChessPrefilterRow { all, game } = summary;
-        let by_pawns = self.window_of_pawns(&all.departures[game]);
-        if by_pawns.is_empty()
-            || !self.visits.iter().all(|&visit_index| all.visitors[visit_index].has(game))
-        {
+        let by_pawns = self.window_of_pawns(&all.departures.get(game));
+        if by_pawns.is_empty() {
             return 0..0;
         }
         if self.material == ChessMaterialBounds::ANY || by_pawns.end <= MAX_CHEAP_REPLAY {
             return by_pawns;
         }
-        if !self.material.allows_fewest(all.fewest[game]) {
+        if !self.material.allows_fewest(ChessPieceCounts(all.fewest.get(game))) {
             return 0..0;
         }
-        let by_material = self.window_of_material(all.stages.get(game));
+        let by_material = self.window_of_material(all.material_changes.get(game));
         by_pawns.start.max(by_material.start)..by_pawns.end.min(by_material.end)
     }
 
@@ -107,14 +102,18 @@ impl ChessPrefilterTest {
     }
 
     #[inline]
-    fn window_of_material(&self, stages: &[ConstantMaterialSpan]) -> Range<usize> {
-        let fits = |stage: &ConstantMaterialSpan| self.material.contains(stage.material());
-        let Some(first) = stages.iter().position(fits) else { return 0..0 };
-        let last = stages.iter().rposition(fits).unwrap_or(first);
-        let end = stages
-            .get(last + 1)
-            .map(|stage| stage.ply())
-            .filter(|&ply| ply < ConstantMaterialSpan::LATE);
-        stages[first].ply()..end.unwrap_or(END)
+    fn window_of_material(&self, changes: &[MaterialChange]) -> Range<usize> {
+        // The material between two changes at one ply was never on the board. If it fits, the
+        // window is only wider than it need be.
+        let (mut material, mut since) = (ChessPieceCounts::USUAL, 0);
+        let (mut start, mut end) = (END, 0);
+        for change in changes {
+            if self.material.contains(material) {
+                start = start.min(since);
+                end = if change.ply == LATE { END } else { change.ply.into() };
+            }
+            (material, since) = (change.applied_to(material), change.ply.into());
+        }
+        if self.material.contains(material) { start.min(since)..END } else { start..end }
     }
 }

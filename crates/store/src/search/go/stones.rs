@@ -4,7 +4,8 @@ use moveweave_rules::go::{self, GRID, GoPointState, MARGIN, PASS, STRIDE};
 use moveweave_rules::{AnyBoard, Color, GameMoves, Move, Position};
 
 /// A stone that was captured in a game of Go.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub(crate) struct CapturedStone {
     /// The number of the move that captured the stone.
     pub ply: u16,

@@ -6,6 +6,7 @@ use moveweave_rules::go::{self, BoardSymmetry, GoPointState, PASS};
 use moveweave_rules::{Color, GameKind, GameMoves, Move, Position};
 
 use super::stones::{CapturedStone, PackedGoBoard};
+use crate::positions::PositionLookup;
 use crate::search::hit::HitReceiver;
 use crate::search::{MoveAfterHit, QueryHit, QueryOrientation, QueryOrientedNextMove};
 
@@ -17,12 +18,14 @@ pub struct WholeBoardPattern {
     pub to_move: Color,
     /// The stones under each of [`BoardSymmetry::ALL`].
     images: [PackedGoBoard; 8],
+    pub(crate) lookup: PositionLookup,
 }
 
 impl WholeBoardPattern {
     /// Makes the position after these legal moves from the empty board.
     pub(crate) fn after(size: u8, moves: &[Move]) -> Self {
-        let position = Position::after(GameMoves::from_start(GameKind::Go { size }, moves));
+        let play = GameMoves::from_start(GameKind::Go { size }, moves);
+        let position = Position::after(play);
         let (board, to_move) = (position.go_board(), position.to_move());
 
         let mut stones = Vec::new();
@@ -36,7 +39,7 @@ impl WholeBoardPattern {
             stones.iter().for_each(|&(point, color)| image.put(symmetry.apply(point, size), color));
             image
         });
-        Self { size, stones, to_move, images }
+        Self { size, stones, to_move, images, lookup: PositionLookup::after(play, false) }
     }
 
     pub(crate) fn find(

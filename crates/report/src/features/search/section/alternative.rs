@@ -1,7 +1,7 @@
 //! Shows one alternative of a search query as a board, with a letter for each continuation.
 
 use moveweave_rules::{AnyBoard, GameKind, Move, Position};
-use moveweave_store::hits::{ContinuationStatistics, HitsWithGains};
+use moveweave_store::hits::{ContinuationStatistics, Hits};
 use moveweave_store::search::chess::ChessPositionPattern;
 use moveweave_store::search::{GoSearchTarget, PlyRange, QueryAlternative};
 
@@ -17,7 +17,7 @@ pub const LONGEST_TITLE: usize = 100;
 
 /// One alternative of a search query, with its board and its most played continuations.
 pub struct QueryAlternativeView<'a> {
-    hits: &'a HitsWithGains,
+    hits: &'a Hits,
     alternative: &'a QueryAlternative,
     /// The board, or `None` if the query fixes no piece and there is no hit to show instead.
     board: Option<SearchQueryDiagram>,
@@ -36,13 +36,13 @@ enum SearchQueryDiagram {
 
 impl<'a> QueryAlternativeView<'a> {
     /// Returns a view of each of the first few alternatives that suit the kind of game.
-    pub fn all(hits: &'a HitsWithGains) -> impl Iterator<Item = Self> {
+    pub fn all(hits: &'a Hits) -> impl Iterator<Item = Self> {
         let numbered = (0..=u8::MAX).zip(hits.query.alternatives());
         let suitable = numbered.filter(|(_, alternative)| alternative.suits(hits.selection.kind()));
         suitable.take(MOST_SHOWN).map(|(number, alternative)| Self::new(hits, number, alternative))
     }
 
-    fn new(hits: &'a HitsWithGains, number: u8, alternative: &'a QueryAlternative) -> Self {
+    fn new(hits: &'a Hits, number: u8, alternative: &'a QueryAlternative) -> Self {
         let example = || example_board(hits, number);
         let (board, remark) = board(alternative, hits.selection.kind()).or_else(example).unzip();
 
@@ -142,8 +142,7 @@ impl<'a> QueryAlternativeView<'a> {
         let later = self.listed.iter().map(|(_, row)| {
             is_ever_later.then(|| percent(row.later as f64 / row.results.games as f64))
         });
-        let gain =
-            |row: &ContinuationStatistics| gains::text(self.hits.gain(row), row.results.finished());
+        let gain = |row: &ContinuationStatistics| gains::text(row.gain, row.results.finished());
         TextTable::new(&["Move", "Hits", "Share", "Mover's score"], rows)
             .with_column("Gain over ratings", self.listed.iter().map(|&(_, row)| gain(row)))
             .with_column("By", sides)
@@ -199,7 +198,7 @@ fn chess_board(pattern: &ChessPositionPattern) -> Option<(SearchQueryDiagram, Op
     Some((SearchQueryDiagram::Chess(PartialChessBoard::new(pieces)), remark))
 }
 
-fn example_board(hits: &HitsWithGains, number: u8) -> Option<(SearchQueryDiagram, Option<String>)> {
+fn example_board(hits: &Hits, number: u8) -> Option<(SearchQueryDiagram, Option<String>)> {
     let example = hits.iter().find(|found| found.hit.alternative == number)?;
     let position = Position::after(hits.play_until(example));
     let AnyBoard::Chess(board) = position.board() else { return None };

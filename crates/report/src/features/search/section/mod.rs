@@ -4,7 +4,7 @@ mod alternative;
 
 use moveweave_rules::go::BoardSymmetry;
 use moveweave_rules::{GameKind, GameMoves, Move, Winner};
-use moveweave_store::hits::{HitsWithGains, QueryHitWithGameId};
+use moveweave_store::hits::{Hits, QueryHitWithGameId};
 
 use crate::captions::FEWEST_GAMES;
 use crate::diagram::BoardDiagram;
@@ -17,7 +17,7 @@ use crate::{BoardCard, Figure, PageSection, ReportFinding, TextTable, gains};
 pub use self::alternative::QueryAlternativeView;
 pub(crate) use self::alternative::card_of;
 
-pub fn findings(hits: &HitsWithGains) -> Vec<ReportFinding> {
+pub fn findings(hits: &Hits) -> Vec<ReportFinding> {
     let searched = count(hits.games_searched, "game");
     if hits.is_empty() {
         return vec![ReportFinding::new(format!("Not found in the {searched}."))];
@@ -32,18 +32,18 @@ pub fn findings(hits: &HitsWithGains) -> Vec<ReportFinding> {
     [Some(found), results_sentence(hits)].into_iter().flatten().map(ReportFinding::new).collect()
 }
 
-fn results_sentence(hits: &HitsWithGains) -> Option<String> {
+fn results_sentence(hits: &Hits) -> Option<String> {
     if QueryAlternativeView::all(hits).any(|view| view.takes_either_colour()) {
         return None;
     }
     let results = hits.results;
     let first = hits.selection.kind().first_player();
     let scorer = format!("Where it is found, {}", color_title(first));
-    let gain = hits.gain_of_first_player();
+    let gain = hits.gain_of_first_player;
     Some(gains::sentences(&scorer, results.score(first)?, results.finished(), gain))
 }
 
-pub fn sections(hits: &HitsWithGains) -> Vec<PageSection> {
+pub fn sections(hits: &Hits) -> Vec<PageSection> {
     let mut sections = vec![continuations_section(hits)];
     if hits.is_empty() {
         return sections;
@@ -65,12 +65,12 @@ pub fn sections(hits: &HitsWithGains) -> Vec<PageSection> {
     sections
 }
 
-pub fn title(hits: &HitsWithGains) -> String {
+pub fn title(hits: &Hits) -> String {
     let titles: Vec<_> = QueryAlternativeView::all(hits).map(|view| view.title()).collect();
     shortened(&titles.join(" | "), alternative::LONGEST_TITLE)
 }
 
-fn continuations_section(hits: &HitsWithGains) -> PageSection {
+fn continuations_section(hits: &Hits) -> PageSection {
     let mut section = PageSection::new("continuations", "What came next", findings(hits));
     section.text(format!("{} {}", how_to_read(hits.selection.kind()), gains::EXPLANATION));
     if QueryAlternativeView::all(hits).any(|view| view.is_shape()) {
@@ -106,7 +106,7 @@ fn how_to_read(kind: GameKind) -> &'static str {
     }
 }
 
-fn share_by_year(hits: &HitsWithGains) -> Figure {
+fn share_by_year(hits: &Hits) -> Figure {
     let years = hits.years.iter().filter(|year| year.of >= FEWEST_GAMES);
     let shares = years.map(|year| (year.year.into(), 100.0 * year.games as f64 / year.of as f64));
     let shares: Vec<_> = shares.collect();
@@ -118,7 +118,7 @@ fn share_by_year(hits: &HitsWithGains) -> Figure {
     Figure::plot("share-by-year", "Share by year", caption, plot)
 }
 
-fn games_gallery(hits: &HitsWithGains) -> Figure {
+fn games_gallery(hits: &Hits) -> Figure {
     let cards = hits.earliest.iter().map(|found| {
         let selection = &hits.selection;
         let play = hits.play_until(found);
@@ -144,7 +144,7 @@ fn turned(play: GameMoves<'_>, symmetry: BoardSymmetry) -> BoardDiagram {
     BoardDiagram::of_play(GameMoves { setup_black, setup_white, moves, ..play })
 }
 
-pub fn games_text_table(hits: &HitsWithGains, earliest: &[QueryHitWithGameId]) -> TextTable {
+pub fn games_text_table(hits: &Hits, earliest: &[QueryHitWithGameId]) -> TextTable {
     let selection = &hits.selection;
     let rows = earliest.iter().map(|&QueryHitWithGameId { game, hit }| {
         let winner = selection.game(game).facts().winner;

@@ -18,7 +18,7 @@ pub fn sentences(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
 fn first_uses(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
     let selection = &trends.selection;
     let uses = subject.first_uses.iter().take(NAMED).map(|first| {
-        let name = shortened(selection.store().text(first.player), LONGEST_NAME);
+        let name = shortened(selection.store().player_name(first.player), LONGEST_NAME);
         format!("{name} ({})", game_date(selection, first.game))
     });
     let uses = Some(Vec::from_iter(uses)).filter(|uses| !uses.is_empty())?;
@@ -29,7 +29,7 @@ fn first_habits(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
     let leaders = subject.leaders();
     let ((_, first), others) = leaders.split_first()?;
     let named = leaders.iter().take(NAMED).map(|&(leader, habit)| {
-        let name = shortened(trends.selection.store().text(leader.player), LONGEST_NAME);
+        let name = shortened(trends.selection.store().player_name(leader.player), LONGEST_NAME);
         format!("{name} ({})", start(habit))
     });
     let named = list(&Vec::from_iter(named));
@@ -79,7 +79,7 @@ pub fn text_table(trends: &Trends, subject: &FollowedTrend, most: usize) -> Text
     leaders.truncate(most);
     let rows = leaders.iter().map(|(leader, habit)| {
         [
-            shortened(selection.store().text(leader.player), LONGEST_NAME),
+            shortened(selection.store().player_name(leader.player), LONGEST_NAME),
             habit.earliest.to_string(),
             habit.latest.to_string(),
             share_of_games(leader.shares.before),
