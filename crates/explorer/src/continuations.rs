@@ -1,13 +1,14 @@
 //! Counts the moves that are played from a position: how often, when, and with what results.
 
 use std::cmp::Reverse;
+use std::mem::take;
 
 use foldhash::HashMap;
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_report::gains::if_representative;
 use moveweave_rules::{Color, GameDateTimeSortKey, GameHeaders, Move, WinDrawCounts, Winner};
-use moveweave_store::Selection;
 use moveweave_store::scores::{Gain, GameScorer, ScoreGainSums, ScoredSide};
+use moveweave_store::{GamesInEachYear, Selection, StoredGame};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -18,11 +19,17 @@ use crate::positions::{AskedPosition, PositionOccurrence};
 /// Popularity by year is given in at most this many periods.
 const MOST_PERIODS: u16 = 30;
 
-pub struct ContinuationTable<'a> {
-    /// The year with which each move's counts by year begin.
-    first_year: u16,
-    /// The statistics of each next move. The key `None` stands for the games that end here.
-    by_move: HashMap<Option<Move>, ContinuationStats<'a>>,
+#[derive(Default)]
+pub struct ContinuationTable {
+    /// The statistics of each next move. The move `None` stands for the games that end here.
+    by_move: Vec<(Option<Move>, ContinuationStats)>,
+    /// The index in `by_move` of each move, by [`key_of`].
+    indices: HashMap<u32, usize>,
+}
+
+#[inline(always)]
+fn key_of(mv: Option<Move>) -> u32 {
+    mv.map_or(u32::MAX, |mv| mv.0.into())
 }
 
 /// The games whose moves are counted.
@@ -42,12 +49,12 @@ pub struct PositionGamesPerPeriod {
 }
 
 #[derive(Clone, Default)]
-pub struct ContinuationStats<'a> {
+pub struct ContinuationStats {
     pub results: WinDrawCounts,
     movers: ScoreGainSums,
-    games_by_year: Vec<u32>,
+    games_by_year: GamesInEachYear,
     /// The earliest of the games that have a date.
-    pub earliest: Option<(GameDateTimeSortKey, PositionOccurrence<'a>)>,
+    pub earliest: Option<(GameDateTimeSortKey, PositionOccurrence)>,
     /// The score of the filter's player in the games in which they made the move.
     pub played: PlayerScore,
     /// The score of the filter's player in the games in which their opponent made the move.
@@ -70,82 +77,95 @@ pub struct PlayerScore {
     gain: ScoreGainSums,
 }
 
-impl<'a> ContinuationTable<'a> {
+impl ContinuationTable {
     /// Counts the games that reach a position by their next move, and picks a page of them.
     pub fn count(
-        CountedGames { all, filtered }: CountedGames<'a>,
+        CountedGames { all, filtered }: CountedGames<'_>,
         asked: &AskedPosition<'_>,
         paging: &Paging,
         progress: &Progress,
-    ) -> Result<(Self, Vec<PositionOccurrence<'a>>), Cancelled> {
+    ) -> Result<(Self, Vec<PositionOccurrence>), Cancelled> {
         let (scorer, to_move) = (all.scorer(), asked.side_to_move());
-        let first_year = all.year_counts().by_year.keys().next().copied().unwrap_or(0);
         // A start of Chess960 is neither the player's move nor the opponent's.
         let player = filtered.filter(|kept| kept.has_player() && !asked.awaits_its_start());
 
-        let empty = || (Self { first_year, by_move: HashMap::default() }, paging.collector());
-        let segments = filtered.map_or(all, |kept| &kept.games).par_segments();
+        let empty = || (Self::default(), paging.collector());
+        let segments = filtered.map_or(all, |kept| &kept.games).par_segment_runs();
         let parts = segments.try_fold(empty, |(mut table, mut page), segment| {
             progress.check()?;
-            asked.find(segment, |found| {
-                let facts = found.game.facts();
-                page.offer(&facts, found);
-                let stats = table.by_move.entry(found.next).or_default();
-                stats.add(found, &facts, first_year);
-                stats.add_scores(found, &facts, found.color_in_game(to_move), &scorer, player);
-            });
+            for found in &asked.find(segment) {
+                let game = all.game(found.game);
+                page.offer(game, found);
+                let stats = table.stats_mut(found.next);
+                stats.add(game, found);
+                let mover = found.color_in_game(to_move);
+                let of_mover = match player {
+                    Some(player) => stats.add_own_scores(game, mover, &scorer, player),
+                    None => scorer.score(game, mover),
+                };
+                of_mover.inspect(|&side| stats.movers.add_side(side));
+            }
             Ok((table, page))
         });
         let (table, page) = parts.try_reduce(empty, |(mut table, page), (later, later_page)| {
-            for (mv, stats) in later.by_move {
-                table.by_move.entry(mv).or_default().merge(stats);
-            }
+            later.by_move.into_iter().for_each(|(mv, stats)| table.stats_mut(mv).merge(stats));
             Ok((table, PageCollector::followed_by(page, later_page)))
         })?;
         Ok((table, page.finish()))
     }
 
-    /// Divides the years in which the position was reached into periods, and counts their games.
-    pub fn periods(&self) -> PositionGamesPerPeriod {
-        let mut by_year = Vec::new();
-        self.by_move.values().for_each(|next| add_counts(&mut by_year, &next.games_by_year));
-        let Some(first) = by_year.iter().position(|&games| games > 0) else {
-            return PositionGamesPerPeriod { first_year: 0, years: 1, games: Vec::new() };
-        };
-        let years = (by_year.len() - 1 - first) as u16 / MOST_PERIODS + 1;
-        let games = by_year[first..].chunks(years.into()).map(|years| years.iter().sum()).collect();
-        PositionGamesPerPeriod { first_year: self.first_year + first as u16, years, games }
+    #[inline(always)]
+    fn stats_mut(&mut self, mv: Option<Move>) -> &mut ContinuationStats {
+        let index = self.indices.get(&key_of(mv)).copied().unwrap_or_else(|| self.add_move(mv));
+        &mut self.by_move[index].1
     }
 
-    /// Counts the games with a move in each of the periods that [`Self::periods`] gave.
-    pub fn games_by_period(&self, mv: Move, periods: &PositionGamesPerPeriod) -> Vec<u32> {
-        let mut games = vec![0; periods.games.len()];
-        let by_year = self.by_move.get(&Some(mv)).into_iter().flat_map(|it| &it.games_by_year);
-        for (year, count) in (self.first_year..).zip(by_year).filter(|&(_, &count)| count > 0) {
-            games[usize::from((year - periods.first_year) / periods.years)] += count;
+    #[cold]
+    fn add_move(&mut self, mv: Option<Move>) -> usize {
+        self.indices.insert(key_of(mv), self.by_move.len());
+        self.by_move.push((mv, ContinuationStats::default()));
+        self.by_move.len() - 1
+    }
+
+    fn stats(&self, mv: Move) -> Option<&ContinuationStats> {
+        self.indices.get(&key_of(Some(mv))).map(|&index| &self.by_move[index].1)
+    }
+
+    /// Divides the years in which the position was reached into periods, and counts their games.
+    pub fn periods(&self) -> PositionGamesPerPeriod {
+        let by_move = self.by_move.iter().map(|(_, next)| next.games_by_year.clone());
+        let by_year = by_move.reduce(GamesInEachYear::merged).unwrap_or_default();
+        let mut periods = PositionGamesPerPeriod { first_year: 0, years: 1, games: Vec::new() };
+        if let Some(((first, _), (last, _))) = by_year.iter().next().zip(by_year.iter().next_back())
+        {
+            periods.first_year = first;
+            periods.years = (last - first) / MOST_PERIODS + 1;
+            periods.games = vec![0; usize::from((last - first) / periods.years) + 1];
+            periods.games = periods.count(&by_year);
         }
-        games
+        periods
     }
 
     /// Returns the results of all games at the position, including those that end there.
     pub fn results(&self) -> WinDrawCounts {
         let mut results = WinDrawCounts::default();
-        self.by_move.values().for_each(|next| results.merge(next.results));
+        self.by_move.iter().for_each(|(_, next)| results.merge(next.results));
         results
     }
 
     /// Returns the statistics of the games that continue with `mv`, which may be empty.
-    pub fn with(&self, mv: Move) -> ContinuationStats<'a> {
-        self.by_move.get(&Some(mv)).cloned().unwrap_or_default()
+    pub fn with(&self, mv: Move) -> ContinuationStats {
+        self.stats(mv).cloned().unwrap_or_default()
     }
 
     /// Returns the moves played here or in the reference, by popularity here and then there.
     pub fn moves_by_popularity(&self, reference: Option<&Self>) -> Vec<Move> {
         let tables = [self].into_iter().chain(reference);
-        let mut moves = Vec::from_iter(tables.flat_map(|it| it.by_move.keys().flatten().copied()));
+        let mut moves =
+            Vec::from_iter(tables.flat_map(|it| it.by_move.iter().filter_map(|&(mv, _)| mv)));
 
         moves.sort_by_cached_key(|&mv| {
-            let games = |all: &Self| all.by_move.get(&Some(mv)).map_or(0, |it| it.results.games);
+            let games = |all: &Self| all.stats(mv).map_or(0, |it| it.results.games);
             (Reverse(games(self)), Reverse(reference.map(games)), mv)
         });
         moves.dedup();
@@ -153,12 +173,18 @@ impl<'a> ContinuationTable<'a> {
     }
 }
 
-fn add_counts(sums: &mut Vec<u32>, more: &[u32]) {
-    sums.resize(sums.len().max(more.len()), 0);
-    sums.iter_mut().zip(more).for_each(|(sum, count)| *sum += count);
+impl PositionGamesPerPeriod {
+    /// Counts some of the position's games in each of these periods.
+    fn count(&self, by_year: &GamesInEachYear) -> Vec<u32> {
+        let mut games = vec![0; self.games.len()];
+        for (year, count) in by_year.iter() {
+            games[usize::from((year - self.first_year) / self.years)] += count;
+        }
+        games
+    }
 }
 
-impl<'a> ContinuationStats<'a> {
+impl ContinuationStats {
     /// Returns the gain of the side that made the move, if enough of its games are rated.
     pub fn gain(&self) -> Option<Gain> {
         if_representative(self.movers.gain(), self.results.finished())
@@ -170,53 +196,63 @@ impl<'a> ContinuationStats<'a> {
             .then(|| (self.rating_sum as f64 / self.rated_players as f64).round())
     }
 
-    #[inline(always)]
-    fn add(&mut self, found: PositionOccurrence<'a>, facts: &GameHeaders, first_year: u16) {
-        let winner = facts.winner;
-        self.results.add(if found.swaps_colors { winner.map(Winner::opposite) } else { winner });
+    pub fn games_by_period(&self, periods: &PositionGamesPerPeriod) -> Vec<u32> {
+        periods.count(&self.games_by_year)
+    }
 
-        for rating in ratings(facts) {
+    #[inline(always)]
+    fn add(&mut self, game: StoredGame<'_>, found: &PositionOccurrence) {
+        let headers = game.packed_headers();
+        let winner = headers.winner();
+        self.results.add(if found.swaps_colors { winner.map(Winner::opposite) } else { winner });
+        self.games_by_year.add(headers.year());
+
+        if headers.has_go_headers() {
+            self.add_ranks(game);
+        } else {
+            for elo in headers.elos() {
+                self.rating_sum += i64::from(elo.unwrap_or(0));
+                self.rated_players += i64::from(elo.is_some());
+            }
+        }
+
+        let [earliest_possible, _] = headers.moment_bounds();
+        if self.earliest.as_ref().map_or(headers.year() > 0, |(it, _)| earliest_possible < *it) {
+            self.offer_as_earliest(game.facts().moment(), *found);
+        }
+    }
+
+    #[inline(never)]
+    fn add_ranks(&mut self, game: StoredGame<'_>) {
+        for rating in ratings(&game.facts()) {
             self.rating_sum += rating;
             self.rated_players += 1;
         }
-
-        let Some(date) = facts.date else { return };
-        let year = usize::from(date.year() - first_year);
-        if year >= self.games_by_year.len() {
-            self.games_by_year.resize(year + 1, 0);
-        }
-        self.games_by_year[year] += 1;
-        self.offer_as_earliest(facts.moment(), found);
     }
 
-    #[inline(always)]
-    fn add_scores(
+    /// Adds a game to the scores of the filter's player, and returns the score of its mover.
+    #[inline(never)]
+    fn add_own_scores(
         &mut self,
-        found: PositionOccurrence<'_>,
-        facts: &GameHeaders,
+        game: StoredGame<'_>,
         mover: Color,
         scorer: &GameScorer,
-        player: Option<&FilteredGames>,
-    ) {
-        let game = found.game;
-        let mut of_mover = scorer.score(game, facts, mover);
-        if let Some(player) = player {
-            let as_subject = |color| scorer.score(game, facts, color).map(|it| it.as_subject(game));
-            if player.player_has_color(game.id(), mover) {
-                of_mover = as_subject(mover);
-                self.played.add(facts.winner, mover, of_mover);
-            }
-            if player.player_has_color(game.id(), !mover) {
-                self.faced.add(facts.winner, !mover, as_subject(!mover));
-            }
+        player: &FilteredGames,
+    ) -> Option<ScoredSide> {
+        let winner = game.packed_headers().winner();
+        let as_subject = |color| scorer.score(game, color).map(|it| it.as_subject(game));
+        if player.player_has_color(game.id(), !mover) {
+            self.faced.add(winner, !mover, as_subject(!mover));
         }
-        if let Some(side) = of_mover {
-            self.movers.add_side(side);
+        if !player.player_has_color(game.id(), mover) {
+            return scorer.score(game, mover);
         }
+        let of_mover = as_subject(mover);
+        self.played.add(winner, mover, of_mover);
+        of_mover
     }
 
-    #[inline(always)]
-    fn offer_as_earliest(&mut self, moment: GameDateTimeSortKey, found: PositionOccurrence<'a>) {
+    fn offer_as_earliest(&mut self, moment: GameDateTimeSortKey, found: PositionOccurrence) {
         if self.earliest.as_ref().is_none_or(|(earliest, _)| moment < *earliest) {
             self.earliest = Some((moment, found));
         }
@@ -226,7 +262,7 @@ impl<'a> ContinuationStats<'a> {
     fn merge(&mut self, later: Self) {
         self.results.merge(later.results);
         self.movers.merge(&later.movers);
-        add_counts(&mut self.games_by_year, &later.games_by_year);
+        self.games_by_year = take(&mut self.games_by_year).merged(later.games_by_year);
         later.earliest.inspect(|&(moment, found)| self.offer_as_earliest(moment, found));
         self.played.merge(&later.played);
         self.faced.merge(&later.faced);

@@ -83,7 +83,7 @@ impl GameFilter {
     /// Returns the games that have the filter's result, for a player of this colour.
     fn with_outcome(&self, games: Selection, player: Option<Color>) -> Selection {
         match self.outcome.map(|outcome| outcome.winner(player)) {
-            Some(winner) => games.par_retain(|game| game.facts().winner == Some(winner)),
+            Some(winner) => games.par_retain(|game| game.packed_headers().winner() == Some(winner)),
             None => games,
         }
     }

@@ -84,20 +84,19 @@ impl<'a> NoveltySearch<'a> {
         segment: SelectedSegment<'_>,
         is_reference: bool,
     ) -> Option<u32> {
-        let mut first_minute = Some(u32::MAX);
-        segment.first_visits(lookup, |visit| {
-            let (other, Some(first_so_far)) = (visit.game, first_minute) else { return };
+        let mut first_minute = u32::MAX;
+        for other in segment.first_visits(lookup).into_iter().map(|visit| visit.game(segment)) {
             let minute = GameDateTime::new(&other.facts(), 0).minutes().first;
             let is_earlier = self.is_after(other, is_reference);
             // Comparing two records is slow, so only a game that would change the answer is tested.
-            if (is_earlier || minute < first_so_far)
+            if (is_earlier || minute < first_minute)
                 && !self.is_itself(other)
                 && !are_copies(&other, &self.own)
             {
-                first_minute = (!is_earlier).then_some(minute);
+                first_minute = (!is_earlier).then_some(minute)?;
             }
-        });
-        first_minute
+        }
+        Some(first_minute)
     }
 
     fn is_after(&self, other: StoredGame<'_>, is_reference: bool) -> bool {

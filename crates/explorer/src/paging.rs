@@ -1,6 +1,7 @@
 //! Sorts a list of games and picks one page of it.
 
-use moveweave_rules::{GameHeaders, named_enum};
+use moveweave_rules::{GameDateTimeSortKey, GameHeaders, PackedHeaders, named_enum};
+use moveweave_store::StoredGame;
 
 use crate::continuations::ratings;
 use crate::query::{ApiError, QueryParams};
@@ -30,6 +31,20 @@ impl GameSortOrder {
             }),
         };
         key.unwrap_or(i64::MAX)
+    }
+
+    /// Returns a number that a game's key is not below, which is faster to work out than the key.
+    #[inline(always)]
+    fn least_key(self, headers: PackedHeaders) -> i64 {
+        let [earliest, latest] = headers.moment_bounds().map(GameDateTimeSortKey::number);
+        match (self, headers.elos()) {
+            (Self::Newest, _) if headers.year() == 0 => i64::MAX,
+            (Self::Newest, _) => -latest,
+            (Self::Oldest, _) => earliest,
+            (Self::Strongest, _) if headers.has_go_headers() => i64::MIN,
+            (Self::Strongest, [Some(black), Some(white)]) => -i64::from(black.min(white)),
+            (Self::Strongest, _) => 0,
+        }
     }
 }
 
@@ -63,10 +78,17 @@ pub struct PageCollector<T> {
     last_key: Option<i64>,
 }
 
-impl<T> PageCollector<T> {
+impl<T: Copy> PageCollector<T> {
     #[inline(always)]
-    pub fn offer(&mut self, facts: &GameHeaders, hit: T) {
-        let key = self.sort.key(facts);
+    pub fn offer(&mut self, game: StoredGame<'_>, hit: &T) {
+        if self.last_key.is_none_or(|last| self.sort.least_key(game.packed_headers()) < last) {
+            self.offer_by_key(game, *hit);
+        }
+    }
+
+    #[inline(never)]
+    fn offer_by_key(&mut self, game: StoredGame<'_>, hit: T) {
+        let key = self.sort.key(&game.facts());
         if self.last_key.is_none_or(|last| key < last) {
             self.best.push((key, hit));
             if self.best.len() / 2 > self.end() {

@@ -3,7 +3,7 @@
 use moveweave_rules::go::{BoardSymmetry, GoCornerRegion};
 use moveweave_rules::{CanonicalPosition, Color, GameKind, GameMoves, Move, PositionKey};
 use moveweave_store::positions::{CornerLineOrigin, PositionLookup, PositionVisit};
-use moveweave_store::{SelectedSegment, StoredGame};
+use moveweave_store::{GameId, SelectedSegment, StoredGame};
 
 /// The position on the user's board, and how games may come to it.
 pub struct AskedPosition<'a> {
@@ -17,8 +17,8 @@ pub struct AskedPosition<'a> {
 
 /// A game or a corner, at the first ply at which it has the user's position.
 #[derive(Clone, Copy)]
-pub struct PositionOccurrence<'a> {
-    pub game: StoredGame<'a>,
+pub struct PositionOccurrence {
+    pub game: GameId,
     /// The corner's index in [`GoCornerRegion::usual`], or `None` for a whole game.
     corner: Option<u8>,
     /// The number of the game's or the corner's moves that have been played.
@@ -52,49 +52,47 @@ impl<'a> AskedPosition<'a> {
         if self.awaits_its_start() { Color::White } else { self.play.mover(self.play.moves.len()) }
     }
 
-    /// Gives `receive` the games or corners of a segment that reach the position, in order.
-    #[inline]
-    pub fn find<'g>(
-        &self,
-        segment: SelectedSegment<'g>,
-        mut receive: impl FnMut(PositionOccurrence<'g>),
-    ) {
-        match &self.lookup {
-            Some(lookup) => segment.first_visits(lookup, |visit| {
-                if let Some(occurrence) = self.occurrence(visit) {
-                    receive(occurrence);
-                }
-            }),
-            None => {
-                segment.games().filter_map(PositionOccurrence::before_its_start).for_each(receive)
+    /// Returns the games or corners of a segment that reach the position, in order.
+    pub fn find(&self, segment: SelectedSegment<'_>) -> Vec<PositionOccurrence> {
+        let Some(lookup) = &self.lookup else {
+            return segment.games().filter_map(PositionOccurrence::before_its_start).collect();
+        };
+        let visits = segment.first_visits(lookup).into_iter();
+        let found = |visit: PositionVisit| PositionOccurrence {
+            game: visit.game(segment).id(),
+            corner: self.in_corners.then_some(visit.corner()),
+            ply: visit.ply(),
+            swaps_colors: visit.swaps_colors(),
+            turn: BoardSymmetry::default(),
+            next: visit.next(),
+        };
+        let has_the_moves = |visit: &PositionVisit| {
+            is_same_chess_line(visit.game(segment).play().until(visit.ply().into()), self.play)
+        };
+        match self.play.kind.size() {
+            None if self.merges_transpositions => visits.map(found).collect(),
+            None => visits.filter(has_the_moves).map(found).collect(),
+            Some(size) => {
+                let turned = |it: PositionVisit| {
+                    self.turned_to_the_board(found(it), it.game(segment), it.to_common(), size)
+                };
+                visits.filter_map(turned).collect()
             }
         }
     }
 
     /// Returns `None` if the line came by other moves and transpositions are not merged.
-    #[inline(always)]
-    fn occurrence<'g>(&self, visit: PositionVisit<'g>) -> Option<PositionOccurrence<'g>> {
-        let PositionVisit { game, corner, ply, next, to_common, swaps_colors } = visit;
-        let corner = self.in_corners.then_some(corner);
-        let turn = BoardSymmetry::default();
-        let found = PositionOccurrence { game, corner, ply, swaps_colors, turn, next };
-        match self.play.kind.size() {
-            None if self.merges_transpositions => Some(found),
-            None => is_same_chess_line(game.play().until(ply.into()), self.play).then_some(found),
-            Some(size) => self.turned_to_the_board(found, to_common, size),
-        }
-    }
-
-    fn turned_to_the_board<'g>(
+    fn turned_to_the_board(
         &self,
-        found: PositionOccurrence<'g>,
+        found: PositionOccurrence,
+        game: StoredGame<'_>,
         to_common: BoardSymmetry,
         size: u8,
-    ) -> Option<PositionOccurrence<'g>> {
+    ) -> Option<PositionOccurrence> {
         let mut line = Vec::new();
         if !self.merges_transpositions {
-            if found.cut_corner(&mut line).is_none() {
-                line.extend_from_slice(found.game.play().moves);
+            if found.cut_corner(game, &mut line).is_none() {
+                line.extend_from_slice(game.play().moves);
             }
             line.truncate(found.ply.into());
         }
@@ -108,12 +106,12 @@ impl<'a> AskedPosition<'a> {
     }
 }
 
-impl<'a> PositionOccurrence<'a> {
+impl PositionOccurrence {
     /// Returns a game of Chess960 at the root of its tree, where its start is the next move.
-    fn before_its_start(game: StoredGame<'a>) -> Option<Self> {
+    fn before_its_start(game: StoredGame<'_>) -> Option<Self> {
         let next = Some(game.start().chess960_start()?.as_move());
         let turn = BoardSymmetry::default();
-        Some(Self { game, corner: None, ply: 0, swaps_colors: false, turn, next })
+        Some(Self { game: game.id(), corner: None, ply: 0, swaps_colors: false, turn, next })
     }
 
     /// Returns the colour in the game of a side on the user's board.
@@ -124,20 +122,20 @@ impl<'a> PositionOccurrence<'a> {
 
     /// Returns the number of the game's moves that have been played, and the symmetry that turns
     /// the game's board into the user's.
-    pub fn ply_and_turn_in_game(&self) -> (usize, BoardSymmetry) {
-        let Some(origin) = self.cut_corner(&mut Vec::new()) else {
+    pub fn ply_and_turn_in(&self, game: StoredGame<'_>) -> (usize, BoardSymmetry) {
+        let Some(origin) = self.cut_corner(game, &mut Vec::new()) else {
             return (self.ply.into(), self.turn);
         };
         let last = usize::from(self.ply).checked_sub(1);
-        let ply = last.and_then(|index| origin.ply_in_game(self.game.play(), index));
+        let ply = last.and_then(|index| origin.ply_in_game(game.play(), index));
         (ply.unwrap_or(0), origin.turn.then(self.turn))
     }
 
     /// Puts the corner's moves into `line`, unless this is a whole game.
-    fn cut_corner(&self, line: &mut Vec<Move>) -> Option<CornerLineOrigin> {
+    fn cut_corner(&self, game: StoredGame<'_>, line: &mut Vec<Move>) -> Option<CornerLineOrigin> {
         let index = usize::from(self.corner?);
-        let corner = GoCornerRegion::usual(self.game.kind().size()?)?[index];
-        CornerLineOrigin::cut(self.game.play(), corner, true, usize::MAX, line).ok()
+        let corner = GoCornerRegion::usual(game.kind().size()?)?[index];
+        CornerLineOrigin::cut(game.play(), corner, true, usize::MAX, line).ok()
     }
 }
 

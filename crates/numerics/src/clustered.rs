@@ -42,7 +42,7 @@ impl ObservationClusterId {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct ClusteredMean {
     total: ValueAndWeightSums,
-    by_cluster: HashMap<ObservationClusterId, ValueAndWeightSums>,
+    by_cluster: SumsByCluster,
     observations: u64,
     squares: SumsOfSquares,
     /// The squares of only the observations that belong to two clusters.
@@ -53,6 +53,41 @@ pub struct ClusteredMean {
 struct ValueAndWeightSums {
     value: i64,
     weight: i64,
+}
+
+/// The sums of each cluster: in a hash map while few clusters have any, and then in an array.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+struct SumsByCluster {
+    few: HashMap<ObservationClusterId, ValueAndWeightSums>,
+    all: Vec<ValueAndWeightSums>,
+}
+
+impl SumsByCluster {
+    /// With this many clusters, the array takes only a few times the map's memory.
+    const MOST_IN_MAP: usize = 112;
+
+    #[inline(always)]
+    fn add(&mut self, cluster: ObservationClusterId, sum: ValueAndWeightSums) {
+        match self.all.get_mut(usize::from(cluster.0)) {
+            Some(own) => own.add(sum),
+            None => self.add_to_map(cluster, sum),
+        }
+    }
+
+    fn add_to_map(&mut self, cluster: ObservationClusterId, sum: ValueAndWeightSums) {
+        self.few.entry(cluster).or_default().add(sum);
+        if self.few.len() >= Self::MOST_IN_MAP {
+            self.all = vec![ValueAndWeightSums::default(); ObservationClusterId::COUNT as usize];
+            std::mem::take(&mut self.few).into_iter().for_each(|(it, sum)| self.add(it, sum));
+        }
+    }
+
+    /// Returns the clusters that have any weight, in no set order.
+    fn iter(&self) -> impl Iterator<Item = (ObservationClusterId, ValueAndWeightSums)> {
+        let in_array = (0..).map(ObservationClusterId).zip(self.all.iter().copied());
+        let in_map = self.few.iter().map(|(&cluster, &sum)| (cluster, sum));
+        in_array.chain(in_map).filter(|(_, sum)| sum.weight != 0)
+    }
 }
 
 /// The sums of value times value, value times weight, and weight times weight.
@@ -69,22 +104,22 @@ struct VarianceOfMean {
 }
 
 impl ClusteredMean {
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, value: f64, cluster: ObservationClusterId) {
         self.add_sum(value, 1, [cluster; 2]);
     }
 
     /// Adds the sum of `count` values as one observation that belongs to two clusters, in the way
     /// that a game belongs to both its players.
-    #[inline]
+    #[inline(always)]
     pub fn add_sum(&mut self, sum: f64, count: u32, [first, second]: [ObservationClusterId; 2]) {
         let sum = ValueAndWeightSums { value: (sum / UNIT) as i64, weight: count.into() };
         self.observations += 1;
         self.total.add(sum);
         self.squares.add(sum.squares());
-        self.by_cluster.entry(first).or_default().add(sum);
+        self.by_cluster.add(first, sum);
         if second != first {
-            self.by_cluster.entry(second).or_default().add(sum);
+            self.by_cluster.add(second, sum);
             self.shared_squares.add(sum.squares());
         }
     }
@@ -94,9 +129,7 @@ impl ClusteredMean {
         self.total.add(other.total);
         self.squares.add(other.squares);
         self.shared_squares.add(other.shared_squares);
-        for (&cluster, &sum) in &other.by_cluster {
-            self.by_cluster.entry(cluster).or_default().add(sum);
-        }
+        other.by_cluster.iter().for_each(|(cluster, sum)| self.by_cluster.add(cluster, sum));
     }
 
     pub fn count(&self) -> u64 {
@@ -138,7 +171,7 @@ impl ClusteredMean {
     /// Returns the jackknife variance over clusters, with Student's t for the effective number of
     /// clusters. Returns `None` for fewer than two observations, or if one cluster has most weight.
     fn uncertainty(&self, prior_variance: f64) -> Option<VarianceOfMean> {
-        let mut clusters = Vec::from_iter(&self.by_cluster);
+        let mut clusters = Vec::from_iter(self.by_cluster.iter());
         clusters.sort_unstable_by_key(|&(cluster, _)| cluster);
         let weight = self.total.weight as f64;
         let shares = clusters.iter().map(|(_, sum)| sum.weight as f64 / weight);

@@ -1,6 +1,7 @@
 //! The typed headers of a game: ranks, ratings, date, time, speed and result.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 use std::str::FromStr;
 
 use crate::{Color, named_enum, serde_as_text};
@@ -29,8 +30,20 @@ impl GameDateTimeSortKey {
     const KEYS_PER_DAY: i64 = 24 * 60 * 60 + 2;
 
     /// Returns the key as a number, which is larger for a later time.
+    #[inline]
     pub fn number(self) -> i64 {
         self.0
+    }
+
+    /// Returns two keys between which lie those of all games with this date. Year 0 means no date.
+    #[inline(always)]
+    pub(crate) fn bounds_of(date: Date) -> [Self; 2] {
+        let first = i64::from(date.ordinal());
+        let days = select_unpredictable(date.day == 0, 13 * 32, 1);
+        let key = |day: i64| {
+            Self(select_unpredictable(date.year == 0, i64::MAX, day * Self::KEYS_PER_DAY))
+        };
+        [key(first), key(first + days)]
     }
 }
 
@@ -122,7 +135,8 @@ impl Winner {
     /// Returns the points that `side` scored: 1 for a win, a half for a draw, 0 for a loss.
     #[inline]
     pub fn points(self, side: Color) -> f64 {
-        self.color().map_or(0.5, |winner| f64::from(winner == side))
+        // A table saves a branch on the result, which cannot be predicted.
+        [[1.0, 0.0], [0.0, 1.0], [0.5, 0.5]][self as usize][side as usize]
     }
 
     /// Returns a result as PGN writes it.
@@ -243,6 +257,12 @@ pub struct Date {
 }
 
 impl Date {
+    /// Makes a date of parts that came from a date, where 0 stands for an unknown one.
+    #[inline(always)]
+    pub(crate) fn from_parts(year: u16, month: u8, day: u8) -> Self {
+        Self { year, month, day }
+    }
+
     /// Returns the valid leading part of a date, so 31 February 2000 becomes February 2000.
     pub fn new(year: u32, month: u32, day: u32) -> Option<Self> {
         let year = (1..=9999).contains(&year).then_some(year as u16)?;

@@ -11,6 +11,7 @@ mod identity;
 mod moves;
 pub mod names;
 pub mod notes;
+mod packed_headers;
 mod position;
 mod position_key;
 mod results;
@@ -26,6 +27,7 @@ pub use headers::{
 pub use identity::{AnnotationLevel, DuplicateEvidence, GameUrlHash, TournamentRound};
 pub use moves::{Color, GameKind, Move};
 pub use names::pattern::WildcardPattern;
+pub use packed_headers::PackedHeaders;
 pub use position::{AnyBoard, Position, line_text, line_words};
 pub use position_key::{
     CanonicalPosition, PositionKey, PositionKeyIter, SymmetrySet, position_keys,

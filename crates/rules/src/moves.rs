@@ -20,6 +20,7 @@ named_enum! {
 impl Not for Color {
     type Output = Self;
 
+    #[inline]
     fn not(self) -> Self {
         match self {
             Self::Black => Self::White,

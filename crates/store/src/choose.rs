@@ -58,7 +58,7 @@ impl Selection {
     pub fn games_by_kind(&self) -> BTreeMap<GameKind, u64> {
         let mut games = BTreeMap::new();
         for segment in self.segments() {
-            for (kind, &(mut rows)) in segment.segment().moves.kinds() {
+            for (kind, mut rows) in segment.segment().moves.kinds() {
                 rows.intersect(segment.rows);
                 *games.entry(kind).or_default() += rows.len() as u64;
             }

@@ -141,6 +141,13 @@ impl Selection {
         Vec::from_iter(self.segments()).into_par_iter()
     }
 
+    /// Returns the segments in a few runs for each thread, for work that adds up large sums.
+    pub fn par_segment_runs(&self) -> impl IndexedParallelIterator<Item = SelectedSegment<'_>> {
+        let segments = self.par_segments();
+        let run = segments.len() / (4 * rayon::current_num_threads());
+        segments.with_min_len(run)
+    }
+
     /// Returns the index of a game in [`Self::ids`], if it is selected.
     #[inline]
     pub fn index_of(&self, id: GameId) -> Option<usize> {
@@ -220,7 +227,7 @@ impl Selection {
     /// Returns the games of one kind, as every analysis needs them.
     pub fn of_kind(&self, kind: GameKind) -> Self {
         let segments = self.segments().filter_map(|segment| {
-            let (_, &(mut rows)) = segment.segment().moves.kinds().find(|(own, _)| *own == kind)?;
+            let (_, mut rows) = segment.segment().moves.kinds().find(|(own, _)| *own == kind)?;
             rows.intersect(segment.rows);
             Some((segment.number, rows))
         });

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::id_set::GameIdSet;
 use crate::scores::{ScoreModelAndPlayerRanks, ScoreModelFitCounts};
 use crate::segment::NO_NAME;
-use crate::{GameCountsByYear, GameStore, GameView, SelectedSegment, Selection};
+use crate::{GameCountsByYear, GameStore, GameView, GamesInEachYear, SelectedSegment, Selection};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SelectionTotals {
@@ -40,10 +40,10 @@ struct PartialTotals {
 impl PartialTotals {
     fn with(mut self, segment: SelectedSegment<'_>) -> Self {
         self.scoring.add_segment(segment);
-        for game in segment.games() {
+        segment.games().for_each(|game| {
             self.opening_games += usize::from(game.plies() > 0 && !game.start().has_setup());
             game.facts().speed.inspect(|&speed| self.has_speed[speed as usize] = true);
-        }
+        });
         self
     }
 
@@ -58,7 +58,7 @@ impl PartialTotals {
 impl Selection {
     pub fn totals(&self) -> Arc<SelectionTotals> {
         self.cached.totals.get_or_make(&(), || {
-            let parts = self.par_segments().fold(PartialTotals::default, PartialTotals::with);
+            let parts = self.par_segment_runs().fold(PartialTotals::default, PartialTotals::with);
             let sum = parts.reduce_with(PartialTotals::merged).unwrap_or_default();
             SelectionTotals {
                 years: GameCountsByYear::clone(&self.year_counts()),
@@ -71,13 +71,11 @@ impl Selection {
 
     pub fn year_counts(&self) -> Arc<GameCountsByYear> {
         self.cached.years.get_or_make(&(), || {
-            let dates = |segment: SelectedSegment<'_>| {
-                GameCountsByYear::of(segment.games().map(|game| game.facts().date))
-            };
-            self.par_segments().map(dates).reduce(GameCountsByYear::default, |mut sum, more| {
-                sum.merge(more);
-                sum
-            })
+            let parts = self.par_segments().fold(GamesInEachYear::default, |mut years, segment| {
+                segment.games().for_each(|game| years.add(game.packed_headers().year()));
+                years
+            });
+            parts.reduce_with(GamesInEachYear::merged).unwrap_or_default().into()
         })
     }
 
@@ -117,10 +115,12 @@ impl SelectedSegment<'_> {
     /// Counts the selected games of each name in the segment's list.
     pub(crate) fn games_by_name(self) -> Vec<u32> {
         let mut games = vec![0; self.segment().names.len()];
-        let players = self.segment().players.all();
-        for name in self.rows.iter().flat_map(|row| players[row]).filter(|&name| name != NO_NAME) {
-            games[usize::from(name)] += 1;
-        }
+        let outlines = self.segment().outlines.all();
+        self.rows.iter().for_each(|row| {
+            for name in outlines[row].names.into_iter().filter(|&name| name != NO_NAME) {
+                games[usize::from(name)] += 1;
+            }
+        });
         games
     }
 }

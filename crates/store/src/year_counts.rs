@@ -9,21 +9,6 @@ pub struct GameCountsByYear {
 }
 
 impl GameCountsByYear {
-    pub fn of(dates: impl Iterator<Item = Option<Date>>) -> Self {
-        // Counting in an array is several times as fast as counting in the map.
-        let (mut games, mut by_year) = (0, Vec::<u32>::new());
-        dates.for_each(|date| {
-            let year = date.map_or(0, |date| usize::from(date.year()));
-            if year >= by_year.len() {
-                by_year.resize(year + 1, 0);
-            }
-            by_year[year] += 1;
-            games += 1;
-        });
-        let years = (0..).zip(by_year).skip(1).filter(|&(_, games)| games > 0);
-        Self { games, by_year: years.map(|(year, games)| (year, games.into())).collect() }
-    }
-
     #[inline]
     pub fn add(&mut self, date: Option<Date>) {
         self.games += 1;
@@ -37,5 +22,60 @@ impl GameCountsByYear {
         for (year, games) in other.by_year {
             *self.by_year.entry(year).or_default() += games;
         }
+    }
+}
+
+/// Counts games by year in an array, which is several times as fast as [`GameCountsByYear`].
+#[derive(Debug, Clone, Default)]
+pub struct GamesInEachYear {
+    undated: u32,
+    first_year: u16,
+    games: Vec<u32>,
+}
+
+impl GamesInEachYear {
+    /// Adds a game. Year 0 stands for no date.
+    #[inline(always)]
+    pub fn add(&mut self, year: u16) {
+        self.add_many(year, 1);
+    }
+
+    #[inline(always)]
+    fn add_many(&mut self, year: u16, games: u32) {
+        match self.games.get_mut(usize::from(year.wrapping_sub(self.first_year))) {
+            Some(count) => *count += games,
+            None if year == 0 => self.undated += games,
+            None => self.add_beyond(year, games),
+        }
+    }
+
+    #[cold]
+    fn add_beyond(&mut self, year: u16, games: u32) {
+        let first_year = if self.games.is_empty() { year } else { self.first_year };
+        self.games.splice(..0, (year..first_year).map(|_| 0));
+        self.first_year = first_year.min(year);
+        let index = usize::from(year - self.first_year);
+        self.games.resize(self.games.len().max(index + 1), 0);
+        self.games[index] += games;
+    }
+
+    #[must_use]
+    pub fn merged(mut self, other: Self) -> Self {
+        self.undated += other.undated;
+        other.iter().for_each(|(year, games)| self.add_many(year, games));
+        self
+    }
+
+    /// Returns each year that has a game, with its number of games, the earliest first.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (u16, u32)> {
+        let years = self.games.iter().enumerate().filter(|&(_, &games)| games > 0);
+        years.map(|(index, &games)| (self.first_year + index as u16, games))
+    }
+}
+
+impl From<GamesInEachYear> for GameCountsByYear {
+    fn from(counts: GamesInEachYear) -> Self {
+        let by_year = BTreeMap::from_iter(counts.iter().map(|(year, games)| (year, games.into())));
+        Self { games: counts.undated as usize + by_year.values().sum::<u64>() as usize, by_year }
     }
 }

@@ -28,7 +28,7 @@ pub fn openings(
         let mut games = Vec::new();
         for segment in lookup.kept.games.segments() {
             progress.check()?;
-            asked.find(segment, |found| games.push(found.game.id()));
+            games.extend(asked.find(segment).iter().map(|found| found.game));
         }
         Ok::<_, Cancelled>(games)
     })?;

@@ -145,8 +145,8 @@ impl OpeningsRequest {
         &self,
         selection: &Selection,
         mv: Move,
-        (own, periods): (&ContinuationTable<'_>, &PositionGamesPerPeriod),
-        reference: Option<&ContinuationTable<'_>>,
+        (own, periods): (&ContinuationTable, &PositionGamesPerPeriod),
+        reference: Option<&ContinuationTable>,
     ) -> ContinuationEntry {
         let play = self.asked.play();
         let kind = play.kind;
@@ -165,7 +165,7 @@ impl OpeningsRequest {
             results: continuation.results,
             gain: continuation.gain(),
             mean_rating: continuation.mean_rating().map(|mean| rating_text(kind, mean)),
-            games_by_period: own.games_by_period(mv, periods),
+            games_by_period: continuation.games_by_period(periods),
             first: first.map(|hit| game_at_hit(selection, hit).game),
             first_place: first.map(|hit| game_at_hit(selection, hit)),
             reference: in_reference.as_ref().map(|it| it.results),
@@ -183,8 +183,8 @@ fn rating_text(kind: GameKind, rating: f64) -> String {
     }
 }
 
-fn game_at_hit(selection: &Selection, hit: PositionOccurrence<'_>) -> GameAtMove {
-    let (ply, turn) = hit.ply_and_turn_in_game();
-    let place = GameAtMove::new(selection, hit.game.id(), ply);
+fn game_at_hit(selection: &Selection, hit: PositionOccurrence) -> GameAtMove {
+    let (ply, turn) = hit.ply_and_turn_in(selection.game(hit.game));
+    let place = GameAtMove::new(selection, hit.game, ply);
     GameAtMove { turn: turn.number(), swapped: hit.swaps_colors, ..place }
 }

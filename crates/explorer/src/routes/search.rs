@@ -102,7 +102,7 @@ fn page_of(hits: &Hits, paging: &Paging) -> Vec<QueryHitWithGameId> {
         || paging.collector(),
         |mut page, batch| {
             for of_game in batch.chunk_by(|a, b| a.game == b.game) {
-                page.offer(&hits.selection.game(of_game[0].game).facts(), of_game[0]);
+                page.offer(hits.selection.game(of_game[0].game), &of_game[0]);
             }
             page
         },

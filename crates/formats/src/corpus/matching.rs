@@ -35,6 +35,7 @@ impl CorpusGamesNotYetSeen {
             partly_lost: lost.map(|&each| (each, VecDeque::new())).collect(),
             ..Self::default()
         };
+        unmatched.held.reserve(parts.iter().map(|part| part.fingerprints.len()).sum());
         for (index, part) in parts.iter_mut().enumerate() {
             let presence = if part.state.is_intact() {
                 GamePresenceInCorpus::Held(0)

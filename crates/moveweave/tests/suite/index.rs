@@ -332,7 +332,10 @@ fn the_same_part_gives_the_same_index_until_the_version_is_raised() {
     let bytes = std::fs::read(scratch.path(INDEX).join("part-0000001.index")).unwrap();
     // The last eight bytes depend on the release.
     let hash = xxhash_rust::xxh3::xxh3_64(&bytes[..bytes.len() - 8]);
-    assert_eq!(hash, 6_507_094_470_708_955_176, "raise INDEX_VERSION, and then put the new hash here");
+    assert_eq!(
+        hash, 6_507_094_470_708_955_176,
+        "raise INDEX_VERSION, and then put the new hash here"
+    );
 }
 
 #[test]

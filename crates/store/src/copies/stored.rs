@@ -42,6 +42,13 @@ impl StoredSignature {
         DuplicateSignature { opening, moves, headers, number: game, pairing, location: game.into() }
     }
 
+    /// Returns the hashes of which a possible copy shares at least one.
+    #[inline]
+    fn partner_hashes(&self) -> impl Iterator<Item = u64> + use<> {
+        let pairing = u64::from(self.opening) << 32 | u64::from(self.pairing);
+        [self.moves].into_iter().chain((self.pairing != 0).then_some(pairing))
+    }
+
     fn id(self) -> GameId {
         GameId(self.game)
     }
@@ -109,14 +116,28 @@ impl StoredCopies {
             sorted_signatures(ids.iter().map(|&id| store.game(id)), |id| id.0)
         });
         let mut members: Vec<_> = fresh.collect();
-        let outdated = self.possible.all().iter().filter(|it| changed.contains(it.id()));
-        let groups: HashSet<u32> = members.iter().chain(outdated).map(|it| it.opening).collect();
+        members.par_sort_unstable();
+        let stored = |number| with_ids(number, store.signatures(number));
+        let is_unchanged = |it: &StoredSignature| !changed.contains(it.id());
 
-        let unchanged = (0..self.dropped.len()).into_par_iter().flat_map_iter(|number| {
-            let all = with_ids(number, store.signatures(number));
-            all.filter(|it| groups.contains(&{ it.opening }) && !changed.contains(it.id()))
+        // A game that shares neither of its hashes with another game changes nothing in its group.
+        let hashes: HashSet<u64> =
+            members.iter().flat_map(StoredSignature::partner_hashes).collect();
+        let segments = (0..self.dropped.len()).into_par_iter();
+        let partners = segments.clone().flat_map_iter(|number| {
+            stored(number).filter(|it| it.partner_hashes().any(|hash| hashes.contains(&hash)))
         });
-        members.par_extend(unchanged);
+        let mut groups: HashSet<u32> = partners.filter(is_unchanged).map(|it| it.opening).collect();
+        let among_fresh =
+            members.chunk_by(is_same_group).filter(|it| !with_partners(&unpacked(it)).is_empty());
+        groups.extend(among_fresh.map(|group| group[0].opening));
+        let outdated = self.possible.all().iter().filter(|it| changed.contains(it.id()));
+        groups.extend(outdated.map(|it| it.opening));
+
+        members.retain(|it| groups.contains(&{ it.opening }));
+        members.par_extend(segments.flat_map_iter(|number| {
+            stored(number).filter(|it| groups.contains(&{ it.opening })).filter(is_unchanged)
+        }));
         members.par_sort_unstable();
         let (mut possible, dropped) = judge(store, &members);
 

@@ -53,14 +53,13 @@ fn chess_position_hits(
 ) -> Option<Vec<QueryHitWithGameId>> {
     let [alternative] = query.alternatives() else { return None };
     let position = alternative.chess.as_ref().filter(|_| kind.is_chess())?.whole_position()?;
-    let mut hits = Vec::new();
-    segment.visits(&position.lookup, |visit| {
-        if alternative.plies.contains(visit.ply.into()) {
-            let hit = position.hit(kind, visit.ply.into(), visit.next);
-            hits.push(QueryHitWithGameId { game: visit.game.id(), hit });
-        }
+    let mut visits = segment.visits(&position.lookup);
+    visits.retain(|visit| alternative.plies.contains(visit.ply().into()));
+    let hits = visits.into_iter().map(|visit| QueryHitWithGameId {
+        game: visit.game(segment).id(),
+        hit: position.hit(kind, visit.ply().into(), visit.next()),
     });
-    Some(hits)
+    Some(hits.collect())
 }
 
 /// Returns the selected games in which an alternative may have a hit.
@@ -83,16 +82,14 @@ fn possible_rows(
         (Some(_), _, Some(_)) => return *segment.rows,
         _ => return RowSet::NONE,
     };
-    let mut rows = RowSet::NONE;
-    segment.visits(lookup, |visit| rows.insert(visit.game.id().row()));
-    rows
+    segment.visits(lookup).into_iter().map(|visit| visit.game(segment).id().row()).collect()
 }
 
 impl SelectedSegment<'_> {
     /// Returns the selected games, of any kind, in which an alternative has a hit.
     pub(crate) fn rows_with_a_hit(self, alternative: &QueryAlternative) -> RowSet {
         let mut found = RowSet::NONE;
-        for (kind, &(mut rows)) in self.segment().moves.kinds() {
+        for (kind, mut rows) in self.segment().moves.kinds() {
             rows.intersect(self.rows);
             let mut rows =
                 possible_rows(alternative, kind, SelectedSegment { rows: &rows, ..self });

@@ -72,7 +72,7 @@ impl Hits {
         let SearchedGames { uses_indexes, .. } = searched;
         progress.step("searching", 0, None)?;
         let find = |segment| hits_in(query, selection.kind(), segment, uses_indexes, progress);
-        Self::of(query, selection, searched, selection.par_segments().map(find))
+        Self::of(query, selection, searched, selection.par_segment_runs().map(find))
     }
 
     /// Searches one worker's share of an indexed corpus. [`Self::of_shares`] takes the results.
@@ -105,26 +105,27 @@ impl Hits {
             sums.add(selection, scorer, hits?);
             Ok(sums)
         });
-        let mut sums = parts.try_reduce(SearchHitTotals::default, |earlier, later| {
+        let sums = parts.try_reduce(SearchHitTotals::default, |earlier, later| {
             Ok(earlier.followed_by(later))
         })?;
 
         let with_gain =
             |(row, sums): (_, ScoreGainSums)| ContinuationStatistics { gain: sums.gain(), ..row };
-        let mut continuations: Vec<_> = sums.continuations.into_values().map(with_gain).collect();
+        let mut continuations: Vec<_> = sums.continuations.into_iter().map(with_gain).collect();
         continuations.sort_by_key(|count| {
             (count.alternative, Reverse(count.results.games), count.continuation)
         });
+        let with_hits = GameCountsByYear::from(sums.games_by_year).by_year;
         let years = searched.by_year.iter().map(|(&year, &of)| YearShare {
             year,
-            games: sums.games_by_year.remove(&year).unwrap_or(0),
+            games: with_hits.get(&year).copied().unwrap_or(0),
             of,
         });
         Ok(Self {
             query: query.clone(),
             selection: selection.clone(),
             years: years.collect(),
-            earliest: sums.earliest.0.into_values().collect(),
+            earliest: sums.earliest.hits.into_values().collect(),
             parts: sums.parts,
             games: sums.results.games as usize,
             games_searched: searched.games,

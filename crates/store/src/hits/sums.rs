@@ -1,13 +1,14 @@
 //! Adds up the hits of consecutive games: their results, years and continuations.
 
 use std::collections::BTreeMap;
+use std::hint::black_box;
 
 use foldhash::HashMap;
-use moveweave_rules::{GameDateTimeSortKey, WinDrawCounts, Winner};
+use moveweave_rules::{GameDateTimeSortKey, WinDrawCounts};
 
 use crate::scores::{Gain, GameScorer, ScoreGainSums};
 use crate::search::{QueryHit, QueryOrientedNextMove};
-use crate::{GameId, Selection};
+use crate::{GameId, GamesInEachYear, Selection};
 
 const EARLIEST_KEPT: usize = 10;
 
@@ -49,9 +50,10 @@ pub(crate) struct SearchHitTotals {
     pub results: WinDrawCounts,
     pub first_player: ScoreGainSums,
     pub earliest: EarliestHits,
-    pub games_by_year: HashMap<u16, u64>,
-    pub continuations:
-        HashMap<(u8, QueryOrientedNextMove), (ContinuationStatistics, ScoreGainSums)>,
+    pub games_by_year: GamesInEachYear,
+    pub continuations: Vec<(ContinuationStatistics, ScoreGainSums)>,
+    /// The index in `continuations` of each alternative and move, which are packed into the key.
+    indices: HashMap<u64, usize>,
 }
 
 impl SearchHitTotals {
@@ -62,25 +64,31 @@ impl SearchHitTotals {
         mut found: Vec<QueryHitWithGameId>,
     ) {
         let first_player = selection.kind().first_player();
+        // The games lie far apart, and reading them all first lets the cache misses overlap.
+        for found in &found {
+            black_box(selection.game(found.game).packed_headers());
+        }
         for of_game in found.chunk_by(|a, b| a.game == b.game) {
             let game = selection.game(of_game[0].game);
-            let facts = game.facts();
-            self.results.add(facts.winner);
-            if let Some(side) = scorer.score(game, &facts, first_player) {
-                self.first_player.add_side(side);
-            }
-            self.earliest.offer((facts.moment(), of_game[0].game), of_game[0]);
-            if let Some(date) = facts.date {
-                *self.games_by_year.entry(date.year()).or_default() += 1;
+            let (headers, of_first_player) =
+                (game.packed_headers(), scorer.score(game, first_player));
+            let winner = headers.winner();
+            self.results.add(winner);
+            self.games_by_year.add(headers.year());
+            of_first_player.inspect(|&side| self.first_player.add_side(side));
+            if self.earliest.latest.is_none_or(|latest| headers.moment_bounds()[0] < latest) {
+                self.earliest.offer((game.facts().moment(), game.id()), of_game[0]);
             }
 
-            for &example @ QueryHitWithGameId { hit, .. } in of_game {
+            for example @ QueryHitWithGameId { hit, .. } in of_game {
                 let Some(next) = hit.next else { continue };
                 let mover = hit.orientation.color(next.continuation.side);
+                let of_mover =
+                    if mover == first_player { of_first_player } else { scorer.score(game, mover) };
                 let (count, gain) = self.count_of(example, next.continuation);
-                scorer.score(game, &facts, mover).inspect(|&side| gain.add_side(side));
-                count.results.add(facts.winner);
-                count.mover_wins += u64::from(facts.winner.and_then(Winner::color) == Some(mover));
+                of_mover.inspect(|&side| gain.add_side(side));
+                count.results.add(winner);
+                count.mover_wins += u64::from(winner.map(|it| it.points(mover)) == Some(1.0));
                 count.later += u64::from(hit.is_continued_later());
             }
         }
@@ -90,37 +98,56 @@ impl SearchHitTotals {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn count_of(
         &mut self,
-        example: QueryHitWithGameId,
+        example: &QueryHitWithGameId,
         continuation: QueryOrientedNextMove,
     ) -> &mut (ContinuationStatistics, ScoreGainSums) {
-        let alternative = example.hit.alternative;
-        self.continuations.entry((alternative, continuation)).or_insert_with(|| {
-            let row = ContinuationStatistics {
-                alternative,
-                continuation,
-                results: WinDrawCounts::default(),
-                mover_wins: 0,
-                later: 0,
-                gain: None,
-                example,
-            };
-            (row, ScoreGainSums::default())
-        })
+        let QueryOrientedNextMove { side, mv, piece } = continuation;
+        let piece = piece.map_or(0, |piece| 1 + piece as u64);
+        let key = u64::from(example.hit.alternative) << 32
+            | piece << 17
+            | (side as u64) << 16
+            | u64::from(mv.0);
+        let index = self.indices.get(&key).copied();
+        let index = index.unwrap_or_else(|| self.add_continuation(key, *example, continuation));
+        &mut self.continuations[index]
+    }
+
+    #[cold]
+    fn add_continuation(
+        &mut self,
+        key: u64,
+        example: QueryHitWithGameId,
+        continuation: QueryOrientedNextMove,
+    ) -> usize {
+        let row = ContinuationStatistics {
+            alternative: example.hit.alternative,
+            continuation,
+            results: WinDrawCounts::default(),
+            mover_wins: 0,
+            later: 0,
+            gain: None,
+            example,
+        };
+        self.indices.insert(key, self.continuations.len());
+        self.continuations.push((row, ScoreGainSums::default()));
+        self.continuations.len() - 1
     }
 
     pub fn followed_by(mut self, later: Self) -> Self {
         self.parts.extend(later.parts);
         self.results.merge(later.results);
         self.first_player.merge(&later.first_player);
-        later.earliest.0.into_iter().for_each(|(moment, found)| self.earliest.offer(moment, found));
-        for (year, games) in later.games_by_year {
-            *self.games_by_year.entry(year).or_default() += games;
-        }
-        for (more, more_gain) in later.continuations.into_values() {
-            let (count, gain) = self.count_of(more.example, more.continuation);
+        later
+            .earliest
+            .hits
+            .into_iter()
+            .for_each(|(moment, found)| self.earliest.offer(moment, found));
+        self.games_by_year = self.games_by_year.merged(later.games_by_year);
+        for (more, more_gain) in later.continuations {
+            let (count, gain) = self.count_of(&more.example, more.continuation);
             gain.merge(&more_gain);
             count.results.merge(more.results);
             count.mover_wins += more.mover_wins;
@@ -132,18 +159,24 @@ impl SearchHitTotals {
 
 /// The first hits of the earliest games, sorted by the time of the game and then by its id.
 #[derive(Default)]
-pub(crate) struct EarliestHits(pub BTreeMap<(GameDateTimeSortKey, GameId), QueryHitWithGameId>);
+pub(crate) struct EarliestHits {
+    pub hits: BTreeMap<(GameDateTimeSortKey, GameId), QueryHitWithGameId>,
+    /// The time of the last of the games, once there are enough.
+    latest: Option<GameDateTimeSortKey>,
+}
 
 impl EarliestHits {
+    /// Offers a hit. Games must come in input order, so that a tie never changes the list.
     #[inline]
     fn offer(&mut self, moment: (GameDateTimeSortKey, GameId), found: QueryHitWithGameId) {
-        let is_full = self.0.len() == EARLIEST_KEPT;
-        if is_full && self.0.last_key_value().is_some_and(|(latest, _)| *latest < moment) {
+        if self.latest.is_some_and(|latest| latest <= moment.0) {
             return;
         }
-        if is_full {
-            self.0.pop_last();
+        self.hits.insert(moment, found);
+        if self.hits.len() > EARLIEST_KEPT {
+            self.hits.pop_last();
         }
-        self.0.insert(moment, found);
+        let is_full = self.hits.len() == EARLIEST_KEPT;
+        self.latest = self.hits.keys().next_back().filter(|_| is_full).map(|&(time, _)| time);
     }
 }

@@ -5,48 +5,16 @@
 //! and take only a short hash and a line for each visit. A lookup confirms those by a replay.
 
 use bytemuck::{Pod, Zeroable};
-use moveweave_rules::go::BoardSymmetry;
-use moveweave_rules::{Move, PositionKey};
+use moveweave_rules::PositionKey;
 
+use super::visit::{IndexedLine, PackedVisit, PositionVisit};
 use crate::columns::{Column, IntegerColumn, ListColumn, columns};
+use crate::segment::RowSet;
 
 /// A position with at least this many visits in a segment is common.
 const COMMON_VISITS: usize = 4;
 /// The mean number of entries in a bucket.
 const BUCKET_ENTRIES: usize = 16;
-/// The value of [`PackedVisit::next`] where a line ends. It is no move in either game.
-const NO_MOVE: Move = Move(u16::MAX);
-
-/// A line at a ply at which it has some position.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct StoredVisit {
-    /// The game's row and, in the lowest two bits, the corner.
-    pub line: u16,
-    pub ply: u16,
-    pub next: Option<Move>,
-    /// The symmetry that maps the line's board to the canonical one of its mirror images.
-    pub to_common: BoardSymmetry,
-    pub swaps_colors: bool,
-}
-
-impl StoredVisit {
-    pub fn line_of(row: usize, corner: usize) -> u16 {
-        (row << 2 | corner) as u16
-    }
-
-    #[inline]
-    pub fn row_and_corner(line: u16) -> (usize, usize) {
-        (usize::from(line >> 2), usize::from(line & 3))
-    }
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct PackedVisit {
-    line: u16,
-    ply: u16,
-    next: Move,
-}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -61,7 +29,7 @@ struct CommonPosition {
 #[repr(C)]
 struct RareVisit {
     short_hash: u16,
-    line: u16,
+    line: IndexedLine,
 }
 
 columns! {
@@ -70,7 +38,7 @@ columns! {
         common: ListColumn<CommonPosition>,
         /// The visits to each common position, by line and then by ply.
         visits: Column<PackedVisit>,
-        /// For each of those visits, its symmetry's number, plus 8 if it swaps the colours.
+        /// The orientation of each of those visits. The column takes no room in chess.
         orientations: IntegerColumn,
         /// The visits to all other positions, by bucket.
         rare: ListColumn<RareVisit>,
@@ -89,33 +57,31 @@ fn bucket_of(hash: u64, buckets: usize) -> usize {
 }
 
 impl PositionIndex {
-    /// Returns the visits to a position, by line and then by ply, if the position is common.
-    #[inline]
+    /// Returns the visits that the games in `rows` make to a position, if the position is common.
     pub(super) fn common_visits(
         &self,
         key: PositionKey,
-    ) -> Option<impl Iterator<Item = StoredVisit>> {
+        rows: &RowSet,
+    ) -> Option<Vec<PositionVisit>> {
         let hash = hash_of(key);
         let bucket = self.common.get(bucket_of(hash, self.common.len()));
         let position = bucket.iter().find(|position| position.hash == hash)?;
         let range = position.start as usize..position.end as usize;
-        Some(self.visits.slice(range.clone()).iter().zip(range).map(|(visit, index)| {
-            let orientation = self.orientations.index(index);
-            StoredVisit {
-                line: visit.line,
-                ply: visit.ply,
-                next: Some(visit.next).filter(|&next| next != NO_MOVE),
-                to_common: BoardSymmetry::ALL[orientation % 8],
-                swaps_colors: orientation >= 8,
-            }
-        }))
+        let (mut kept, mut count) = (vec![PositionVisit::zeroed(); range.len()], 0);
+        for (&visit, index) in self.visits.slice(range.clone()).iter().zip(range) {
+            // Whether a filter keeps a game cannot be predicted, so there is no branch on it.
+            kept[count] = PositionVisit::unpacked(visit, self.orientations.get(index) as u8);
+            count += usize::from(rows.has(visit.line.row()));
+        }
+        kept.truncate(count);
+        Some(kept)
     }
 
-    /// Returns the lines that may visit a position that is not common, sorted.
-    pub(super) fn possible_lines(&self, key: PositionKey) -> Vec<u16> {
+    /// Returns the lines of the games in `rows` that may visit a position that is not common.
+    pub(super) fn possible_lines(&self, key: PositionKey, rows: &RowSet) -> Vec<IndexedLine> {
         let hash = hash_of(key);
         let bucket = self.rare.get(bucket_of(hash, self.rare.len())).iter();
-        let visits = bucket.filter(|visit| visit.short_hash == hash as u16);
+        let visits = bucket.filter(|it| it.short_hash == hash as u16 && rows.has(it.line.row()));
         let mut lines = Vec::from_iter(visits.map(|visit| visit.line));
         lines.sort_unstable();
         lines.dedup();
@@ -132,10 +98,9 @@ pub(super) struct PositionIndexBuilder {
 impl PositionIndexBuilder {
     /// Adds a visit. Visits must come by line and then by ply.
     #[inline]
-    pub fn push(&mut self, key: PositionKey, visit: StoredVisit) {
-        let StoredVisit { line, ply, next, to_common, swaps_colors } = visit;
-        let packed = PackedVisit { line, ply, next: next.unwrap_or(NO_MOVE) };
-        self.entries.push((hash_of(key), packed, to_common.number() + 8 * u8::from(swaps_colors)));
+    pub fn push(&mut self, key: PositionKey, visit: PositionVisit) {
+        let (packed, orientation) = visit.packed();
+        self.entries.push((hash_of(key), packed, orientation));
     }
 
     pub fn finish(mut self) -> PositionIndex {

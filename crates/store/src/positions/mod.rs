@@ -7,16 +7,19 @@
 mod corner_lines;
 mod index;
 mod lookup;
+mod visit;
 
 use std::sync::OnceLock;
 
 use moveweave_rules::chess::Board;
-use moveweave_rules::go::{BoardSymmetry, GoCornerRegion};
-use moveweave_rules::{CanonicalPosition, GameMoves, Move, Position, PositionKey, PositionKeyIter};
+use moveweave_rules::go::GoCornerRegion;
+use moveweave_rules::{GameMoves, Position, PositionKey, PositionKeyIter};
 
 pub use self::corner_lines::{CornerLineOrigin, CornerWithoutLine};
-use self::index::{PositionIndex, PositionIndexBuilder, StoredVisit};
-pub use self::lookup::{PositionLookup, PositionVisit};
+use self::index::{PositionIndex, PositionIndexBuilder};
+pub use self::lookup::PositionLookup;
+use self::visit::IndexedLine;
+pub use self::visit::PositionVisit;
 use crate::columns::columns;
 use crate::search::chess::pawns_at_home;
 use crate::segment::Segment;
@@ -46,7 +49,7 @@ impl Segment {
             let mut builder = PositionIndexBuilder::default();
             for row in 0..self.len() {
                 for corner in 0..if of_corners { 4 } else { 1 } {
-                    let line = StoredVisit::line_of(row, corner);
+                    let line = IndexedLine::new(row, corner);
                     self.replay_line(line, of_corners, |key, visit| builder.push(key, visit));
                 }
             }
@@ -58,52 +61,60 @@ impl Segment {
     #[inline]
     fn replay_line(
         &self,
-        line: u16,
+        line: IndexedLine,
         is_corner: bool,
-        mut receive: impl FnMut(PositionKey, StoredVisit),
+        receive: impl FnMut(PositionKey, PositionVisit),
     ) {
-        let (row, corner) = StoredVisit::row_and_corner(line);
-        let play = self.moves.play(row);
-        let visit = |moves: &[Move], ply: usize, to_common, swaps_colors| StoredVisit {
-            line,
-            ply: ply as u16,
-            next: moves.get(ply).copied(),
-            to_common,
-            swaps_colors,
-        };
-
-        let Some(size) = play.kind.size() else {
-            let mut position = Position::before(play);
-            for ply in (0..=play.moves.len()).take_while(|_| !is_corner) {
-                let board = position.chess_board();
-                if !is_indexed(board) {
-                    break;
+        let play = self.moves.play(line.row());
+        match (play.kind.size(), is_corner) {
+            (None, false) => replay_chess_opening(line, play, receive),
+            (None, true) => {}
+            (Some(_), false) => replay_go(line, play, false, receive),
+            (Some(size), true) => {
+                let mut moves = Vec::new();
+                if let Some(corners) = GoCornerRegion::usual(size)
+                    && let Ok(origin) = CornerLineOrigin::cut(
+                        play,
+                        corners[line.corner()],
+                        true,
+                        usize::MAX,
+                        &mut moves,
+                    )
+                {
+                    let play = GameMoves::from_start(play.kind, &moves);
+                    replay_go(line, play, origin.swaps_colors(), receive);
                 }
-                receive(
-                    PositionKey::of_chess(board),
-                    visit(play.moves, ply, BoardSymmetry::default(), false),
-                );
-                play.moves.get(ply).inspect(|&&mv| _ = position.play(mv));
             }
-            return;
-        };
-
-        let mut corner_line = Vec::new();
-        let (play, swaps_colors) = if is_corner {
-            let Some(region) = GoCornerRegion::usual(size).map(|all| all[corner]) else { return };
-            let Ok(origin) =
-                CornerLineOrigin::cut(play, region, true, usize::MAX, &mut corner_line)
-            else {
-                return;
-            };
-            (GameMoves::from_start(play.kind, &corner_line), origin.swaps_colors())
-        } else {
-            (play, false)
-        };
-        for (ply, CanonicalPosition { key, to_common, .. }) in
-            PositionKeyIter::new(play, true).enumerate()
-        {
-            receive(key, visit(play.moves, ply, to_common.first(), swaps_colors));
         }
+    }
+}
+
+#[inline]
+fn replay_chess_opening(
+    line: IndexedLine,
+    play: GameMoves<'_>,
+    mut receive: impl FnMut(PositionKey, PositionVisit),
+) {
+    let mut board = *Position::before(play).chess_board();
+    for ply in 0..=play.moves.len() {
+        if !is_indexed(&board) {
+            return;
+        }
+        let next = play.moves.get(ply).copied();
+        receive(PositionKey::of_chess(&board), PositionVisit::new(line, ply, next));
+        next.inspect(|&mv| board.replay(mv));
+    }
+}
+
+#[inline]
+fn replay_go(
+    line: IndexedLine,
+    play: GameMoves<'_>,
+    swaps_colors: bool,
+    mut receive: impl FnMut(PositionKey, PositionVisit),
+) {
+    for (ply, position) in PositionKeyIter::new(play, true).enumerate() {
+        let visit = PositionVisit::new(line, ply, play.moves.get(ply).copied());
+        receive(position.key, visit.oriented(position.to_common.first(), swaps_colors));
     }
 }

@@ -45,7 +45,7 @@ impl ScoreGainSums {
         self.add_side(ScoredSide { points: winner.points(side), expected, cluster });
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add_side(&mut self, ScoredSide { points, expected, cluster }: ScoredSide) {
         self.half_points += (2.0 * points) as u64;
         self.excess.add(points - expected, cluster);

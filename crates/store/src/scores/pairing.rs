@@ -6,7 +6,7 @@ use moveweave_rules::{GameHeaders, GoRank, Winner};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::GameView;
+use crate::{GameView, StoredGame};
 
 /// The number of a game's last moves that are hashed into its `lot`.
 const MOVES_HASHED: usize = 4;
@@ -74,10 +74,27 @@ impl GamePairingAndWinner {
     }
 }
 
+/// Returns the [`black_lead`] of a stored game. In chess it needs only the packed headers.
+#[inline(always)]
+pub(super) fn black_lead_in(game: StoredGame<'_>) -> Option<f32> {
+    #[inline(never)]
+    fn with_go_headers(game: StoredGame<'_>) -> Option<f32> {
+        black_lead(&game.facts()).map(|lead| lead as f32)
+    }
+
+    let headers = game.packed_headers();
+    let [black, white] = headers.elos();
+    if headers.has_go_headers() {
+        with_go_headers(game)
+    } else {
+        Some(f32::from(black?) - f32::from(white?))
+    }
+}
+
 /// Returns Black's lead in Elo points, if both players have a rating or an amateur rank.
 /// Professional ranks are titles, and predict little.
-#[inline(always)]
-pub(super) fn black_lead(facts: &GameHeaders) -> Option<f64> {
+#[inline]
+fn black_lead(facts: &GameHeaders) -> Option<f64> {
     let lead = lead_in_elo(facts).or_else(|| lead_in_ranks(facts))?;
     Some(lead + POINTS_PER_STONE * stones_given(facts))
 }

@@ -53,13 +53,14 @@ impl GameCountsByPlayer {
         let names = games_by_name.iter().enumerate();
         let keys = Vec::from_iter(names.map(|(name, &games)| (games > 0).then(|| key(name))));
 
-        let players = selected.segment().players.all();
-        for [black, white] in selected.rows.iter().map(|row| players[row].map(usize::from)) {
+        let outlines = selected.segment().outlines.all();
+        selected.rows.iter().for_each(|row| {
+            let [black, white] = outlines[row].names.map(usize::from);
             self.games += 1;
             if keys.get(white).is_some() && keys.get(white) == keys.get(black) {
                 games_by_name[white] -= 1;
             }
-        }
+        });
         for (key, games) in keys.into_iter().zip(games_by_name) {
             key.inspect(|&key| *self.by_player.entry(key).or_default() += u64::from(games));
         }

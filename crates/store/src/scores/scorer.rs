@@ -5,9 +5,9 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use moveweave_numerics::ObservationClusterId;
-use moveweave_rules::{Color, GameHeaders};
+use moveweave_rules::Color;
 
-use super::pairing::{black_lead, player_key};
+use super::pairing::{black_lead_in, player_key};
 use super::players::cluster_of_game;
 use super::{GamePairingAndWinner, ScoreModelAndPlayerRanks};
 use crate::{Selection, StoredGame};
@@ -48,15 +48,10 @@ impl GameScorer {
         }
     }
 
-    /// Returns a side's score, if the game is rated and finished. `facts` must be the game's.
+    /// Returns a side's score, if the game is rated and finished.
     #[inline(always)]
-    pub fn score(
-        &self,
-        game: StoredGame<'_>,
-        facts: &GameHeaders,
-        side: Color,
-    ) -> Option<ScoredSide> {
-        let (winner, lead) = (facts.winner?, black_lead(facts)? as f32);
+    pub fn score(&self, game: StoredGame<'_>, side: Color) -> Option<ScoredSide> {
+        let (winner, lead) = (game.packed_headers().winner()?, black_lead_in(game)?);
         let is_whole = lead as i32 as f32 == lead;
         let tabulated = self.expected_by_lead.get((lead as i32 + MAX_TABULATED_LEAD) as usize);
         let blacks = f64::from(match tabulated {

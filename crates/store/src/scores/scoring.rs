@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::expectation::{ExpectedScoreModel, ResultsByEloLead};
-use super::pairing::{GamePairingAndWinner, PlayerKey, black_lead};
+use super::pairing::{GamePairingAndWinner, PlayerKey, black_lead_in};
 use super::players::{GameCountsByPlayer, PlayersByGameCount, RandomHalfSplitKey, cluster_of_game};
 use crate::selection::MIN_GAMES_PER_THREAD;
-use crate::{DedupAndSampling, GameId, SelectedSegment, Selection, StoredGame, ValuesByGame};
+use crate::{DedupAndSampling, GameId, SelectedSegment, Selection, ValuesByGame};
 
 /// With fewer effective players than this, random halves give no reliable error.
 const MIN_EFFECTIVE_PLAYERS: f64 = 10.0;
@@ -60,9 +60,9 @@ impl ScoreModelFitCounts {
 
     /// Adds the selected games of a segment, without reading their moves.
     pub(crate) fn add_segment(&mut self, segment: SelectedSegment<'_>) {
-        for facts in segment.games().map(StoredGame::facts) {
-            self.results.add(black_lead(&facts).map(|lead| lead as f32), facts.winner);
-        }
+        segment.games().for_each(|game| {
+            self.results.add(black_lead_in(game), game.packed_headers().winner());
+        });
         self.players.add_segment(segment);
     }
 

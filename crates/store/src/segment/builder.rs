@@ -4,9 +4,10 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 use moveweave_formats::GameRecord;
+use moveweave_rules::PackedHeaders;
 
 use super::moves::StoredMoveColumnsBuilder;
-use super::{NO_NAME, SEGMENT_GAMES, Segment};
+use super::{GameOutline, NO_NAME, SEGMENT_GAMES, Segment};
 use crate::KeptDetail;
 use crate::columns::{IntegerColumn, ListColumn, ListColumnBuilder, TextColumnBuilder};
 
@@ -14,8 +15,9 @@ use crate::columns::{IntegerColumn, ListColumn, ListColumnBuilder, TextColumnBui
 #[derive(Default)]
 pub(crate) struct SegmentBuilder {
     moves: StoredMoveColumnsBuilder,
-    facts: Vec<[u8; 21]>,
-    players: Vec<[u16; 2]>,
+    outlines: Vec<GameOutline>,
+    other_headers: Vec<u32>,
+    distinct_other_headers: DistinctValues<[u8; 21]>,
     names: DistinctValues<[u32; 2]>,
     texts: TextColumnBuilder,
     files: Vec<u32>,
@@ -34,24 +36,26 @@ pub(crate) struct SegmentBuilder {
 
 impl SegmentBuilder {
     pub fn is_empty(&self) -> bool {
-        self.facts.is_empty()
+        self.outlines.is_empty()
     }
 
     pub fn is_full(&self) -> bool {
-        self.facts.len() == SEGMENT_GAMES
+        self.outlines.len() == SEGMENT_GAMES
     }
 
     pub fn push(&mut self, GameRecord { file, game_index, game }: &GameRecord, detail: KeptDetail) {
         let texts = &mut self.texts;
         let (written, shown) = (game.written_names(), game.players());
-        self.players.push([0, 1].map(|side| {
+        let names = [0, 1].map(|side| {
             let Some((written, shown)) = written[side].zip(shown[side]) else { return NO_NAME };
             let number = texts.number_of(written);
             let name = [number, if shown == written { number } else { texts.number_of(shown) }];
             self.names.number_of(&name) as u16
-        }));
+        });
         self.moves.push(game.play());
-        self.facts.push(game.facts.to_bytes());
+        let (headers, others) = PackedHeaders::split(&game.facts);
+        self.outlines.push(GameOutline { headers, names });
+        self.other_headers.push(self.distinct_other_headers.number_of(&others.to_bytes()));
         self.files.push(texts.number_of(file));
         self.game_indices.push(*game_index);
         self.events.push(game.event.as_ref().map_or(0, |event| 1 + texts.number_of(event)));
@@ -74,8 +78,9 @@ impl SegmentBuilder {
         let tag_names = self.distinct_tag_names.values.into_iter();
         Segment {
             moves: self.moves.finish(),
-            facts: self.facts.into(),
-            players: self.players.into(),
+            outlines: self.outlines.into(),
+            other_headers: IntegerColumn::of(&self.other_headers),
+            distinct_other_headers: self.distinct_other_headers.values.into(),
             names: self.names.values.into(),
             texts: self.texts.finish(),
             files: IntegerColumn::of(&self.files),

@@ -7,7 +7,8 @@ mod stored_game;
 
 use std::sync::OnceLock;
 
-use moveweave_rules::{GameKind, GameMoves};
+use bytemuck::{Pod, Zeroable};
+use moveweave_rules::{GameKind, GameMoves, PackedHeaders};
 
 pub(crate) use self::builder::SegmentBuilder;
 use self::moves::StoredMoveColumns;
@@ -20,8 +21,17 @@ use crate::search::PrefilterColumns;
 
 /// The most games in a segment. A row and one of four corners then fit in 16 bits.
 pub(crate) const SEGMENT_GAMES: usize = 1 << 14;
-/// The value in [`Segment::players`] for a side without a name.
+/// The value in [`GameOutline::names`] for a side without a name.
 pub(crate) const NO_NAME: u16 = u16::MAX;
+
+/// What the statistics of a position need to know about a game, which they read side by side.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct GameOutline {
+    pub headers: PackedHeaders,
+    /// For each side, an index into [`Segment::names`].
+    pub names: [u16; 2],
+}
 
 columns! {
     /// Consecutive games of a store, which never change. A segment refers to no other segment.
@@ -29,9 +39,11 @@ columns! {
     /// A condition or a search reads only the columns that it needs.
     pub(crate) struct Segment {
         pub moves: StoredMoveColumns,
-        pub facts: Column<[u8; 21]>,
-        /// For each game and side, an index into `names`.
-        pub players: Column<[u16; 2]>,
+        pub outlines: Column<GameOutline>,
+        /// For each game, an index into `distinct_other_headers`.
+        other_headers: IntegerColumn,
+        /// The typed headers that an outline lacks, as `GameHeaders::to_bytes` packs them.
+        distinct_other_headers: Column<[u8; 21]>,
         /// The texts of each distinct player: the name as written, and the name as it is shown.
         pub names: Column<[u32; 2]>,
         /// All texts of the segment. The other columns hold their numbers.
@@ -62,7 +74,7 @@ columns! {
 
 impl Segment {
     pub fn len(&self) -> usize {
-        self.facts.len()
+        self.outlines.len()
     }
 
     /// Returns every game's start and moves, by row.

@@ -15,7 +15,7 @@ columns! {
         /// Each game's black setup stones, white setup stones and moves, one game after another.
         moves: Column<Move>,
         chess_starts: Column<ChessStart>,
-        /// The [`GameKind::code`] of each kind that occurs, and the games of that kind.
+        /// The [`GameKind::code`] of each kind that occurs, and if there are several, its games.
         kinds: Vec<u64>,
         rows_of_kinds: Column<RowSet>,
     }
@@ -49,9 +49,16 @@ impl StoredMoveColumns {
     }
 
     /// Returns each kind of game that occurs, with its games.
-    pub fn kinds(&self) -> impl Iterator<Item = (GameKind, &RowSet)> {
-        let kinds = self.kinds.iter().map(|&code| GameKind::from_code(code as u8));
-        kinds.zip(self.rows_of_kinds.all())
+    pub fn kinds(&self) -> impl Iterator<Item = (GameKind, RowSet)> {
+        self.kinds.iter().enumerate().map(|(index, &code)| {
+            let is_alone = self.kinds.len() == 1;
+            let rows = if is_alone {
+                RowSet::first(self.games.len())
+            } else {
+                self.rows_of_kinds.get(index)
+            };
+            (GameKind::from_code(code as u8), rows)
+        })
     }
 
     #[inline]
@@ -126,7 +133,7 @@ impl StoredMoveColumnsBuilder {
             games: self.games.into(),
             moves: self.moves.into(),
             chess_starts: self.chess_starts.into(),
-            rows_of_kinds: kinds.values().copied().collect(),
+            rows_of_kinds: kinds.values().copied().filter(|_| kinds.len() > 1).collect(),
             kinds: kinds.into_keys().collect(),
         }
     }

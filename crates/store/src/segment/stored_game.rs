@@ -3,7 +3,8 @@
 use moveweave_formats::{GameRecord, header};
 use moveweave_rules::notes::GameNotes;
 use moveweave_rules::{
-    Color, DuplicateEvidence, Game, GameHeaders, GameKind, GameMoves, RawGameTags, Termination,
+    Color, DuplicateEvidence, Game, GameHeaders, GameKind, GameMoves, PackedHeaders, RawGameTags,
+    Termination,
 };
 
 use super::{NO_NAME, Segment};
@@ -43,7 +44,16 @@ impl<'a> StoredGame<'a> {
 
     #[inline(always)]
     pub fn facts(self) -> GameHeaders {
-        GameHeaders::from_bytes(self.segment.facts.get(self.id.row()))
+        self.packed_headers().joined(|| {
+            let index = self.segment.other_headers.index(self.id.row());
+            GameHeaders::from_bytes(self.segment.distinct_other_headers.get(index))
+        })
+    }
+
+    /// Returns the part of [`Self::facts`] that is fastest to read.
+    #[inline(always)]
+    pub fn packed_headers(self) -> PackedHeaders {
+        self.segment.outlines.get(self.id.row()).headers
     }
 
     pub fn file_name(self) -> &'a str {
@@ -118,7 +128,7 @@ impl<'a> StoredGame<'a> {
 
     #[inline(always)]
     fn name_index(self, side: Color) -> Option<usize> {
-        let index = self.segment.players.get(self.id.row())[side as usize];
+        let index = self.segment.outlines.get(self.id.row()).names[side as usize];
         (index != NO_NAME).then_some(index.into())
     }
 
