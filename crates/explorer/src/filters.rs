@@ -2,8 +2,9 @@
 
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_rules::{Color, Winner, named_enum};
+use moveweave_store::Selection;
 use moveweave_store::condition::Condition;
-use moveweave_store::{GameId, Selection};
+use moveweave_store::continuations::FilteredGames;
 
 use crate::config::ExplorerConfig;
 use crate::query::{ApiError, QueryParams};
@@ -26,12 +27,6 @@ pub struct GameFilter {
     /// For each colour that the player may have, the condition that selects their games with it.
     player_conditions: Vec<(Color, Condition)>,
     outcome: Option<GameOutcomeFilter>,
-}
-
-pub struct FilteredGames {
-    pub games: Selection,
-    /// For each colour that the filter's player may have, the games in which they have it.
-    by_color: Vec<(Color, Selection)>,
 }
 
 impl GameFilter {
@@ -98,17 +93,6 @@ impl GameOutcomeFilter {
             | (Self::Loss, Some(Color::White)) => Winner::Black,
             _ => Winner::White,
         }
-    }
-}
-
-impl FilteredGames {
-    pub fn has_player(&self) -> bool {
-        !self.by_color.is_empty()
-    }
-
-    /// Returns whether the filter's player has this colour in the game.
-    pub fn player_has_color(&self, game: GameId, color: Color) -> bool {
-        self.by_color.iter().any(|(own, games)| *own == color && games.contains(game))
     }
 }
 

@@ -5,14 +5,12 @@
 //! replies. The modules beside them compute, and the pages themselves are in `web/`.
 
 mod config;
-mod continuations;
 mod files;
 mod filters;
 mod names;
 mod network;
 mod novelty;
-mod paging;
-mod positions;
+mod periods;
 mod query;
 mod routes;
 mod server;
@@ -23,11 +21,12 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use moveweave_progress::Progress;
+use moveweave_store::continuations::FilteredGames;
 use moveweave_store::hits::Hits;
 use moveweave_store::search::SearchQuery;
 use moveweave_store::{LruCache, Selection};
 
-use self::filters::{FilteredGames, GameFilter};
+use self::filters::GameFilter;
 use self::names::NameSuggestions;
 use self::network::ExplorerNetworkAnalyses;
 use self::query::ApiError;

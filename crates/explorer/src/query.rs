@@ -5,8 +5,10 @@ use std::str::FromStr;
 
 use axum::http::StatusCode;
 use moveweave_report::words::shortened;
+use moveweave_store::paging::Paging;
 use serde::Serialize;
 
+pub const PAGING_PARAMETERS: [&str; 2] = ["sort", "offset"];
 /// Messages are cut to this length, because they may quote a long request.
 const LONGEST_MESSAGE: usize = 400;
 
@@ -72,6 +74,14 @@ impl QueryParams {
     pub fn texts(&self, name: &str) -> impl Iterator<Item = &str> {
         let named = self.parameters.iter().filter(move |(key, _)| key == name);
         named.map(|(_, value)| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    pub fn paging(&self) -> Result<Paging, ApiError> {
+        let Paging { sort, offset } = Paging::default();
+        Ok(Paging {
+            sort: self.get("sort")?.unwrap_or(sort),
+            offset: self.get("offset")?.unwrap_or(offset),
+        })
     }
 
     pub fn get<T: FromStr<Err: Display>>(&self, name: &str) -> Result<Option<T>, ApiError> {

@@ -21,7 +21,9 @@ pub struct GameHeaders {
 
 /// A sort key for when a game was played. A partial date sorts after the days in it, and a missing
 /// date after all others, so that neither wrongly counts as the first game.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct GameDateTimeSortKey(i64);
 
 impl GameDateTimeSortKey {

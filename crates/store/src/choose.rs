@@ -48,8 +48,8 @@ impl Selection {
             && choice.sample.is_none()
             && (!choice.keep_repeats || repeats == 0)
             && self.len() == store.len();
-        if let Some(totals) = store.usual_totals.as_ref().filter(|_| is_usual) {
-            chosen.set_totals(totals.clone());
+        if let Some(sums) = store.usual_sums.as_ref().filter(|_| is_usual) {
+            chosen.set_sums(sums.clone());
         }
         (chosen, counts)
     }

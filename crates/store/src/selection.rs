@@ -11,10 +11,12 @@ use moveweave_rules::{GameKind, GameMoves};
 use rayon::prelude::*;
 
 use crate::condition::{Condition, ConditionFilter, require_suited};
+use crate::continuations::ContinuationTable;
 use crate::diagnostics::lacking_in;
 use crate::id_set::GameIdSet;
 use crate::scores::GameScorer;
 use crate::segment::RowSet;
+use crate::totals::UsualSums;
 use crate::{
     ConditionDiagnostics, GameCountsByYear, GameGrouping, GameGroupingValue, GameId, GameStore,
     GameStoreBuilder, GameView, KeptDetail, LazyValue, ReadCounts, SelectedSegment,
@@ -42,6 +44,7 @@ pub(crate) struct CachedSums {
     pub years: LazyValue<GameCountsByYear>,
     pub totals: LazyValue<SelectionTotals>,
     pub scorer: LazyValue<GameScorer>,
+    pub first_moves: Option<Arc<ContinuationTable>>,
 }
 
 /// Conditions that were applied after the reading, and the games that they were applied to.
@@ -188,10 +191,13 @@ impl Selection {
         self.with_ids(GameIdSet::of_rows(rows.collect::<Vec<_>>()))
     }
 
-    pub(crate) fn set_totals(&mut self, totals: SelectionTotals) {
-        let years = Arc::new(totals.years.clone()).into();
-        let totals = Arc::new(totals).into();
-        self.cached = CachedSums { years, totals, ..CachedSums::default() }.into();
+    pub(crate) fn set_sums(&mut self, UsualSums { totals, first_moves }: UsualSums) {
+        self.cached = Arc::new(CachedSums {
+            years: Arc::new(totals.years.clone()).into(),
+            totals: totals.into(),
+            scorer: LazyValue::default(),
+            first_moves: Some(first_moves),
+        });
     }
 
     /// Returns the games whose indices in [`Self::ids`] are in a range.
@@ -258,10 +264,8 @@ impl Selection {
 
     /// Returns the games that meet every condition, with no check and no remarks on the conditions.
     pub fn matching(&self, conditions: &[Condition]) -> Self {
-        let Ok(matching) = self.matching_unless_cancelled(conditions, &Progress::default()) else {
-            unreachable!("nobody can cancel the work")
-        };
-        matching
+        let matching = self.matching_unless_cancelled(conditions, &Progress::default());
+        matching.expect("nobody can cancel the work")
     }
 
     /// Does the same as [`Self::matching`], which takes long if a condition replays the games.

@@ -11,7 +11,7 @@ use crate::copies::StoredCopies;
 use crate::id_set::GameIdSet;
 use crate::player_table::PlayerTable;
 use crate::segment::{RowSet, Segment, SegmentBuilder, StoredGame};
-use crate::totals::SelectionTotals;
+use crate::totals::UsualSums;
 use crate::{GameId, LazyValue, ReadCounts, StoredPlayerId};
 
 /// Games of any kind in input order, at two bytes a move and about 60 bytes a game.
@@ -23,8 +23,8 @@ pub struct GameStore {
     pub(crate) reading: ReadCounts,
     len: usize,
     pub(crate) copies: LazyValue<StoredCopies>,
-    /// The totals of the games that an analysis takes by default, if an index has them.
-    pub(crate) usual_totals: Option<SelectionTotals>,
+    /// The sums of the games that an analysis takes by default, if an index has them.
+    pub(crate) usual_sums: Option<UsualSums>,
     pub(crate) names: LazyValue<PlayerNameIndex>,
 }
 
@@ -40,7 +40,7 @@ impl GameStore {
             players,
             reading,
             copies: LazyValue::default(),
-            usual_totals: None,
+            usual_sums: None,
             names: LazyValue::default(),
         }
     }

@@ -9,6 +9,7 @@ use moveweave_rules::names::{GamesPerPlayerName, PlayerNameIndex};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::continuations::ContinuationTable;
 use crate::id_set::GameIdSet;
 use crate::scores::{ScoreModelAndPlayerRanks, ScoreModelFitCounts};
 use crate::segment::NO_NAME;
@@ -21,6 +22,13 @@ pub struct SelectionTotals {
     pub opening_games: usize,
     has_speed: [bool; GameSpeed::ALL.len()],
     pub scoring: Arc<ScoreModelAndPlayerRanks>,
+}
+
+/// What an index holds about the games that an analysis takes by default.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct UsualSums {
+    pub totals: Arc<SelectionTotals>,
+    pub first_moves: Arc<ContinuationTable>,
 }
 
 impl SelectionTotals {

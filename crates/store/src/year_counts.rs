@@ -26,7 +26,7 @@ impl GameCountsByYear {
 }
 
 /// Counts games by year in an array, which is several times as fast as [`GameCountsByYear`].
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct GamesInEachYear {
     undated: u32,
     first_year: u16,

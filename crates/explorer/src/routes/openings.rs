@@ -4,8 +4,13 @@ use std::sync::Arc;
 
 use moveweave_openings::OpeningLinePlan;
 use moveweave_progress::Cancelled;
+use moveweave_report::gains::if_representative;
 use moveweave_rules::{Game, GameKind, GameMoves, GoRank, Move, Position, WinDrawCounts};
 use moveweave_store::Selection;
+use moveweave_store::continuations::{
+    AskedPosition, ContinuationStats, ContinuationTable, FilteredGames, PlayerScore,
+    PositionOccurrence,
+};
 use moveweave_store::scores::Gain;
 use serde::Serialize;
 
@@ -15,11 +20,9 @@ use super::parts::{
 };
 use super::starts::{StartPositionCount, other_starts};
 use crate::ApiRequest;
-use crate::continuations::{ContinuationTable, CountedGames, PlayerScore, PositionGamesPerPeriod};
-use crate::filters::{self, FilteredGames, GameFilter};
-use crate::paging::Paging;
-use crate::positions::{AskedPosition, PositionOccurrence};
-use crate::query::{ApiError, QueryParams};
+use crate::filters::{self, GameFilter};
+use crate::periods::PositionGamesPerPeriod;
+use crate::query::{ApiError, PAGING_PARAMETERS, QueryParams};
 
 const MOST_CONTINUATIONS: usize = 50;
 
@@ -70,8 +73,34 @@ struct ContinuationEntry {
     first_place: Option<GameAtMove>,
     reference: Option<WinDrawCounts>,
     reference_gain: Option<Gain>,
-    played: Option<PlayerScore>,
-    faced: Option<PlayerScore>,
+    played: Option<PlayerScoreReply>,
+    faced: Option<PlayerScoreReply>,
+}
+
+#[derive(Serialize)]
+struct PlayerScoreReply {
+    games: u64,
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    rated: u64,
+    predicted_points: f64,
+    gain: Option<Gain>,
+}
+
+impl PlayerScoreReply {
+    fn if_any(score: &PlayerScore) -> Option<Self> {
+        let PlayerScore { games, wins, draws, losses, rated, predicted_points, ref gain } = *score;
+        (games > 0).then(|| Self {
+            games,
+            wins,
+            draws,
+            losses,
+            rated,
+            predicted_points,
+            gain: gain.gain(),
+        })
+    }
 }
 
 pub fn openings(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<OpeningsReply, ApiError> {
@@ -79,20 +108,17 @@ pub fn openings(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<Openin
     let (selection, asked, play) = (&explorer.selection, lookup.position(), lookup.asked.play());
     let kind = play.kind;
 
-    let paging = Paging::read(query)?;
-    let ((own, page), reference) = explorer.tasks.click("Counting the moves", |progress| {
-        let count = |all, filtered| {
-            ContinuationTable::count(CountedGames { all, filtered }, &asked, &paging, progress)
-        };
+    let paging = query.paging()?;
+    let (own, reference) = explorer.tasks.click("Counting the moves", |progress| {
+        let count = |all: &Selection, kept| all.continuations(kept, &asked, paging, progress);
         // The filter does not apply to the reference.
         let reference = explorer.config.reference.as_ref().map(|it| count(it.selection(), None));
-        let reference = reference.transpose()?.map(|(table, _)| table);
-        Ok::<_, Cancelled>((count(selection, Some(&lookup.kept))?, reference))
+        Ok::<_, Cancelled>((count(selection, Some(&lookup.kept))?, reference.transpose()?))
     })?;
-    let next_moves = own.moves_by_popularity(reference.as_ref());
+    let next_moves = own.moves_by_popularity(reference.as_deref());
     let listed = next_moves.iter().take(MOST_CONTINUATIONS);
-    let periods = own.periods();
-    let entry = |&mv| lookup.entry(selection, mv, (&own, &periods), reference.as_ref());
+    let periods = PositionGamesPerPeriod::of(&own.games_by_year());
+    let entry = |&mv| lookup.entry(selection, mv, (&own, &periods), reference.as_deref());
     // A corner lacks the rest of its board, which the predictor looks at.
     let model = explorer.config.model.as_deref().filter(|_| lookup.plan.corner.is_none());
 
@@ -111,7 +137,7 @@ pub fn openings(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<Openin
         periods,
         more_continuations: next_moves.len().saturating_sub(MOST_CONTINUATIONS),
         forecast: ForecastMove::after(model, play),
-        page: page.into_iter().map(|hit| game_at_hit(selection, hit)).collect(),
+        page: own.page.iter().map(|&hit| game_at_hit(selection, hit)).collect(),
     })
 }
 
@@ -119,7 +145,7 @@ impl OpeningsRequest {
     pub fn read(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<Self, ApiError> {
         let own = ["transpositions"];
         query.allow(
-            &[&line::PARAMETERS[..], &own, &filters::PARAMETERS, &Paging::PARAMETERS].concat(),
+            &[&line::PARAMETERS[..], &own, &filters::PARAMETERS, &PAGING_PARAMETERS].concat(),
         )?;
         let filter = GameFilter::read(&explorer.config, query)?;
         let merge_transpositions = query.get("transpositions")?.unwrap_or(true);
@@ -156,22 +182,23 @@ impl OpeningsRequest {
             hit
         });
         let in_reference = reference.map(|reference| reference.with(mv));
-        let if_any = |score: PlayerScore| (score.games > 0).then_some(score);
+        let gain =
+            |it: &ContinuationStats| if_representative(it.movers.gain(), it.results.finished());
 
         ContinuationEntry {
             mv: kind.move_text(mv),
             text: Position::after(play).notation(mv),
             opening: OpeningName::of(GameMoves { moves: &[play.moves, &[mv]].concat(), ..play }),
             results: continuation.results,
-            gain: continuation.gain(),
+            gain: gain(&continuation),
             mean_rating: continuation.mean_rating().map(|mean| rating_text(kind, mean)),
-            games_by_period: continuation.games_by_period(periods),
+            games_by_period: periods.count(&continuation.games_by_year),
             first: first.map(|hit| game_at_hit(selection, hit).game),
             first_place: first.map(|hit| game_at_hit(selection, hit)),
             reference: in_reference.as_ref().map(|it| it.results),
-            reference_gain: in_reference.and_then(|it| it.gain()),
-            played: if_any(continuation.played),
-            faced: if_any(continuation.faced),
+            reference_gain: in_reference.as_ref().and_then(gain),
+            played: PlayerScoreReply::if_any(&continuation.played),
+            faced: PlayerScoreReply::if_any(&continuation.faced),
         }
     }
 }

@@ -11,6 +11,7 @@ use moveweave_rules::{Color, Position};
 use moveweave_store::Selection;
 use moveweave_store::condition::Condition;
 use moveweave_store::hits::{ContinuationStatistics, Hits, QueryHitWithGameId};
+use moveweave_store::paging::{PageCollector, Paging};
 use moveweave_store::scores::Gain;
 use moveweave_store::search::{GoSearchTarget, SearchQuery};
 use rayon::prelude::*;
@@ -20,8 +21,7 @@ use serde_json::{Map, Value};
 use super::parts::{GameAtMove, fen};
 use crate::ApiRequest;
 use crate::filters::{self, GameFilter};
-use crate::paging::{PageCollector, Paging};
-use crate::query::{ApiError, QueryParams};
+use crate::query::{ApiError, PAGING_PARAMETERS, QueryParams};
 
 const MOST_CONTINUATIONS: usize = 50;
 
@@ -61,10 +61,10 @@ struct NextMoveBoardMark {
 pub fn search(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<SearchReply, ApiError> {
     let hits = find(explorer, query)?;
     let selection = &explorer.selection;
-    let paging = Paging::read(query)?;
+    let paging = query.paging()?;
     let page = explorer
         .tasks
-        .click("Sorting the games", |_| Ok::<_, Infallible>(page_of(&hits, &paging)))?;
+        .click("Sorting the games", |_| Ok::<_, Infallible>(page_of(&hits, paging)))?;
     let diagram = QueryAlternativeView::all(&hits).next().and_then(|sought| sought.diagram());
     let listed = hits.continuations.iter().take(MOST_CONTINUATIONS);
     let continuations = continuation_columns(&hits).into_batch();
@@ -84,7 +84,7 @@ pub fn search(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<SearchRe
 }
 
 pub fn find(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<Arc<Hits>, ApiError> {
-    query.allow(&[&["for"][..], &filters::PARAMETERS, &Paging::PARAMETERS].concat())?;
+    query.allow(&[&["for"][..], &filters::PARAMETERS, &PAGING_PARAMETERS].concat())?;
     let sought = read_sought(explorer, query).map_err(|why| ApiError::bad_parameter("for", why))?;
     let filter = GameFilter::read(&explorer.config, query)?;
 
@@ -96,7 +96,7 @@ pub fn find(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<Arc<Hits>,
 }
 
 /// Returns the first hit of each game on the requested page.
-fn page_of(hits: &Hits, paging: &Paging) -> Vec<QueryHitWithGameId> {
+fn page_of(hits: &Hits, paging: Paging) -> Vec<QueryHitWithGameId> {
     let batches = Vec::from_iter(hits.batches()).into_par_iter();
     let pages = batches.fold(
         || paging.collector(),

@@ -4,7 +4,7 @@ use super::{PASS, coordinates, point};
 use crate::{GameMoves, Move};
 
 /// One of the eight symmetries of a square.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, serde::Serialize, serde::Deserialize)]
 pub struct BoardSymmetry(u8);
 
 impl BoardSymmetry {

@@ -1,7 +1,6 @@
 //! Adds up the hits of consecutive games: their results, years and continuations.
 
 use std::collections::BTreeMap;
-use std::hint::black_box;
 
 use foldhash::HashMap;
 use moveweave_rules::{GameDateTimeSortKey, WinDrawCounts};
@@ -64,14 +63,14 @@ impl SearchHitTotals {
         mut found: Vec<QueryHitWithGameId>,
     ) {
         let first_player = selection.kind().first_player();
-        // The games lie far apart, and reading them all first lets the cache misses overlap.
-        for found in &found {
-            black_box(selection.game(found.game).packed_headers());
-        }
-        for of_game in found.chunk_by(|a, b| a.game == b.game) {
+        let games = || found.chunk_by(|a, b| a.game == b.game);
+        // The games lie far apart, and reading them in a pass of its own lets cache misses overlap.
+        let headers = Vec::from_iter(games().map(|it| selection.game(it[0].game).packed_headers()));
+        let scores = games().map(|it| scorer.score(selection.game(it[0].game), first_player));
+        let scores = Vec::from_iter(scores);
+
+        for ((of_game, headers), of_first_player) in games().zip(headers).zip(scores) {
             let game = selection.game(of_game[0].game);
-            let (headers, of_first_player) =
-                (game.packed_headers(), scorer.score(game, first_player));
             let winner = headers.winner();
             self.results.add(winner);
             self.games_by_year.add(headers.year());

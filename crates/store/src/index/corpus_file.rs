@@ -1,4 +1,4 @@
-//! The file that holds what spans the parts: the players, the copies, and the usual totals.
+//! The file that holds what spans the parts: the players, the copies, and the usual sums.
 
 use std::io::Write;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use crate::columns::{ColumnFileReader, ColumnFileWriter, Columns, RebuildFile};
 use crate::copies::StoredCopies;
 use crate::player_table::PlayerTable;
 use crate::segment::Segment;
-use crate::totals::SelectionTotals;
+use crate::totals::UsualSums;
 use crate::{DedupAndSampling, GameStore, InputFileSummary, ReadCounts, Selection};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ struct CorpusFileDescription {
     /// The parts that the file covers, each with the stamp that it had when it was last checked.
     parts: Vec<(PartVersion, FileStamp)>,
     segments: usize,
-    usual_totals: SelectionTotals,
+    usual_sums: UsualSums,
 }
 
 /// The contents of the file.
@@ -95,7 +95,7 @@ impl IndexedCorpus {
         let CorpusTables { description, players, copies } = self.tables.expect("there are tables");
         let mut store = GameStore::new(self.segments, players, self.reading);
         store.copies = copies.into();
-        store.usual_totals = Some(description.usual_totals);
+        store.usual_sums = Some(description.usual_sums);
         store
     }
 }
@@ -128,8 +128,8 @@ impl CorpusTables {
         });
         store.copies = copies.clone().into();
         let (usual, _) = Selection::from(store).choose(DedupAndSampling::USUAL);
-        let usual_totals = SelectionTotals::clone(&usual.totals());
-        let description = CorpusFileDescription { parts, segments: segments.len(), usual_totals };
+        let usual_sums = UsualSums { totals: usual.totals(), first_moves: usual.first_moves() };
+        let description = CorpusFileDescription { parts, segments: segments.len(), usual_sums };
         Self { description, players, copies }
     }
 

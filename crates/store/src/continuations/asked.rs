@@ -2,8 +2,10 @@
 
 use moveweave_rules::go::{BoardSymmetry, GoCornerRegion};
 use moveweave_rules::{CanonicalPosition, Color, GameKind, GameMoves, Move, PositionKey};
-use moveweave_store::positions::{CornerLineOrigin, PositionLookup, PositionVisit};
-use moveweave_store::{GameId, SelectedSegment, StoredGame};
+use serde::{Deserialize, Serialize};
+
+use crate::positions::{CornerLineOrigin, PositionLookup, PositionVisit};
+use crate::{GameId, SelectedSegment, StoredGame};
 
 /// The position on the user's board, and how games may come to it.
 pub struct AskedPosition<'a> {
@@ -16,7 +18,7 @@ pub struct AskedPosition<'a> {
 }
 
 /// A game or a corner, at the first ply at which it has the user's position.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct PositionOccurrence {
     pub game: GameId,
     /// The corner's index in [`GoCornerRegion::usual`], or `None` for a whole game.
@@ -41,6 +43,12 @@ impl<'a> AskedPosition<'a> {
             canonical: CanonicalPosition::after(play, true),
             lookup: (!awaits_its_start).then(|| PositionLookup::after(play, in_corners)),
         }
+    }
+
+    /// Returns whether this is the usual start of whole games, by any way of reaching it.
+    pub(super) fn is_start(&self) -> bool {
+        let is_start = self.play == GameMoves::from_start(self.play.kind, &[]);
+        is_start && !self.in_corners && self.merges_transpositions
     }
 
     pub fn awaits_its_start(&self) -> bool {

@@ -1,15 +1,14 @@
 //! Sorts a list of games and picks one page of it.
 
 use moveweave_rules::{GameDateTimeSortKey, GameHeaders, PackedHeaders, named_enum};
-use moveweave_store::StoredGame;
 
+use crate::StoredGame;
 use crate::continuations::ratings;
-use crate::query::{ApiError, QueryParams};
 
 const GAMES_A_PAGE: usize = 20;
 
 named_enum! {
-    enum GameSortOrder {
+    pub enum GameSortOrder {
         Newest = "newest",
         Oldest = "oldest",
         Strongest = "strongest",
@@ -48,21 +47,21 @@ impl GameSortOrder {
     }
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Paging {
-    sort: GameSortOrder,
-    offset: usize,
+    pub sort: GameSortOrder,
+    pub offset: usize,
+}
+
+impl Default for Paging {
+    fn default() -> Self {
+        Self { sort: GameSortOrder::Newest, offset: 0 }
+    }
 }
 
 impl Paging {
-    pub const PARAMETERS: [&str; 2] = ["sort", "offset"];
-
-    pub fn read(query: &QueryParams) -> Result<Self, ApiError> {
-        let sort = query.get("sort")?.unwrap_or(GameSortOrder::Newest);
-        Ok(Self { sort, offset: query.get("offset")?.unwrap_or(0) })
-    }
-
-    pub fn collector<T>(&self) -> PageCollector<T> {
-        let Self { sort, offset } = *self;
+    pub fn collector<T>(self) -> PageCollector<T> {
+        let Self { sort, offset } = self;
         PageCollector { sort, offset, best: Vec::new(), last_key: None }
     }
 }

@@ -1,0 +1,37 @@
+//! Divides the years in which a position was reached into a few equal periods.
+
+use moveweave_store::GamesInEachYear;
+use serde::Serialize;
+
+const MOST_PERIODS: u16 = 30;
+
+/// The number of games at a position in each period.
+#[derive(Serialize)]
+pub struct PositionGamesPerPeriod {
+    first_year: u16,
+    /// The length of each period in years.
+    years: u16,
+    games: Vec<u32>,
+}
+
+impl PositionGamesPerPeriod {
+    pub fn of(by_year: &GamesInEachYear) -> Self {
+        let years = || by_year.iter().map(|(year, _)| year);
+        let Some((first_year, last_year)) = years().next().zip(years().next_back()) else {
+            return Self { first_year: 0, years: 1, games: Vec::new() };
+        };
+        let span = last_year - first_year;
+        let years = span / MOST_PERIODS + 1;
+        let empty = Self { first_year, years, games: vec![0; usize::from(span / years) + 1] };
+        Self { games: empty.count(by_year), ..empty }
+    }
+
+    /// Counts some of the position's games in each of these periods.
+    pub fn count(&self, by_year: &GamesInEachYear) -> Vec<u32> {
+        let mut games = vec![0; self.games.len()];
+        for (year, count) in by_year.iter() {
+            games[usize::from((year - self.first_year) / self.years)] += count;
+        }
+        games
+    }
+}

@@ -1,0 +1,190 @@
+//! Counts the moves that are played from a position: how often, when, and with what results.
+
+mod asked;
+mod stats;
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use moveweave_progress::{Cancelled, Progress};
+use moveweave_rules::{Color, GameMoves, Move, WinDrawCounts};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub use self::asked::{AskedPosition, PositionOccurrence};
+pub(crate) use self::stats::ratings;
+pub use self::stats::{ContinuationStats, PlayerScore};
+use crate::paging::{PageCollector, Paging};
+use crate::scores::GameScorer;
+use crate::{GamesInEachYear, Selection};
+
+/// The number of games whose moves and scores are looked up before any of them is added up.
+const GAMES_A_BATCH: usize = 512;
+
+/// The games that a filter keeps.
+pub struct FilteredGames {
+    pub games: Selection,
+    /// For each colour that the filter's player may have, the games in which they have it.
+    pub by_color: Vec<(Color, Selection)>,
+}
+
+/// The games that reach a position: their next moves, and one page of them.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct ContinuationTable {
+    /// The statistics of each next move. The move `None` stands for the games that end here.
+    by_move: Vec<(Option<Move>, ContinuationStats)>,
+    /// The index in `by_move` of each move, by [`key_of`].
+    indices: HashMap<u32, usize>,
+    pub page: Vec<PositionOccurrence>,
+}
+
+#[inline(always)]
+fn key_of(mv: Option<Move>) -> u32 {
+    mv.map_or(u32::MAX, |mv| mv.0.into())
+}
+
+/// What stays the same while the games of one position are counted.
+struct ContinuationCount<'a> {
+    /// All games before any filter, to which `scorer` is fitted.
+    all: &'a Selection,
+    scorer: &'a GameScorer,
+    to_move: Color,
+    /// The games of the filter's player by colour, if the filter names one.
+    by_color: &'a [(Color, Selection)],
+}
+
+impl Selection {
+    /// Counts the games that reach a position, among these or the `filtered` ones of them.
+    pub fn continuations(
+        &self,
+        filtered: Option<&FilteredGames>,
+        asked: &AskedPosition<'_>,
+        paging: Paging,
+        progress: &Progress,
+    ) -> Result<Arc<ContinuationTable>, Cancelled> {
+        let games = filtered.map_or(self, |kept| &kept.games);
+        // A start of Chess960 is neither the player's move nor the opponent's.
+        let player = filtered.filter(|_| !asked.awaits_its_start());
+        let by_color = player.map_or(&[][..], |kept| &kept.by_color);
+        let is_first_page = asked.is_start() && paging == Paging::default();
+        if let Some(known) = &self.cached.first_moves
+            && is_first_page
+            && by_color.is_empty()
+            && games.len() == self.len()
+        {
+            return Ok(known.clone());
+        }
+
+        let (scorer, to_move) = (&self.scorer(), asked.side_to_move());
+        let count = ContinuationCount { all: self, scorer, to_move, by_color };
+        let empty = || (ContinuationTable::default(), paging.collector());
+        let parts = games.par_segment_runs().try_fold(empty, |(mut table, mut page), segment| {
+            progress.check()?;
+            for batch in asked.find(segment).chunks(GAMES_A_BATCH) {
+                count.add(batch, &mut table, &mut page);
+            }
+            Ok((table, page))
+        });
+        let (table, page) = parts.try_reduce(empty, |(mut table, page), (later, later_page)| {
+            for (mv, stats) in later.by_move {
+                let index = table.index_of(mv);
+                table.by_move[index].1.merge(stats);
+            }
+            Ok((table, PageCollector::followed_by(page, later_page)))
+        })?;
+        Ok(ContinuationTable { page: page.finish(), ..table }.into())
+    }
+
+    /// Returns the table of the start position, which a corpus's index holds as it has every game.
+    pub(crate) fn first_moves(&self) -> Arc<ContinuationTable> {
+        let start = AskedPosition::new(GameMoves::from_start(self.kind(), &[]), false, true);
+        let table = self.continuations(None, &start, Paging::default(), &Progress::default());
+        table.expect("nobody can cancel the work")
+    }
+}
+
+impl ContinuationCount<'_> {
+    /// Adds some games in several passes. In one pass each sum's address would end a long chain of
+    /// reads, and the processor could not begin the next game before it.
+    fn add(
+        &self,
+        batch: &[PositionOccurrence],
+        table: &mut ContinuationTable,
+        page: &mut PageCollector<PositionOccurrence>,
+    ) {
+        let Self { all, scorer, to_move, by_color } = *self;
+        let indices = Vec::from_iter(batch.iter().map(|found| table.index_of(found.next)));
+        let score =
+            |it: &PositionOccurrence| scorer.score(all.game(it.game), it.color_in_game(to_move));
+        let mut scores = Vec::from_iter(batch.iter().map(score));
+
+        for ((found, &index), score) in batch.iter().zip(&indices).zip(&mut scores) {
+            let (game, stats) = (all.game(found.game), &mut table.by_move[index].1);
+            page.offer(game, found);
+            stats.add(game, found);
+            if !by_color.is_empty() {
+                let is_own = |color| {
+                    by_color.iter().any(|(own, games)| *own == color && games.contains(found.game))
+                };
+                *score = stats
+                    .add_own_scores(game, found.color_in_game(to_move), scorer, is_own)
+                    .or(*score);
+            }
+        }
+        for (index, score) in indices.into_iter().zip(scores) {
+            score.inspect(|&side| table.by_move[index].1.movers.add_side(side));
+        }
+    }
+}
+
+impl ContinuationTable {
+    /// Returns a move's index in `by_move`, and adds the move if it is new.
+    #[inline(always)]
+    fn index_of(&mut self, mv: Option<Move>) -> usize {
+        self.indices.get(&key_of(mv)).copied().unwrap_or_else(|| self.add_move(mv))
+    }
+
+    #[cold]
+    fn add_move(&mut self, mv: Option<Move>) -> usize {
+        self.indices.insert(key_of(mv), self.by_move.len());
+        self.by_move.push((mv, ContinuationStats::default()));
+        self.by_move.len() - 1
+    }
+
+    fn stats(&self, mv: Move) -> Option<&ContinuationStats> {
+        self.indices.get(&key_of(Some(mv))).map(|&index| &self.by_move[index].1)
+    }
+
+    /// Counts all games at the position by year, including those that end there.
+    pub fn games_by_year(&self) -> GamesInEachYear {
+        let by_move = self.by_move.iter().map(|(_, next)| next.games_by_year.clone());
+        by_move.reduce(GamesInEachYear::merged).unwrap_or_default()
+    }
+
+    /// Returns the results of all games at the position, including those that end there.
+    pub fn results(&self) -> WinDrawCounts {
+        let mut results = WinDrawCounts::default();
+        self.by_move.iter().for_each(|(_, next)| results.merge(next.results));
+        results
+    }
+
+    /// Returns the statistics of the games that continue with `mv`, which may be empty.
+    pub fn with(&self, mv: Move) -> ContinuationStats {
+        self.stats(mv).cloned().unwrap_or_default()
+    }
+
+    /// Returns the moves played here or in the reference, by popularity here and then there.
+    pub fn moves_by_popularity(&self, reference: Option<&Self>) -> Vec<Move> {
+        let tables = [self].into_iter().chain(reference);
+        let mut moves =
+            Vec::from_iter(tables.flat_map(|it| it.by_move.iter().filter_map(|&(mv, _)| mv)));
+
+        moves.sort_by_cached_key(|&mv| {
+            let games = |all: &Self| all.stats(mv).map_or(0, |it| it.results.games);
+            (Reverse(games(self)), Reverse(reference.map(games)), mv)
+        });
+        moves.dedup();
+        moves
+    }
+}
