@@ -352,6 +352,8 @@ class GrowthOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
 
 
 class ImportOptions(SelectionGroup, CommonGroup, total=False):
+    no_index: bool | None
+    """Write no index; the first search, explorer or database on the corpus will make it."""
     output: Required[Path]
     """The corpus folder."""
     force: bool
@@ -593,6 +595,8 @@ class ClusterImportOptions(TypedDict, total=False):
     """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
     one.
     """
+    no_index: bool | None
+    """Write no index; the first search, explorer or database on the corpus will make it."""
     output: Required[Path]
     """The corpus folder."""
     quiet: bool

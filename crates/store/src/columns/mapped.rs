@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use bytes::Bytes;
 use memmap2::Mmap;
 use moveweave_formats::ReadError;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// The bytes that share a checksum. This is the usual page, which the system reads at once anyway.
 pub(super) const BLOCK_BYTES: usize = 4096;
@@ -42,13 +42,14 @@ pub(super) fn map(file: &File) -> io::Result<Bytes> {
 
 /// Returns a block's checksum, which depends on its place, so that a moved block is damage too.
 pub(super) fn checksum(block: &[u8], number: usize) -> BlockChecksum {
-    (xxh3_64_with_seed(&xxhash_rust::xxh3::xxh3_64(block).to_le_bytes(), number as u64) as u32)
-        .to_le_bytes()
+    let mut hasher = crc32fast::Hasher::new_with_initial(number as u32);
+    hasher.update(block);
+    hasher.finalize().to_le_bytes()
 }
 
 /// Returns the hash by which a rebuilt file is known to equal the damaged one as it was written.
 pub(super) fn identity(checksums: &[u8]) -> u64 {
-    xxhash_rust::xxh3::xxh3_64(checksums)
+    xxh3_64(checksums)
 }
 
 impl MappedFile {

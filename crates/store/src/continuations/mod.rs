@@ -16,11 +16,7 @@ pub use self::asked::{AskedPosition, PositionOccurrence};
 pub(crate) use self::stats::ratings;
 pub use self::stats::{ContinuationStats, PlayerScore};
 use crate::paging::{PageCollector, Paging};
-use crate::scores::GameScorer;
 use crate::{GamesInEachYear, Selection};
-
-/// The number of games whose moves and scores are looked up before any of them is added up.
-const GAMES_A_BATCH: usize = 512;
 
 /// The games that a filter keeps.
 pub struct FilteredGames {
@@ -42,16 +38,6 @@ pub struct ContinuationTable {
 #[inline(always)]
 fn key_of(mv: Option<Move>) -> u32 {
     mv.map_or(u32::MAX, |mv| mv.0.into())
-}
-
-/// What stays the same while the games of one position are counted.
-struct ContinuationCount<'a> {
-    /// All games before any filter, to which `scorer` is fitted.
-    all: &'a Selection,
-    scorer: &'a GameScorer,
-    to_move: Color,
-    /// The games of the filter's player by colour, if the filter names one.
-    by_color: &'a [(Color, Selection)],
 }
 
 impl Selection {
@@ -77,20 +63,24 @@ impl Selection {
         }
 
         let (scorer, to_move) = (&self.scorer(), asked.side_to_move());
-        let count = ContinuationCount { all: self, scorer, to_move, by_color };
         let empty = || (ContinuationTable::default(), paging.collector());
         let parts = games.par_segment_runs().try_fold(empty, |(mut table, mut page), segment| {
             progress.check()?;
-            for batch in asked.find(segment).chunks(GAMES_A_BATCH) {
-                count.add(batch, &mut table, &mut page);
+            for found in &asked.find(segment) {
+                let (game, mover) = (self.game(found.game), found.color_in_game(to_move));
+                let stats = table.stats_mut(found.next);
+                page.offer(game, found);
+                stats.add(game, found);
+                let of_mover = match by_color {
+                    [] => scorer.score(game, mover),
+                    _ => stats.add_own_scores(game, mover, scorer, by_color),
+                };
+                of_mover.inspect(|&side| stats.movers.add_side(side));
             }
             Ok((table, page))
         });
         let (table, page) = parts.try_reduce(empty, |(mut table, page), (later, later_page)| {
-            for (mv, stats) in later.by_move {
-                let index = table.index_of(mv);
-                table.by_move[index].1.merge(stats);
-            }
+            later.by_move.into_iter().for_each(|(mv, stats)| table.stats_mut(mv).merge(stats));
             Ok((table, PageCollector::followed_by(page, later_page)))
         })?;
         Ok(ContinuationTable { page: page.finish(), ..table }.into())
@@ -104,45 +94,11 @@ impl Selection {
     }
 }
 
-impl ContinuationCount<'_> {
-    /// Adds some games in several passes. In one pass each sum's address would end a long chain of
-    /// reads, and the processor could not begin the next game before it.
-    fn add(
-        &self,
-        batch: &[PositionOccurrence],
-        table: &mut ContinuationTable,
-        page: &mut PageCollector<PositionOccurrence>,
-    ) {
-        let Self { all, scorer, to_move, by_color } = *self;
-        let indices = Vec::from_iter(batch.iter().map(|found| table.index_of(found.next)));
-        let score =
-            |it: &PositionOccurrence| scorer.score(all.game(it.game), it.color_in_game(to_move));
-        let mut scores = Vec::from_iter(batch.iter().map(score));
-
-        for ((found, &index), score) in batch.iter().zip(&indices).zip(&mut scores) {
-            let (game, stats) = (all.game(found.game), &mut table.by_move[index].1);
-            page.offer(game, found);
-            stats.add(game, found);
-            if !by_color.is_empty() {
-                let is_own = |color| {
-                    by_color.iter().any(|(own, games)| *own == color && games.contains(found.game))
-                };
-                *score = stats
-                    .add_own_scores(game, found.color_in_game(to_move), scorer, is_own)
-                    .or(*score);
-            }
-        }
-        for (index, score) in indices.into_iter().zip(scores) {
-            score.inspect(|&side| table.by_move[index].1.movers.add_side(side));
-        }
-    }
-}
-
 impl ContinuationTable {
-    /// Returns a move's index in `by_move`, and adds the move if it is new.
     #[inline(always)]
-    fn index_of(&mut self, mv: Option<Move>) -> usize {
-        self.indices.get(&key_of(mv)).copied().unwrap_or_else(|| self.add_move(mv))
+    fn stats_mut(&mut self, mv: Option<Move>) -> &mut ContinuationStats {
+        let index = self.indices.get(&key_of(mv)).copied().unwrap_or_else(|| self.add_move(mv));
+        &mut self.by_move[index].1
     }
 
     #[cold]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::PositionOccurrence;
 use crate::scores::{GameScorer, ScoreGainSums, ScoredSide};
-use crate::{GamesInEachYear, StoredGame};
+use crate::{GamesInEachYear, Selection, StoredGame};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct ContinuationStats {
@@ -75,21 +75,27 @@ impl ContinuationStats {
         }
     }
 
-    /// Adds a game to the scores of the filter's player, who has the colours that `is_own` accepts.
-    /// Returns the score of the game's mover, if that is the player.
+    /// Adds a game to the scores of the filter's player, whose games `by_color` has, and returns
+    /// the score of the game's mover.
+    #[inline(never)]
     pub(super) fn add_own_scores(
         &mut self,
         game: StoredGame<'_>,
         mover: Color,
         scorer: &GameScorer,
-        is_own: impl Fn(Color) -> bool,
+        by_color: &[(Color, Selection)],
     ) -> Option<ScoredSide> {
+        let is_own =
+            |color| by_color.iter().any(|(own, games)| *own == color && games.contains(game.id()));
         let winner = game.packed_headers().winner();
         let as_subject = |color| scorer.score(game, color).map(|it| it.as_subject(game));
         if is_own(!mover) {
             self.faced.add(winner, !mover, as_subject(!mover));
         }
-        let of_mover = is_own(mover).then(|| as_subject(mover))?;
+        if !is_own(mover) {
+            return scorer.score(game, mover);
+        }
+        let of_mover = as_subject(mover);
         self.played.add(winner, mover, of_mover);
         of_mover
     }

@@ -66,11 +66,10 @@ impl SearchHitTotals {
         let games = || found.chunk_by(|a, b| a.game == b.game);
         // The games lie far apart, and reading them in a pass of its own lets cache misses overlap.
         let headers = Vec::from_iter(games().map(|it| selection.game(it[0].game).packed_headers()));
-        let scores = games().map(|it| scorer.score(selection.game(it[0].game), first_player));
-        let scores = Vec::from_iter(scores);
 
-        for ((of_game, headers), of_first_player) in games().zip(headers).zip(scores) {
+        for (of_game, headers) in games().zip(headers) {
             let game = selection.game(of_game[0].game);
+            let of_first_player = scorer.score(game, first_player);
             let winner = headers.winner();
             self.results.add(winner);
             self.games_by_year.add(headers.year());
