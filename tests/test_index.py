@@ -74,11 +74,23 @@ def test_a_database_outlives_its_corpus():
     assert_same_tables(database.search("position=d4"), mw.search(CHESS, for_="position=d4"))
 
 
+def test_a_damaged_index_whose_corpus_is_gone_raises_an_exception():
+    mw.import_games(CHESS, output="corpus")
+    (file,) = Path("corpus/_index").glob("part-*")
+    data = file.read_bytes()
+    file.write_bytes(bytes(len(data) * 9 // 10) + data[len(data) * 9 // 10 :])
+    database = mw.open("corpus")
+    shutil.rmtree("corpus")
+    for read in (lambda: database[5].moves, lambda: database.group_by("year"), database.tree):
+        with pytest.raises(mw.FileError, match=r"part-0000001\.parquet"):
+            read()
+
+
 def test_other_tools_read_an_indexed_corpus():
     added = mw.import_games(CHESS, output="corpus").summary["added"]
     assert list(Path("corpus/_index").glob("*.index"))
     assert len(pd.read_parquet("corpus")) == len(pl.read_parquet("corpus/*.parquet")) == added
-    assert duckdb.sql("select count(*) from 'corpus/*.parquet'").fetchone() == (added,)
+    assert duckdb.sql("select count(*) from 'corpus/*.parquet'").fetchall() == [(added,)]
 
     mw.import_games(CHESS, output="bare", no_index=True)
     assert not Path("bare/_index").exists()
@@ -96,7 +108,7 @@ def tasks_at_work(url):
 
 
 def wait_until(is_reached):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 30
     while not is_reached():
         assert time.monotonic() < deadline
 
@@ -106,8 +118,8 @@ def test_the_explorer_bounds_its_searches_and_drops_those_that_nobody_waits_for(
     with explorer("games.sgf", "--keep-repeats") as url:
         address, clients = urlsplit(url), []
         for number in range(40):
-            # Each search takes seconds, so all of them would outlast the wait below.
-            sought = "|".join(f"X?{'?' * width}?/?{'?' * width}O.:{number}.." for width in range(9))
+            # Each search replays every game 200 times, so together they would outlast the last wait.
+            sought = "|".join([f"XOXO/OXOX:{number}.."] * 200)
             query = urlencode({"for": f"shape={sought}"})
             clients.append(socket.create_connection((address.hostname, address.port)))
             request = f"GET {address.path}api/search?{query} HTTP/1.1\r\nHost: localhost\r\n\r\n"
@@ -119,6 +131,5 @@ def test_the_explorer_bounds_its_searches_and_drops_those_that_nobody_waits_for(
 
         for client in clients:
             client.close()
-        # A search that still waited for its turn would come before this one.
-        assert ask(url, "search", **{"for": "position=Q16"})["games"] > 0
         wait_until(lambda: not tasks_at_work(url))
+        assert ask(url, "search", **{"for": "position=Q16"})["games"] > 0

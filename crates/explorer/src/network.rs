@@ -32,7 +32,8 @@ pub struct ExplorerNetworkAnalyses {
     ranked: LazyResult<NetworkWithRankings>,
     /// The spectra of G and of its dual G*.
     spectra: [LazyResult<Arc<Spectrum>>; 2],
-    communities: LazyResult<Vec<LabelledCommunity>>,
+    /// The communities without and with those of the eigenvectors, which the solver may not find.
+    communities: [LazyResult<Vec<LabelledCommunity>>; 2],
 }
 
 pub struct NetworkWithTotals {
@@ -66,7 +67,7 @@ impl ExplorerNetworkAnalyses {
                 sampled: LazyResult::default(),
                 ranked: LazyResult::default(),
                 spectra: Default::default(),
-                communities: LazyResult::default(),
+                communities: Default::default(),
             },
         )
     }
@@ -129,18 +130,23 @@ impl ExplorerNetworkAnalyses {
         let network = &self.counted(tasks)?.network;
         let matrix = &self.ranked(tasks)?.matrix;
         let spectrum = self.spectrum(false, tasks).ok();
-        let communities = self.communities.get(tasks, "Finding communities", |progress| {
-            let settings = CommunitySettings::by(Method::Ancestry);
-            let found = spectrum.map(|spectrum| matrix.communities(spectrum, settings, progress));
-            let mut found = found.transpose()?.unwrap_or_default();
-            found.sort_by(|a, b| {
-                b.persistence.unwrap_or(0.0).total_cmp(&a.persistence.unwrap_or(0.0))
-            });
+        let communities = self.communities[usize::from(spectrum.is_some())].get(
+            tasks,
+            "Finding communities",
+            |progress| {
+                let settings = CommunitySettings::by(Method::Ancestry);
+                let found =
+                    spectrum.map(|spectrum| matrix.communities(spectrum, settings, progress));
+                let mut found = found.transpose()?.unwrap_or_default();
+                found.sort_by(|a, b| {
+                    b.persistence.unwrap_or(0.0).total_cmp(&a.persistence.unwrap_or(0.0))
+                });
 
-            let mut all = matrix.partition(false, LEIDEN_RESOLUTION, self.config.seed)?;
-            all.extend(found);
-            Ok::<_, AnalysisError>(network.labelled(all, progress)?)
-        });
+                let mut all = matrix.partition(false, LEIDEN_RESOLUTION, self.config.seed)?;
+                all.extend(found);
+                Ok::<_, AnalysisError>(network.labelled(all, progress)?)
+            },
+        );
         Ok(communities?)
     }
 }

@@ -22,7 +22,7 @@ use crate::{ApiRequest, Explorer, routes};
 
 const LONGEST_QUERY: usize = 8000;
 /// The most requests that are handled at once. Many may only be waiting for one slow task.
-const WORKERS: usize = 64;
+const WORKERS: usize = 512;
 const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
 const SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \

@@ -94,7 +94,7 @@ def _unsigned(name: str, value: int) -> int:
 
 @command("open")
 def open(*inputs: Input, **options: Unpack[OpenOptions]) -> Database:
-    """Reads and checks games once, and keeps them in memory.
+    """Reads and checks games once, and keeps them in memory. A corpus opens at once, by its index.
 
     >>> games = open("samples/stockfish.pgn.gz")
     >>> games.where("opening=e4 c5")[0].moves[:2]

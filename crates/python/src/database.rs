@@ -5,7 +5,7 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 
 use crate::notes::Variation;
-use crate::work::{exception, interruptible};
+use crate::work::{exception, interruptible, reading};
 
 #[pyclass(frozen, module = "moveweave._native")]
 pub struct Database(pub moveweave::Database);
@@ -29,12 +29,12 @@ impl Database {
         self.0.len()
     }
 
-    fn __str__(&self, py: Python<'_>) -> String {
-        py.detach(|| self.0.to_string())
+    fn __str__(&self, py: Python<'_>) -> PyResult<String> {
+        py.detach(|| reading(|| self.0.to_string()))
     }
 
-    fn warnings(&self) -> Vec<String> {
-        self.0.warnings()
+    fn warnings(&self) -> PyResult<Vec<String>> {
+        reading(|| self.0.warnings())
     }
 
     fn game(&self, index: usize) -> PyResult<Game> {
@@ -50,16 +50,16 @@ impl Database {
         interruptible(py, &Progress::default(), move || database.select(conditions)).map(Self)
     }
 
-    fn sample(&self, py: Python<'_>, size: u64, seed: u64) -> Self {
-        py.detach(|| Self(self.0.sample(size, seed)))
+    fn sample(&self, py: Python<'_>, size: u64, seed: u64) -> PyResult<Self> {
+        py.detach(|| reading(|| Self(self.0.sample(size, seed))))
     }
 
-    fn half_of_players(&self, py: Python<'_>, seed: u64) -> Self {
-        py.detach(|| Self(self.0.half_of_players(seed)))
+    fn half_of_players(&self, py: Python<'_>, seed: u64) -> PyResult<Self> {
+        py.detach(|| reading(|| Self(self.0.half_of_players(seed))))
     }
 
     fn group_by(&self, py: Python<'_>, key: &str) -> PyResult<Vec<(PyGroupKey, Self)>> {
-        let groups = py.detach(|| self.0.group_by(key)).map_err(exception)?;
+        let groups = py.detach(|| reading(|| self.0.group_by(key)))?.map_err(exception)?;
         let key = |key| match key {
             GroupKey::Number(number) => PyGroupKey::Number(number),
             other => PyGroupKey::Text(other.to_string()),
@@ -77,24 +77,24 @@ impl Game {
     fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         Ok(pythonize::pythonize(
             py,
-            &bindings::GameListingFields::of(&bindings::game_record(&self.0)),
+            &bindings::GameListingFields::of(&reading(|| bindings::game_record(&self.0))?),
         )?)
     }
 
     fn main_line(&self) -> PyResult<Variation> {
-        self.0.main_line().map(Variation).map_err(exception)
+        reading(|| self.0.main_line())?.map(Variation).map_err(exception)
     }
 
-    fn plies(&self) -> usize {
-        self.0.moves().len()
+    fn plies(&self) -> PyResult<usize> {
+        reading(|| self.0.moves().len())
     }
 
     fn position(&self, ply: usize) -> PyResult<Position> {
-        self.0.position(ply).map(Position).ok_or_else(|| PyIndexError::new_err(ply))
+        reading(|| self.0.position(ply))?.map(Position).ok_or_else(|| PyIndexError::new_err(ply))
     }
 
-    fn positions(&self) -> Vec<Position> {
-        self.0.positions().map(Position).collect()
+    fn positions(&self) -> PyResult<Vec<Position>> {
+        reading(|| self.0.positions().map(Position).collect())
     }
 }
 

@@ -4,6 +4,7 @@ use std::panic::resume_unwind;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use moveweave::bindings::catch_corpus_damage;
 use moveweave::{Error, ErrorKind, Progress};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::import_exception;
@@ -31,6 +32,11 @@ pub fn exception(error: Error) -> PyErr {
     }
 }
 
+/// Runs work that reads stored games, and raises an exception if their corpus is beyond repair.
+pub fn reading<T>(work: impl FnOnce() -> T) -> PyResult<T> {
+    catch_corpus_damage(work).map_err(|damage| exception(damage.into()))
+}
+
 /// Runs `work` on another thread, so that Python's main thread is free to handle signals.
 pub fn interruptible<T: Send + 'static>(
     py: Python<'_>,
@@ -38,6 +44,7 @@ pub fn interruptible<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Error> + Send + 'static,
 ) -> PyResult<T> {
     let (sender, mut receiver) = mpsc::channel();
+    let work = move || catch_corpus_damage(work)?;
     let worker = std::thread::Builder::new().spawn(move || _ = sender.send(work()))?;
     loop {
         let waiting = &mut receiver;

@@ -44,11 +44,11 @@ impl Selection {
         if choice.one_kind {
             chosen = chosen.of_kind(chosen.kind);
         }
-        let is_usual = choice.one_kind
+        let is_default = choice.one_kind
             && choice.sample.is_none()
             && (!choice.keep_repeats || repeats == 0)
             && self.len() == store.len();
-        if let Some(sums) = store.usual_sums.as_ref().filter(|_| is_usual) {
+        if let Some(sums) = store.default_sums.as_ref().filter(|_| is_default) {
             chosen.set_sums(sums.clone());
         }
         (chosen, counts)

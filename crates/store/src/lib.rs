@@ -21,6 +21,7 @@ mod id_set;
 mod index;
 mod lock;
 mod overview;
+mod own_pool;
 mod owners;
 pub mod paging;
 mod player_names;

@@ -16,7 +16,7 @@ use crate::diagnostics::lacking_in;
 use crate::id_set::GameIdSet;
 use crate::scores::GameScorer;
 use crate::segment::RowSet;
-use crate::totals::UsualSums;
+use crate::totals::DefaultSelectionSums;
 use crate::{
     ConditionDiagnostics, GameCountsByYear, GameGrouping, GameGroupingValue, GameId, GameStore,
     GameStoreBuilder, GameView, KeptDetail, LazyValue, ReadCounts, SelectedSegment,
@@ -191,7 +191,10 @@ impl Selection {
         self.with_ids(GameIdSet::of_rows(rows.collect::<Vec<_>>()))
     }
 
-    pub(crate) fn set_sums(&mut self, UsualSums { totals, first_moves }: UsualSums) {
+    pub(crate) fn set_sums(
+        &mut self,
+        DefaultSelectionSums { totals, first_moves }: DefaultSelectionSums,
+    ) {
         self.cached = Arc::new(CachedSums {
             years: Arc::new(totals.years.clone()).into(),
             totals: totals.into(),

@@ -19,7 +19,8 @@ pub struct DedupAndSampling {
 
 impl DedupAndSampling {
     /// The settings of an analysis for which the user has chosen nothing else.
-    pub const USUAL: Self = Self { keep_repeats: false, sample: None, one_kind: true };
+    pub const DEFAULT_OF_ANALYSES: Self =
+        Self { keep_repeats: false, sample: None, one_kind: true };
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

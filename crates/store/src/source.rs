@@ -83,7 +83,7 @@ impl GameSource {
             return Self::of_selection(combine(items, &reader, detail)?, reader);
         }
         if let [FileOrStoredGames::File(FileSource::Path(path))] = &items[..]
-            && let Some(store) = index::open(path, reader.index, &reader.progress)?
+            && let Some(store) = index::open(path, &reader)?
         {
             return Self::of_index(store, reader);
         }
@@ -102,10 +102,7 @@ impl GameSource {
         share: ClusterShare,
         reader: GameReader,
     ) -> Result<Self, ReadError> {
-        let store = index::open_first_parts(corpus, parts, &reader.progress).ok_or_else(|| {
-            let problem = "the corpus or its index changed during the run; run it again".into();
-            ReadError::Corpus { path: corpus.display().to_string(), problem }
-        })?;
+        let store = index::open_first_parts(corpus, parts, &reader)?;
         let mut source = Self::of_index(store, reader)?;
         if let Self::Memory { share: own, .. } = &mut source {
             *own = share;

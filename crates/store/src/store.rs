@@ -11,7 +11,7 @@ use crate::copies::StoredCopies;
 use crate::id_set::GameIdSet;
 use crate::player_table::PlayerTable;
 use crate::segment::{RowSet, Segment, SegmentBuilder, StoredGame};
-use crate::totals::UsualSums;
+use crate::totals::DefaultSelectionSums;
 use crate::{GameId, LazyValue, ReadCounts, StoredPlayerId};
 
 /// Games of any kind in input order, at two bytes a move and about 60 bytes a game.
@@ -24,7 +24,7 @@ pub struct GameStore {
     len: usize,
     pub(crate) copies: LazyValue<StoredCopies>,
     /// The sums of the games that an analysis takes by default, if an index has them.
-    pub(crate) usual_sums: Option<UsualSums>,
+    pub(crate) default_sums: Option<DefaultSelectionSums>,
     pub(crate) names: LazyValue<PlayerNameIndex>,
 }
 
@@ -40,7 +40,7 @@ impl GameStore {
             players,
             reading,
             copies: LazyValue::default(),
-            usual_sums: None,
+            default_sums: None,
             names: LazyValue::default(),
         }
     }

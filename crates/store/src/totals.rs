@@ -26,7 +26,7 @@ pub struct SelectionTotals {
 
 /// What an index holds about the games that an analysis takes by default.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct UsualSums {
+pub(crate) struct DefaultSelectionSums {
     pub totals: Arc<SelectionTotals>,
     pub first_moves: Arc<ContinuationTable>,
 }

@@ -127,7 +127,7 @@ impl RequestTasks<'_> {
         work: impl FnOnce(&Progress) -> Result<T, E> + Send,
     ) -> Result<T, ApiError> {
         let listed = || self.runner.listed(title, &self.progress, work);
-        queue.run(&self.progress, listed).map_err(|cancelled| failure(title, cancelled))?
+        queue.run(&self.progress, listed).map_err(|cause| failure(title, cause))?
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checksum::Checksum;
 use super::manifest::ManifestStatus;
-use super::{FileCorpusMembership, RowGroup, damaged};
+use super::{FileCorpusMembership, RowGroup, damaged, is_part_name};
 use crate::ReadError;
 use crate::disk::SharedFileHandle;
 use crate::error::FileError;
@@ -30,6 +30,13 @@ pub struct ListedCorpusPart {
     /// The number of imports before the one that wrote the part.
     pub import: u16,
     pub stamp: FileStamp,
+}
+
+/// Returns the files that reading a sound corpus opens beside its parts. They hold no games.
+pub fn files_beside_parts(folder: &Path) -> Vec<PathBuf> {
+    let mut files = files_on_disk(&[folder.into()], None).unwrap_or_default();
+    files.retain(|path| !is_part_name(&path.file_name().unwrap_or_default().to_string_lossy()));
+    files
 }
 
 impl ListedCorpusPart {

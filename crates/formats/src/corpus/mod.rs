@@ -27,7 +27,7 @@ use std::path::Path;
 
 pub(crate) use archived::CorpusFilesInArchive;
 pub use import::{CorpusImporter, ImportResult};
-pub use listed_part::{FileStamp, ListedCorpusPart};
+pub use listed_part::{FileStamp, ListedCorpusPart, files_beside_parts};
 pub use manifest::{FORMAT_VERSION, is_corpus};
 pub(crate) use manifest::{is_bookkeeping, is_part_name};
 pub use read::RowGroup;

@@ -15,6 +15,7 @@ pub use database::{game_record, of_moves, pick};
 pub use description::describe_commands;
 pub use moveweave_report::Figure;
 pub use moveweave_report::features::games::GameListingFields;
+pub use moveweave_store::catch_corpus_damage;
 pub use predictor::{LegalMoveProbabilities, predict};
 pub use request::Request;
 pub use results::{CommandResult, draw_pattern, figure_table};

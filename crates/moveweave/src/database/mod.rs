@@ -30,7 +30,8 @@ pub use self::hits::{Continuation, Hit, Hits};
 pub use self::network::{Complex, Eigenpair, GoogleMatrix, Network, Node, Rankings};
 pub use self::tree::{OpeningTree, Vertex};
 
-/// Games that were read into memory once, for any number of queries and analyses.
+/// Games that were read into memory once, or mapped from a corpus's index, for any number of queries
+/// and analyses.
 ///
 /// Selecting, sampling and grouping copy no games, and a clone shares everything. A database holds
 /// every kind of game and every repeat; an analysis takes the commonest kind and drops the repeats
@@ -206,7 +207,7 @@ impl Database {
 
     /// Searches the games for the conditions, each written as for `search --for`.
     ///
-    /// The first search indexes the games, and later ones are faster.
+    /// The first search of games from files indexes them, and later ones are faster.
     pub fn search(
         &self,
         conditions: impl IntoIterator<Item = impl Into<String>>,

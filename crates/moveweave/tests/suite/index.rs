@@ -92,6 +92,21 @@ fn answers_of_parts(scratch: &Scratch) -> Vec<Vec<String>> {
     answers(scratch, &Vec::from_iter(parts.iter().map(String::as_str)))
 }
 
+/// Returns the path of the index's file whose name starts in this way, if there is one.
+fn index_file(scratch: &Scratch, start: &str) -> Option<String> {
+    let name = scratch.list(INDEX).into_iter().find(|name| name.starts_with(start))?;
+    Some(format!("{INDEX}/{name}"))
+}
+
+/// Changes a byte as a failing disk does, which leaves the time of the last change as it was.
+fn rot(scratch: &Scratch, name: &str) {
+    let modified = scratch.path(name).metadata().unwrap().modified().unwrap();
+    let mut bytes = std::fs::read(scratch.path(name)).unwrap();
+    bytes[100] ^= 1;
+    scratch.write(name, bytes);
+    File::options().write(true).open(scratch.path(name)).unwrap().set_modified(modified).unwrap();
+}
+
 fn damage(files: &mut BTreeMap<String, Vec<u8>>, rng: &mut impl Rng) -> String {
     let mut any_file = || files.keys().filter(|name| *name != "_lock").choose(rng).unwrap().clone();
     let (name, other) = (any_file(), any_file());
@@ -159,7 +174,8 @@ fn an_extended_index_has_the_blocks_of_one_that_is_built_at_once() {
     assert!(rebuilt.keys().eq(extended.keys()));
     for (name, bytes) in &rebuilt {
         // The footer of the corpus's file has a hash map, whose order is left to chance.
-        let blocks = if name == "_corpus.index" { bytes.len() / 4096 * 4096 } else { bytes.len() };
+        let blocks =
+            if name.starts_with("_corpus") { bytes.len() / 4096 * 4096 } else { bytes.len() };
         assert!(bytes[..blocks] == extended[name][..blocks], "{name}");
     }
 }
@@ -167,10 +183,12 @@ fn an_extended_index_has_the_blocks_of_one_that_is_built_at_once() {
 #[test]
 fn an_import_indexes_only_its_own_parts_and_a_reader_catches_up() {
     let scratch = three_imports();
-    let modified = || scratch.path(INDEX).join("part-0000001.index").metadata().unwrap().modified();
+    let modified = || {
+        scratch.path(&index_file(&scratch, "part-0000001").unwrap()).metadata().unwrap().modified()
+    };
     let before = modified().unwrap();
     scratch.write("d.pgn", numbered_games(0..3)).ok(&["import", "d.pgn", "-o", "corpus"]);
-    assert!(scratch.list(INDEX).contains(&"part-0000004.index".into()));
+    assert!(index_file(&scratch, "part-0000004").is_some());
 
     scratch.write("e.pgn", numbered_games(3..5)).ok(&[
         "import",
@@ -179,10 +197,11 @@ fn an_import_indexes_only_its_own_parts_and_a_reader_catches_up() {
         "-o",
         "corpus",
     ]);
-    assert!(!scratch.list(INDEX).contains(&"part-0000005.index".into()));
+    assert_eq!(index_file(&scratch, "part-0000005"), None);
     assert_eq!(answers(&scratch, &["corpus"]), answers_of_parts(&scratch));
-    assert!(scratch.list(INDEX).contains(&"part-0000005.index".into()));
+    assert!(index_file(&scratch, "part-0000005").is_some());
     assert_eq!(modified().unwrap(), before);
+    assert_eq!(scratch.list(INDEX).len(), 7, "a file for each part, one for all, and the lock");
 
     scratch.ok(&["import", "d.pgn", "--no-index", "-o", "bare"]);
     assert!(!scratch.path("bare/_index").exists());
@@ -222,20 +241,56 @@ fn a_changed_part_is_an_error_although_the_index_has_its_games() {
 }
 
 #[test]
-fn damage_to_both_a_part_and_its_index_is_an_error_that_names_the_part() {
+fn a_rotten_part_is_found_by_a_check_or_when_its_index_needs_it() {
     let scratch = three_imports();
-    for name in ["corpus/part-0000001.parquet", "corpus/_index/part-0000001.index"] {
-        // A failing disk changes bytes, and not the time of the last change.
-        let modified = scratch.path(name).metadata().unwrap().modified().unwrap();
-        let mut bytes = std::fs::read(scratch.path(name)).unwrap();
-        bytes[100] ^= 1;
-        scratch.write(name, bytes);
-        let file = File::options().write(true).open(scratch.path(name)).unwrap();
-        file.set_modified(modified).unwrap();
-    }
-    let ran = scratch.run(&["games", "corpus"]);
+    let search = ["search", "corpus", "--for=material=KRP*vKRP*"];
+    let expected = scratch.ok(&search);
+    rot(&scratch, "corpus/part-0000001.parquet");
+    let damaged = "part-0000001.parquet is damaged";
+    scratch.fails(&["info", "corpus"], 1, damaged);
+    scratch.fails(&[&search[..], &["--strict"]].concat(), 1, damaged);
+    assert_eq!(scratch.ok(&search), expected);
+
+    rot(&scratch, &index_file(&scratch, "part-0000001").unwrap());
+    let ran = scratch.run(&search);
     assert_eq!((ran.status, ran.stderr.lines().count()), (1, 1), "{}", ran.stderr);
-    assert!(ran.stderr.contains("part-0000001.parquet is damaged"), "{}", ran.stderr);
+    assert!(ran.stderr.contains(damaged), "{}", ran.stderr);
+}
+
+#[test]
+fn other_files_in_a_corpus_are_counted_with_or_without_the_index() {
+    let scratch = three_imports();
+    scratch
+        .write("corpus/notes.txt", "Our games.")
+        .write("corpus/names.csv", "name,same_as\nA,B\n");
+    let info = || [scratch.run(&["info", "corpus", "--json"])].map(|it| (it.stdout, it.stderr));
+    let indexed = info();
+    std::fs::remove_dir_all(scratch.path(INDEX)).unwrap();
+    assert_eq!(indexed, info());
+    assert!(indexed[0].0.contains("\"other_files\": 2"));
+}
+
+#[test]
+fn copying_another_corpus_over_an_open_one_changes_none_of_its_answers() {
+    let scratch = three_imports();
+    let database = Database::open(&Input::new([scratch.path("corpus")])).unwrap();
+    let games = || database.select(["date=2003"]).unwrap().len();
+    let before = games();
+    scratch.ok(&["import", &chess_sample(), "-o", "other"]);
+    for (name, bytes) in scratch.snapshot("other") {
+        scratch.write(&format!("corpus/{name}"), bytes);
+    }
+    assert!(before > 0 && games() == before);
+}
+
+#[test]
+fn a_command_that_streams_does_not_wait_for_another_s_index() {
+    let scratch = three_imports();
+    let games = scratch.ok(&["games", "corpus"]);
+    std::fs::remove_file(scratch.path(&index_file(&scratch, "part-0000002").unwrap())).unwrap();
+    let lock = File::open(scratch.path(INDEX).join("_lock")).unwrap();
+    lock.lock().unwrap();
+    assert_eq!(scratch.ok(&["games", "corpus"]), games);
 }
 
 #[test]
@@ -329,11 +384,12 @@ fn the_same_part_gives_the_same_index_until_the_version_is_raised() {
     let scratch = Scratch::new();
     scratch.copy_fixture("corpus-v3", "corpus");
     Database::open(&Input::new([scratch.path("corpus")])).unwrap();
-    let bytes = std::fs::read(scratch.path(INDEX).join("part-0000001.index")).unwrap();
+    let bytes =
+        std::fs::read(scratch.path(&index_file(&scratch, "part-0000001").unwrap())).unwrap();
     // The last eight bytes depend on the release.
     let hash = xxhash_rust::xxh3::xxh3_64(&bytes[..bytes.len() - 8]);
     assert_eq!(
-        hash, 6_507_094_470_708_955_176,
+        hash, 17_833_785_646_597_093_463,
         "raise INDEX_VERSION, and then put the new hash here"
     );
 }
@@ -344,6 +400,6 @@ fn the_corpus_of_the_last_release_gets_an_index() {
     scratch.copy_fixture("corpus-v2", "corpus");
     let streamed: Vec<Value> = scratch.games(&["corpus"]);
     Database::open(&Input::new([scratch.path("corpus")])).unwrap();
-    assert!(scratch.path(INDEX).join("_corpus.index").exists());
+    assert!(index_file(&scratch, "_corpus").is_some());
     assert_eq!(scratch.games(&["corpus"]), streamed);
 }

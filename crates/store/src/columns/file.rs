@@ -72,10 +72,10 @@ struct ColumnFileFooter {
     description: Vec<u8>,
 }
 
-/// Hashes a footer. The hash differs in every other version, and with the other order of bytes.
-fn footer_hash(footer: &[u8]) -> [u8; 8] {
+/// Returns a hash that differs in every other version, and with the other order of bytes.
+pub(crate) fn versioned_hash(bytes: &[u8]) -> u64 {
     let version = [env!("CARGO_PKG_VERSION").as_bytes(), &INDEX_VERSION.to_ne_bytes()].concat();
-    xxh3_64_with_seed(footer, xxh3_64(&version)).to_le_bytes()
+    xxh3_64_with_seed(bytes, xxh3_64(&version))
 }
 
 pub(crate) struct ColumnFileWriter<'a> {
@@ -126,7 +126,9 @@ impl<'a> ColumnFileWriter<'a> {
         });
         let footer = footer.map_err(io::Error::other)?;
         let length = (footer.len() as u64).to_le_bytes();
-        self.out.write_all(&[checksums, &footer, &length, &footer_hash(&footer)].concat())
+        self.out.write_all(
+            &[checksums, &footer, &length, &versioned_hash(&footer).to_le_bytes()].concat(),
+        )
     }
 }
 
@@ -163,7 +165,7 @@ impl ColumnFileReader {
         let (rest, &length) = rest.split_last_chunk()?;
         let length = usize::try_from(u64::from_le_bytes(length)).ok()?;
         let (contents, footer) = rest.split_at(rest.len().checked_sub(length)?);
-        let footer = Some(footer).filter(|footer| footer_hash(footer) == *hash)?;
+        let footer = Some(footer).filter(|footer| versioned_hash(footer).to_le_bytes() == *hash)?;
 
         let ColumnFileFooter { blocks, identity, numbers, description } =
             postcard::from_bytes(footer).ok()?;

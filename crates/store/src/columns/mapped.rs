@@ -12,6 +12,8 @@ use memmap2::Mmap;
 use moveweave_formats::ReadError;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::own_pool::in_own_pool;
+
 /// The bytes that share a checksum. This is the usual page, which the system reads at once anyway.
 pub(super) const BLOCK_BYTES: usize = 4096;
 
@@ -36,7 +38,8 @@ pub(super) struct MappedFile {
 #[allow(unsafe_code)]
 pub(super) fn map(file: &File) -> io::Result<Bytes> {
     // SAFETY: The bytes must not change while they are mapped. A file of an index is written under
-    // another name and then renamed, and is never opened for writing again.
+    // another name and then renamed, and is never opened for writing again. Its name stands for its
+    // contents, so copying another corpus over this one does not change them either.
     unsafe { Mmap::map(file) }.map(Bytes::from_owner)
 }
 
@@ -96,13 +99,7 @@ impl MappedFile {
     /// too, the error unwinds to [`catch_corpus_damage`](crate::catch_corpus_damage).
     #[cold]
     fn rebuild_or_unwind(&self) -> Bytes {
-        // The caller's pool is not used: all its threads may be waiting here for the result.
-        let in_new_pool = || {
-            let pool = rayon::ThreadPoolBuilder::new().build();
-            pool.map_err(|error| ReadError::Output(io::Error::other(error)))?.install(&self.rebuild)
-        };
-        let rebuilt = std::thread::scope(|scope| scope.spawn(in_new_pool).join());
-        let error = match rebuilt.unwrap_or_else(|payload| std::panic::resume_unwind(payload)) {
+        let error = match in_own_pool(&self.rebuild) {
             Ok(bytes) if identity(self.checksums_in(&bytes).as_flattened()) == self.identity => {
                 return bytes;
             }

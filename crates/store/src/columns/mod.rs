@@ -11,7 +11,7 @@ mod lists;
 mod mapped;
 
 pub(crate) use column::Column;
-pub(crate) use file::{ColumnFileReader, ColumnFileWriter, Columns, columns};
+pub(crate) use file::{ColumnFileReader, ColumnFileWriter, Columns, columns, versioned_hash};
 pub(crate) use integers::IntegerColumn;
 pub use lists::TextColumn;
 pub(crate) use lists::{ListColumn, ListColumnBuilder, TextColumnBuilder};

@@ -1,4 +1,4 @@
-//! The file that holds what spans the parts: the players, the copies, and the usual sums.
+//! The file that holds what spans the parts: the players, the copies, and the default sums.
 
 use std::io::Write;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ use crate::columns::{ColumnFileReader, ColumnFileWriter, Columns, RebuildFile};
 use crate::copies::StoredCopies;
 use crate::player_table::PlayerTable;
 use crate::segment::Segment;
-use crate::totals::UsualSums;
+use crate::totals::DefaultSelectionSums;
 use crate::{DedupAndSampling, GameStore, InputFileSummary, ReadCounts, Selection};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ struct CorpusFileDescription {
     /// The parts that the file covers, each with the stamp that it had when it was last checked.
     parts: Vec<(PartVersion, FileStamp)>,
     segments: usize,
-    usual_sums: UsualSums,
+    default_sums: DefaultSelectionSums,
 }
 
 /// The contents of the file.
@@ -95,7 +95,7 @@ impl IndexedCorpus {
         let CorpusTables { description, players, copies } = self.tables.expect("there are tables");
         let mut store = GameStore::new(self.segments, players, self.reading);
         store.copies = copies.into();
-        store.usual_sums = Some(description.usual_sums);
+        store.default_sums = Some(description.default_sums);
         store
     }
 }
@@ -127,9 +127,10 @@ impl CorpusTables {
             None => StoredCopies::of(&store),
         });
         store.copies = copies.clone().into();
-        let (usual, _) = Selection::from(store).choose(DedupAndSampling::USUAL);
-        let usual_sums = UsualSums { totals: usual.totals(), first_moves: usual.first_moves() };
-        let description = CorpusFileDescription { parts, segments: segments.len(), usual_sums };
+        let (chosen, _) = Selection::from(store).choose(DedupAndSampling::DEFAULT_OF_ANALYSES);
+        let default_sums =
+            DefaultSelectionSums { totals: chosen.totals(), first_moves: chosen.first_moves() };
+        let description = CorpusFileDescription { parts, segments: segments.len(), default_sums };
         Self { description, players, copies }
     }
 
@@ -139,7 +140,7 @@ impl CorpusTables {
         segments: &[Arc<Segment>],
         progress: &Progress,
     ) -> Option<Self> {
-        let path = folder.corpus_file();
+        let path = folder.corpus_files(parts).into_iter().rfind(|path| path.exists())?;
         let rebuild_of = |description: &CorpusFileDescription| {
             let covered = description.parts.iter().map(|(version, _)| *version);
             let listed = parts.get(..covered.len())?.iter().map(PartVersion::of);

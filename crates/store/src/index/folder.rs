@@ -1,5 +1,6 @@
 //! The folder of an index: the names of its files, its lock, and the safe way to write a file.
 
+use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -8,11 +9,11 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use moveweave_formats::ReadError;
-use moveweave_formats::corpus::INDEX_FOLDER;
+use moveweave_formats::corpus::{INDEX_FOLDER, ListedCorpusPart};
 use moveweave_formats::disk::open_lock;
 use moveweave_progress::Progress;
 
-use crate::columns::ColumnFileReader;
+use crate::columns::{ColumnFileReader, versioned_hash};
 
 const FINISHED: &str = "index";
 const UNFINISHED: &str = "unfinished";
@@ -27,6 +28,12 @@ pub(super) struct IndexLock<'a> {
     _file: File,
 }
 
+/// Hashes all that decides which games a part gives, after the hash of the parts before it.
+fn hash_after(earlier: u64, part: &ListedCorpusPart) -> u64 {
+    let numbers = [earlier.into(), part.checksum, part.import.into()];
+    versioned_hash(numbers.map(u128::to_le_bytes).as_flattened())
+}
+
 impl IndexFolder {
     pub fn of(corpus: &Path) -> Self {
         // The index may be rebuilt long after it was opened, when the working folder is another.
@@ -37,24 +44,35 @@ impl IndexFolder {
         self.0.is_dir()
     }
 
-    pub fn file_of_part(&self, part: &str) -> PathBuf {
-        self.0.join(part).with_extension(FINISHED)
+    /// Returns the path of a part's file. Files with other contents have other names.
+    pub fn file_of_part(&self, part: &ListedCorpusPart) -> PathBuf {
+        let stem = part.name.trim_end_matches(".parquet");
+        self.0.join(format!("{stem}-{:016x}.{FINISHED}", hash_after(0, part)))
     }
 
-    pub fn corpus_file(&self) -> PathBuf {
-        self.0.join("_corpus").with_extension(FINISHED)
+    /// Returns the path that the corpus's file has after each of these parts.
+    pub fn corpus_files(&self, parts: &[ListedCorpusPart]) -> Vec<PathBuf> {
+        let mut hash = 0;
+        let paths = parts.iter().map(|part| {
+            hash = hash_after(hash, part);
+            self.0.join(format!("_corpus-{hash:016x}.{FINISHED}"))
+        });
+        paths.collect()
     }
 
-    /// Creates the folder if it is missing, and waits until no other process is updating it.
-    pub fn lock(&self, progress: &Progress) -> Result<IndexLock<'_>, ReadError> {
+    /// Creates the folder if it is missing, and takes its lock. If another process has the lock,
+    /// this `waits` for it, or else fails.
+    pub fn lock(&self, waits: bool, progress: &Progress) -> Result<IndexLock<'_>, ReadError> {
         let failed = ReadError::at(&self.0);
         fs::create_dir_all(&self.0).map_err(&failed)?;
         let file = open_lock(&self.0.join("_lock")).map_err(&failed)?;
         loop {
             match file.try_lock() {
                 Ok(()) => return Ok(IndexLock { folder: self, _file: file }),
-                Err(TryLockError::Error(error)) => return Err(failed(error)),
-                Err(TryLockError::WouldBlock) => progress.step("waiting for the index", 0, None)?,
+                Err(TryLockError::WouldBlock) if waits => {
+                    progress.step("waiting for the index", 0, None)?;
+                }
+                Err(error) => return Err(failed(error.into())),
             }
             std::thread::sleep(LOCK_CHECK_INTERVAL);
         }
@@ -98,9 +116,8 @@ impl IndexFolder {
 }
 
 impl IndexLock<'_> {
-    /// Removes what a killed process has left, and the files of parts that the corpus lacks.
-    pub fn remove_all_but(&self, files_of_parts: impl Iterator<Item = PathBuf>) {
-        let kept = Vec::from_iter(files_of_parts.chain([self.folder.corpus_file()]));
+    /// Removes what a killed process has left, and every file of an index that is not `kept`.
+    pub fn remove_all_but(&self, kept: &HashSet<PathBuf>) {
         let entries = fs::read_dir(&self.folder.0).into_iter().flatten().filter_map(io::Result::ok);
         for path in entries.map(|entry| entry.path()).filter(|path| !kept.contains(path)) {
             if path.extension().is_some_and(|ending| ending == FINISHED || ending == UNFINISHED) {

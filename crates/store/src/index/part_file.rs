@@ -45,7 +45,7 @@ pub(super) fn open(
     part: &ListedCorpusPart,
     progress: &Progress,
 ) -> Option<IndexedPart> {
-    let path = folder.file_of_part(&part.name);
+    let path = folder.file_of_part(part);
     let rebuild_of = |description: &PartFileDescription| {
         let (folder, path) = (folder.clone(), path.clone());
         let (own, progress) = (part.with_absolute_path(), progress.clone());
