@@ -3,8 +3,8 @@
     python3 benchmarks/run.py DATA [ROW...]
 
 DATA holds go/kgs/*.tar.gz, go/professional.tar.zst, and in chess/ masters.pgn.zst, online.pgn.zst
-and twic1148.pgn.gz. Needs Linux, `zstd`, `perf`, Scid 4.7 and 70 GB of disk. Run nothing else meanwhile. Without ROW it
-runs every row, which takes about an hour and a half.
+and twic1148.pgn.gz. The run needs Linux, `zstd`, `perf`, Scid 4.7 and 70 GB of disk. Run nothing
+else meanwhile. Without ROW it runs every row, which takes about two hours.
 """
 
 import argparse
@@ -49,6 +49,8 @@ def read_table(path: Path) -> list[dict[str, str]]:
 
 
 def install_package(extras: str = "", *others: str) -> None:
+    if not PYTHON.exists():
+        subprocess.run([sys.executable, "-m", "venv", WORK / "venv"], check=True)
     install: list[str | Path] = [WORK / "venv/bin/pip", "install", "-q"]
     subprocess.run([*install, f"{ROOT}{extras}", *others], check=True)
 
@@ -301,7 +303,9 @@ class Benchmarks:
                 cost = f"{timing.seconds / millions:.1f} s a million, {timing.megabytes:,.0f} MB"
                 print(f"| {work} | {cost} | | | |")
             size = sum(part.stat().st_size for part in corpus.glob("*.parquet")) / 1e6
-            print(f"| {corpus.name} | {size / millions:,.0f} MB a million | | | |", flush=True)
+            index = sum(file.stat().st_size for file in corpus.glob("_index/*")) / 1e6
+            sizes = f"{size / millions:,.0f} MB a million, and {index / millions:,.0f} MB of index"
+            print(f"| {corpus.name} | {sizes} | | | |", flush=True)
 
     def cluster(self) -> None:
         install_package("[dask]", "polars")
@@ -311,14 +315,11 @@ class Benchmarks:
         scale.on_two_workers(PYTHON, games.corpus, ["search", "tree", "network"], self.rounds)
 
 
-# The first rows need the peer programs, or the Python environment that is set up with them.
-ROWS_WITH_PEERS = (
-    "network info database search clean pagerank eigen200 eigen1000 simulate search_scaling cluster "
-    "millions ten_million"
-)
+# The first rows need the peer programs, or the files that are set up with them.
+ROWS_WITH_PEERS = "network info search clean pagerank eigen200 eigen1000 simulate"
 ROWS_WITHOUT_PEERS = (
     "first_minute importing clocks threads serial scaling corpus trees trends predictor explorer "
-    "per_million copies"
+    "per_million copies database search_scaling millions ten_million cluster"
 )
 
 

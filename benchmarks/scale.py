@@ -117,9 +117,7 @@ def on_two_workers(python: Path, corpus: Path, commands: Iterable[str], rounds: 
     for name in commands:
         options = json.dumps({"for_": SEARCH_QUERY} if name == "search" else {})
         on_cluster: Command = [python, ROOT / "benchmarks/cluster.py", name, corpus, options]
-        ours, one = in_turn(
-            [on_cluster, analysis(name, corpus, threads=1)], rounds
-        )
+        ours, one = in_turn([on_cluster, analysis(name, corpus, threads=1)], rounds)
         require(
             all(ours.answer[key] == one.answer[key] for key in one.answer.keys() - {"options"}),
             name,

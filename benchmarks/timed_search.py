@@ -1,6 +1,6 @@
 """`timed_search.py PATH THREADS COND...` times searches of a `Database`, and prints JSON.
 
-Only the index, which is the same for any query, outlasts a search, so a repeat is no faster.
+Only the indexes, which do not depend on the query, outlast a search, so a repeat is no faster.
 """
 
 import json

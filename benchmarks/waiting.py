@@ -45,13 +45,15 @@ def corpus(source: Path, rounds: int) -> None:
     commands = [
         moveweave("info", source),
         moveweave("import", source, "-o", FRESH),
+        moveweave("import", source, "-o", FRESH, "--no-index"),
         moveweave("info", folder),
         moveweave("info", folder, "--where", "date=..1860"),
     ]
-    info, importing, on_corpus, early = in_turn(commands, 2 * rounds + 1)
+    info, importing, unindexed, on_corpus, early = in_turn(commands, 2 * rounds + 1)
     require(on_corpus.answer["years"] == info.answer["years"], "the corpus")
     require(early.answer["input"]["moves"] == info.answer["input"]["moves"], "skipped row groups")
     report_cost(f"`import` of {source.name}", importing, "`info`", info)
+    report_cost("The same with `--no-index`", unindexed, "`info`", info)
     report("`info` on its corpus", on_corpus, "on the source", info)
     report("The same with `--where date=..1860`", early, "without", on_corpus)
 
@@ -61,10 +63,12 @@ def importing_clocks(source: Path, rounds: int) -> None:
         commands = [
             moveweave("info", source, threads=threads),
             moveweave("import", source, "-o", FRESH, threads=threads),
+            moveweave("import", source, "-o", FRESH, "--no-index", threads=threads),
         ]
-        info, importing = in_turn(commands, 2 * rounds + 1)
+        info, importing, unindexed = in_turn(commands, 2 * rounds + 1)
         require(importing.answer["added"] == info.answer["input"]["games"], "the corpus")
         report_cost(f"`import` of {source.name}, with its clocks{label}", importing, "`info`", info)
+        report_cost("The same with `--no-index`", unindexed, "`info`", info)
 
 
 def two_threads(masters: Path, kgs: Path, rounds: int) -> None:

@@ -1,4 +1,4 @@
-"""Tests that Python, the explorer and other tools get from an indexed corpus what its files give."""
+"""Tests that an indexed corpus gives Python, the explorer and other tools the same answers."""
 
 import random
 import shutil
@@ -118,7 +118,7 @@ def test_the_explorer_bounds_its_searches_and_drops_those_that_nobody_waits_for(
     with explorer("games.sgf", "--keep-repeats") as url:
         address, clients = urlsplit(url), []
         for number in range(40):
-            # Each search replays every game 200 times, so together they would outlast the last wait.
+            # Each search replays every game 200 times. Together they would outlast the last wait.
             sought = "|".join([f"XOXO/OXOX:{number}.."] * 200)
             query = urlencode({"for": f"shape={sought}"})
             clients.append(socket.create_connection((address.hostname, address.port)))

@@ -58,7 +58,7 @@ impl<'a> NoveltySearch<'a> {
         search
     }
 
-    /// Counts the other games that have a position. One earlier game settles it, and ends the count.
+    /// Counts the other games that have a position. The count ends at the first earlier game.
     fn visitors(
         &self,
         lookup: &PositionLookup,

@@ -168,7 +168,7 @@ class Job:
         return task
 
     def read(self, name: str, *common: Any) -> ReadTasks:
-        """Runs a step on each share. Duplicates that no index has marked take a pass of their own."""
+        """Runs a step on each share. Without an index, duplicates take a pass of their own."""
         if "indexed_parts" in self.options:
             tasks = self._on_each_share(name, [(*common, []) for _ in self.shares], shards=0)
             read_counts, counts = transposed(tasks, 2)

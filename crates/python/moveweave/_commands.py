@@ -352,7 +352,7 @@ class GrowthOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
 
 
 class ImportOptions(SelectionGroup, CommonGroup, total=False):
-    no_index: bool | None
+    no_index: bool
     """Write no index; the first search, explorer or database on the corpus will make it."""
     output: Required[Path]
     """The corpus folder."""
@@ -595,7 +595,7 @@ class ClusterImportOptions(TypedDict, total=False):
     """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
     one.
     """
-    no_index: bool | None
+    no_index: bool
     """Write no index; the first search, explorer or database on the corpus will make it."""
     output: Required[Path]
     """The corpus folder."""

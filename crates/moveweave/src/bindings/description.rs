@@ -14,7 +14,10 @@ use crate::command::AcceptedInputKinds;
 use crate::output::{OutputOptions, options_json};
 use crate::run::ANALYSES;
 use crate::summary_file::json;
-use crate::{Count, ExploreOptions, GamesOptions, GtpOptions, Input, PeriodLength, PredictOptions};
+use crate::{
+    Count, ExploreOptions, GamesOptions, GtpOptions, ImportOptions, Input, PeriodLength,
+    PredictOptions,
+};
 
 #[derive(Serialize)]
 struct CommandDescription {
@@ -104,6 +107,7 @@ fn takes(command: &str) -> AcceptedInputKinds {
 fn defaults(command: &str) -> Value {
     let own = match command {
         "games" => json(&GamesOptions::default()),
+        "import" => json(&ImportOptions::default()),
         "explore" => json(&ExploreOptions::default()),
         "predict" => json(&PredictOptions::default()),
         "gtp" => json(&GtpOptions::default()),

@@ -30,8 +30,8 @@ pub use self::hits::{Continuation, Hit, Hits};
 pub use self::network::{Complex, Eigenpair, GoogleMatrix, Network, Node, Rankings};
 pub use self::tree::{OpeningTree, Vertex};
 
-/// Games that were read into memory once, or mapped from a corpus's index, for any number of queries
-/// and analyses.
+/// Games that were read into memory once, or mapped from a corpus's index, for any number of
+/// queries and analyses.
 ///
 /// Selecting, sampling and grouping copy no games, and a clone shares everything. A database holds
 /// every kind of game and every repeat; an analysis takes the commonest kind and drops the repeats

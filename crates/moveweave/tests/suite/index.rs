@@ -85,7 +85,7 @@ fn answers(scratch: &Scratch, inputs: &[&str]) -> Vec<Vec<String>> {
     QUESTIONS.iter().map(|question| answer(scratch, question, inputs)).collect()
 }
 
-/// Returns the answers of the Parquet parts, which are read without the index when named one by one.
+/// Returns the answers of the Parquet parts. Parts named one by one are read without the index.
 fn answers_of_parts(scratch: &Scratch) -> Vec<Vec<String>> {
     let names = scratch.list("corpus").into_iter().filter(|name| name.ends_with(".parquet"));
     let parts = Vec::from_iter(names.map(|name| format!("corpus/{name}")));

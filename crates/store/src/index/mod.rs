@@ -57,7 +57,7 @@ pub(crate) fn open(path: &Path, reader: &GameReader) -> Result<Option<GameStore>
         match unchanged.map_or_else(|| update(path, is_needed, progress), |it| Ok(Some(it))) {
             Ok(corpus) => corpus,
             Err(cancelled @ ReadError::Cancelled(_)) => return Err(cancelled),
-            // A corpus that was copied to a read-only place has a sound index, but other file times.
+            // A read-only copy of a corpus has a sound index, but other file times.
             Err(_) => open_verified(&folder, &parts, progress),
         };
     corpus.map(|corpus| with_other_files(corpus.into_store(), path, reader)).transpose()

@@ -51,7 +51,10 @@ pub(super) fn open(
         let (own, progress) = (part.with_absolute_path(), progress.clone());
         let rebuild: RebuildFile = Box::new(move || {
             // A reader that outlives its command, as a database does, must not be cancelled.
-            let report = |_| Ok(progress.step("repairing the index", 0, None).unwrap_or_default());
+            let report = |_| {
+                _ = progress.step("repairing the index", 0, None);
+                Ok(())
+            };
             folder.replace(&path, |out| write(&own, out, &report))
         });
         (description.version == PartVersion::of(part)).then_some(rebuild)
