@@ -3,6 +3,8 @@
 import random
 import shutil
 import socket
+import subprocess
+import sys
 import time
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
@@ -133,3 +135,12 @@ def test_the_explorer_bounds_its_searches_and_drops_those_that_nobody_waits_for(
             client.close()
         wait_until(lambda: not tasks_at_work(url))
         assert ask(url, "search", **{"for": "position=Q16"})["games"] > 0
+
+
+def test_opening_and_selecting_import_neither_numpy_nor_pyarrow():
+    script = (
+        "import sys, moveweave\n"
+        "games = moveweave.open(moveweave.chess_games(['e4 e5', 'd4'])).where('moves=2')\n"
+        "print(len(games), {'numpy', 'pyarrow'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "1 set()\n"

@@ -14,6 +14,7 @@ Each command is also a function. It takes any mix of files, folders, archives, c
 DataFrames and Arrow tables, or games as lists of moves. `help(moveweave.rank)` lists the options.
 """
 
+# NumPy and pyarrow are imported where they are used, as they take longer than opening a corpus.
 from . import _commands, _native
 from ._commands import *  # noqa: F403
 from ._database import Database

@@ -4,12 +4,14 @@ from html import escape
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
-
-import pyarrow as pa
+from typing import TYPE_CHECKING
 
 from . import _native
 from ._drawings import side_by_side
 from ._errors import UsageError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 # This scale gives a plot about 300 dots an inch at the width of a page's text.
 PNG_SCALE = 3
@@ -28,8 +30,10 @@ class Figure:
         return self._native.svg()
 
     @property
-    def table(self) -> pa.Table:
+    def table(self) -> "pa.Table":
         """The data that the figure draws."""
+        import pyarrow as pa
+
         return pa.table(self._native.table())
 
     def save(self, path: str | PathLike[str], force: bool = False) -> None:

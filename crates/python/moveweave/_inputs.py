@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from . import _native
 from ._errors import UsageError
 from ._results import Network, Result
-from ._tables import InputTable, is_table, to_parquet
+from ._tables import InputTable, is_table
 
 
 class GamesInMemory:
@@ -113,6 +113,8 @@ class SplitInputs:
         elif is_table(item):
             number = f" {len(self.held) + 1}" if self.held else ""
             name = f"<{self.table_name}{number}>"
+            from ._to_parquet import to_parquet
+
             self.held.append(_native.InMemoryInput.file(place, name, to_parquet(item)))
         else:
             raise TypeError(

@@ -3,10 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from os import PathLike
-from typing import Any, TypeAlias
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _native
 from ._drawings import with_width
@@ -14,6 +11,10 @@ from ._games import Position
 from ._inputs import Input
 from ._request import Request, warn
 from ._results import Result
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 BOARD_WIDTH = 400
 
@@ -23,7 +24,7 @@ class Forecast:
 
     moves: dict[str, float]
     """The probability of each move except the pass, as in `Game.moves`, the likeliest first."""
-    probabilities: NDArray[np.float32]
+    probabilities: "NDArray[np.float32]"
     """The probabilities as an array that adds up to 1. Rows count from the top of the board.
 
     In Go the array is indexed by row and column. In chess it is indexed by the row and column of
@@ -33,6 +34,8 @@ class Forecast:
     """The board with the likeliest moves."""
 
     def __init__(self, size: int | None, chances: list[dict[str, Any]], svg: str) -> None:
+        import numpy as np
+
         self.moves = {chance["text"]: chance["probability"] for chance in chances}
         self.svg = svg
         self.probabilities = np.zeros((size, size) if size else (8, 8, 8, 8), np.float32)

@@ -8,8 +8,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias, TypeVar
 
-import numpy as np
-
 from . import _native
 from ._definitions import OPTIONS, Option
 from ._drawings import Community, Pattern
@@ -96,10 +94,12 @@ def _node_names(nodes: Iterable[Node | Community]) -> list[str]:
 
 
 def _json_value(value: Any) -> Any:
-    if isinstance(value, np.generic):
-        return value.item()
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
+    import numpy as np
+
+    if isinstance(value, np.generic):
+        return value.item()
     raise TypeError(f"an option cannot be a {type(value).__name__}; give text, numbers or paths")
 
 

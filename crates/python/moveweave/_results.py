@@ -1,5 +1,7 @@
 """The results that the commands return."""
 
+from __future__ import annotations
+
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -7,10 +9,6 @@ from functools import cached_property
 from html import escape
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal
-
-import numpy as np
-import pyarrow as pa
-from numpy.typing import NDArray
 
 from . import _native
 from ._drawings import Community, Pattern, Patterns
@@ -20,9 +18,12 @@ from ._figures import Figure, Figures
 if TYPE_CHECKING:
     import igraph
     import networkx
+    import numpy as np
     import pandas
     import polars
+    import pyarrow as pa
     import scipy.sparse
+    from numpy.typing import NDArray
 
 TableFormat = Literal["csv", "parquet", "excel"]
 
@@ -30,7 +31,7 @@ TableFormat = Literal["csv", "parquet", "excel"]
 NOTEBOOK_HEAD = '<base href="about:srcdoc"><style>.files{display:none}</style>'
 
 
-class Tables(Mapping[str, pa.Table]):
+class Tables(Mapping[str, "pa.Table"]):
     """A result's tables by name. Each table is built on first use."""
 
     def __init__(self, native: _native.CommandOutput) -> None:
@@ -38,6 +39,8 @@ class Tables(Mapping[str, pa.Table]):
         self._made: dict[str, pa.Table | None] = dict.fromkeys(native.table_names())
 
     def __getitem__(self, name: str) -> pa.Table:
+        import pyarrow as pa
+
         if name not in self._made:
             raise KeyError(f"there is no table {name!r}; this result has {list(self)}")
         if self._made[name] is None:
@@ -81,11 +84,11 @@ class Result:
     def __iter__(self) -> Iterator[str]:
         return iter(self.tables)
 
-    def to_pandas(self, table: str | None = None) -> "pandas.DataFrame":
+    def to_pandas(self, table: str | None = None) -> pandas.DataFrame:
         """Returns a table, by default the first, as a pandas DataFrame."""
         return self._table(table).to_pandas()
 
-    def to_polars(self, table: str | None = None) -> "polars.DataFrame":
+    def to_polars(self, table: str | None = None) -> polars.DataFrame:
         """Returns a table, by default the first, as a Polars DataFrame."""
         import polars
 
@@ -105,7 +108,7 @@ class Result:
         return Figures((figure.name, figure) for figure in figures)
 
     @cached_property
-    def folders(self) -> dict[str, "Result"]:
+    def folders(self) -> dict[str, Result]:
         """The results in the subfolders: a report's sections, and their other kinds of pattern."""
         return {name: _typed_result(inner) for name, inner in self._native.folders()}
 
@@ -155,7 +158,7 @@ class Network(Result):
         nodes = self[table or "nodes"].sort_by([("count", "descending")])["node"]
         return self._patterns(nodes[:count])
 
-    def to_scipy(self, min_links: int = 1) -> "scipy.sparse.csr_array":
+    def to_scipy(self, min_links: int = 1) -> scipy.sparse.csr_array:
         """Returns the link counts, from node i to node j at (i, j). Unseen nodes have a row too."""
         from scipy.sparse import csr_array
 
@@ -163,9 +166,10 @@ class Network(Result):
         size = self.summary["nodes"]
         return csr_array((counts, (sources, targets)), shape=(size, size))
 
-    def to_igraph(self, min_links: int = 1) -> "igraph.Graph":
+    def to_igraph(self, min_links: int = 1) -> igraph.Graph:
         """Returns a graph of the seen nodes with their columns. A link's count is its `weight`."""
         import igraph
+        import numpy as np
 
         nodes = self["nodes"]
         sources, targets, counts = self._links(min_links)
@@ -177,7 +181,7 @@ class Network(Result):
             graph.vs[name] = values
         return graph
 
-    def to_networkx(self, min_links: int = 1) -> "networkx.DiGraph":
+    def to_networkx(self, min_links: int = 1) -> networkx.DiGraph:
         """Returns the graph of `to_igraph` for NetworkX, with the nodes under their ids."""
         import networkx
 
@@ -204,6 +208,8 @@ class Spectrum(Result):
     @property
     def eigenvalues(self) -> NDArray[np.complex128]:
         """The eigenvalues, in the order of the table `eigenvalues`."""
+        import numpy as np
+
         table = self["eigenvalues"]
         return np.asarray(table["re"].to_numpy() + 1j * table["im"].to_numpy())
 

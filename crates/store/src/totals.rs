@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use moveweave_rules::GameSpeed;
-use moveweave_rules::names::{GamesPerPlayerName, PlayerNameIndex};
+use moveweave_rules::names::PlayerNameIndex;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -95,15 +95,14 @@ impl Selection {
 
     /// Returns the names of the players in these games, for looking one up.
     pub fn player_name_index(&self) -> PlayerNameIndex {
-        GamesPerPlayerName::from_iter(self.games_of_each_player()).into()
+        self.games_of_each_player().into_iter().collect()
     }
 }
 
 impl GameStore {
     /// Returns the names of all players, for looking one up.
     pub fn player_names(&self) -> Arc<PlayerNameIndex> {
-        let counts = || GamesPerPlayerName::from_iter(self.games_of_each_player(&self.ids()));
-        self.names.get_or_make(&(), || counts().into())
+        self.names.get_or_make(&(), || self.games_of_each_player(&self.ids()).into_iter().collect())
     }
 
     fn games_of_each_player(&self, ids: &GameIdSet) -> Vec<(&str, u64)> {

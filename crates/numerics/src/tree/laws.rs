@@ -87,7 +87,7 @@ impl PopularityFits {
             Ok(PowerLawsAtDepth { depth, popularity, law, two_regimes, regime_errors, pooled })
         };
 
-        let depths = levels.into_par_iter().enumerate().map(at_depth);
+        let depths = levels.into_par_iter().with_max_len(1).enumerate().map(at_depth);
         let depths = depths.collect::<Result<_, Cancelled>>()?;
         Ok(Self { depths, pooled: pooled.last().cloned().unwrap_or_default() })
     }

@@ -39,8 +39,8 @@ impl PlayerLookupResult {
         self.is_found |= other.is_found;
         let nearest = summed(&self.nearest, other.nearest);
         self.nearest = if self.is_found { Vec::new() } else { nearest.nearest(&self.name) };
-        let spellings = summed(&self.other_spellings, other.other_spellings).0;
-        self.other_spellings = spellings.iter().map(IndexedPlayerName::with_games).collect();
+        let spellings = summed(&self.other_spellings, other.other_spellings);
+        self.other_spellings = by_games(spellings.0.iter());
     }
 }
 
@@ -68,13 +68,7 @@ impl GamesPerPlayerName {
     }
 }
 
-impl<'a> FromIterator<(&'a str, u64)> for GamesPerPlayerName {
-    fn from_iter<I: IntoIterator<Item = (&'a str, u64)>>(players: I) -> Self {
-        Self(players.into_iter().map(|(name, games)| (name.into(), games)).collect())
-    }
-}
-
-/// A searchable list of the player names in some games, with the most games first.
+/// A searchable list of the player names in some games.
 #[derive(Debug)]
 pub struct PlayerNameIndex(Vec<IndexedPlayerName>);
 
@@ -82,26 +76,30 @@ pub struct PlayerNameIndex(Vec<IndexedPlayerName>);
 struct IndexedPlayerName {
     name: String,
     folded: String,
-    letters: String,
     games: u64,
 }
 
-impl IndexedPlayerName {
-    fn with_games(&self) -> (String, u64) {
-        (self.name.clone(), self.games)
+/// Returns the players with their numbers of games, the most games first.
+fn by_games<'a>(entries: impl Iterator<Item = &'a IndexedPlayerName>) -> Vec<(String, u64)> {
+    let mut players = Vec::from_iter(entries.map(|entry| (entry.name.clone(), entry.games)));
+    players.sort_unstable_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+    players
+}
+
+/// Collects distinct names, each with its number of games.
+impl<S: Into<String>> FromIterator<(S, u64)> for PlayerNameIndex {
+    fn from_iter<I: IntoIterator<Item = (S, u64)>>(players: I) -> Self {
+        let entries = players.into_iter().map(|(name, games)| {
+            let name = name.into();
+            IndexedPlayerName { folded: fold(&name), name, games }
+        });
+        Self(entries.collect())
     }
 }
 
 impl From<GamesPerPlayerName> for PlayerNameIndex {
     fn from(counts: GamesPerPlayerName) -> Self {
-        let entries = counts.0.into_iter().map(|(name, games)| {
-            let folded = fold(&name);
-            let letters = folded.chars().filter(|c| c.is_alphanumeric()).collect();
-            IndexedPlayerName { name, folded, letters, games }
-        });
-        let mut entries: Vec<_> = entries.collect();
-        entries.sort_unstable_by(|a, b| b.games.cmp(&a.games).then_with(|| a.name.cmp(&b.name)));
-        Self(entries)
+        counts.0.into_iter().collect()
     }
 }
 
@@ -125,7 +123,7 @@ impl PlayerNameIndex {
                 name: name.to_string(),
                 is_found,
                 nearest: if is_found { Vec::new() } else { self.nearest(name) },
-                other_spellings: spellings.map(IndexedPlayerName::with_games).collect(),
+                other_spellings: by_games(spellings),
             }
         });
         players.collect()
@@ -135,14 +133,20 @@ impl PlayerNameIndex {
         // Names that agree share a surname, and testing for a shared word first is much faster.
         let mut words = if name.contains('*') { Vec::new() } else { plain_words(name) };
         words.retain(|word| word.len() > 1);
-        let shares_a_word =
-            move |entry: &&IndexedPlayerName| words.iter().any(|it| entry.letters.contains(it));
+        let mut letters = String::new();
+        let shares_a_word = move |entry: &&IndexedPlayerName| {
+            letters.clear();
+            let folded = if words.is_empty() { "" } else { &entry.folded };
+            letters.extend(folded.chars().filter(|c| c.is_alphanumeric()));
+            words.iter().any(|word| letters.contains(word))
+        };
         self.0.iter().filter(shares_a_word).filter(move |entry| agree(name, &entry.name))
     }
 
     fn nearest(&self, name: &str) -> Vec<(String, u64)> {
-        let indices = nearest_words(name, self.0.iter().map(|entry| entry.name.as_str()));
-        indices.into_iter().map(|index| self.0[index].with_games()).collect()
+        let players = by_games(self.0.iter());
+        let indices = nearest_words(name, players.iter().map(|(name, _)| name.as_str()));
+        indices.into_iter().map(|index| players[index].clone()).collect()
     }
 }
 

@@ -78,10 +78,15 @@ impl RowSet {
     /// Returns the rows in rising order.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = usize> + Clone {
-        self.0.iter().enumerate().flat_map(|(number, &word)| {
-            let without_lowest = |&rest: &u64| Some(rest & (rest - 1)).filter(|&rest| rest != 0);
-            let rests = std::iter::successors(Some(word).filter(|&word| word != 0), without_lowest);
-            rests.map(move |rest| number * WORD_BITS + rest.trailing_zeros() as usize)
+        let (mut number, mut rest) = (0, self.0[0]);
+        std::iter::from_fn(move || {
+            while rest == 0 {
+                number += 1;
+                rest = *self.0.get(number)?;
+            }
+            let bit = rest.trailing_zeros() as usize;
+            rest &= rest - 1;
+            Some(number * WORD_BITS + bit)
         })
     }
 
