@@ -40,6 +40,8 @@ OPENINGS = {
     "a Najdorf at move 15": f"{NAJDORF} Be3 e5 Nb3 Be6 f3 Be7 Qd2 O-O O-O-O Nbd7 g4 b5 g5 b4 "
     "Ne2 Ne8 f4 a5 f5 a4",
 }
+# The peak resident size includes the mapped index, so private memory is bounded by a limit instead.
+WITHIN_A_GIGABYTE: Command = ["prlimit", "--data=1000000000"]
 WHERE = [["date=2000..", "elo=2600.."], ["player=*Kasparov*"]]
 
 
@@ -66,7 +68,7 @@ class EnlargedMasters:
 
     def import_anew(self) -> Timing:
         shutil.rmtree(self.corpus, ignore_errors=True)
-        return run(moveweave("import", self.pgn, "-o", self.corpus, threads=THREADS))
+        return run(importing(self.pgn, self.corpus))
 
     def by_scid(self, job: str, argument: str | Path) -> Command:
         return [TKSCID, ROOT / "benchmarks/scid_open.tcl", job, self.scid, argument]
@@ -80,6 +82,13 @@ class EnlargedMasters:
         for path in [*self.corpus.rglob("*.*"), *WORK.glob(f"{self.scid.name}.*")]:
             with path.open("rb") as file:
                 os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+def importing(games: Path, corpus: Path, *options: str) -> Command:
+    return [
+        *WITHIN_A_GIGABYTE,
+        *moveweave("import", games, "-o", corpus, *options, threads=THREADS),
+    ]
 
 
 def searching(corpus: Path, condition: str, *options: str) -> Command:
@@ -189,7 +198,7 @@ def adding_a_week(corpus: Path, week: Path, *options: str) -> Timing:
     copy = WORK / "extended"
     shutil.rmtree(copy, ignore_errors=True)
     subprocess.run(["cp", "--archive", "--link", corpus, copy], check=True)
-    return run(moveweave("import", week, "-o", copy, *options, threads=THREADS))
+    return run(importing(week, copy, *options))
 
 
 def tenfold_rows(small: Path, large: Path, week: Path, rounds: int) -> None:

@@ -115,6 +115,9 @@ impl PowerLaw {
 /// Returns the Kolmogorov-Smirnov distance of a tail from its fit, or `None` if it reaches `bound`.
 fn distance_below(bound: f64, values: &[(u64, u64)], total: u64, exponent: f64) -> Option<f64> {
     let whole = hurwitz(exponent, values[0].0 as f64);
+    if is_far_at_a_few_values(bound, values, total, |x| hurwitz(exponent, x as f64) / whole) {
+        return None;
+    }
     let mut left = total;
     let mut distance = 0.0f64;
     let mut last = values[0].0;
@@ -134,6 +137,23 @@ fn distance_below(bound: f64, values: &[(u64, u64)], total: u64, exponent: f64) 
         }
     }
     Some(distance)
+}
+
+/// Returns whether a tail is clearly further than `bound` from its fit at its 16th, 32nd, 64th or
+/// any such value. That rules out most tails without going through thousands of values.
+fn is_far_at_a_few_values(
+    bound: f64,
+    values: &[(u64, u64)],
+    total: u64,
+    fitted_share_from: impl Fn(u64) -> f64,
+) -> bool {
+    const ROUNDING: f64 = 1e-9;
+    let (mut left, mut counted) = (total, 0);
+    (4..).map(|power| 1 << power).take_while(|&index| index < values.len()).any(|index| {
+        left -= values[counted..index].iter().map(|&(_, times)| times).sum::<u64>();
+        counted = index;
+        (left as f64 / total as f64 - fitted_share_from(values[index].0)).abs() >= bound + ROUNDING
+    })
 }
 
 /// The negative mean log-likelihood of a tail, which is a convex function of the exponent.
