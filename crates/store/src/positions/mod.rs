@@ -9,6 +9,7 @@ mod index;
 mod lookup;
 mod visit;
 
+use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use moveweave_rules::chess::Board;
@@ -50,20 +51,24 @@ impl Segment {
             for row in 0..self.len() {
                 for corner in 0..if of_corners { 4 } else { 1 } {
                     let line = IndexedLine::new(row, corner);
-                    self.replay_line(line, of_corners, |key, visit| builder.push(key, visit));
+                    self.replay_line(line, of_corners, |key, visit| {
+                        builder.push(key, visit);
+                        ControlFlow::Continue(())
+                    });
                 }
             }
             builder.finish()
         })
     }
 
-    /// Gives `receive` each position of a game or a corner that belongs in the index.
+    /// Gives `receive` each position of a game or a corner that belongs in the index, until it
+    /// breaks.
     #[inline]
     fn replay_line(
         &self,
         line: IndexedLine,
         is_corner: bool,
-        receive: impl FnMut(PositionKey, PositionVisit),
+        receive: impl FnMut(PositionKey, PositionVisit) -> ControlFlow<()>,
     ) {
         let play = self.moves.play(line.row());
         match (play.kind.size(), is_corner) {
@@ -93,7 +98,7 @@ impl Segment {
 fn replay_chess_opening(
     line: IndexedLine,
     play: GameMoves<'_>,
-    mut receive: impl FnMut(PositionKey, PositionVisit),
+    mut receive: impl FnMut(PositionKey, PositionVisit) -> ControlFlow<()>,
 ) {
     let mut board = *Position::before(play).chess_board();
     for ply in 0..=play.moves.len() {
@@ -101,7 +106,9 @@ fn replay_chess_opening(
             return;
         }
         let next = play.moves.get(ply).copied();
-        receive(PositionKey::of_chess(&board), PositionVisit::new(line, ply, next));
+        if receive(PositionKey::of_chess(&board), PositionVisit::new(line, ply, next)).is_break() {
+            return;
+        }
         next.inspect(|&mv| board.replay(mv));
     }
 }
@@ -111,10 +118,10 @@ fn replay_go(
     line: IndexedLine,
     play: GameMoves<'_>,
     swaps_colors: bool,
-    mut receive: impl FnMut(PositionKey, PositionVisit),
+    mut receive: impl FnMut(PositionKey, PositionVisit) -> ControlFlow<()>,
 ) {
-    for (ply, position) in PositionKeyIter::new(play, true).enumerate() {
+    _ = PositionKeyIter::new(play, true).enumerate().try_for_each(|(ply, position)| {
         let visit = PositionVisit::new(line, ply, play.moves.get(ply).copied());
-        receive(position.key, visit.oriented(position.to_common.first(), swaps_colors));
-    }
+        receive(position.key, visit.oriented(position.to_common.first(), swaps_colors))
+    });
 }

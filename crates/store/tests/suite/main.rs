@@ -3,5 +3,6 @@
 mod copies;
 mod illegal_moves;
 mod mixed_input;
+mod positions;
 mod search_go;
 mod segments;
