@@ -62,7 +62,8 @@ impl SearchHitTotals {
         scorer: &GameScorer,
         mut found: Vec<QueryHitWithGameId>,
     ) {
-        let first_player = selection.kind().first_player();
+        let (first_player, is_chess) =
+            (selection.kind().first_player(), selection.kind().is_chess());
         let games = || found.chunk_by(|a, b| a.game == b.game);
         // The games lie far apart, and reading them in a pass of its own lets cache misses overlap.
         let headers = Vec::from_iter(games().map(|it| selection.game(it[0].game).packed_headers()));
@@ -80,7 +81,11 @@ impl SearchHitTotals {
 
             for example @ QueryHitWithGameId { hit, .. } in of_game {
                 let Some(next) = hit.next else { continue };
-                let mover = hit.orientation.color(next.continuation.side);
+                // In a Go shape that equals its colour swap, both sides' moves share a name.
+                let mover = match is_chess {
+                    true => next.continuation.side,
+                    false => game.play().mover(usize::from(next.ply) - 1),
+                };
                 let of_mover =
                     if mover == first_player { of_first_player } else { scorer.score(game, mover) };
                 let (count, gain) = self.count_of(example, next.continuation);

@@ -22,7 +22,7 @@ struct Bench {
 impl Bench {
     fn new(size: i32, games: usize, rng: &mut impl Rng) -> Self {
         let games: Vec<_> = (0..games).map(|_| Game::random(size, rng)).collect();
-        let text: String = games.iter().map(|game| game.sgf("")).collect();
+        let text: String = games.iter().map(|game| game.sgf("RE[B+R]")).collect();
         let file = strict_reader(&text);
         Self { stored: load(file.clone()), games, file, hits_checked: 0 }
     }
@@ -76,6 +76,13 @@ impl Bench {
             let name = Some(found.name(continuation));
             let followed = hits.iter().filter(|(_, hit)| hit.1 == name);
             assert_eq!(continuation.results.games, followed.count() as u64, "{name:?}");
+
+            // Black has won every game.
+            let by_black = found.iter().filter(|at| found.name_after(at) == name).filter(|at| {
+                let game = &self.games[games.game(at.game).game_index() as usize];
+                at.hit.next.is_some_and(|next| game.is_black(usize::from(next.ply) - 1))
+            });
+            assert_eq!(continuation.mover_wins, by_black.count() as u64, "{name:?}");
         }
         hits.sort();
         hits
