@@ -353,7 +353,9 @@ class GrowthOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
 
 class ImportOptions(SelectionGroup, CommonGroup, total=False):
     no_index: bool
-    """Write no index; the first search, explorer or database on the corpus will make it."""
+    """Write no index; the first search, explorer or database on the corpus will make it.
+    Default: `False`.
+    """
     output: Required[Path]
     """The corpus folder."""
     force: bool
@@ -596,7 +598,9 @@ class ClusterImportOptions(TypedDict, total=False):
     one.
     """
     no_index: bool
-    """Write no index; the first search, explorer or database on the corpus will make it."""
+    """Write no index; the first search, explorer or database on the corpus will make it.
+    Default: `False`.
+    """
     output: Required[Path]
     """The corpus folder."""
     quiet: bool
