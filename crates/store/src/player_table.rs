@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use crate::GameHeaderText;
 use crate::columns::{Column, TextColumn, TextColumnBuilder, columns};
+use crate::scores::{PlayerKey, player_key};
 use crate::segment::Segment;
 
 /// The number of a player in a store. Games with the same name, after aliases, have the same id.
@@ -24,6 +25,8 @@ columns! {
     pub(crate) struct PlayerTable {
         /// The name under which each player is shown.
         names: TextColumn,
+        /// The hash of each of those names, which saves reading the name to score a game.
+        keys: Column<PlayerKey>,
         /// For each segment, the player of each of its names.
         ids_by_segment: Vec<Column<u32>>,
     }
@@ -45,7 +48,12 @@ impl PlayerTable {
             ids_by_segment
                 .push(shown.map(|text| names.number_of(segment.texts.get(text))).collect());
         }
-        Self { names: names.finish(), ids_by_segment }
+        Self::new(names.finish(), ids_by_segment)
+    }
+
+    fn new(names: TextColumn, ids_by_segment: Vec<Column<u32>>) -> Self {
+        let keys = (0..names.len()).map(|number| player_key(names.get(number))).collect();
+        Self { names, keys, ids_by_segment }
     }
 
     /// Returns the table with aliases applied, and whether they rename each player of this table.
@@ -65,7 +73,7 @@ impl PlayerTable {
             |ids: &Column<u32>| ids.all().iter().map(|&id| new_ids[id as usize]).collect();
         let ids_by_segment = self.ids_by_segment.iter().map(renumbered).collect();
         let is_renamed = new_names.iter().map(Option::is_some).collect();
-        Some((Self { names: names.finish(), ids_by_segment }, is_renamed))
+        Some((Self::new(names.finish(), ids_by_segment), is_renamed))
     }
 
     pub fn len(&self) -> usize {
@@ -85,6 +93,11 @@ impl PlayerTable {
     #[inline]
     pub fn name(&self, id: StoredPlayerId) -> &str {
         self.names.get(id.index())
+    }
+
+    #[inline]
+    pub fn key(&self, id: StoredPlayerId) -> PlayerKey {
+        self.keys.get(id.index())
     }
 
     #[inline]

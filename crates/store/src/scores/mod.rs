@@ -14,6 +14,7 @@ mod scoring;
 
 pub use gain::{Gain, ScoreGainSums};
 pub use pairing::GamePairingAndWinner;
+pub(crate) use pairing::{PlayerKey, player_key};
 pub use scorer::{GameScorer, ScoredSide};
 pub use scoring::{
     ResultAndExpectation, ScoreModelAndPlayerRanks, ScoreModelFitCounts, ScoredGames,

@@ -21,7 +21,7 @@ const FAIR_KOMI: f64 = 6.5;
 pub(crate) type PlayerKey = u32;
 
 #[inline]
-pub(super) fn player_key(name: &str) -> PlayerKey {
+pub(crate) fn player_key(name: &str) -> PlayerKey {
     xxh3_64(name.as_bytes()) as PlayerKey
 }
 

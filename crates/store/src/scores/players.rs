@@ -7,7 +7,7 @@ use moveweave_numerics::ObservationClusterId;
 use moveweave_numerics::random::mix;
 use serde::{Deserialize, Serialize};
 
-use super::pairing::{GamePairingAndWinner, PlayerKey, player_key};
+use super::pairing::{GamePairingAndWinner, PlayerKey};
 use crate::SelectedSegment;
 
 /// The number of the busiest players that are ranked. The rest are too rare to unbalance a half.
@@ -45,11 +45,11 @@ impl GameCountsByPlayer {
         }
     }
 
-    /// Adds the selected games of a segment, and hashes each of its names only once.
+    /// Adds the selected games of a segment, and looks up each of its names only once.
     pub fn add_segment(&mut self, selected: SelectedSegment<'_>) {
         let table = &selected.store.players;
         let mut games_by_name = selected.games_by_name();
-        let key = |name| player_key(table.name(table.id(selected.number, name)));
+        let key = |name| table.key(table.id(selected.number, name));
         let names = games_by_name.iter().enumerate();
         let keys = Vec::from_iter(names.map(|(name, &games)| (games > 0).then(|| key(name))));
 

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use moveweave_numerics::ObservationClusterId;
 use moveweave_rules::Color;
 
-use super::pairing::{black_lead_in, player_key};
+use super::pairing::black_lead_in;
 use super::players::cluster_of_game;
 use super::{GamePairingAndWinner, ScoreModelAndPlayerRanks};
 use crate::{Selection, StoredGame};
@@ -76,7 +76,7 @@ impl GameScorer {
             if known.load(Relaxed) == SUBJECT {
                 return None;
             }
-            let cluster = self.scoring.cluster_of_player(player_key(game.player_table.name(id)));
+            let cluster = self.scoring.cluster_of_player(game.player_table.key(id));
             known.store(cluster.map_or(SUBJECT, |it| FIRST_CLUSTER + it.number()), Relaxed);
             cluster
         });
