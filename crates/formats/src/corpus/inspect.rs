@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::io::ErrorKind::{InvalidInput, NotFound};
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::checksum::{self, Checksum};
 use super::fingerprint::{self, Fingerprint};
 use super::manifest::{ManifestPartEntry, ManifestStatus};
@@ -48,11 +50,10 @@ impl CorpusInspection {
             ManifestStatus::NoCorpus => {}
             ManifestStatus::Parts(manifest) => {
                 let arrived = manifest.adding.iter().filter(|part| names.contains(&part.name));
-                for part in manifest.parts.iter().chain(arrived) {
-                    inspection
-                        .parts
-                        .push(InspectedCorpusPart::listed(folder, manifest.versions_of(part))?);
-                }
+                let parts = Vec::from_iter(manifest.parts.iter().chain(arrived)).into_par_iter();
+                let inspect =
+                    |part| InspectedCorpusPart::listed(folder, manifest.versions_of(part));
+                inspection.parts = parts.map(inspect).collect::<Result<_, _>>()?;
                 let is_stray = |name: &&String| is_part_name(name) && manifest.find(name).is_none();
                 inspection.strays = names.iter().filter(is_stray).cloned().collect();
             }

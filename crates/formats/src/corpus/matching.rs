@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use moveweave_rules::Game;
 
 use super::fingerprint::{Fingerprint, fingerprint};
+use super::fingerprint_counts::FingerprintCounts;
 use super::inspect::InspectedCorpusPart;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,7 +21,7 @@ pub enum GamePresenceInCorpus {
 /// The records of a corpus that the current import has not matched yet, counting duplicates.
 #[derive(Default)]
 pub struct CorpusGamesNotYetSeen {
-    held: HashMap<Fingerprint, u32>,
+    held: FingerprintCounts,
     /// All duplicates, in order, of each record that has at least one lost duplicate. An import of
     /// the same sources meets them in that order, and so puts each back where it was.
     partly_lost: HashMap<Fingerprint, VecDeque<GamePresenceInCorpus>>,
@@ -31,41 +32,35 @@ impl CorpusGamesNotYetSeen {
     pub fn of(parts: &mut [InspectedCorpusPart]) -> Self {
         let lost =
             parts.iter().filter(|part| !part.state.is_intact()).flat_map(|part| &part.fingerprints);
-        let mut unmatched = Self {
-            partly_lost: lost.map(|&each| (each, VecDeque::new())).collect(),
-            ..Self::default()
-        };
-        unmatched.held.reserve(parts.iter().map(|part| part.fingerprints.len()).sum());
-        for (index, part) in parts.iter_mut().enumerate() {
+        let mut partly_lost = HashMap::from_iter(lost.map(|&each| (each, VecDeque::new())));
+        let held = parts.iter_mut().enumerate().map(|(index, part)| {
             let presence = if part.state.is_intact() {
                 GamePresenceInCorpus::Held(0)
             } else {
                 GamePresenceInCorpus::Lost(index)
             };
-            for fingerprint in std::mem::take(&mut part.fingerprints) {
-                match unmatched.partly_lost.get_mut(&fingerprint) {
-                    Some(presences) => presences.push_back(presence),
-                    None => *unmatched.held.entry(fingerprint).or_default() += 1,
-                }
-            }
-        }
-        unmatched
+            let mut held = std::mem::take(&mut part.fingerprints);
+            held.retain(|each| {
+                partly_lost.get_mut(each).map(|it| it.push_back(presence)).is_none()
+            });
+            held
+        });
+        Self { held: FingerprintCounts::of(held.collect()), partly_lost }
     }
 
-    pub fn has(&self, fingerprint: &Fingerprint) -> bool {
-        self.held.get(fingerprint).is_some_and(|&left| left > 0)
+    pub fn has(&mut self, fingerprint: &Fingerprint) -> bool {
+        self.held.contains(fingerprint)
             || self.partly_lost.get(fingerprint).is_some_and(|presences| !presences.is_empty())
     }
 
     /// Matches an imported record with the next unmatched record that has its fingerprint.
     pub fn claim(&mut self, game: &Game) -> GamePresenceInCorpus {
-        if self.held.is_empty() && self.partly_lost.is_empty() {
+        if self.held.was_always_empty() && self.partly_lost.is_empty() {
             return GamePresenceInCorpus::New;
         }
         let fingerprint = &fingerprint(game);
-        if let Some(left @ 1..) = self.held.get_mut(fingerprint) {
-            *left -= 1;
-            return GamePresenceInCorpus::Held(*left);
+        if let Some(left) = self.held.remove_one(fingerprint) {
+            return GamePresenceInCorpus::Held(left);
         }
         let Some(presences) = self.partly_lost.get_mut(fingerprint) else {
             return GamePresenceInCorpus::New;

@@ -7,6 +7,7 @@ mod archived;
 mod checksum;
 mod columns;
 mod fingerprint;
+mod fingerprint_counts;
 mod folder;
 mod group;
 mod import;

@@ -46,7 +46,7 @@ pub fn import_games(
     let games = input.run(|| input.source_with(settings))?;
 
     input.progress.step("opening the corpus", 0, None)?;
-    let mut importer = CorpusImporter::open(&folder)?;
+    let mut importer = input.run(|| Ok(CorpusImporter::open(&folder)?))?;
     // A strict import adds all or nothing, so its parts wait until everything has been read.
     importer.hold_parts = input.strict;
     let counts = input.run(|| add_all(&games, &mut importer, corpus))?;

@@ -89,11 +89,14 @@ pub fn finish(
     let corpus = request.required_output()?;
     let mut counts = total_counts(request, read_counts, repeats)?;
     counts.selected = counts.matching;
-    let mut importer = CorpusImporter::open(&OverwriteGuard::corpus(&corpus)?)?;
-    importer.hold_parts = true;
-    for (done, staging) in (0..).zip(staged) {
-        input.progress.step("joining the parts", done, Some(staged.len() as u64))?;
-        importer.adopt(staging)?;
-    }
+    let importer = input.run(|| {
+        let mut importer = CorpusImporter::open(&OverwriteGuard::corpus(&corpus)?)?;
+        importer.hold_parts = true;
+        for (done, staging) in (0..).zip(staged) {
+            input.progress.step("joining the parts", done, Some(staged.len() as u64))?;
+            importer.adopt(staging)?;
+        }
+        Ok(importer)
+    })?;
     import::finish(&input, &request.options()?, importer, &corpus, &counts).map(CommandResult::of)
 }
