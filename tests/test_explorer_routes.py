@@ -1,5 +1,6 @@
 """Tests the explorer's routes without a browser."""
 
+import random
 import urllib.request
 from pathlib import Path
 from urllib.parse import urlencode, urljoin, urlsplit
@@ -251,3 +252,18 @@ def test_a_novelty_is_judged_among_the_games_that_are_not_selected_too():
         replies = [ask(url, "game", id=number) for number in range(3)]
     assert (replies[0]["novelty"], replies[0]["novelty_is_certain"]) == (3, True)
     assert [each["novelty_is_certain"] for each in replies if each["novelty"] == 1] == [False]
+
+
+def test_surprises_are_judged_against_every_game_of_a_large_database():
+    first = "1. e4 c5 2. Nf3 d6 3. d4 cxd4 4. Nxd4 Nf6 *\n\n"
+    lines = ["1. e4 e5 2. Nf3 *\n\n", "1. e4 c5 2. Nf3 *\n\n", "1. d4 Nf6 2. c4 *\n\n"]
+    others = random.Random(1).choices(lines, k=120_000)
+    replies = []
+    # The same games in another order have the same network, but no sample of them has.
+    for order in (others, sorted(others)):
+        Path("games.pgn").write_text("".join(f'[Event "?"]\n\n{it}' for it in [first, *order]))
+        with explorer("games.pgn", "--keep-repeats") as url:
+            replies.append(ask(url, "game", id=0))
+            assert ask(url, "game", id=0, surprises="false") == replies[-1] | {"surprises": []}
+    assert len(replies[0]["surprises"]) == 5
+    assert replies[0]["surprises"] == replies[1]["surprises"]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use moveweave_analysis::{
-    Analyses, AnalysisError, CommunitySettings, EigenpairSettings, MatrixAnalyses, NetworkAnalyses,
+    AnalysisError, CommunitySettings, EigenpairSettings, MatrixAnalyses, NetworkAnalyses,
 };
 use moveweave_network::anomalies::LinkProbabilityModel;
 use moveweave_network::communities::{COMPONENTS, LabelledCommunity, Method, MoveOccurrence};
@@ -19,16 +19,11 @@ use crate::query::ApiError;
 use crate::tasks::{LazyResult, RequestTasks};
 
 const LEIDEN_RESOLUTION: f64 = 1.0;
-/// The most games against which a game's moves are judged. Counting the network of millions takes
-/// many seconds and hundreds of megabytes, which opening one game must not cost.
-const MOST_GAMES_FOR_SURPRISES: usize = 100_000;
 
 /// The analyses of the network, each computed when a page first needs it.
 pub struct ExplorerNetworkAnalyses {
     config: Arc<ExplorerConfig>,
     counted: LazyResult<NetworkWithTotals>,
-    /// The network of evenly spaced games, if there are too many to judge a game against all.
-    sampled: LazyResult<NetworkWithTotals>,
     ranked: LazyResult<NetworkWithRankings>,
     /// The spectra of G and of its dual G*.
     spectra: [LazyResult<Arc<Spectrum>>; 2],
@@ -64,7 +59,6 @@ impl ExplorerNetworkAnalyses {
             || Self {
                 config: config.clone(),
                 counted: LazyResult::default(),
-                sampled: LazyResult::default(),
                 ranked: LazyResult::default(),
                 spectra: Default::default(),
                 communities: Default::default(),
@@ -75,22 +69,6 @@ impl ExplorerNetworkAnalyses {
     pub fn counted(&self, tasks: &RequestTasks<'_>) -> Result<&NetworkWithTotals, ApiError> {
         self.counted.get(tasks, "Counting patterns", |progress| {
             self.config.games.network(&self.config.definition, progress).map(NetworkWithTotals::of)
-        })
-    }
-
-    /// Returns the network against which the moves of a game are judged.
-    pub fn for_surprises(&self, tasks: &RequestTasks<'_>) -> Result<&NetworkWithTotals, ApiError> {
-        let all = self.config.games.selection();
-        if all.len() <= MOST_GAMES_FOR_SURPRISES {
-            return self.counted(tasks);
-        }
-        self.sampled.get(tasks, "Counting patterns", |progress| {
-            let indices =
-                (0..MOST_GAMES_FOR_SURPRISES).map(|at| at * all.len() / MOST_GAMES_FOR_SURPRISES);
-            let sample = all.subset(indices.filter_map(|index| all.id_at(index)).collect());
-            Analyses::new(sample)
-                .network(&self.config.definition, progress)
-                .map(NetworkWithTotals::of)
         })
     }
 

@@ -46,13 +46,14 @@ pub struct GameReply {
 }
 
 pub fn game(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<GameReply, ApiError> {
-    query.allow(&["id", "move", "turn"])?;
+    query.allow(&["id", "move", "turn", "surprises"])?;
     let selection = &explorer.selection;
     let game = chosen_game(selection, query)?;
     let turned = turned(selection.play(game), chosen_turn(query)?);
     let play = turned.play();
     let move_number = chosen_move(play, query)?;
     let shown = play.until(move_number);
+    let wants_surprises = query.get("surprises")?.unwrap_or(true);
 
     let mut node = None;
     let mut surprises = Vec::new();
@@ -60,8 +61,10 @@ pub fn game(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<GameReply,
         let trace = trace(&explorer.config, game);
         let index = move_number.checked_sub(1);
         node = index.and_then(|index| trace.nodes.get(index).copied()).filter(|&it| it != NO_NODE);
-        surprises = analyses.for_surprises(&explorer.tasks)?.surprising_moves(&trace);
-        surprises.truncate(MOST_SURPRISES);
+        if wants_surprises {
+            surprises = analyses.counted(&explorer.tasks)?.surprising_moves(&trace);
+            surprises.truncate(MOST_SURPRISES);
+        }
     }
 
     let novelty = novelty(explorer, game)?;

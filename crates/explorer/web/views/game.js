@@ -1,7 +1,7 @@
 // The view that steps through one game.
 
 import { address, redirect, changed, go, joined, parse, picked } from "../address.js";
-import { askLeniently } from "../api.js";
+import { ask, askLeniently } from "../api.js";
 import { board, flipButton } from "../board/board.js";
 import { Grid } from "../board/points.js";
 import { button, controls, field, layout } from "../controls.js";
@@ -22,13 +22,35 @@ import { startParameters } from "./starts.js";
 const STEPS = { Home: -Infinity, PageUp: -10, ArrowLeft: -1, ArrowRight: 1, PageDown: 10, End: Infinity };
 const BUTTONS = { Start: -Infinity, Back: -1, Forward: 1, End: Infinity };
 
+/** The surprising moves of the last game, which each step shows again. @type {Map<number, GameReply["surprises"]>} */
+const lastSurprises = new Map();
+
 /** @param {PageVisit} visit */
 export async function game(visit) {
-  const { info } = visit;
   const asked = picked(visit.parameters, ["id", "move", "turn"]);
   if (!asked.has("id")) asked.set("id", "0");
+  asked.set("surprises", "false");
   /** @type {GameReply} */
   const shown = await askLeniently(visit, "game", asked, "id");
+  const { id } = shown.game;
+  const isTurned = Number(asked.get("turn")) > 0;
+
+  // The first surprises wait for the network of all games, so a game is first shown without them.
+  let surprises = lastSurprises.get(id);
+  if (!surprises) {
+    show(visit, shown, isTurned);
+    /** @type {GameReply} */
+    const whole = await ask("game", { id: String(id) }, visit.signal);
+    surprises = whole.surprises;
+    lastSurprises.clear();
+    lastSurprises.set(id, surprises);
+  }
+  show(visit, { ...shown, surprises }, isTurned);
+}
+
+/** @param {PageVisit} visit @param {GameReply} shown @param {boolean} isTurned */
+function show(visit, shown, isTurned) {
+  const { info } = visit;
   const { moves, move, node } = shown;
 
   // Key presses can outrun the replies, so a step counts from the address. A step adds nothing to the history.
@@ -58,7 +80,7 @@ export async function game(visit) {
   ];
   const found = [
     element("h2", {}, ...players(info, shown.game)),
-    remark(circumstances(shown), Number(asked.get("turn")) > 0 && " · turned to lie as your board does"),
+    remark(circumstances(shown), isTurned && " · turned to lie as your board does"),
     moveList(info, shown),
     legend(info, shown),
     block("tags soft", ...shown.tags.map(([name, value]) => element("span", {}, element("b", {}, name), ` ${value}`))),
