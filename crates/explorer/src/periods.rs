@@ -1,6 +1,6 @@
 //! Divides the years in which a position was reached into a few equal periods.
 
-use moveweave_store::GamesInEachYear;
+use moveweave_store::GameCountsByYear;
 use serde::Serialize;
 
 const MOST_PERIODS: u16 = 30;
@@ -11,11 +11,11 @@ pub struct PositionGamesPerPeriod {
     first_year: u16,
     /// The length of each period in years.
     years: u16,
-    games: Vec<u32>,
+    games: Vec<u64>,
 }
 
 impl PositionGamesPerPeriod {
-    pub fn of(by_year: &GamesInEachYear) -> Self {
+    pub fn of(by_year: &GameCountsByYear) -> Self {
         let years = || by_year.iter().map(|(year, _)| year);
         let Some((first_year, last_year)) = years().next().zip(years().next_back()) else {
             return Self { first_year: 0, years: 1, games: Vec::new() };
@@ -27,7 +27,7 @@ impl PositionGamesPerPeriod {
     }
 
     /// Counts some of the position's games in each of these periods.
-    pub fn count(&self, by_year: &GamesInEachYear) -> Vec<u32> {
+    pub fn count(&self, by_year: &GameCountsByYear) -> Vec<u64> {
         let mut games = vec![0; self.games.len()];
         for (year, count) in by_year.iter() {
             games[usize::from((year - self.first_year) / self.years)] += count;

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
-from pyarrow import parquet
+from pyarrow import compute, parquet
 
 from ._errors import InputError
 from ._tables import is_pandas
@@ -44,8 +44,6 @@ def _from_pandas(column: "pandas.Series") -> pa.Array:
 
 def _with_local_times(table: pa.Table) -> pa.Table:
     """Makes times local, as Parquet would store them in UTC, which may fall on another day."""
-    from pyarrow import compute
-
     for place, column in enumerate(table.schema):
         if pa.types.is_timestamp(column.type) and column.type.tz:
             table = table.set_column(place, column.name, compute.local_timestamp(table[place]))

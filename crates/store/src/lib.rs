@@ -60,4 +60,4 @@ pub use source::{ClusterShare, FileOrStoredGames, Fold, GameSource};
 pub use store::{GameStore, GameStoreBuilder, KeptDetail};
 pub use totals::SelectionTotals;
 pub use view::{GameHeaderText, GameView, HeaderIndexHint};
-pub use year_counts::{GameCountsByYear, GamesInEachYear};
+pub use year_counts::GameCountsByYear;

@@ -13,7 +13,7 @@ use crate::continuations::ContinuationTable;
 use crate::id_set::GameIdSet;
 use crate::scores::{ScoreModelAndPlayerRanks, ScoreModelFitCounts};
 use crate::segment::NO_NAME;
-use crate::{GameCountsByYear, GameStore, GameView, GamesInEachYear, SelectedSegment, Selection};
+use crate::{GameCountsByYear, GameStore, GameView, SelectedSegment, Selection};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct SelectionTotals {
@@ -79,11 +79,15 @@ impl Selection {
 
     pub fn year_counts(&self) -> Arc<GameCountsByYear> {
         self.cached.years.get_or_make(&(), || {
-            let parts = self.par_segments().fold(GamesInEachYear::default, |mut years, segment| {
-                segment.games().for_each(|game| years.add(game.packed_headers().year()));
-                years
-            });
-            parts.reduce_with(GamesInEachYear::merged).unwrap_or_default().into()
+            let parts =
+                self.par_segments().fold(GameCountsByYear::default, |mut years, segment| {
+                    segment.games().for_each(|game| years.add(game.packed_headers().year()));
+                    years
+                });
+            parts.reduce(GameCountsByYear::default, |mut sum, more| {
+                sum.merge(&more);
+                sum
+            })
         })
     }
 

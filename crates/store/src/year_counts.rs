@@ -1,39 +1,13 @@
-use std::collections::BTreeMap;
-
-use moveweave_rules::Date;
+//! Counts games by year, in an array that spans only the years that occur.
 
 #[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct GameCountsByYear {
-    pub games: usize,
-    pub by_year: BTreeMap<u16, u64>,
+    undated: u64,
+    first_year: u16,
+    games: Vec<u64>,
 }
 
 impl GameCountsByYear {
-    #[inline]
-    pub fn add(&mut self, date: Option<Date>) {
-        self.games += 1;
-        if let Some(date) = date {
-            *self.by_year.entry(date.year()).or_default() += 1;
-        }
-    }
-
-    pub fn merge(&mut self, other: Self) {
-        self.games += other.games;
-        for (year, games) in other.by_year {
-            *self.by_year.entry(year).or_default() += games;
-        }
-    }
-}
-
-/// Counts games by year in an array, which is several times as fast as [`GameCountsByYear`].
-#[derive(Debug, Clone, Default, serde::Serialize, serde::Deserialize)]
-pub struct GamesInEachYear {
-    undated: u32,
-    first_year: u16,
-    games: Vec<u32>,
-}
-
-impl GamesInEachYear {
     /// Adds a game. Year 0 stands for no date.
     #[inline(always)]
     pub fn add(&mut self, year: u16) {
@@ -41,7 +15,7 @@ impl GamesInEachYear {
     }
 
     #[inline(always)]
-    fn add_many(&mut self, year: u16, games: u32) {
+    fn add_many(&mut self, year: u16, games: u64) {
         match self.games.get_mut(usize::from(year.wrapping_sub(self.first_year))) {
             Some(count) => *count += games,
             None if year == 0 => self.undated += games,
@@ -50,7 +24,7 @@ impl GamesInEachYear {
     }
 
     #[cold]
-    fn add_beyond(&mut self, year: u16, games: u32) {
+    fn add_beyond(&mut self, year: u16, games: u64) {
         let first_year = if self.games.is_empty() { year } else { self.first_year };
         self.games.splice(..0, (year..first_year).map(|_| 0));
         self.first_year = first_year.min(year);
@@ -59,23 +33,23 @@ impl GamesInEachYear {
         self.games[index] += games;
     }
 
-    #[must_use]
-    pub fn merged(mut self, other: Self) -> Self {
+    pub fn merge(&mut self, other: &Self) {
         self.undated += other.undated;
         other.iter().for_each(|(year, games)| self.add_many(year, games));
-        self
+    }
+
+    /// Returns the number of all games, with or without a date.
+    pub fn total(&self) -> u64 {
+        self.undated + self.games.iter().sum::<u64>()
+    }
+
+    pub fn games_in(&self, year: u16) -> u64 {
+        self.games.get(usize::from(year.wrapping_sub(self.first_year))).copied().unwrap_or(0)
     }
 
     /// Returns each year that has a game, with its number of games, the earliest first.
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (u16, u32)> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (u16, u64)> {
         let years = self.games.iter().enumerate().filter(|&(_, &games)| games > 0);
         years.map(|(index, &games)| (self.first_year + index as u16, games))
-    }
-}
-
-impl From<GamesInEachYear> for GameCountsByYear {
-    fn from(counts: GamesInEachYear) -> Self {
-        let by_year = BTreeMap::from_iter(counts.iter().map(|(year, games)| (year, games.into())));
-        Self { games: counts.undated as usize + by_year.values().sum::<u64>() as usize, by_year }
     }
 }

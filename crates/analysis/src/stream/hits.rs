@@ -30,7 +30,7 @@ impl Fold for GameSearchFold<'_> {
         let mut part = PartialSearchHits::default();
         for game in games {
             let (years, scoring) = part.searched.entry(game.play().kind).or_default();
-            years.add(game.facts().date);
+            years.add(game.facts().date.map_or(0, |date| date.year()));
             scoring.add(&GamePairingAndWinner::of(&game));
             if self.0.occurs_in(game.play()) {
                 part.with_hits.push(game.into_record());
@@ -57,7 +57,7 @@ impl AccumulatedSearchHits {
         later.with_hits.iter().for_each(|record| self.with_hits.push(record));
         for (kind, (more_years, more_scoring)) in later.searched {
             let (years, scoring) = self.searched.entry(kind).or_default();
-            years.merge(more_years);
+            years.merge(&more_years);
             scoring.merge(&more_scoring);
         }
     }

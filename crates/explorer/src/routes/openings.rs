@@ -67,7 +67,7 @@ struct ContinuationEntry {
     /// The gain of the side that made the move.
     gain: Option<Gain>,
     mean_rating: Option<String>,
-    games_by_period: Vec<u32>,
+    games_by_period: Vec<u64>,
     first: Option<GameSummary>,
     /// The earliest game with this move, at the position after the move.
     first_place: Option<GameAtMove>,

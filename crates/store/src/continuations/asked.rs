@@ -47,8 +47,7 @@ impl<'a> AskedPosition<'a> {
 
     /// Returns whether this is the usual start of whole games, by any way of reaching it.
     pub(super) fn is_start(&self) -> bool {
-        let is_start = self.play == GameMoves::from_start(self.play.kind, &[]);
-        is_start && !self.in_corners && self.merges_transpositions
+        self.lookup.as_ref().is_none_or(PositionLookup::is_start) && self.merges_transpositions
     }
 
     pub fn awaits_its_start(&self) -> bool {

@@ -16,7 +16,7 @@ pub use self::asked::{AskedPosition, PositionOccurrence};
 pub(crate) use self::stats::ratings;
 pub use self::stats::{ContinuationStats, PlayerScore};
 use crate::paging::{PageCollector, Paging};
-use crate::{GamesInEachYear, Selection};
+use crate::{GameCountsByYear, Selection};
 
 /// The games that a filter keeps.
 pub struct FilteredGames {
@@ -113,9 +113,10 @@ impl ContinuationTable {
     }
 
     /// Counts all games at the position by year, including those that end there.
-    pub fn games_by_year(&self) -> GamesInEachYear {
-        let by_move = self.by_move.iter().map(|(_, next)| next.games_by_year.clone());
-        by_move.reduce(GamesInEachYear::merged).unwrap_or_default()
+    pub fn games_by_year(&self) -> GameCountsByYear {
+        let mut years = GameCountsByYear::default();
+        self.by_move.iter().for_each(|(_, next)| years.merge(&next.games_by_year));
+        years
     }
 
     /// Returns the results of all games at the position, including those that end there.

@@ -1,20 +1,18 @@
 //! The statistics of the games that continue from a position with one move.
 
-use std::mem::take;
-
 use moveweave_rules::{Color, GameDateTimeSortKey, GameHeaders, WinDrawCounts, Winner};
 use serde::{Deserialize, Serialize};
 
 use super::PositionOccurrence;
 use crate::scores::{GameScorer, ScoreGainSums, ScoredSide};
-use crate::{GamesInEachYear, Selection, StoredGame};
+use crate::{GameCountsByYear, Selection, StoredGame};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct ContinuationStats {
     pub results: WinDrawCounts,
     /// The sums for the gain of the side that made the move.
     pub movers: ScoreGainSums,
-    pub games_by_year: GamesInEachYear,
+    pub games_by_year: GameCountsByYear,
     /// The earliest of the games that have a date.
     pub earliest: Option<(GameDateTimeSortKey, PositionOccurrence)>,
     /// The score of the filter's player in the games in which they made the move.
@@ -110,7 +108,7 @@ impl ContinuationStats {
     pub(super) fn merge(&mut self, later: Self) {
         self.results.merge(later.results);
         self.movers.merge(&later.movers);
-        self.games_by_year = take(&mut self.games_by_year).merged(later.games_by_year);
+        self.games_by_year.merge(&later.games_by_year);
         later.earliest.inspect(|&(moment, found)| self.offer_as_earliest(moment, found));
         self.played.merge(&later.played);
         self.faced.merge(&later.faced);

@@ -115,10 +115,9 @@ impl Hits {
         continuations.sort_by_key(|count| {
             (count.alternative, Reverse(count.results.games), count.continuation)
         });
-        let with_hits = GameCountsByYear::from(sums.games_by_year).by_year;
-        let years = searched.by_year.iter().map(|(&year, &of)| YearShare {
+        let years = searched.iter().map(|(year, of)| YearShare {
             year,
-            games: with_hits.get(&year).copied().unwrap_or(0),
+            games: sums.games_by_year.games_in(year),
             of,
         });
         Ok(Self {
@@ -128,7 +127,7 @@ impl Hits {
             earliest: sums.earliest.hits.into_values().collect(),
             parts: sums.parts,
             games: sums.results.games as usize,
-            games_searched: searched.games,
+            games_searched: searched.total() as usize,
             results: sums.results,
             gain_of_first_player: sums.first_player.gain(),
             continuations,

@@ -7,7 +7,7 @@ use moveweave_rules::{GameDateTimeSortKey, WinDrawCounts};
 
 use crate::scores::{Gain, GameScorer, ScoreGainSums};
 use crate::search::{QueryHit, QueryOrientedNextMove};
-use crate::{GameId, GamesInEachYear, Selection};
+use crate::{GameCountsByYear, GameId, Selection};
 
 const EARLIEST_KEPT: usize = 10;
 
@@ -49,7 +49,7 @@ pub(crate) struct SearchHitTotals {
     pub results: WinDrawCounts,
     pub first_player: ScoreGainSums,
     pub earliest: EarliestHits,
-    pub games_by_year: GamesInEachYear,
+    pub games_by_year: GameCountsByYear,
     pub continuations: Vec<(ContinuationStatistics, ScoreGainSums)>,
     /// The index in `continuations` of each alternative and move, which are packed into the key.
     indices: HashMap<u64, usize>,
@@ -81,7 +81,8 @@ impl SearchHitTotals {
 
             for example @ QueryHitWithGameId { hit, .. } in of_game {
                 let Some(next) = hit.next else { continue };
-                // In a Go shape that equals its colour swap, both sides' moves share a name.
+                // A chess hit has the game's colours. In a Go shape that equals its colour swap,
+                // both sides' moves share a name, so only the game tells who moved.
                 let mover = match is_chess {
                     true => next.continuation.side,
                     false => game.play().mover(usize::from(next.ply) - 1),
@@ -148,7 +149,7 @@ impl SearchHitTotals {
             .hits
             .into_iter()
             .for_each(|(moment, found)| self.earliest.offer(moment, found));
-        self.games_by_year = self.games_by_year.merged(later.games_by_year);
+        self.games_by_year.merge(&later.games_by_year);
         for (more, more_gain) in later.continuations {
             let (count, gain) = self.count_of(&more.example, more.continuation);
             gain.merge(&more_gain);

@@ -34,6 +34,10 @@ impl PositionLookup {
         Self { key, in_corners, is_start, unindexed: None }
     }
 
+    pub(crate) fn is_start(&self) -> bool {
+        self.is_start
+    }
+
     pub(crate) fn of_chess(board: &Board) -> Self {
         let unindexed = (!is_indexed(board)).then(|| ChessPositionPattern::of_board(board));
         Self { key: PositionKey::of_chess(board), in_corners: false, is_start: false, unindexed }
