@@ -7,17 +7,24 @@ from pathlib import Path
 
 import moveweave
 
-from . import chess_growth, go_networks, weiqi_tree
+from . import chess_growth, go_networks, move_quality, weiqi_tree
 from .claims import PLANTED_MISS, TOLERANCE, Study
 from .lab import HALVES, Lab
 
-STUDIES = {"go": go_networks.STUDY, "chess": chess_growth.STUDY, "weiqi": weiqi_tree.STUDY}
+STUDIES = {
+    "go": go_networks.STUDY,
+    "chess": chess_growth.STUDY,
+    "weiqi": weiqi_tree.STUDY,
+    "engines": move_quality.STUDY,
+}
 
 INTRODUCTION = """# Do the papers reproduce?
 
-This page is the output of `reproduction/run.sh DATA --matches MATCHES`, with moveweave {version}.
-`DATA` holds the [public databases](results.md#the-games), and `MATCHES` the
-[engine's games](results.md#does-it-guide-a-monte-carlo-program). The databases of the first two
+This page is the output of
+`reproduction/run.sh DATA --matches MATCHES --stockfish STOCKFISH --katago KATAGO`, with moveweave
+{version}. `DATA` holds the [public databases](results.md#the-games), and `MATCHES` the
+[engine's games](results.md#does-it-guide-a-monte-carlo-program). The last two are the commands of
+[Stockfish and KataGo](evaluate.md#how-noisy-is-a-loss). The databases of the first two
 papers are public too, but were not used, so these are tests of their laws on other games.
 [Methods](methods.md) defines each quantity.
 
@@ -55,7 +62,7 @@ def main() -> None:
     parser.add_argument(
         "data", type=Path, help="with go/kgs, go/professional.tar.zst and chess/masters.pgn.zst"
     )
-    parser.add_argument("--only", choices=STUDIES, help="one paper")
+    parser.add_argument("--only", choices=STUDIES, help="one paper, or the engines' questions")
     parser.add_argument("--trees", type=int, default=100, help="in each ensemble of the model")
     parser.add_argument("--games", type=int, default=1_000_000, help="in each of its trees")
     parser.add_argument("--eigenpairs", type=int, default=1000, help="of the largest network")
@@ -63,13 +70,16 @@ def main() -> None:
     parser.add_argument(
         "--matches", type=Path, help="a folder that reproduction.monte_carlo filled"
     )
+    parser.add_argument("--stockfish", help="Stockfish's command")
+    parser.add_argument("--katago", help="KataGo's command, with -model and an absolute path")
     arguments = parser.parse_args()
     if not arguments.data.is_dir():
         parser.error(f"{arguments.data} is no folder")
     matches = arguments.matches and arguments.matches.resolve()
     os.chdir(arguments.data)
 
-    lab = Lab(arguments.trees, arguments.games, arguments.eigenpairs, arguments.halves, matches)
+    sizes = arguments.trees, arguments.games, arguments.eigenpairs, arguments.halves
+    lab = Lab(*sizes, matches, arguments.stockfish, arguments.katago)
     studies = [each.run(lab) for name, each in STUDIES.items() if arguments.only in (None, name)]
     verdicts = Counter(claim.verdict for study in studies for claim, _ in study.rows)
     counts = ", ".join(f"{count} **{verdict}**" for verdict, count in verdicts.most_common())

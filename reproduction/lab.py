@@ -68,8 +68,17 @@ def command_line(name: str, paths: tuple[str, ...], options: dict[str, Any]) -> 
 
 class Lab:
     def __init__(
-        self, trees: int, games: int, eigenpairs: int, halves: int, matches: Path | None
+        self,
+        trees: int,
+        games: int,
+        eigenpairs: int,
+        halves: int,
+        matches: Path | None,
+        stockfish: str | None,
+        katago: str | None,
     ) -> None:
+        self.stockfish = stockfish
+        self.katago = katago
         self.ensemble = {"games": games, "trees": trees}
         self.eigenpairs = eigenpairs
         self.halves = halves

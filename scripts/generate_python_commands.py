@@ -75,10 +75,16 @@ NOTES = {
     "and has each section's results in `folders`.",
     "info": "Copies are counted, and kept unless `keep_repeats=False` is given.",
     "players": "They are in the tables `players` and `suggested_aliases`.",
-    "clean": "Give it files, as a database keeps no comments. The games are written to `output`, "
+    "clean": "The games are written to `output`, "
     "and the tables `dropped` and `conflicts` account for the rest.",
     "search": "It gives the tables `hits`, `continuations` and `years`, and shows its page in a "
     "notebook. A database's first search indexes it, and later ones are faster.",
+    "review": "With `output=None` nothing is written. It gives the tables `habits`, "
+    "`costly_moves` and `clock`, and with a repertoire `lapses`, `gaps` and `coverage`, and shows "
+    "its page in a notebook.",
+    "evaluate": "It gives the tables `moves`, `games` and `patterns`. The games are written to "
+    "`output`, which can then be the input of any command. Without an engine it uses the "
+    "evaluations in the records.",
     "trends": '`summary["findings"]` says so in words. It gives the tables `periods`, '
     "`turning_points`, `changes`, `followed`, `followed_levels`, `logistic_fits` and `adopters`, "
     "and shows its page in a notebook.",
@@ -114,6 +120,8 @@ NOTES = {
 # The cluster's steps obey these options. Add a new option only once they obey it too.
 CLUSTER_OPTIONS = {
     "import": "output no_index where strict charset moves_column aliases quiet",
+    "evaluate": "plies reevaluate pattern engine engine_model nodes cache engine_timeout where "
+    "keep_repeats sample seed strict charset moves_column aliases output tables force quiet",
     "moves": "columns plies model pattern distance "
     "where keep_repeats strict charset moves_column aliases output force quiet",
     "network": "pattern distance phase moves_by shuffle graph min_links "

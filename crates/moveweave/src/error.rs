@@ -2,6 +2,7 @@ use std::io;
 use std::path::Path;
 
 use moveweave_analysis::AnalysisError;
+use moveweave_engines::external::EngineError;
 use moveweave_engines::predict::PredictorTrainingError;
 use moveweave_formats::ReadError;
 use moveweave_numerics::SolveError;
@@ -35,6 +36,8 @@ pub enum ErrorKind {
     BrokenPipe,
     /// A solver did not converge, or would not fit in memory.
     Numerical,
+    /// An engine is missing, has stopped, does not answer, or gives an answer that makes no sense.
+    Engine,
     /// [`Progress::cancel`](crate::Progress::cancel) was called.
     Cancelled,
 }
@@ -60,6 +63,11 @@ impl Error {
     /// Makes an input error that ends with the warnings of the reading, which may show the cause.
     pub(crate) fn with_warnings(problem: String, warnings: &[String]) -> Self {
         Self::input([&[problem], warnings].concat().join("; "))
+    }
+
+    /// Puts the name of what the error is about before its message.
+    pub(crate) fn after(self, subject: &str) -> Self {
+        Self::new(self.kind, format!("{subject}: {}", self.message))
     }
 
     /// Returns a function that turns a problem with the value of `option` into a usage error.
@@ -170,5 +178,18 @@ impl From<PredictorTrainingError> for Error {
             PredictorTrainingError::Leiden(_) => Self::new(ErrorKind::Numerical, error.to_string()),
             PredictorTrainingError::Cancelled(cancelled) => cancelled.into(),
         }
+    }
+}
+
+#[doc(hidden)]
+impl From<EngineError> for Error {
+    fn from(error: EngineError) -> Self {
+        let kind = match error {
+            EngineError::Usage(_) => ErrorKind::Usage,
+            EngineError::Failed(_) => ErrorKind::Engine,
+            EngineError::Cache { .. } => ErrorKind::Io,
+            EngineError::Cancelled(_) => ErrorKind::Cancelled,
+        };
+        Self::new(kind, error.to_string())
     }
 }

@@ -4,6 +4,7 @@ use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use moveweave_formats::disk::holds_games;
 use moveweave_formats::disk::{open_regular, read_summary};
 use moveweave_formats::parse::table::links::LinkRows;
 use moveweave_formats::sources::LinkTableReader;
@@ -14,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::output::DraftOutcome;
-use crate::summary_file::{FORMAT_VERSION, holds_games, is_set, json};
+use crate::summary_file::{FORMAT_VERSION, is_set, json};
 use crate::{Definition, Error, InputSummary, Pattern, Progress, TableFormat};
 
 /// The file in a network folder that lists the game files that were counted.

@@ -23,8 +23,3 @@ pub(crate) fn is_set(option: &Value) -> bool {
 pub(crate) fn texts_of(list: &Value) -> impl Iterator<Item = &str> {
     list.as_array().into_iter().flatten().filter_map(Value::as_str)
 }
-
-/// Returns whether the result folder with this summary holds games.
-pub(crate) fn holds_games(summary: &Value) -> bool {
-    summary["command"] == "clean"
-}

@@ -30,7 +30,7 @@ use moveweave_progress::Cancelled;
 pub use prefetch::prefetch;
 pub use proportion::{Proportion, effective_number, expected_entropy_term};
 pub use shrinkage::ShrinkagePrior;
-pub use significance::{FALSE_DISCOVERY_RATE, q_values, two_sided_normal_p};
+pub use significance::{FALSE_DISCOVERY_RATE, fisher_p_above, q_values, two_sided_normal_p};
 pub use slope::{RegressionLine, Slope, log_spaced, mean_and_deviation};
 use sparse::{LANES, VectorBlockRow};
 pub use sparse::{SparseMatrix, SparseRowLength};

@@ -1,11 +1,13 @@
 //! Walks a tree as an opening book, independently of the notation that the book is written in.
 
+use std::cmp::Reverse;
+
 use moveweave_numerics::tree::{PrefixTree, PrefixTreeVertex};
 use moveweave_rules::{Move, WinDrawCounts};
 
-use crate::Lines;
+use crate::{LineId, Lines, scoring_side};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct BookEntry {
     /// The index of the move in its line, from 0.
     pub index: usize,
@@ -15,10 +17,16 @@ pub struct BookEntry {
     pub place: usize,
     /// The number of book moves from the same vertex, including this move.
     pub siblings: usize,
+    /// The move's share of the games that reach the position before it.
+    pub share: f64,
+    /// The years of the first and the last dated game with the move.
+    pub years: Option<[u16; 2]>,
+    /// The game to study, if the move is the last of a line of the book.
+    pub model_game: Option<LineId>,
 }
 
 /// An event in the depth-first walk of an opening book.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum BookTraversalEvent {
     /// The moves from one vertex, before any of them is entered.
     Choices(Vec<BookEntry>),
@@ -58,7 +66,7 @@ impl Lines {
             match task {
                 BookTraversalTask::Choose(vertex) if vertex.depth >= depth => {}
                 BookTraversalTask::Choose(vertex) => {
-                    let mut choices = self.book_choices(tree, &vertex, min_games);
+                    let mut choices = self.book_choices(tree, &vertex, depth, min_games);
                     if choices.is_empty() {
                         continue;
                     }
@@ -87,6 +95,7 @@ impl Lines {
         &self,
         tree: &PrefixTree,
         vertex: &PrefixTreeVertex,
+        depth: usize,
         min_games: usize,
     ) -> Vec<(BookEntry, PrefixTreeVertex)> {
         let mut children = self.children(tree, vertex);
@@ -95,9 +104,33 @@ impl Lines {
 
         let mut choices = Vec::with_capacity(siblings);
         for (place, (mv, child)) in children.into_iter().enumerate() {
-            let results = self.results(tree.games_of(&child));
-            choices.push((BookEntry { index: vertex.depth, mv, results, place, siblings }, child));
+            let games = tree.games_of(&child);
+            let years = games.iter().filter_map(|&line| Some(self.facts(line).date?.year()));
+            let goes_on = child.depth < depth
+                && self.children(tree, &child).iter().any(|(_, next)| next.games() >= min_games);
+            let entry = BookEntry {
+                index: vertex.depth,
+                mv,
+                results: self.results(games),
+                place,
+                siblings,
+                share: child.games() as f64 / vertex.games() as f64,
+                years: years.clone().min().zip(years.max()).map(Into::into),
+                model_game: (!goes_on).then(|| self.model_game(games, child.depth)).flatten(),
+            };
+            choices.push((entry, child));
         }
         choices
+    }
+
+    /// Returns the line with the best result for the side that made the move at `depth`. Among
+    /// those, it is the one in which that side is strongest, and then the latest.
+    fn model_game(&self, lines: &[LineId], depth: usize) -> Option<LineId> {
+        let side = scoring_side(self.kind(), depth);
+        lines.iter().copied().max_by_key(|&line| {
+            let half_points = self.winner(line).map(|winner| (2.0 * winner.points(side)) as u8);
+            let (facts, own) = (self.facts(line), self.color_in_game(line, side) as usize);
+            (half_points, facts.ranks[own], facts.elos[own], Reverse(self.recency(line)))
+        })
     }
 }

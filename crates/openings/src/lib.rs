@@ -48,7 +48,7 @@ pub use partition::{
 };
 pub use player::{
     DepartureFromReference, FEWEST_FOR_ADVICE, FEWEST_JUDGED, GameIdAndColor, MoveAndResults,
-    OpeningReview, PlayerResults, PlayerScoreSummary, Repertoire, RepertoireLine,
-    SharedDeparturePosition, players_matching,
+    OpeningReview, PlayerResults, PlayerScoreSummary, ReferencePositionStats, Repertoire,
+    RepertoireLine, SharedDeparturePosition, players_matching,
 };
 pub use statistics::{PopularOpening, TreeStatistics, TreeStatisticsOptions};

@@ -10,11 +10,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub struct Cancelled;
 
 type ProgressListener = dyn Fn(&str, u64, Option<u64>) + Send + Sync;
+type NoticeListener = dyn Fn(&str) + Send + Sync;
 
 /// A handle that receives the progress of long work and can cancel it. Clones share their state.
 #[derive(Clone, Default)]
 pub struct Progress {
     listener: Option<Arc<ProgressListener>>,
+    notice_listener: Option<Arc<NoticeListener>>,
     cancelled: Arc<AtomicBool>,
     /// The handle whose cancellation reaches this one too.
     parent: Option<Arc<Self>>,
@@ -24,6 +26,24 @@ impl Progress {
     /// Returns a handle that calls `listener` with a stage's name, the steps done, and any total.
     pub fn new(listener: impl Fn(&str, u64, Option<u64>) + Send + Sync + 'static) -> Self {
         Self { listener: Some(Arc::new(listener)), ..Self::default() }
+    }
+
+    /// Returns this handle with a `listener` for sentences that a user should see while waiting,
+    /// such as how long an engine is expected to take.
+    #[must_use]
+    pub fn with_notices(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        Self { notice_listener: Some(Arc::new(listener)), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn notice(&self, text: &str) {
+        self.notice_listener.iter().for_each(|listener| listener(text));
+    }
+
+    /// Returns the flag that [`Self::cancel`] sets, which a signal handler may set too.
+    #[doc(hidden)]
+    pub fn cancellation_flag(&self) -> Arc<AtomicBool> {
+        self.cancelled.clone()
     }
 
     /// Asks the work to stop at its next step.

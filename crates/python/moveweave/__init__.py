@@ -21,6 +21,7 @@ from ._database import Database
 from ._database import open as open
 from ._drawings import Community, Pattern, Patterns
 from ._errors import (
+    EngineError,
     Error,
     FileError,
     InputError,
@@ -50,6 +51,7 @@ __all__ = [
     "Community",
     "Database",
     "Engine",
+    "EngineError",
     "Error",
     "Explorer",
     "Figure",

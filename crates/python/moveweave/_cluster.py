@@ -41,6 +41,11 @@ def run_step(options: dict[str, Any], name: str, *arguments: Any) -> Any:
     return getattr(_native.ClusterSteps(Request(options).native()), name)(*arguments)
 
 
+def require_client(client: Client) -> None:
+    if not isinstance(client, Client):
+        raise TypeError("the first argument must be a distributed.Client")
+
+
 def absolute(path: str) -> str:
     """Returns an absolute path. `abspath` alone would get `link/..` wrong for a symbolic link."""
     spelled = os.path.abspath(path)
@@ -108,8 +113,7 @@ class Job:
         options: Mapping[str, Any],
         parts: int | None,
     ) -> None:
-        if not isinstance(client, Client):
-            raise TypeError("the first argument must be a distributed.Client")
+        require_client(client)
         self.client = client
         self.options = options_for_workers(command, inputs, options)
         if parts is not None and parts < 1:

@@ -18,6 +18,7 @@ __all__ = [
     "clean",
     "communities",
     "compare",
+    "evaluate",
     "explore",
     "games",
     "growth",
@@ -32,6 +33,7 @@ __all__ = [
     "priors",
     "rank",
     "report",
+    "review",
     "search",
     "simulate",
     "spectrum",
@@ -124,6 +126,23 @@ class OutputGroup(TypedDict, total=False):
     """
 
 
+class EngineGroup(TypedDict, total=False):
+    engine: str | None
+    """Judge moves with this program and its arguments, run without a shell: a UCI engine
+    such as stockfish in chess, and katago in Go.
+    """
+    engine_model: Path | None
+    """KataGo's network; moveweave writes the configuration, unless the command names one."""
+    nodes: int | None
+    """Search each position this far; by default 50000 nodes in chess and 25 visits in Go."""
+    cache: Path | None
+    """Keep evaluations in this file; by default it is in your folder for caches."""
+    engine_timeout: float | None
+    """Give up on an engine that takes longer for one answer; by default 30, and 1 more for
+    every 10000 nodes or every visit.
+    """
+
+
 class SequencesGroup(TypedDict, total=False):
     sequences: bool
     """Read sequences of any tokens in place of games: one a line, or a table's column
@@ -197,6 +216,46 @@ class SearchOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
     as in 'position=e4 c5', 'shape=?X?/X.X/?X?' or shape=@FILE; several chess conditions
     must hold in one position.
     """
+
+
+class ReviewOptions(SelectionGroup, CommonGroup, EngineGroup, total=False):
+    player: str | None
+    """Review this player; by default the one who is in most of the games. * stands for any
+    text, and A|B takes two names as one player.
+    """
+    side: Literal["black", "white"] | None
+    """Review only the player's games with this colour, which is then the repertoire's too."""
+    reference: Input
+    """Compare the habits with what these games play, such as those of masters; repeatable."""
+    repertoire: Path | None
+    """Compare the games with this repertoire, which is PGN or SGF with variations."""
+    depth: int
+    """Seek habits within this many plies of a game or of a corner. Default: `40`."""
+    budget: int | None
+    """Have the engine judge about this many positions, of the commonest habits and the
+    latest games; by default 3000 in chess and 1200 in Go.
+    """
+    output: Path
+    """Write the results to this folder. Default: `'review'`."""
+    tables: Literal["csv", "parquet", "excel"]
+    """The format of its tables; excel is CSV in which Excel shows every name right. Default:
+    `'csv'`.
+    """
+    force: bool
+    """Replace what is there, even if someone changed it; an input is never touched. Default:
+    `False`.
+    """
+
+
+class EvaluateOptions(SelectionGroup, CommonGroup, OutputGroup, EngineGroup, total=False):
+    plies: str | None
+    """Judge only these plies of each game, such as 1..40; the first move is ply 1."""
+    reevaluate: bool
+    """Have the engine also judge the moves that have evaluations, which stay under other
+    names. Default: `False`.
+    """
+    pattern: Literal["square", "atari", "diamond", "move"] | None
+    """What the table patterns describes; by default diamond for Go and move for chess."""
 
 
 class TrendsOptions(SelectionGroup, CommonGroup, OutputGroup, SequencesGroup, total=False):
@@ -579,6 +638,19 @@ class ClusterSearchOptions(OutputGroup, total=False):
     """Show no progress and no warnings. Default: `False`."""
 
 
+class ClusterEvaluateOptions(SelectionGroup, OutputGroup, EngineGroup, total=False):
+    plies: str | None
+    """Judge only these plies of each game, such as 1..40; the first move is ply 1."""
+    reevaluate: bool
+    """Have the engine also judge the moves that have evaluations, which stay under other
+    names. Default: `False`.
+    """
+    pattern: Literal["square", "atari", "diamond", "move"] | None
+    """What the table patterns describes; by default diamond for Go and move for chess."""
+    quiet: bool
+    """Show no progress and no warnings. Default: `False`."""
+
+
 class ClusterNetworkOptions(NetworkGroup, OutputGroup, total=False):
     where: Texts
     """Keep the games that meet this, such as rank=7d..9d, date=1998..2007, 'opening=e4 c5'
@@ -791,8 +863,8 @@ def players(*inputs: Input, **options: Unpack[PlayersOptions]) -> Result:
 def clean(*inputs: Input, **options: Unpack[CleanOptions]) -> Result:
     """Write the games without their copies, each with its comments and variations.
 
-    Give it files, as a database keeps no comments. The games are written to `output`, and
-    the tables `dropped` and `conflicts` account for the rest.
+    The games are written to `output`, and the tables `dropped` and `conflicts` account
+    for the rest.
     """
     return run("clean", Result, inputs, options)
 
@@ -805,6 +877,29 @@ def search(*inputs: Input, **options: Unpack[SearchOptions]) -> Result:
     notebook. A database's first search indexes it, and later ones are faster.
     """
     return run("search", Result, inputs, options)
+
+
+@command("review")
+def review(*inputs: Input, **options: Unpack[ReviewOptions]) -> Result:
+    """Find what one player should work on: habits, repertoire and clock (to ./review without
+    -o).
+
+    With `output=None` nothing is written. It gives the tables `habits`, `costly_moves`
+    and `clock`, and with a repertoire `lapses`, `gaps` and `coverage`, and shows its page
+    in a notebook.
+    """
+    return run("review", Result, inputs, options)
+
+
+@command("evaluate")
+def evaluate(*inputs: Input, **options: Unpack[EvaluateOptions]) -> Result:
+    """Have an engine judge every move, and write the games with their evaluations.
+
+    It gives the tables `moves`, `games` and `patterns`. The games are written to
+    `output`, which can then be the input of any command. Without an engine it uses the
+    evaluations in the records.
+    """
+    return run("evaluate", Result, inputs, options)
 
 
 @command("trends")
@@ -1088,8 +1183,8 @@ class CommandMethods(SequenceMethods):
     def clean(self, **options: Unpack[CleanOptions]) -> Result:
         """Write the games without their copies, each with its comments and variations.
 
-        Give it files, as a database keeps no comments. The games are written to `output`, and
-        the tables `dropped` and `conflicts` account for the rest.
+        The games are written to `output`, and the tables `dropped` and `conflicts` account
+        for the rest.
         """
         return run("clean", Result, [self], options)
 
@@ -1101,6 +1196,27 @@ class CommandMethods(SequenceMethods):
         notebook. A database's first search indexes it, and later ones are faster.
         """
         return run("search", Result, [self], with_sought(conditions, options))
+
+    @command("review")
+    def review(self, **options: Unpack[ReviewOptions]) -> Result:
+        """Find what one player should work on: habits, repertoire and clock (to ./review without
+        -o).
+
+        With `output=None` nothing is written. It gives the tables `habits`, `costly_moves`
+        and `clock`, and with a repertoire `lapses`, `gaps` and `coverage`, and shows its page
+        in a notebook.
+        """
+        return run("review", Result, [self], options)
+
+    @command("evaluate")
+    def evaluate(self, **options: Unpack[EvaluateOptions]) -> Result:
+        """Have an engine judge every move, and write the games with their evaluations.
+
+        It gives the tables `moves`, `games` and `patterns`. The games are written to
+        `output`, which can then be the input of any command. Without an engine it uses the
+        evaluations in the records.
+        """
+        return run("evaluate", Result, [self], options)
 
     @command("priors")
     def priors(self, **options: Unpack[PriorsOptions]) -> Priors:

@@ -25,6 +25,10 @@ class NumericalError(Error, ArithmeticError):
     """A solver did not converge, or would not fit in memory."""
 
 
+class EngineError(Error, RuntimeError):
+    """An engine is missing, has stopped, does not answer, or answers nonsense."""
+
+
 class InputWarning(UserWarning):
     """Games were skipped or left out, or a file is damaged. `quiet=True` silences the warning."""
 

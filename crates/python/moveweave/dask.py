@@ -1,8 +1,9 @@
-"""Six commands on a Dask cluster. Needs `pip install 'moveweave[dask]'`.
+"""Seven commands on a Dask cluster. Needs `pip install 'moveweave[dask]'`.
 
 Each takes a `Client`, and returns exactly what the function of the same name returns in one
 process. The client and the workers must see the files under the same paths. A file is never split,
-so give many, or import one huge file first. Besides the usual options, each command takes:
+so give many, or import one huge file first. `evaluate` is the exception, as only its engines run on
+the workers. Besides the usual options, the commands take:
 
     parts: How many pieces the work is cut into. More pieces need less memory each. By default there
         are two for each thread of the cluster, and one for each 256 MiB of input if that is more.
@@ -22,6 +23,7 @@ except ImportError as error:
 
 from ._cluster import Job
 from ._commands import (
+    ClusterEvaluateOptions,
     ClusterGrowthOptions,
     ClusterImportOptions,
     ClusterMovesOptions,
@@ -30,13 +32,14 @@ from ._commands import (
     ClusterTreeOptions,
 )
 from ._definitions import command
+from ._engine_workers import evaluate_on
 from ._errors import UsageError
-from ._inputs import Paths
+from ._inputs import Input, Paths
 from ._move_table import MoveTable, MoveTableInFiles
 from ._results import Network, Result
 from ._workers import analyse_lines
 
-__all__ = ["growth", "import_games", "moves", "network", "search", "tree"]
+__all__ = ["evaluate", "growth", "import_games", "moves", "network", "search", "tree"]
 
 
 @command("import")
@@ -82,6 +85,20 @@ def moves(
         reading = job.read_each("write_moves", [[file] for file in files])
         result = partial(MoveTableInFiles, folder=job.options["output"])
         return job.finish(result, "finish_moves", reading, reading.counts, files)
+
+
+@command("evaluate")
+def evaluate(
+    client: Client,
+    *inputs: Input,
+    threads: int | None = None,
+    **options: Unpack[ClusterEvaluateOptions],
+) -> Result:
+    """Judges every move. The client reads the games and keeps the cache, so it takes any input.
+
+    Every worker needs the engine, and `engine_model`, under the same name.
+    """
+    return evaluate_on(client, inputs, {**options, "threads": threads})
 
 
 @command("network")

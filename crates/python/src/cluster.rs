@@ -6,11 +6,12 @@ use std::sync::{Arc, OnceLock};
 
 use moveweave::bindings::cluster::repeats::{self, ShareResult};
 use moveweave::bindings::cluster::{
-    self, ClusterMessage, import, indexed, lines, moves, network, search,
+    self, ClusterMessage, evaluate, import, indexed, lines, moves, network, search,
 };
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes as Bytes;
 
+use crate::engine_workers::DaskEngineWorkers;
 use crate::request::Request;
 use crate::results::CommandOutput;
 use crate::work::exception;
@@ -138,6 +139,19 @@ impl ClusterSteps {
             moves::finish(request, &slices(&read_counts), repeats, &slices(&rows), &files)
         };
         self.0.run(py, finish).map(CommandOutput::from)
+    }
+
+    /// Runs `evaluate` on the client. `workers` is an `_engine_workers.EngineWorkers`.
+    fn evaluate(&self, py: Python<'_>, workers: Py<PyAny>) -> PyResult<CommandOutput> {
+        let workers = Arc::new(DaskEngineWorkers { workers, failure: OnceLock::new() });
+        let shared = workers.clone();
+        let finished = self.0.run(py, move |request| evaluate::run(request, shared));
+        let raised = |error| workers.failure.get().map_or(error, |first| first.clone_ref(py));
+        finished.map(CommandOutput::from).map_err(raised)
+    }
+
+    fn search_positions(&self, py: Python<'_>, batch: Bytes) -> PyResult<ClusterMessage> {
+        self.0.run(py, move |request| evaluate::search(request, &batch))
     }
 
     fn read_network(

@@ -3,6 +3,7 @@
 mod arrow;
 mod cluster;
 mod database;
+mod engine_workers;
 mod moves;
 mod notes;
 mod predictor;

@@ -15,6 +15,7 @@ import_exception!(moveweave._errors, NotFoundError);
 import_exception!(moveweave._errors, InputError);
 import_exception!(moveweave._errors, FileError);
 import_exception!(moveweave._errors, NumericalError);
+import_exception!(moveweave._errors, EngineError);
 
 pub const SIGNAL_CHECK_INTERVAL: Duration = Duration::from_millis(50);
 /// The time to wait for cancelled work. A step that cannot stop, such as a dense solve, runs on.
@@ -27,6 +28,7 @@ pub fn exception(error: Error) -> PyErr {
         ErrorKind::NotFound => NotFoundError::new_err(message),
         ErrorKind::Input => InputError::new_err(message),
         ErrorKind::Numerical => NumericalError::new_err(message),
+        ErrorKind::Engine => EngineError::new_err(message),
         ErrorKind::Cancelled => PyKeyboardInterrupt::new_err(message),
         _ => FileError::new_err(message),
     }

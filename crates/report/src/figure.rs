@@ -61,7 +61,7 @@ impl Figure {
     pub fn board(id: impl Into<String>, title: impl Into<String>, card: BoardCard) -> Self {
         let caption = card.lines.join(" ");
         let cards = vec![BoardCard::new(card.diagram, [])];
-        let gallery = BoardGallery { cards, board_size: LARGE_BOARD };
+        let gallery = BoardGallery { board_size: LARGE_BOARD, ..BoardGallery::new(cards) };
         Self { id: id.into(), title: title.into(), caption, content: FigureContent::Board(gallery) }
     }
 
@@ -70,6 +70,15 @@ impl Figure {
     pub fn sized(mut self, pixels: usize) -> Self {
         if let FigureContent::Gallery(gallery) = &mut self.content {
             gallery.board_size = pixels;
+        }
+        self
+    }
+
+    /// Makes a page put the text of each card of a gallery beside its board.
+    #[must_use]
+    pub fn with_text_beside(mut self) -> Self {
+        if let FigureContent::Gallery(gallery) = &mut self.content {
+            gallery.has_text_beside = true;
         }
         self
     }

@@ -5,6 +5,7 @@ use moveweave_formats::table::TableColumns;
 use moveweave_network::{Node, NodeCatalogue, Pattern};
 
 use crate::diagram::BoardDiagram;
+use crate::game_link::GameLink;
 use crate::plot::FONT;
 use crate::words;
 
@@ -23,8 +24,8 @@ const LINE_HEIGHT: usize = 14;
 pub struct BoardCard {
     pub diagram: BoardDiagram,
     pub lines: Vec<String>,
-    /// The titles of some games that reach the card's position, which a page lists on request.
-    games: Vec<String>,
+    /// Some games that reach the card's position.
+    games: Vec<GameLink>,
 }
 
 impl BoardCard {
@@ -34,8 +35,8 @@ impl BoardCard {
     }
 
     #[must_use]
-    pub fn with_games(self, games: Vec<String>) -> Self {
-        Self { games: games.iter().map(|game| words::printable(game)).collect(), ..self }
+    pub(crate) fn with_games(self, games: Vec<GameLink>) -> Self {
+        Self { games, ..self }
     }
 
     /// Returns a node's card. A chess move is also named, as a small board has no coordinates.
@@ -55,11 +56,13 @@ pub(crate) struct BoardGallery {
     pub cards: Vec<BoardCard>,
     /// The side of each board, in pixels.
     pub board_size: usize,
+    /// Whether a page puts each card's text beside its board, with the first line as a title.
+    pub has_text_beside: bool,
 }
 
 impl BoardGallery {
     pub fn new(cards: Vec<BoardCard>) -> Self {
-        Self { cards, board_size: SMALL_BOARD }
+        Self { cards, board_size: SMALL_BOARD, has_text_beside: false }
     }
 
     pub fn table(&self) -> TableColumns {
@@ -139,6 +142,9 @@ impl BoardGallery {
 
     /// Returns the cards as an HTML list, which a browser wraps.
     pub fn html(&self) -> Markup {
+        if self.has_text_beside {
+            return self.html_with_text_beside();
+        }
         let is_large = self.board_size >= LARGE_CARD;
         html! {
             ul .cards .large[is_large] style=(format!("--card:{}px", self.board_size)) {
@@ -151,8 +157,25 @@ impl BoardGallery {
                         @if !card.games.is_empty() {
                             details {
                                 summary { "Latest games" }
-                                @for game in &card.games { p { (game) } }
+                                @for game in &card.games { p { (game.html()) } }
                             }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn html_with_text_beside(&self) -> Markup {
+        html! {
+            ul .advice style=(format!("--card:{}px", self.board_size)) {
+                @for card in &self.cards {
+                    li {
+                        (card.diagram.svg())
+                        div {
+                            @for title in card.lines.iter().take(1) { h3 { (title) } }
+                            @for line in card.lines.iter().skip(1) { p { (line) } " " }
+                            ul .games { @for game in &card.games { li { (game.html()) } } }
                         }
                     }
                 }

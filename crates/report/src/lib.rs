@@ -14,6 +14,7 @@ mod figure;
 mod finding;
 pub mod gains;
 mod gallery;
+mod game_link;
 mod lines;
 mod page;
 pub mod plot;

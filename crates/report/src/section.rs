@@ -12,6 +12,7 @@ enum PageSectionElement {
     Note(String),
     Figure(Box<Figure>),
     Table { title: String, table: TextTable, is_wide: bool },
+    Folded(Box<PageSection>),
 }
 
 /// A titled part of a page, with its findings, text, figures and tables.
@@ -79,10 +80,35 @@ impl PageSection {
         }
     }
 
+    /// Adds another section under its title. If that section is folded, its findings stay inside
+    /// the fold, except for those with a headline.
+    pub fn add_section(&mut self, mut other: Self) {
+        let is_folded = other.is_folded;
+        self.findings
+            .extend(other.findings.extract_if(.., |it| !is_folded || it.headline.is_some()));
+        self.tables.append(&mut other.tables);
+        if is_folded {
+            self.elements.push(PageSectionElement::Folded(other.into()));
+        } else {
+            self.heading(other.title);
+            self.elements.extend(other.elements);
+        }
+    }
+
+    /// Returns the section's findings, followed by those inside its folds.
+    pub fn all_findings(&self) -> Vec<ReportFinding> {
+        let folded = self.elements.iter().flat_map(|element| match element {
+            PageSectionElement::Folded(inner) => inner.all_findings(),
+            _ => Vec::new(),
+        });
+        self.findings.iter().cloned().chain(folded).collect()
+    }
+
     pub fn figures(&self) -> impl Iterator<Item = &Figure> {
-        self.elements.iter().filter_map(|element| match element {
-            PageSectionElement::Figure(figure) => Some(figure.as_ref()),
-            _ => None,
+        self.elements.iter().flat_map(|element| match element {
+            PageSectionElement::Figure(figure) => vec![figure.as_ref()],
+            PageSectionElement::Folded(inner) => Vec::from_iter(inner.figures()),
+            _ => Vec::new(),
         })
     }
 
@@ -114,7 +140,7 @@ impl PageSection {
                 }
             }
             @for element in &self.elements {
-                (element.html(figures_so_far))
+                (element.html(figures_so_far, table_extension))
             }
             @if !self.tables.is_empty() {
                 (self.table_links(table_extension))
@@ -153,8 +179,12 @@ impl PageSection {
 }
 
 impl PageSectionElement {
-    fn html(&self, figures_so_far: &mut usize) -> Markup {
+    fn html(&self, figures_so_far: &mut usize, table_extension: &str) -> Markup {
         match self {
+            Self::Folded(inner) => {
+                let findings = Vec::from_iter(&inner.findings);
+                html! { div .wide { (inner.html(&findings, figures_so_far, table_extension)) } }
+            }
             Self::Heading(title) => html! { h3 .wide .part { (printable(title)) } },
             Self::Text(text) => html! { p .wide { (printable(text)) } },
             Self::Note(text) => html! { p .wide .note { (printable(text)) } },

@@ -94,6 +94,12 @@ pub fn printable(text: &str) -> String {
     text.replace(is_harmful, " ")
 }
 
+/// Makes a text fit for a comment in PGN, which a brace would end and where a bracket may start a
+/// command or a tag.
+pub fn safe_comment(text: &str) -> String {
+    printable(text).replace(['{', '['], "(").replace(['}', ']'], ")")
+}
+
 fn is_harmful(c: char) -> bool {
     let changes_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let breaks_xml = matches!(c, '\u{fffe}' | '\u{ffff}');

@@ -160,6 +160,13 @@ impl Position {
         }
     }
 
+    /// Returns the moves of a line from this position, up to the first that is not legal.
+    pub fn legal_prefix(&self, line: impl IntoIterator<Item = Move>) -> Vec<Move> {
+        let mut position = self.clone();
+        let play = |mv| position.is_legal(mv).then(|| position.play(mv)).map(|_| mv);
+        line.into_iter().map_while(play).collect()
+    }
+
     /// Returns the number of legal moves, which in Go includes the pass.
     pub fn count_legal_moves(&self) -> u32 {
         match &self.board {

@@ -22,6 +22,8 @@ use moveweave_store::Selection;
 use moveweave_store::scores::ScoredGames;
 use rayon::prelude::*;
 
+use crate::MeanLosses;
+
 use self::composition::GamesPerPlayer;
 
 pub use self::calendar::{BeforeAfter, FEWEST_PERIODS, GamesByPeriod, GamesInDateRange, Period};
@@ -43,6 +45,8 @@ pub struct Trends {
     pub selection: Selection,
     pub calendar: GamesByPeriod,
     pub compositions: Vec<PeriodPlayersAndEvents>,
+    /// The losses of each period's moves, where the games have evaluations.
+    pub losses: Vec<MeanLosses>,
     /// The series of the openings, followed in Go by that of the corner lines.
     pub all_series: Vec<OpeningSeries>,
     /// The turning points in order of time, each with the lines that rose and fell there.
@@ -89,10 +93,14 @@ impl Trends {
             PeriodPlayersAndEvents::new(selection, games, &players[index], earlier)
         });
         let compositions = compositions.collect();
+        let losses =
+            calendar.games.par_iter().map(|it| MeanLosses::of_games(selection, scored, it));
+        let losses = losses.collect();
         Ok(Self {
             selection: selection.clone(),
             calendar,
             compositions,
+            losses,
             all_series,
             turning_points,
         })

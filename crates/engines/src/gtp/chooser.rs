@@ -1,7 +1,7 @@
 //! The engine's choice of a move, a pass or resignation.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use moveweave_numerics::random::{RandomGenerator, generator};
 use moveweave_progress::Progress;
@@ -12,7 +12,7 @@ use rand::seq::SliceRandom;
 use crate::gtp::game::GtpGame;
 use crate::gtp::ownership::OwnershipMap;
 use crate::gtp::playout::Playout;
-use crate::gtp::search::{MonteCarloTreeSearch, MovePriorSource};
+use crate::gtp::search::{AnalysedMove, MonteCarloTreeSearch, MovePriorSource};
 use crate::gtp::sensible_moves::{is_sensible, stones_put_in_atari};
 use crate::predict::{FeatureState, Knowledge, MoveProbability, PredictionBuffers, PredictorModel};
 
@@ -23,6 +23,11 @@ const SCORING_PLAYOUTS: u32 = 1000;
 /// The engine resigns below this win rate, given at least [`PLAYOUTS_TO_RESIGN`] playouts.
 const RESIGN_WIN_RATE: f32 = 0.03;
 const PLAYOUTS_TO_RESIGN: u32 = 200;
+/// The number of playouts from which an engine that does not search takes its win rate.
+const WIN_RATE_PLAYOUTS: u32 = 200;
+/// An analysis ends after this time, because no other command is read meanwhile.
+const LONGEST_ANALYSIS: Duration = Duration::from_secs(1);
+const MOVES_ANALYSED: usize = 10;
 
 #[derive(Debug, Clone, Copy)]
 pub struct GoEngineSettings {
@@ -116,7 +121,8 @@ impl MoveChooser {
             None => MoveDecision::Play(PASS),
             Some(likeliest) if skips_search => MoveDecision::Play(likeliest.mv),
             Some(_) => {
-                let (mv, wins) = self.search(game, &state, &options, is_over);
+                let tried = self.search(game, &state, &options, self.settings.playouts, is_over);
+                let (mv, wins) = (tried[0].line[0], tried[0].win_rate);
                 let is_hopeless =
                     wins < RESIGN_WIN_RATE && self.playouts_searched >= PLAYOUTS_TO_RESIGN;
                 let resigns = self.settings.may_resign && rule == DeadStoneRule::ByAgreement;
@@ -127,6 +133,38 @@ impl MoveChooser {
                 }
             }
         }
+    }
+
+    /// Returns the leading moves of a short search, without changing what the engine plays later.
+    ///
+    /// An engine that does not search returns the predictor's likeliest moves. Their `visits` are
+    /// then their probabilities in percent, and all have the win rate of a short search.
+    pub fn analyze(&mut self, game: &GtpGame, color: Color) -> Vec<AnalysedMove> {
+        let game_rng = self.reset_rng();
+        let state = game.state_for(color);
+        let mut options = self.options(game, &state);
+        if options.is_empty() {
+            options.push(MoveProbability { mv: PASS, probability: 1.0 });
+        }
+
+        let (progress, start) = (self.progress.clone(), Instant::now());
+        let is_over = || progress.check().is_err() || start.elapsed() >= LONGEST_ANALYSIS;
+        let playouts = Some(self.settings.playouts).filter(|&playouts| playouts > 0);
+        self.playouts_searched = 0;
+        let mut moves =
+            self.search(game, &state, &options, playouts.unwrap_or(WIN_RATE_PLAYOUTS), is_over);
+        self.rng = game_rng;
+        if playouts.is_none() {
+            let wins: f32 = moves.iter().map(|it| it.win_rate * it.visits as f32).sum();
+            moves = Vec::from_iter(options.iter().map(|chance| AnalysedMove {
+                line: vec![chance.mv],
+                visits: (100.0 * chance.probability).round().max(1.0) as u32,
+                win_rate: wins / self.playouts_searched as f32,
+                prior: chance.probability,
+            }));
+        }
+        moves.truncate(MOVES_ANALYSED);
+        moves
     }
 
     /// Checks with a few playouts whether the game goes on, which spares a full ownership estimate.
@@ -160,8 +198,9 @@ impl MoveChooser {
         game: &GtpGame,
         root: &FeatureState,
         options: &[MoveProbability],
+        playouts: u32,
         is_over: impl Fn() -> bool,
-    ) -> (Move, f32) {
+    ) -> Vec<AnalysedMove> {
         let color = root.position().to_move();
         let last = game.last_move_of(!color).unwrap_or(PASS);
         let start = Playout::new(game.board_for(color), color, last);
@@ -173,8 +212,8 @@ impl MoveChooser {
         loop {
             search.play_once(&mut self.rng);
             self.playouts_searched += 1;
-            if self.playouts_searched >= self.settings.playouts || is_over() {
-                return search.best();
+            if self.playouts_searched >= playouts || is_over() {
+                return search.tried_moves();
             }
         }
     }

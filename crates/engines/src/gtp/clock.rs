@@ -1,4 +1,4 @@
-//! One side's clock: main time, and then periods of Canadian byo-yomi.
+//! One side's clock: main time, and then periods of Canadian or Japanese byo-yomi.
 
 use std::time::Duration;
 
@@ -13,6 +13,8 @@ pub struct PlayerClock {
     main_time: Duration,
     period: Duration,
     period_stones: u32,
+    /// Whether each period is for one move, and the controller counts periods in place of stones.
+    is_japanese: bool,
     /// The time left in the period, or of the main time if `stones_left` is 0. `None` is unlimited.
     left: Option<Duration>,
     stones_left: u32,
@@ -23,6 +25,12 @@ impl PlayerClock {
         let mut clock = Self { main_time, period, period_stones, ..Self::default() };
         clock.restart();
         clock
+    }
+
+    /// Returns a clock with Japanese byo-yomi. The engine never uses a period up, so only one counts.
+    pub fn with_byo_yomi(main_time: Duration, period: Duration, periods: u32) -> Self {
+        let period = if periods == 0 { Duration::ZERO } else { period };
+        Self { is_japanese: true, ..Self::new(main_time, period, 1) }
     }
 
     pub fn restart(&mut self) {
@@ -37,7 +45,7 @@ impl PlayerClock {
     pub fn set_left(&mut self, left: Duration, stones: u32) {
         if self.left.is_some() || self.period.is_zero() && !left.is_zero() {
             self.left = Some(left);
-            self.stones_left = stones;
+            self.stones_left = if self.is_japanese { stones.min(1) } else { stones };
             self.start_period_if_due();
         }
     }
@@ -108,6 +116,13 @@ mod tests {
             let total: Duration = period.iter().sum();
             assert!((27..30).contains(&total.as_secs()), "{total:?}");
         }
+    }
+
+    #[test]
+    fn japanese_periods_are_not_taken_for_stones() {
+        let mut clock = PlayerClock::with_byo_yomi(Duration::ZERO, Duration::from_secs(30), 5);
+        clock.set_left(Duration::from_secs(30), 5);
+        assert_eq!(use_up(clock, 3), [Duration::from_secs(27); 3]);
     }
 
     #[test]

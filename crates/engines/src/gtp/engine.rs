@@ -1,8 +1,8 @@
-//! The engine's command loop, and the handler of each GTP command.
+//! The handler of each GTP command.
 
-use std::io::{self, BufRead, Read, Write};
+use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use moveweave_progress::Progress;
 use moveweave_rules::go::{self, HandicapConvention, PASS};
@@ -10,17 +10,17 @@ use moveweave_rules::{Color, Move};
 
 use crate::gtp::chooser::{DeadStoneRule, GoEngineSettings, MoveChooser, MoveDecision};
 use crate::gtp::clock::PlayerClock;
-use crate::gtp::game::GtpGame;
+use crate::gtp::game::{GtpGame, read_sgf};
 use crate::gtp::protocol::{
     GtpError, GtpResponse, clean_line, color, decimal, number, seconds, word,
 };
 use crate::predict::PredictorModel;
 
-/// The most bytes in a line. The longest command, a handicap on every point, is far shorter.
-const LONGEST_LINE: u64 = 1 << 16;
 /// The board sizes that the engine accepts. A model's patterns need at least four lines.
 const SIZES: std::ops::RangeInclusive<u32> = 4..=go::MAX_SIZE as u32;
 const USUAL_KOMI: f64 = 7.5;
+/// The command whose response stays open until the controller sends the next line.
+const ANALYZE: &str = "lz-analyze";
 
 type CommandResult = Result<String, GtpError>;
 type CommandHandler = fn(&mut GtpEngine, &[&str]) -> CommandResult;
@@ -46,7 +46,10 @@ const COMMANDS: &[(&str, CommandHandler)] = &[
     ("reg_genmove", GtpEngine::reg_genmove),
     ("undo", GtpEngine::undo),
     ("time_settings", GtpEngine::time_settings),
+    ("kgs-time_settings", GtpEngine::kgs_time_settings),
     ("time_left", GtpEngine::time_left),
+    ("loadsgf", GtpEngine::loadsgf),
+    (ANALYZE, GtpEngine::analyze),
     ("final_score", GtpEngine::final_score),
     ("final_status_list", GtpEngine::final_status_list),
     ("showboard", GtpEngine::showboard),
@@ -63,7 +66,7 @@ pub struct GtpEngine {
     /// Each side's clock, indexed by [`Color`].
     clocks: [PlayerClock; 2],
     chooser: MoveChooser,
-    has_quit: bool,
+    pub(super) has_quit: bool,
     /// The size of the board that the model learnt on.
     model_size: u8,
     warnings: Vec<String>,
@@ -104,7 +107,8 @@ impl GtpEngine {
         let arguments: Vec<_> = words.collect();
         let command = find(name).ok_or(GtpError::UnknownCommand);
         let result = command.and_then(|command| command(self, &arguments));
-        Some(GtpResponse { id: id.unwrap_or_default().into(), result })
+        let stays_open = name == ANALYZE && result.is_ok();
+        Some(GtpResponse { id: id.unwrap_or_default().into(), result, stays_open })
     }
 
     fn quit(&mut self, _: &[&str]) -> CommandResult {
@@ -230,6 +234,49 @@ impl GtpEngine {
         done()
     }
 
+    fn kgs_time_settings(&mut self, arguments: &[&str]) -> CommandResult {
+        let time = |index| seconds(arguments, index);
+        let clock = match word(arguments, 0)?.to_ascii_lowercase().as_str() {
+            "none" => PlayerClock::default(),
+            "absolute" => PlayerClock::new(time(1)?, Duration::ZERO, 0),
+            "canadian" => PlayerClock::new(time(1)?, time(2)?, number(arguments, 3)?),
+            "byoyomi" => PlayerClock::with_byo_yomi(time(1)?, time(2)?, number(arguments, 3)?),
+            _ => return Err(GtpError::Syntax),
+        };
+        self.clocks = [clock; 2];
+        done()
+    }
+
+    /// Sets up the main line of a file's first game, up to just before a move if one is named.
+    fn loadsgf(&mut self, arguments: &[&str]) -> CommandResult {
+        let before = arguments.get(1).map(|_| number(arguments, 1)).transpose()?;
+        let record = read_sgf(Path::new(word(arguments, 0)?)).ok_or(GtpError::CannotLoadFile)?;
+        let size = record.kind.size().filter(|&size| SIZES.contains(&size.into()));
+        self.boardsize(&[&size.ok_or(GtpError::CannotLoadFile)?.to_string()])?;
+
+        let plies = before.map_or(usize::MAX, |number| number.saturating_sub(1) as usize);
+        let komi = record.facts.komi.map_or(self.game.komi, f64::from);
+        self.game = GtpGame::of_record(record.play().until(plies), komi);
+        done()
+    }
+
+    /// Answers with one line in Leela Zero's form. The interval between lines is thus of no use.
+    fn analyze(&mut self, arguments: &[&str]) -> CommandResult {
+        let named = color(arguments, 0).ok();
+        let is_interval = |word: &&str| *word == "interval" || word.parse::<u32>().is_ok();
+        if !arguments[usize::from(named.is_some())..].iter().all(is_interval) {
+            return Err(GtpError::Syntax);
+        }
+        let moves = self.chooser.analyze(&self.game, named.unwrap_or(self.game.to_move()));
+        let infos = moves.iter().enumerate().map(|(order, it)| {
+            let line = self.vertices(&it.line);
+            let [wins, prior] = [it.win_rate, it.prior].map(|share| (1e4 * share).round());
+            let (mv, visits) = (self.vertices(&it.line[..1]), it.visits);
+            format!("info move {mv} visits {visits} winrate {wins} prior {prior} order {order} pv {line}")
+        });
+        Ok(join(infos, " "))
+    }
+
     fn time_left(&mut self, arguments: &[&str]) -> CommandResult {
         let clock = &mut self.clocks[color(arguments, 0)? as usize];
         clock.set_left(seconds(arguments, 1)?, number(arguments, 2)?);
@@ -289,39 +336,6 @@ impl GtpEngine {
             MoveDecision::Resign => "resign".into(),
         }
     }
-}
-
-/// Answers commands until `quit` or the end of the input. Warnings go to standard error, which
-/// controllers show beside the answers.
-pub fn serve(
-    engine: &mut GtpEngine,
-    mut input: impl BufRead,
-    mut out: impl Write,
-) -> io::Result<()> {
-    let mut line = Vec::new();
-    while !engine.has_quit {
-        line.clear();
-        if input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
-            break;
-        }
-        let is_cut = line.len() as u64 == LONGEST_LINE && !line.ends_with(b"\n");
-        if is_cut {
-            input.skip_until(b'\n')?;
-        }
-
-        let response = match is_cut && !line.contains(&b'#') {
-            true => Some(GtpResponse { id: String::new(), result: Err(GtpError::Syntax) }),
-            false => engine.respond(&String::from_utf8_lossy(&line)),
-        };
-        for warning in engine.take_warnings() {
-            _ = writeln!(io::stderr(), "warning: {warning}");
-        }
-        if let Some(response) = response {
-            out.write_all(response.to_string().as_bytes())?;
-            out.flush()?;
-        }
-    }
-    Ok(())
 }
 
 fn done() -> CommandResult {

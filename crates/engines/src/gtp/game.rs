@@ -1,10 +1,25 @@
 //! The game that the GTP controller has set up. Either side may move at any time.
 
+use std::io::Read;
+use std::path::Path;
+
+use moveweave_formats::disk::open_regular;
+use moveweave_formats::parse::RecordFormat;
 use moveweave_rules::go::{self, Board, GoPointState, PASS};
-use moveweave_rules::{Color, GameKind, GameMoves, Move, PositionKey};
+use moveweave_rules::{Color, Game, GameKind, GameMoves, Move, PositionKey};
 
 use crate::gtp::protocol::GtpError;
 use crate::predict::FeatureState;
+
+/// The most bytes of an SGF file that are read. Only its first game is needed.
+const LARGEST_SGF: u64 = 64 << 20;
+
+/// Returns the first game of an SGF file, if the file can be read and that game is legal.
+pub fn read_sgf(path: &Path) -> Option<Game> {
+    let mut text = Vec::new();
+    open_regular(path).ok()?.take(LARGEST_SGF).read_to_end(&mut text).ok()?;
+    RecordFormat::Sgf.parse(&text, false).into_iter().next()?.ok()
+}
 
 #[derive(Clone, Copy)]
 struct GtpHistoryMove {
@@ -16,13 +31,40 @@ struct GtpHistoryMove {
 pub struct GtpGame {
     pub komi: f64,
     handicap: Vec<Move>,
+    /// White's setup stones and the side that starts, which only a loaded record can have.
+    setup_white: Vec<Move>,
+    first_player: Option<Color>,
     turns: Vec<GtpHistoryMove>,
     board: Board,
 }
 
 impl GtpGame {
     pub fn new(size: u8, komi: f64) -> Self {
-        Self { komi, handicap: Vec::new(), turns: Vec::new(), board: Board::new(size) }
+        Self {
+            komi,
+            handicap: Vec::new(),
+            setup_white: Vec::new(),
+            first_player: None,
+            turns: Vec::new(),
+            board: Board::new(size),
+        }
+    }
+
+    /// Returns the game after the moves of a checked record of Go.
+    pub fn of_record(play: GameMoves<'_>, komi: f64) -> Self {
+        let mut game = Self {
+            handicap: play.setup_black.into(),
+            setup_white: play.setup_white.into(),
+            first_player: Some(play.first_player),
+            ..Self::new(play.kind.size().expect("the record is of Go"), komi)
+        };
+        game.replay();
+        for (index, &mv) in play.moves.iter().enumerate() {
+            let (color, before) = (play.mover(index), PositionKey::of_stones(&game.board));
+            game.turns.push(GtpHistoryMove { color, mv, before });
+            game.board.replay(color, mv);
+        }
+        game
     }
 
     pub fn size(&self) -> u8 {
@@ -42,8 +84,8 @@ impl GtpGame {
     /// up a position, as Sabaki does, and Black's stones do not count as a handicap.
     pub fn white_bonus(&self) -> f64 {
         let first_turns = self.turns.first_chunk::<2>();
-        let is_set_up =
-            first_turns.is_some_and(|turns| turns.iter().all(|it| it.color == Color::White));
+        let is_set_up = !self.setup_white.is_empty()
+            || first_turns.is_some_and(|turns| turns.iter().all(|it| it.color == Color::White));
         self.komi + if is_set_up { 0.0 } else { self.handicap.len() as f64 }
     }
 
@@ -62,7 +104,7 @@ impl GtpGame {
     /// Returns the side that did not make the last move.
     pub fn to_move(&self) -> Color {
         let first = if self.handicap.is_empty() { Color::Black } else { Color::White };
-        self.turns.last().map_or(first, |turn| !turn.color)
+        self.turns.last().map_or(self.first_player.unwrap_or(first), |turn| !turn.color)
     }
 
     /// Returns the last move of the game, if `color` made it.
@@ -73,6 +115,7 @@ impl GtpGame {
     /// Restarts the game with these handicap stones.
     pub fn set_handicap(&mut self, stones: Vec<Move>) {
         self.handicap = stones;
+        self.first_player = None;
         self.turns.clear();
         self.replay();
     }
@@ -129,6 +172,7 @@ impl GtpGame {
     fn setup(&self) -> GameMoves<'_> {
         GameMoves {
             setup_black: &self.handicap,
+            setup_white: &self.setup_white,
             ..GameMoves::from_start(GameKind::Go { size: self.size() }, &[])
         }
     }

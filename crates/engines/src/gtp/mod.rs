@@ -15,7 +15,9 @@ mod protocol;
 mod reply_shapes;
 mod search;
 mod sensible_moves;
+mod server;
 
 pub use chooser::GoEngineSettings;
-pub use engine::{GtpEngine, serve};
+pub use engine::GtpEngine;
 pub use protocol::{GtpError, GtpResponse};
+pub use server::serve;

@@ -24,19 +24,25 @@ pub enum GtpError {
     BadVertexList,
     #[error("cannot undo")]
     CannotUndo,
+    #[error("cannot load file")]
+    CannotLoadFile,
 }
 
-/// The response to one GTP command. Its text includes the empty line that ends it.
+/// The response to one GTP command. Its text includes the empty line that ends it, unless the
+/// response stays open.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct GtpResponse {
     /// The id that the controller gave the command, or an empty string.
     pub(super) id: String,
     pub result: Result<String, GtpError>,
+    /// Whether the response ends only when the controller sends its next line, as an analysis does.
+    pub(super) stays_open: bool,
 }
 
 impl fmt::Display for GtpResponse {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.result {
+            Ok(text) if self.stays_open => write!(f, "={} \n{text}\n", self.id),
             Ok(text) => write!(f, "={} {text}\n\n", self.id),
             Err(failure) => write!(f, "?{} {failure}\n\n", self.id),
         }

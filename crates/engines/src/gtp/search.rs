@@ -1,6 +1,8 @@
 //! Monte Carlo tree search. A move's value mixes its own playouts with all those in which its side
 //! played there later (RAVE), and its prior says how much it is explored (PUCT).
 
+use std::cmp::Ordering;
+use std::iter::successors;
 use std::ops::Range;
 
 use moveweave_numerics::random::RandomGenerator;
@@ -32,6 +34,20 @@ impl PlayoutWinCount {
         self.playouts += 1.0;
         self.wins += result;
     }
+
+    fn by_playouts(&self, other: &Self) -> Ordering {
+        self.playouts.total_cmp(&other.playouts).then(self.wins.total_cmp(&other.wins))
+    }
+}
+
+/// What a search has found about one move.
+pub struct AnalysedMove {
+    /// The move and the replies with the most playouts.
+    pub line: Vec<Move>,
+    pub visits: u32,
+    /// The share of the playouts that the mover won.
+    pub win_rate: f32,
+    pub prior: f32,
 }
 
 /// A move in the search tree. Its wins are counted for the side that makes the move.
@@ -97,13 +113,23 @@ impl<'a> MonteCarloTreeSearch<'a> {
         search
     }
 
-    /// Returns the move with the most playouts, and the share of them that it won.
-    pub fn best(&self) -> (Move, f32) {
-        let most = |a: &&MonteCarloTreeNode, b: &&MonteCarloTreeNode| {
-            a.own.playouts.total_cmp(&b.own.playouts).then(a.own.wins.total_cmp(&b.own.wins))
+    /// Returns the moves that have been tried, first the one with the most playouts.
+    pub fn tried_moves(&self) -> Vec<AnalysedMove> {
+        let mut tried =
+            Vec::from_iter(self.children_of(0).iter().filter(|it| it.own.playouts > 0.0));
+        tried.sort_by(|a, b| a.own.by_playouts(&b.own));
+        let describe = |node: &MonteCarloTreeNode| AnalysedMove {
+            line: successors(Some(node), |node| self.main_reply(node)).map(|it| it.mv).collect(),
+            visits: node.own.playouts as u32,
+            win_rate: node.own.wins / node.own.playouts,
+            prior: node.prior,
         };
-        let best = self.children_of(0).iter().max_by(most).expect("a search has a move");
-        (best.mv, best.own.wins / best.own.playouts.max(1.0))
+        tried.into_iter().rev().map(describe).collect()
+    }
+
+    fn main_reply(&self, node: &MonteCarloTreeNode) -> Option<&MonteCarloTreeNode> {
+        let replies = &self.nodes[node.children.start as usize..node.children.end as usize];
+        replies.iter().filter(|it| it.own.playouts > 0.0).max_by(|a, b| a.own.by_playouts(&b.own))
     }
 
     /// Walks down the tree, plays out the position there, and records the result along the path.

@@ -15,7 +15,7 @@ pub const SUMMARY: &str = "summary.json";
 /// The file in a result folder that shows whether anything there has been changed.
 pub const CHECKSUMS: &str = ".checksums.json";
 /// The files of a `clean` folder that hold its games.
-pub const CLEANED_GAMES: [&str; 2] = ["games.pgn", "games.sgf"];
+pub const GAME_FILES: [&str; 2] = ["games.pgn", "games.sgf"];
 /// The most bytes that are read of a summary, which is far more than its list of inputs takes.
 const MAX_SUMMARY_BYTES: u64 = 256 << 20;
 
@@ -57,4 +57,9 @@ pub fn is_file_manager_junk(path: &Path) -> bool {
 /// Opens or creates a lock file. Windows cannot lock a file that is open only for appending.
 pub fn open_lock(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create(true).truncate(false).open(path)
+}
+
+/// Returns whether the result folder with this summary has [`GAME_FILES`], and so can be an input.
+pub fn holds_games(summary: &Value) -> bool {
+    summary["command"] == "clean" || summary["command"] == "evaluate"
 }

@@ -126,6 +126,17 @@ fn round(text: &str) -> TournamentRound {
     TournamentRound(parts)
 }
 
+/// Returns the web address of the game itself, if one of its tags has it.
+pub fn web_address<'a>(tags: impl Iterator<Item = (&'a str, &'a str)>) -> Option<&'a str> {
+    let has_address =
+        |name: &str| ["Site", "Link", "PC"].iter().any(|it| it.eq_ignore_ascii_case(name));
+    let mut words =
+        tags.filter(|(name, _)| has_address(name)).flat_map(|(_, it)| it.split_whitespace());
+    words.find(|word| {
+        (word.starts_with("https://") || word.starts_with("http://")) && address(word).is_some()
+    })
+}
+
 /// Finds a game's address in a header such as `OGS: https://online-go.com/game/123`.
 fn address(text: &str) -> Option<GameUrlHash> {
     let (_, link) = text.split_at(memchr::memchr(b'/', text.as_bytes())?);

@@ -14,7 +14,7 @@ mod values;
 
 pub use date::{date, date_doubt, date_in, may_be_date, time};
 pub use date_order::DayMonthYearOrders;
-pub use identity::{GameIdentifyingHeader, identify_by_tags, read_identity};
+pub use identity::{GameIdentifyingHeader, identify_by_tags, read_identity, web_address};
 pub use komi::{fox_komi, komi};
 pub use rank::{rank, split_name_and_rank};
 pub use result::{chess_result, chess_winner, go_winner, is_double_forfeit, result_text};

@@ -45,7 +45,7 @@ fn seconds(text: &str) -> Option<f64> {
 
 /// Parses `0.35`, `#-4` or `-#4`, with any depth after a comma. A whole number with a depth, as
 /// ChessBase writes it, is in centipawns.
-fn eval_command(argument: &str) -> Option<(MoveMeasure, f64)> {
+pub fn eval_command(argument: &str) -> Option<(MoveMeasure, f64)> {
     let (score, depth) = argument.split_once(',').unzip();
     let score = score.unwrap_or(argument).trim();
     if let Some((sign, moves)) = score.split_once('#') {

@@ -1,6 +1,8 @@
 //! Turns a game's tree into the movetext and the numbers that a game holds, and back into text.
 
+mod best_move;
 mod chess_numbers;
+mod engine_notes;
 mod go_numbers;
 mod marks;
 mod pgn_movetext;
@@ -16,7 +18,11 @@ use moveweave_rules::notes::{
 };
 use moveweave_rules::{AnnotationLevel, Game, GameKind, GameMoves};
 
+pub use self::best_move::judged_moves;
 pub(crate) use self::chess_numbers::standard_clock;
+pub use self::engine_notes::{
+    EarlierEvaluations, EngineVerdict, add_verdicts, judgement_mark, recorded_best_line,
+};
 pub use self::marks::{BoardMark, MarkShape, marks};
 pub(crate) use self::marks::{is_root_note, turned_values};
 pub use self::sgf_escapes::unescape as unescape_sgf;

@@ -13,10 +13,7 @@ use crate::{Charset, ParseFailure};
 /// line.
 pub fn game_tree(game: &Game) -> Result<GameTree, ParseFailure> {
     let play = game.play();
-    let mut tree = match game.notes.as_deref() {
-        None => GameTree::of_moves(play),
-        Some(notes) => tree_of_notes(play, notes)?,
-    };
+    let mut tree = tree_without_root_notes(game)?;
 
     let in_tags = game.tags.iter().filter(|(name, _)| is_root_note(name) && !play.kind.is_chess());
     tree.lines[0].introduction.extend(in_tags.filter(|(_, it)| !it.trim().is_empty()).map(
@@ -26,6 +23,14 @@ pub fn game_tree(game: &Game) -> Result<GameTree, ParseFailure> {
         },
     ));
     Ok(tree)
+}
+
+/// Returns the tree of a game's moves and of the notes that are not among its tags.
+pub(crate) fn tree_without_root_notes(game: &Game) -> Result<GameTree, ParseFailure> {
+    match game.notes.as_deref() {
+        None => Ok(GameTree::of_moves(game.play())),
+        Some(notes) => tree_of_notes(game.play(), notes),
+    }
 }
 
 fn tree_of_notes(play: GameMoves<'_>, notes: &GameNotes) -> Result<GameTree, ParseFailure> {
@@ -63,14 +68,17 @@ pub fn merge_notes(game: &mut Game, copy: &Game) -> Result<bool, ParseFailure> {
 
 /// Adds the value that `copy` has for a tag to that of `game`, and returns whether it was new.
 fn merge_tag(game: &mut Game, copy: &Game, name: &str, separator: &str) -> bool {
-    let own = game.tags.get(name).unwrap_or_default().trim();
-    let Some(theirs) =
-        copy.tags.get(name).map(str::trim).filter(|it| *it != "?" && !own.contains(it))
-    else {
-        return false;
-    };
+    copy.tags.get(name).is_some_and(|theirs| add_to_tag(game, name, theirs.trim(), separator))
+}
 
-    let value = if matches!(own, "" | "?") { theirs.into() } else { [own, theirs].join(separator) };
+/// Adds a text to a game's tag unless the tag contains it, and returns whether it was new.
+pub(crate) fn add_to_tag(game: &mut Game, name: &str, text: &str, separator: &str) -> bool {
+    let own = game.tags.get(name).unwrap_or_default().trim();
+    if text == "?" || own.contains(text) {
+        return false;
+    }
+
+    let value = if matches!(own, "" | "?") { text.into() } else { [own, text].join(separator) };
     let mut tags = RawGameTags::default();
     let others = game.tags.iter().filter(|(other, _)| !other.eq_ignore_ascii_case(name));
     others.chain([(name, &*value)]).for_each(|(name, value)| tags.push(name, value));

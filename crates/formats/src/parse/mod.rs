@@ -32,6 +32,7 @@ use self::types::RecordReceiver;
 use crate::skip::quoted;
 use crate::{ParseFailure, SkipReason, export};
 
+pub(crate) use self::annotated::{add_to_tag, tree_without_root_notes};
 pub use self::annotated::{game_tree, merge_notes, notes_of_moves, remove_notes};
 pub use self::format::RecordFormat;
 pub(crate) use self::overlong::OverlongRecordScanner;

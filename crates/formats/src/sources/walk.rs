@@ -10,7 +10,8 @@ use super::unpack::{self, STANDARD_INPUT};
 use super::visitor::{FileVisitor, report_damage};
 use super::volumes;
 use crate::disk::{
-    CLEANED_GAMES, StagingFolder, is_file_manager_junk, open_regular, read_summary, result_files,
+    GAME_FILES, StagingFolder, holds_games, is_file_manager_junk, open_regular, read_summary,
+    result_files,
 };
 use crate::parse::{LOOKAHEAD, RecordFormat};
 use crate::{DamageKind, FileDamage, ReadError, corpus};
@@ -202,11 +203,11 @@ impl FolderWalk {
 }
 
 /// Returns the files that a command wrote to this folder. If the folder was named as an input, the
-/// games that `clean` wrote are left out of the list, so that they are read.
+/// games that `clean` or `evaluate` wrote are left out of the list, so that they are read.
 fn files_of_result(folder: &Path, is_named: bool) -> Vec<PathBuf> {
     let Some(summary) = read_summary(folder) else { return Vec::new() };
-    let holds_input = is_named && summary["command"] == "clean";
-    let names = result_files(&summary).filter(|name| !holds_input || !CLEANED_GAMES.contains(name));
+    let holds_input = is_named && holds_games(&summary);
+    let names = result_files(&summary).filter(|name| !holds_input || !GAME_FILES.contains(name));
     names.map(|name| folder.join(name)).collect()
 }
 

@@ -138,7 +138,7 @@ fn describe_option(flag: &Arg, defaults: &Value) -> OptionDescription {
             Vec::new()
         },
         repeatable: matches!(flag.get_action(), ArgAction::Append),
-        optional: default.is_null() && !flag.is_required_set(),
+        optional: (default.is_null() || name == "output") && !flag.is_required_set(),
         name,
         value,
         default,

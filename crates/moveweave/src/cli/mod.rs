@@ -9,6 +9,8 @@ use std::io::{self, Write};
 
 use clap::{ArgMatches, FromArgMatches};
 use moveweave_store::catch_corpus_damage;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 
 pub(crate) use self::arguments::grammar;
 use self::arguments::{ForceFlag, OtherCommand, OutputFlags};
@@ -17,7 +19,7 @@ use crate::command::CommandCall;
 use crate::error::require;
 use crate::output::{OutputOptions, PAGE_FILE};
 use crate::run::{ANALYSES, predict};
-use crate::{Error, ErrorKind, Input, MovesOptions, Outcome, Predictor, TableFormat};
+use crate::{Error, ErrorKind, Input, MovesOptions, Outcome, Predictor, Progress, TableFormat};
 
 /// Runs a command line, and returns its exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
@@ -39,7 +41,11 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => 0,
         Err(error) => {
             _ = writeln!(io::stderr(), "error: {}", console.with_flags(&error.to_string()));
-            if error.kind() == ErrorKind::Usage { 2 } else { 1 }
+            match error.kind() {
+                ErrorKind::Usage => 2,
+                ErrorKind::Cancelled => 130,
+                _ => 1,
+            }
         }
     }
 }
@@ -74,6 +80,16 @@ fn command_of(matches: &ArgMatches) -> Result<ParsedCommand, clap::Error> {
         return Ok(ParsedCommand::Analysis { input, call, to });
     }
     OtherCommand::from_arg_matches(matches).map(ParsedCommand::Other)
+}
+
+/// Makes Ctrl-C cancel the work, so that the engines are ended and their last results are saved. A
+/// second signal ends the program at once.
+fn cancel_on_signals(progress: &Progress) -> io::Result<()> {
+    for signal in [SIGINT, SIGTERM] {
+        flag::register_conditional_default(signal, progress.cancellation_flag())?;
+        flag::register(signal, progress.cancellation_flag())?;
+    }
+    Ok(())
 }
 
 struct Console {
@@ -150,7 +166,11 @@ impl Console {
                 return Err(Error::usage(format!("`{name}` has no effect without `output`")));
             }
         }
-        self.report(&call.deliver(self.with_progress(input), &to.delivery)?, to)
+        let input = self.with_progress(input);
+        if call.options["engine"].is_string() {
+            cancel_on_signals(&input.progress)?;
+        }
+        self.report(&call.deliver(input, &to.delivery)?, to)
     }
 
     fn moves(&self, input: Input, options: &MovesOptions, to: &OutputFlags) -> Result<(), Error> {

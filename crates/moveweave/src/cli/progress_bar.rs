@@ -1,22 +1,36 @@
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Write};
 use std::time::Duration;
 
 use indicatif::ProgressStyle;
 
 use crate::Progress;
 
-/// A one-line progress bar on standard error, which is shown only on a terminal.
-pub struct ProgressBar(Option<indicatif::ProgressBar>);
+/// A one-line progress bar on standard error, which is shown only on a terminal. Notices are
+/// printed anywhere.
+pub struct ProgressBar {
+    bar: Option<indicatif::ProgressBar>,
+    is_quiet: bool,
+}
 
 impl ProgressBar {
     /// Makes a bar, which stays hidden if `is_quiet` is true.
     pub fn new(is_quiet: bool) -> Self {
-        Self((!is_quiet && std::io::stderr().is_terminal()).then(indicatif::ProgressBar::no_length))
+        let is_shown = !is_quiet && std::io::stderr().is_terminal();
+        Self { bar: is_shown.then(indicatif::ProgressBar::no_length), is_quiet }
     }
 
     /// Returns a [`Progress`] that draws this bar.
     pub fn progress(&self) -> Progress {
-        let Some(bar) = self.0.clone() else { return Progress::default() };
+        if self.is_quiet {
+            return Progress::default();
+        }
+        let bar = self.bar.clone().unwrap_or_else(indicatif::ProgressBar::hidden);
+        self.steps()
+            .with_notices(move |text| bar.suspend(|| _ = writeln!(std::io::stderr(), "{text}")))
+    }
+
+    fn steps(&self) -> Progress {
+        let Some(bar) = self.bar.clone() else { return Progress::default() };
         Progress::new(move |stage, done, total| {
             if bar.message() != stage {
                 let template = if total.is_some() {
@@ -39,6 +53,6 @@ impl ProgressBar {
 
     /// Removes the bar from the terminal.
     pub fn clear(&self) {
-        self.0.iter().for_each(indicatif::ProgressBar::finish_and_clear);
+        self.bar.iter().for_each(indicatif::ProgressBar::finish_and_clear);
     }
 }

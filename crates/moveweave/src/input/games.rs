@@ -5,7 +5,7 @@ use std::sync::Arc;
 use moveweave_analysis::Analyses;
 use moveweave_analysis::stream::spill_lines;
 use moveweave_formats::corpus::is_corpus;
-use moveweave_formats::disk::read_summary;
+use moveweave_formats::disk::{holds_games, read_summary};
 use moveweave_formats::parse::table::SequenceColumns;
 use moveweave_formats::{Charset, ReadError};
 use moveweave_openings::workers::ThreadWorkers;
@@ -25,7 +25,6 @@ use crate::Error;
 use crate::error::require;
 use crate::memory_input::{MemoryInput, PathOrMemory};
 use crate::open_database::SelectionWithOrigin;
-use crate::summary_file::holds_games;
 
 /// Reading this many moves from text takes more than a second on two cores.
 const MOVES_WORTH_IMPORTING: u64 = 20_000_000;

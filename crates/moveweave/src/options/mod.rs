@@ -104,6 +104,7 @@ macro_rules! choices {
 }
 
 mod count;
+mod engines;
 mod games;
 mod lines;
 mod moves;
@@ -118,6 +119,7 @@ use crate::Error;
 use crate::summary_file::json;
 
 pub use count::Count;
+pub use engines::*;
 pub use games::*;
 pub use lines::*;
 pub use moves::*;

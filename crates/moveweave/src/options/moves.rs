@@ -36,17 +36,15 @@ options! {
     }
 }
 
-impl MovesOptions {
-    /// Returns the indices, from 0, of the moves that `plies` asks for.
-    pub(crate) fn indices(&self) -> Result<Range<usize>, Error> {
-        let Some(text) = &self.plies else { return Ok(0..usize::MAX) };
-        let plies = numbers(text).map_err(|problem| {
-            Error::usage(format!("`plies={text}`: {problem}; write a range such as 1..60"))
-        })?;
-        require(plies.high != Some(0), "`plies` counts from 1")?;
-        let first = plies.low.map_or(0, |ply| ply.saturating_sub(1) as usize);
-        Ok(first..plies.high.map_or(usize::MAX, |ply| ply as usize))
-    }
+/// Returns the indices, from 0, of the moves that an option `plies` asks for.
+pub(crate) fn move_indices(plies: Option<&str>) -> Result<Range<usize>, Error> {
+    let Some(text) = plies else { return Ok(0..usize::MAX) };
+    let plies = numbers(text).map_err(|problem| {
+        Error::usage(format!("`plies={text}`: {problem}; write a range such as 1..60"))
+    })?;
+    require(plies.high != Some(0), "`plies` counts from 1")?;
+    let first = plies.low.map_or(0, |ply| ply.saturating_sub(1) as usize);
+    Ok(first..plies.high.map_or(usize::MAX, |ply| ply as usize))
 }
 
 options! {

@@ -14,7 +14,7 @@ named_enum! {
     pub enum Section {
         /// The overview of the games and their players.
         Info = "info",
-        /// The review of one player's openings.
+        /// The review of one player.
         Player = "player",
         /// The counts of patterns and of the links between them.
         Network = "network",

@@ -24,10 +24,10 @@ pub(crate) struct OutputOptions {
 }
 
 impl OutputOptions {
-    /// Returns the folder to use if none is named. Only `report`, which is a page, has one.
+    /// Returns the folder to use if none is named. Only a command whose result is a page has one.
     #[cfg(feature = "cli")]
     pub fn default_folder(command: &str) -> Option<PathBuf> {
-        (command == "report").then(|| "report".into())
+        matches!(command, "report" | "review").then(|| command.into())
     }
 
     /// Fails if the result folder would be refused, so that the refusal comes before the work.

@@ -165,7 +165,8 @@ impl OverwriteGuard {
 fn paths_to_read(options: &Value) -> impl Iterator<Item = &str> {
     let communities = texts_of(&options["personalize"]).filter_map(|text| text.rsplit_once(':'));
     let games = INPUT_OPTIONS.into_iter().flat_map(|name| texts_of(&options[name]));
-    games.chain(communities.map(|(folder, _)| folder)).chain(options["model"].as_str())
+    let files = ["model", "repertoire", "engine_model"].map(|name| options[name].as_str());
+    games.chain(communities.map(|(folder, _)| folder)).chain(files.into_iter().flatten())
 }
 
 fn refusal(folder: &Path, problem: &str) -> Error {
@@ -186,7 +187,7 @@ fn inside_corpus(real: &Path) -> Option<String> {
 }
 
 /// Returns the absolute path, without links or `..`, that `path` has once its folders are made.
-pub(super) fn resolve(path: &Path) -> io::Result<PathBuf> {
+pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
     let mut links_left = MAX_SYMLINKS;
     resolve_following(&std::path::absolute(path)?, &mut links_left)
 }

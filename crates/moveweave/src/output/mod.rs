@@ -16,7 +16,7 @@ mod outcome;
 pub(crate) use added_columns::AddedColumns;
 pub(crate) use contents::{CommandOutputs, PAGE_FILE};
 pub(crate) use delivery::OutputOptions;
-pub(crate) use destination::{CheckedOutputPath, OverwriteGuard};
+pub(crate) use destination::{CheckedOutputPath, OverwriteGuard, resolve};
 pub(crate) use draft::DraftOutcome;
 pub(crate) use export::{ExportedGameCounts, export_games, games_table};
 pub(crate) use invocation::{RecordedCommand, options_json, provenance};

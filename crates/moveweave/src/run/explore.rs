@@ -7,7 +7,7 @@ use moveweave_store::KeptDetail;
 use super::token;
 use crate::error::require;
 use crate::options::DEFAULT_DEPTH;
-use crate::run::review::OpeningReviewer;
+use crate::run::opening_reviewer::OpeningReviewer;
 use crate::{Error, ErrorKind, ExploreOptions, Input, Predictor, Progress};
 
 /// Reads the games for a local, read-only web page. Analyses run when the page first asks for them.

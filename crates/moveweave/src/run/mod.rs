@@ -6,6 +6,8 @@ mod book;
 mod clean;
 mod communities;
 mod compare;
+pub(crate) mod evaluate;
+mod evaluator;
 mod explore;
 pub(crate) mod games;
 pub(crate) mod growth;
@@ -15,6 +17,7 @@ mod info;
 mod merge;
 pub(crate) mod moves;
 pub(crate) mod network;
+mod opening_reviewer;
 mod player_errors;
 mod players;
 pub(crate) mod predict;
@@ -33,6 +36,7 @@ pub use anomalies::anomalies;
 pub use clean::clean;
 pub use communities::communities;
 pub use compare::compare;
+pub use evaluate::evaluate;
 pub use explore::{Explorer, explore};
 pub use games::games;
 pub use growth::growth;
@@ -47,6 +51,7 @@ pub use predict::predict;
 pub use priors::priors;
 pub use rank::rank;
 pub use report::{ReportSummary, report};
+pub use review::review;
 pub use search::search;
 pub use simulate::simulate;
 pub use spectrum::spectrum;
@@ -93,6 +98,21 @@ pub(crate) const ANALYSES: &[AnalysisCommand] = &[
         example: "masters.pgn.zst --for 'position=e4 c5 Nf3 d6' -o sicilian",
         takes: AcceptedInputKinds::Games,
         function: &CommandFunction(search),
+    },
+    AnalysisCommand {
+        name: "review",
+        help: "Find what one player should work on: habits, repertoire and clock \
+               (to ./review without -o)",
+        example: "my-games.pgn --engine stockfish --repertoire black.pgn -o review",
+        takes: AcceptedInputKinds::Games,
+        function: &CommandFunction(review),
+    },
+    AnalysisCommand {
+        name: "evaluate",
+        help: "Have an engine judge every move, and write the games with their evaluations",
+        example: "games.pgn --engine stockfish --plies 1..40 -o evaluated",
+        takes: AcceptedInputKinds::Games,
+        function: &CommandFunction(evaluate),
     },
     AnalysisCommand {
         name: "trends",

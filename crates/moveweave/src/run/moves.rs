@@ -83,7 +83,7 @@ pub(crate) fn plan(
     let definition =
         DefinitionOptions::default().pattern(options.pattern).distance(options.distance);
     let plan = MoveTablePlan {
-        indices: options.indices()?,
+        indices: crate::options::move_indices(options.plies.as_deref())?,
         network: Arc::new(move |kind| definition.resolve(kind, 0, &Default::default()).ok()),
         model: predictor.map(|predictor| predictor.model.clone()),
         novelty_depth: options.history.depth,

@@ -1,94 +1,162 @@
-//! Reviews a player's openings, as `--player` and `--reference` ask.
-
+use std::path::Path;
 use std::sync::Arc;
 
 use moveweave_analysis::Analyses;
-use moveweave_openings::{OpeningLinePlan, OpeningReview};
-use moveweave_report::features::player;
-use moveweave_report::features::reading::{self, ReadingReport};
-use moveweave_rules::WildcardPattern;
-use moveweave_store::{Selection, StoredGame};
+use moveweave_report::features::reading::{ReadingReport, look_up_player};
+use moveweave_report::features::review::{NamedReview, study};
+use moveweave_report::words::{color_title, count, list};
+use moveweave_review::{EngineBudget, PlayerReview, PreparedRepertoire, ReviewSources};
+use moveweave_rules::{GameKind, WildcardPattern};
+use moveweave_store::{KeptDetail, Selection};
 
-use crate::{Error, Input, PlayerOptions};
+use super::evaluator::{local_engines, start_evaluator};
+use super::opening_reviewer::OpeningReviewer;
+use crate::output::{DraftOutcome, RecordedCommand, provenance};
+use crate::{Color, Error, Input, Outcome, PlayerOptions, ReviewOptions, ReviewSummary};
 
-/// Reviews the openings of the player that the options name, who is known to have some game.
-pub(crate) struct OpeningReviewer<'a> {
-    input: &'a Input,
-    options: &'a PlayerOptions,
-    player: Option<WildcardPattern>,
-    /// The warnings about the player's names.
-    warnings: Vec<String>,
+const PLAYERS_NAMED: usize = 3;
+
+/// Finds what one player should work on, and makes a page and an annotated study of it. The main
+/// tables are `habits`, `costly_moves` and `clock`, and with a repertoire `lapses` and `gaps`.
+///
+/// ```
+/// let game = |opponent| {
+///     let moves = "1. e4 {[%eval 0.3]} d5 {[%eval 0.6]} 2. Nf3 {[%eval -0.9]}";
+///     format!("[White \"Ash\"]\n[Black \"{opponent}\"]\n\n{moves} *\n\n")
+/// };
+/// let pgn = ["Birch", "Cedar", "Elm"].map(game).concat();
+/// let games = moveweave::Input::from_bytes("ash.pgn", pgn.into_bytes());
+///
+/// let summary = moveweave::review(&games, &Default::default())?.summary;
+/// assert_eq!((summary.player.as_str(), summary.habits), ("Ash", 1));
+/// # Ok::<(), moveweave::Error>(())
+/// ```
+pub fn review(input: &Input, options: &ReviewOptions) -> Result<Outcome<ReviewSummary>, Error> {
+    options.check()?;
+    input.run_with_second(|| {
+        let (games, mut reading) = input.load_with(KeptDetail::Notes)?;
+        let kind = games.kind();
+        let name = options.player.clone().map_or_else(|| main_player(games.selection()), Ok)?;
+        let games = match options.side {
+            Some(side) => games_with_side(&games, &input.player_named(&name)?, side)?,
+            None => games,
+        };
+        let own = PlayerOptions::default().player(&name).reference(&options.reference);
+        let reviewer = OpeningReviewer::new(input, &own, &games)?;
+        let repertoire = options
+            .repertoire
+            .as_deref()
+            .map(|path| read_repertoire(input, path, kind, options.side, &mut reading));
+        let repertoire = repertoire.transpose()?;
+        let mut evaluator = start_evaluator(input, &options.engine, kind, &local_engines)?;
+
+        let reference = reviewer.reference_for_departures(&games, &mut reading)?;
+        let sources = ReviewSources {
+            games: &games,
+            openings: reviewer.review_every_kind(
+                &games,
+                reference.as_deref(),
+                true,
+                options.depth,
+            )?,
+            side: options.side,
+            depth: options.depth,
+            reference: reference.as_deref(),
+            repertoire: repertoire.as_ref().map(|(repertoire, side)| (repertoire, *side)),
+            progress: &input.progress,
+        };
+        let (nodes, positions) = (options.engine.nodes_for(kind), options.budget_for(kind));
+        let engine =
+            evaluator.as_mut().map(|evaluator| EngineBudget { evaluator, nodes, positions });
+        let review = PlayerReview::of(sources, engine)?;
+
+        let named = NamedReview { name: &name, review: &review };
+        let mut draft = draft(named);
+        draft.page(named.page(provenance("review", input, options)));
+        Ok(draft.finish(RecordedCommand::new("review", input, options), &reading))
+    })
 }
 
-impl<'a> OpeningReviewer<'a> {
-    pub fn new(
-        input: &'a Input,
-        options: &'a PlayerOptions,
-        games: &Analyses,
-    ) -> Result<Self, Error> {
-        let Some(name) = &options.player else {
-            return Ok(Self { input, options, player: None, warnings: Vec::new() });
-        };
-        let name = input.player_named(name)?;
-        let warnings = reading::look_up_player(games.selection(), &name).map_err(Error::input)?;
-        Ok(Self { input, options, player: Some(WildcardPattern::new(&name)), warnings })
-    }
+/// Returns a review's summary, text and tables, with its study.
+pub(super) fn draft(review: NamedReview<'_>) -> DraftOutcome<ReviewSummary> {
+    let mut draft = DraftOutcome::from(review.present());
+    let (file, text) = study(review);
+    draft.file(file, move |out| out.write_all(text.as_bytes()));
+    draft
+}
 
-    /// Reviews the lines of whole games or of corners, as `plan` says.
-    pub fn review(
-        &self,
-        games: &Analyses,
-        reference: Option<&Analyses>,
-        plan: OpeningLinePlan,
-        depth: usize,
-    ) -> Result<Arc<OpeningReview>, Error> {
-        let player = self.player.as_ref();
-        let reference =
-            reference.map(|reference| (reference.played_lines(plan), reference.scored()));
-        let reference = reference.as_ref().map(|(lines, scored)| (&**lines, &**scored));
-        let own = (games.played_lines(plan), &*games.scored());
-        Ok(Arc::new(OpeningReview::of(own, player, reference, depth, &self.input.progress)?))
-    }
-
-    /// Returns the player's games, or all if no player was named.
-    pub fn own_games(&self, games: &Arc<Analyses>) -> Arc<Analyses> {
-        let Some(player) = &self.player else { return games.clone() };
-        let is_own = |game: StoredGame<'_>| {
-            game.players().into_iter().flatten().any(|name| player.matches(name))
-        };
-        Analyses::new(games.selection().retain(is_own))
-    }
-
-    /// Returns the reference without the games that are reviewed, which could never leave it.
-    pub fn reference_for_departures(
-        &self,
-        games: &Arc<Analyses>,
-        reading: &mut ReadingReport,
-    ) -> Result<Option<Arc<Analyses>>, Error> {
-        let Some(whole) = self.reference(games.selection(), reading)? else { return Ok(None) };
-        let others = whole.selection().without_copies_of(self.own_games(games).selection());
-        let copies = whole.selection().len() - others.len();
-        reading.warnings.extend(player::warning_on_copies(copies, others.len()));
-        Ok(Some(if copies == 0 { whole } else { Analyses::new(others) }))
-    }
-
-    /// Returns the reference's games of the same kind as `own`, if there is a reference. The
-    /// warnings about them and about the player's name are added to `reading`.
-    pub fn reference(
-        &self,
-        own: &Selection,
-        reading: &mut ReadingReport,
-    ) -> Result<Option<Arc<Analyses>>, Error> {
-        reading.warnings.extend_from_slice(&self.warnings);
-        if let Some(name) = &self.options.player {
-            reading.warnings.extend(player::warning_if_pooled(own, name));
+/// Returns the one player who is in more than half of the games.
+fn main_player(games: &Selection) -> Result<String, Error> {
+    let players = games.games_by_player();
+    let is_in_most = |&(_, own): &(&str, u64)| 2 * own > games.len() as u64;
+    let problem = match players[..] {
+        [] => return Err(Error::input("the games name no players, so nobody can be reviewed")),
+        [first, second, ..] if is_in_most(&first) && first.1 == second.1 => {
+            "two players are in equally many games"
         }
+        [first, ..] if is_in_most(&first) => return Ok(first.0.into()),
+        _ => "no player is in most of the games",
+    };
+    let busiest = players.iter().take(PLAYERS_NAMED);
+    let busiest = Vec::from_iter(
+        busiest.map(|&(name, games)| format!("'{name}' ({})", count(games, "game"))),
+    );
+    Err(Error::usage(format!(
+        "{problem}; name one with `player`. The busiest are {}",
+        list(&busiest)
+    )))
+}
 
-        let Some(input) = self.input.second_input(&self.options.reference, own.kind()) else {
-            return Ok(None);
-        };
-        let (games, of_reference) = input.load()?;
-        reading.add_second_input(of_reference);
-        Ok(Some(games))
+fn games_with_side(games: &Analyses, name: &str, side: Color) -> Result<Arc<Analyses>, Error> {
+    look_up_player(games.selection(), name).map_err(Error::input)?;
+    let player = WildcardPattern::new(name);
+    let own = games
+        .selection()
+        .retain(|game| game.players()[side as usize].is_some_and(|it| player.matches(it)));
+    if own.is_empty() {
+        return Err(Error::input(format!("'{name}' has no game as {}", color_title(side))));
     }
+    Ok(Analyses::new(own))
+}
+
+/// Reads a repertoire, and returns it with the side that it is for.
+fn read_repertoire(
+    input: &Input,
+    path: &Path,
+    kind: GameKind,
+    side: Option<Color>,
+    reading: &mut ReadingReport,
+) -> Result<(PreparedRepertoire, Color), Error> {
+    // Chapters may share their main line and differ in their variations, so none counts as a copy.
+    let file = Input {
+        keep_repeats: true,
+        strict: input.strict,
+        charset: input.charset.clone(),
+        progress: input.progress.clone(),
+        kind: Some(kind),
+        ..Input::new([path])
+    };
+    let (games, of_file) =
+        file.load_with(KeptDetail::Notes).map_err(|it| it.after("the repertoire"))?;
+    reading.add_second_input(of_file);
+
+    let repertoire = PreparedRepertoire::of(games.selection(), true);
+    if repertoire.broken_lines > 0 {
+        let lines = count(repertoire.broken_lines, "line");
+        reading.warnings.push(format!(
+            "the repertoire is used only up to a move that is illegal, out of turn or set up in {lines}"
+        ));
+    }
+    let chosen = side.or(repertoire.side()).unwrap_or_else(|| repertoire.side_that_ends_lines());
+    let title = color_title(chosen);
+    reading.warnings.extend(match (side, repertoire.side()) {
+        (None, None) => Some(format!(
+            "neither side has more choices in the repertoire, so it is taken as {title}'s; `side` says otherwise"
+        )),
+        (Some(given), Some(found)) if given != found => {
+            Some(format!("the repertoire looks like {}'s, and is taken as {title}'s", color_title(found)))
+        }
+        _ => None,
+    });
+    Ok((repertoire, chosen))
 }

@@ -12,7 +12,7 @@ use super::book::OpeningBookFile;
 use super::player_errors::{NamedStatistics, named_statistics, player_errors};
 use crate::error::require;
 use crate::output::{DraftOutcome, OverwriteGuard, RecordedCommand};
-use crate::run::review::OpeningReviewer;
+use crate::run::opening_reviewer::OpeningReviewer;
 use crate::{Error, Input, Outcome, TreeOptions, TreeSummary};
 
 /// Measures the opening tree, in the tables `depths`, `popularity`, `out_degree`, `branching`,

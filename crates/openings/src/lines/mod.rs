@@ -231,7 +231,7 @@ impl Lines {
     }
 
     /// Returns the first of the places that were reached by the commonest order of moves.
-    pub(crate) fn commonest_order(&self, places: &[LineAndPly]) -> LineAndPly {
+    pub fn commonest_order(&self, places: &[LineAndPly]) -> LineAndPly {
         let mut ways: Vec<_> =
             places.iter().map(|&place| (self.until(place).moves, place)).collect();
         ways.sort_unstable();
@@ -252,6 +252,11 @@ impl Lines {
     /// Returns a value by which lines sort in the order in which they were played.
     pub fn precedence(&self, line: LineId) -> (GameDateTimeSortKey, LineId) {
         (self.facts(line).moment(), line)
+    }
+
+    /// Returns a value by which the latest lines sort first, and undated ones last.
+    pub fn recency(&self, line: LineId) -> impl Ord + use<> {
+        (self.facts(line).date.is_none(), Reverse(self.precedence(line)))
     }
 
     /// Returns a line's moves as the tree has them, which are folded if the lines are.

@@ -1,17 +1,15 @@
 //! Finds where games first reach a position that no game of a reference has.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 use moveweave_progress::{Cancelled, Progress};
-use moveweave_rules::go::PASS;
-use moveweave_rules::{CanonicalPosition, Color, GameMoves, Move, PositionKey, WinDrawCounts};
-use moveweave_store::scores::{Gain, ScoreGainSums, ScoredGames};
+use moveweave_rules::{CanonicalPosition, Color, Move, PositionKey};
+use moveweave_store::scores::{Gain, ScoredGames};
 use rayon::prelude::*;
 
+use super::reference::{MoveAndResults, ReferencePositionStats, results_of, sort_by_games};
 use super::{PlayerResults, PlayerScoreSummary};
-use crate::positions::PositionKeySet;
 use crate::{LineAndPly, LineId, Lines, plies_in_reference};
 
 const MOST_ALTERNATIVES: usize = 3;
@@ -33,13 +31,6 @@ pub struct DepartureFromReference {
     position: CanonicalPosition,
 }
 
-/// A move, oriented as in the reviewed game, and the results of the games that play the move.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct MoveAndResults {
-    pub mv: Move,
-    pub results: WinDrawCounts,
-}
-
 /// A position at which several games leave the reference.
 #[derive(Debug, Clone)]
 pub struct SharedDeparturePosition {
@@ -56,17 +47,6 @@ pub struct SharedDeparturePosition {
     pub standing: Option<PlayerScoreSummary>,
 }
 
-/// The games, moves and gains of a reference in the positions of the reviewed games.
-struct ReferencePositionStats {
-    keys: PositionKeySet,
-    /// The number of games that reach each position, by the position's slot.
-    games: Vec<u32>,
-    /// The moves from each position, in canonical orientation, by the position's slot.
-    moves: HashMap<u32, Vec<MoveAndResults>>,
-    /// The gain of each move, by the slot of its position.
-    gains: HashMap<(u32, Move), ScoreGainSums>,
-}
-
 /// Returns the departure of each `chosen` line. The reference must be folded if the lines are.
 pub(super) fn departures(
     lines: &Lines,
@@ -77,10 +57,9 @@ pub(super) fn departures(
 ) -> Result<Vec<DepartureFromReference>, Cancelled> {
     let keys = |&line: &LineId| lines.replay(line).take(depth.saturating_add(1)).map(|at| at.key);
     let keys: Vec<_> = chosen.par_iter().flat_map_iter(keys).collect();
-    let stats =
-        ReferencePositionStats::of(reference, scored, PositionKeySet::new(&keys), progress)?;
+    let stats = ReferencePositionStats::of(reference, scored, &keys, progress)?;
     let mut departures: Vec<_> =
-        chosen.par_iter().map(|&line| stats.departure(lines, line, depth)).collect();
+        chosen.par_iter().map(|&line| departure(&stats, lines, line, depth)).collect();
 
     let mut gains = HashMap::default();
     for departure in &mut departures {
@@ -91,90 +70,29 @@ pub(super) fn departures(
     Ok(departures)
 }
 
-impl ReferencePositionStats {
-    fn of(
-        reference: &Lines,
-        scored: &ScoredGames,
-        keys: PositionKeySet,
-        progress: &Progress,
-    ) -> Result<Self, Cancelled> {
-        let mut games = vec![0; keys.slots()];
-        let mut moves = HashMap::<_, Vec<_>>::default();
-        let mut gains = HashMap::<_, ScoreGainSums>::default();
-        keys.scan(reference, progress, |line, matches| {
-            for seen in matches {
-                games[seen.slot as usize] += 1;
-                let place = LineAndPly { line, ply: seen.ply };
-                let next = reference.next_move(place).or_else(|| {
-                    let left = after_leaving(reference, place)?;
-                    keys.slot(left.key).into_iter().for_each(|slot| games[slot as usize] += 1);
-                    Some(PASS)
-                });
-                if let Some(next) = next {
-                    let common = seen.to_common.common_move(reference.kind(), next);
-                    let of_position = moves.entry(seen.slot).or_default();
-                    results_of(of_position, common).add(reference.winner(line));
-                    let side = reference.as_played(line).mover(seen.ply.into());
-                    let mover = reference.played_side(line, side);
-                    let sums = gains.entry((seen.slot, common)).or_default();
-                    sums.add(&scored[mover.game], mover.color);
-                }
-            }
-        })?;
+fn departure(
+    stats: &ReferencePositionStats,
+    lines: &Lines,
+    line: LineId,
+    depth: usize,
+) -> DepartureFromReference {
+    let last_ply = lines.as_played(line).moves.len().min(depth);
+    let positions = lines.replay(line).take(last_ply + 1);
+    let known_plies = plies_in_reference(positions.map(|at| stats.games_at(at) as u32));
+    let place = LineAndPly { line, ply: known_plies.unwrap_or(last_ply) as u16 };
+    let position = CanonicalPosition::after(lines.until(place), lines.is_folded());
 
-        moves.values_mut().for_each(|moves| sort_by_games(moves));
-        Ok(Self { keys, games, moves, gains })
-    }
-
-    fn games_at(&self, position: CanonicalPosition) -> usize {
-        self.keys.slot(position.key).map_or(0, |slot| self.games[slot as usize] as usize)
-    }
-
-    fn gain_of_main_move(&self, key: PositionKey) -> Option<Gain> {
-        let slot = self.keys.slot(key)?;
-        self.gains[&(slot, self.moves.get(&slot)?.first()?.mv)].gain()
-    }
-
-    fn departure(&self, lines: &Lines, line: LineId, depth: usize) -> DepartureFromReference {
-        let last_ply = lines.as_played(line).moves.len().min(depth);
-        let positions = lines.replay(line).take(last_ply + 1);
-        let known_plies = plies_in_reference(positions.map(|at| self.games_at(at) as u32));
-        let place = LineAndPly { line, ply: known_plies.unwrap_or(last_ply) as u16 };
-        let position = CanonicalPosition::after(lines.until(place), lines.is_folded());
-
-        let known = self.keys.slot(position.key).and_then(|slot| self.moves.get(&slot));
-        let alternatives = known.into_iter().flatten().take(MOST_ALTERNATIVES).map(|&common| {
-            MoveAndResults { mv: position.to_common.own_move(lines.kind(), common.mv), ..common }
-        });
-        DepartureFromReference {
-            place,
-            leaving_move: known_plies.and(lines.next_move(place)),
-            reference_games: self.games_at(position),
-            alternatives: alternatives.collect(),
-            reference_gain: None,
-            position,
-        }
-    }
-}
-
-/// Returns the position after a corner line ends with a move elsewhere, or `None` for a whole game.
-fn after_leaving(lines: &Lines, end: LineAndPly) -> Option<CanonicalPosition> {
-    lines.plan().corner?;
-    let play = lines.until(end);
-    let moves = [play.moves, &[PASS]].concat();
-    Some(CanonicalPosition::after(GameMoves { moves: &moves, ..play }, lines.is_folded()))
-}
-
-fn results_of(moves: &mut Vec<MoveAndResults>, mv: Move) -> &mut WinDrawCounts {
-    let place = moves.iter().position(|known| known.mv == mv).unwrap_or_else(|| {
-        moves.push(MoveAndResults { mv, results: WinDrawCounts::default() });
-        moves.len() - 1
+    let alternatives = stats.moves_at(position.key).iter().take(MOST_ALTERNATIVES).map(|&common| {
+        MoveAndResults { mv: position.to_common.own_move(lines.kind(), common.mv), ..common }
     });
-    &mut moves[place].results
-}
-
-fn sort_by_games(moves: &mut [MoveAndResults]) {
-    moves.sort_by_key(|known| (Reverse(known.results.games), known.mv));
+    DepartureFromReference {
+        place,
+        leaving_move: known_plies.and(lines.next_move(place)),
+        reference_games: stats.games_at(position),
+        alternatives: alternatives.collect(),
+        reference_gain: None,
+        position,
+    }
 }
 
 impl DepartureFromReference {

@@ -1,6 +1,7 @@
 //! Reviews a player's games: how their openings score, and where they leave a reference.
 
 mod departures;
+mod reference;
 mod repertoire;
 mod results;
 
@@ -14,9 +15,8 @@ use moveweave_store::{Selection, StoredGame};
 
 use crate::{LineId, Lines};
 
-pub use departures::{
-    DepartureFromReference, FEWEST_FOR_ADVICE, MoveAndResults, SharedDeparturePosition,
-};
+pub use departures::{DepartureFromReference, FEWEST_FOR_ADVICE, SharedDeparturePosition};
+pub use reference::{MoveAndResults, ReferencePositionStats};
 pub use repertoire::{FEWEST_JUDGED, Repertoire, RepertoireLine};
 pub use results::{GameIdAndColor, PlayerResults, PlayerScoreSummary};
 

@@ -25,7 +25,7 @@ pub struct GameIdAndColor {
 }
 
 impl Lines {
-    pub(super) fn played_side(&self, line: LineId, side: Color) -> GameIdAndColor {
+    pub fn played_side(&self, line: LineId, side: Color) -> GameIdAndColor {
         GameIdAndColor { game: self.game(line), color: self.color_in_game(line, side) }
     }
 }

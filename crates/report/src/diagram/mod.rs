@@ -1,6 +1,7 @@
 //! Draws patterns and positions as board diagrams.
 
 mod chess;
+mod choice;
 mod drawing;
 mod forecast;
 mod go;
@@ -12,6 +13,7 @@ mod partial_go;
 use moveweave_network::{Node, NodeCatalogue, PatternCatalogue};
 use moveweave_rules::{AnyBoard, Color, GameMoves, Position};
 
+pub(crate) use self::choice::ComparedMoves;
 pub use self::drawing::BoardDiagram;
 pub(crate) use self::partial_chess::PartialChessBoard;
 pub(crate) use self::partial_go::{PartialGoBoard, joseki_notes};

@@ -3,14 +3,18 @@
 //! A [`Game`](crate::Game) holds its notes in the compact form [`GameNotes`]. Code that walks or
 //! changes them parses that into a [`GameTree`].
 
+mod accuracy;
 mod comment;
 mod comment_difference;
-mod loss;
+mod evaluation;
+mod judged_move;
 mod measurements;
 mod merge;
 mod tree;
 
 pub use comment::{CommentPart, comment_parts, has_prose};
+pub use evaluation::Evaluation;
+pub use judged_move::{JudgedMove, Judgement};
 pub use measurements::{MoveMeasure, MoveMeasurements};
 pub use tree::{AnnotatedLine, GameTree, Note, TreeNode};
 

@@ -57,6 +57,21 @@ impl GameTree {
         self.main_line().has_notes_from(0) || !self.main_line().introduction.is_empty()
     }
 
+    /// Adds a variation of `moves`, of which `side` plays the first, in place of a node of the main
+    /// line.
+    pub fn add_variation(&mut self, node: usize, side: Color, moves: &[Move]) {
+        let line = self.add_line();
+        let movers = [side, !side].into_iter().cycle();
+        self.lines[line].nodes.extend(movers.zip(moves).map(|(side, &mv)| TreeNode::of(side, mv)));
+        self.lines[0].nodes[node].notes.push(Note::Variation(line));
+    }
+
+    /// Returns the index in the main line of the node of each move.
+    pub fn nodes_of_moves(&self) -> Vec<usize> {
+        let nodes = self.main_line().nodes.iter().enumerate();
+        nodes.filter_map(|(at, node)| node.played.map(|_| at)).collect()
+    }
+
     /// Adds an empty line, which no node names yet, and returns its index.
     pub fn add_line(&mut self) -> usize {
         self.lines.push(AnnotatedLine::default());

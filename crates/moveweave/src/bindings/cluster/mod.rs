@@ -4,6 +4,7 @@
 //! The input is cut into shares: runs of consecutive files. A share's request lists only its files.
 //! An indexed corpus is cut into runs of games instead, whose copies are marked already.
 
+pub mod evaluate;
 pub mod import;
 pub mod indexed;
 pub mod lines;

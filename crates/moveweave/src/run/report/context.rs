@@ -50,7 +50,7 @@ impl Section {
     pub(super) fn title(self) -> &'static str {
         match self {
             Self::Info => "The games",
-            Self::Player => "A player's openings",
+            Self::Player => "A player's review",
             Self::Network => "The network of moves",
             Self::Rank => "Rankings",
             Self::Spectrum => "Spectra",

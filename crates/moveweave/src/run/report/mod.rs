@@ -11,7 +11,7 @@ use moveweave_analysis::trends::GamesByPeriod;
 use moveweave_report::features::info::reading_rows;
 use moveweave_report::words::count;
 use moveweave_report::{PageSection, Presentation, ReportPage, features};
-use moveweave_store::GameCountBreakdown;
+use moveweave_store::{GameCountBreakdown, KeptDetail};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -93,7 +93,10 @@ pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSu
 
     let input = &input.for_novelties(&options.own.reference)?;
     input.run_with_second(|| {
-        let (games, mut reading) = input.load()?;
+        // Only these sections use clocks and evaluations.
+        let needs_notes = wanted.contains(&Section::Player) || wanted.contains(&Section::Trends);
+        let (games, mut reading) =
+            input.load_with(if needs_notes { KeptDetail::Notes } else { KeptDetail::Fields })?;
         input.look_up_mover(&options.definition, games.selection(), &mut reading)?;
         let context = ReportContext { input, options, games, read: reading.summary.clone() };
         let networks = NetworkSectionBuilder::new(&context)?;
@@ -232,8 +235,7 @@ impl ReportBuilder {
     }
 
     fn draft(self, context: &ReportContext<'_>) -> DraftOutcome<ReportSummary> {
-        let findings: Vec<_> =
-            self.page.iter().flat_map(|(_, part)| part.findings.clone()).collect();
+        let findings: Vec<_> = self.page.iter().flat_map(|(_, part)| part.all_findings()).collect();
         let page = context.page(self.page);
         let summary = ReportSummary {
             findings: findings.iter().map(|finding| finding.text.clone()).collect(),

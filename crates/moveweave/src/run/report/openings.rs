@@ -8,12 +8,14 @@ use moveweave_analysis::{
 use moveweave_openings::{OpeningLinePlan, ReferenceAndInputLines, TreeGrowthHistory};
 use moveweave_report::features::growth::order_remark;
 use moveweave_report::features::reading::ReadingReport;
+use moveweave_report::features::review::NamedReview;
 use moveweave_report::features::tree::left_out;
 use moveweave_report::features::{self, growth, tree};
+use moveweave_review::{PlayerReview, ReviewSources};
 
 use super::context::{BuiltReportSection, ReportContext};
-use crate::run::review::OpeningReviewer;
-use crate::run::trends;
+use crate::run::opening_reviewer::OpeningReviewer;
+use crate::run::{review, trends};
 use crate::{Error, GrowthOptions, Order, Section, SimulateOptions, TreeOptions, TrendsOptions};
 
 /// The approximate number of games to simulate over all trees, since small trees vary widely.
@@ -81,25 +83,52 @@ impl<'a> OpeningSectionBuilder<'a> {
         Ok(history)
     }
 
-    /// Builds the review of a player's openings. In Go, a subfolder has the review of the joseki.
+    /// Builds a player's review, or without a player the comparison with a reference. The folder
+    /// also has the tables of `tree --player`, and in Go a subfolder with those of the joseki.
     pub fn player(&self, reading: &mut ReadingReport) -> Result<BuiltReportSection, Error> {
-        let ReportContext { options, games, .. } = self.context;
+        let ReportContext { input, options, games, .. } = self.context;
         let reference = self.reviewer.reference_for_departures(games, reading)?;
+        let (reference, depth) = (reference.as_deref(), options.depth);
+        let openings = self.reviewer.review_every_kind(
+            games,
+            reference,
+            options.symmetry.of_games().fold,
+            depth,
+        )?;
 
         let name = options.own.player.as_deref();
-        let review = |plan: OpeningLinePlan| {
-            let plan = OpeningLinePlan { fold: options.symmetry.of_games().fold, ..plan };
-            let review = self.reviewer.review(games, reference.as_deref(), plan, options.depth)?;
-            let presentation = features::player::present(name, &review);
-            let folder = self.context.folder("tree", &options.own, ((), presentation));
-            Ok::<_, Error>((review, folder))
+        let of_openings = features::player::present(name, &openings[0]);
+        let joseki_folder = openings.get(1).map(|joseki| {
+            self.context.folder("tree", &options.own, ((), features::player::present(name, joseki)))
+        });
+        let (page, mut folder) = match name {
+            None => (
+                features::player::section::section(
+                    None,
+                    &openings[0],
+                    openings.get(1).map(|it| &**it),
+                ),
+                self.context.folder("tree", &options.own, ((), of_openings)),
+            ),
+            Some(name) => {
+                let progress = &input.progress;
+                let sources = ReviewSources {
+                    games,
+                    openings,
+                    side: None,
+                    depth,
+                    reference,
+                    repertoire: None,
+                    progress,
+                };
+                let review = NamedReview { name, review: &PlayerReview::of(sources, None)? };
+                let mut draft = review::draft(review);
+                // The tables of the openings come first, as they do without a player.
+                draft.presentation.tables.splice(..0, of_openings.tables);
+                (review.section(), self.context.folder("review", &options.own, draft))
+            }
         };
-        let (openings, mut folder) = review(options.symmetry.of_games())?;
-        let corners = OpeningLinePlan::every_kind(games.kind()).find(|plan| plan.corner.is_some());
-        let (joseki, joseki_folder) = corners.map(review).transpose()?.unzip();
         folder.folders.extend(joseki_folder.map(|inner| ("corners".into(), inner)));
-
-        let page = features::player::section::section(name, &openings, joseki.as_deref());
         Ok(BuiltReportSection { page, folder })
     }
 

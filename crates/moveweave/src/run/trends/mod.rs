@@ -40,8 +40,7 @@ pub fn trends(input: &Input, options: &TrendsOptions) -> Result<Outcome<TrendsSu
     }
 
     input.run(|| {
-        let detail = KeptDetail::for_conditions(&follow);
-        let (games, mut reading) = input.load_with(detail)?;
+        let (games, mut reading) = input.load_with(KeptDetail::Notes)?;
         for condition in &follow {
             condition.require_suited_to(games.kind()).map_err(|problem| {
                 Error::with_warnings(format!("`follow={condition}`: {problem}"), &reading.warnings)

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::iter::repeat_n;
 
-use moveweave_formats::notes::time_spent;
+use moveweave_formats::notes::{judged_moves, time_spent};
 use moveweave_formats::parse::notes_of_moves;
 use moveweave_formats::table::ColumnValue;
 use moveweave_formats::table::compact::ArrayRef;
-use moveweave_rules::notes::{GameNotes, MoveMeasure, Note};
+use moveweave_rules::notes::{GameNotes, JudgedMove, MoveMeasure, Note};
 use moveweave_store::{GameHeaderText, GameView, HeaderIndexHint};
 
 use super::column::NotesColumn;
@@ -40,12 +40,8 @@ impl<'r, 'a, G: GameView> NotesOfRows<'r, 'a, G> {
                 let tag = |name: &str| it.game.tag(name, &mut HeaderIndexHint::default());
                 time_spent(it.play, notes, &|name| tag(name).map(GameHeaderText::value))
             }),
-            NotesColumn::Loss => {
-                self.by_move(|it, notes, index| notes.measurements.loss(it.play, index))
-            }
-            NotesColumn::LossPoints => {
-                self.by_move(|it, notes, index| notes.measurements.loss_in_points(it.play, index))
-            }
+            NotesColumn::Loss => self.by_judged_move(JudgedMove::loss),
+            NotesColumn::LossPoints => self.by_judged_move(JudgedMove::loss_in_points),
             NotesColumn::Comment => self.by_game(|it, notes| {
                 let by_move = notes_of_moves(it.play, notes);
                 by_move.iter().map(|notes| Note::prose(notes, it.play.kind)).collect()
@@ -54,6 +50,12 @@ impl<'r, 'a, G: GameView> NotesOfRows<'r, 'a, G> {
                 notes_of_moves(it.play, notes).iter().map(|notes| nags_text(notes)).collect()
             }),
         }
+    }
+
+    fn by_judged_move(&self, value: fn(&JudgedMove) -> Option<f64>) -> ArrayRef {
+        self.by_game(|it, notes| {
+            judged_moves(it.play, notes).iter().map(|judged| value(judged.as_ref()?)).collect()
+        })
     }
 
     /// Returns a column from the value of each move, given its index.

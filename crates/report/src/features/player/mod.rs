@@ -6,8 +6,8 @@ mod tables;
 use std::sync::Arc;
 
 use moveweave_openings::{FEWEST_FOR_ADVICE, OpeningReview, players_matching};
-use moveweave_rules::WildcardPattern;
-use moveweave_store::Selection;
+use moveweave_rules::{AnnotationLevel, WildcardPattern};
+use moveweave_store::{GameView, Selection, StoredGame};
 
 use self::section::{departures, findings, repertoire};
 use crate::Presentation;
@@ -15,6 +15,8 @@ use crate::words::{count, list};
 
 const ROWS_PRINTED: usize = 8;
 const NAMES_LISTED: usize = 5;
+/// A reference with this many games is not taken for a repertoire.
+const MOST_CHAPTERS: usize = 500;
 
 /// Presents a review. `name` is the reviewed player's name as the user gave it, if any.
 pub fn present(name: Option<&str>, review: &Arc<OpeningReview>) -> Presentation {
@@ -57,6 +59,18 @@ pub fn warning_on_copies(copies: usize, others: usize) -> Option<String> {
     Some(match others {
         0 => format!("the reference has only the {copies} under review, so none can be compared"),
         _ => format!("left out of the reference: {copies} that it shares with those under review"),
+    })
+}
+
+/// Returns a warning if a reference looks like a repertoire: a few games that are mostly annotated.
+pub fn warning_if_a_repertoire(reference: &Selection) -> Option<String> {
+    let is_annotated =
+        |game: &StoredGame<'_>| game.identity().annotation == AnnotationLevel::Written;
+    let annotated = reference.iter().take(MOST_CHAPTERS).filter(is_annotated).count();
+    (reference.len() < MOST_CHAPTERS && 2 * annotated > reference.len()).then(|| {
+        "only the main lines of a reference count; if it is a repertoire with variations, use \
+         'moveweave review --repertoire'"
+            .into()
     })
 }
 

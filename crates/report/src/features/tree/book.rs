@@ -3,13 +3,11 @@
 
 use moveweave_formats::export::{pgn_tag, sgf_move, sgf_property, wrap};
 use moveweave_numerics::tree::PrefixTree;
-use moveweave_openings::{
-    BookEntry, BookTraversalEvent, Lines, MainLineFirstOrLast, OpeningLineKind,
-};
+use moveweave_openings::{BookEntry, BookTraversalEvent, Lines, MainLineFirstOrLast, scoring_side};
 use moveweave_rules::{Color, GameKind, GameMoves, Position, WinDrawCounts};
 
 use crate::lines::count_of;
-use crate::words::{count, joined};
+use crate::words::{color_title, count, game_source, game_title, joined, percent, safe_comment};
 
 /// The start of a book's title, which tells a book from a file of games.
 const TITLE: &str = "Opening book of ";
@@ -23,12 +21,12 @@ pub fn text(lines: &Lines, tree: &PrefixTree, depth: usize, min_games: usize) ->
         GameKind::Go { size } => {
             let mut sgf = format!("{SGF_START}SZ[{size}]{}", sgf_property("GN", &title));
             lines.book(tree, depth, min_games, MainLineFirstOrLast::First, |step| {
-                add_sgf_step(&mut sgf, lines.line_kind(), &step)
+                add_sgf_step(&mut sgf, lines, &step)
             });
             sgf + ")\n"
         }
         GameKind::Chess => {
-            let mut movetext = BookMovetext::new(GameKind::Chess);
+            let mut movetext = BookMovetext::new(lines);
             lines.book(tree, depth, min_games, MainLineFirstOrLast::Last, |step| {
                 movetext.add(&step)
             });
@@ -42,7 +40,7 @@ pub fn text(lines: &Lines, tree: &PrefixTree, depth: usize, min_games: usize) ->
 /// Returns a game for each start that has a move in the book, the most played start first.
 fn chess960_games(lines: &Lines, tree: &PrefixTree, depth: usize, min_games: usize) -> String {
     let mut games = Vec::new();
-    let mut movetext = BookMovetext::new(GameKind::Chess960);
+    let mut movetext = BookMovetext::new(lines);
     // The book follows the games for `depth` plies after their start.
     let depth = depth.saturating_add(1);
     lines.book(tree, depth, min_games, MainLineFirstOrLast::Last, |step| match step {
@@ -83,22 +81,40 @@ pub fn emptiness_warning(min_games: usize) -> String {
     format!("the book is empty: no move has {}; lower `min_games`", count(min_games, "game"))
 }
 
-fn comment(kind: OpeningLineKind, results: WinDrawCounts) -> String {
-    let WinDrawCounts { games, white_wins, draws, black_wins } = results;
-    format!("{}: White {white_wins}, draws {draws}, Black {black_wins}", count_of(kind, games))
+/// Describes a move's games, and names a model game at the end of a line.
+fn comment(lines: &Lines, entry: &BookEntry) -> String {
+    let WinDrawCounts { games, white_wins, draws, black_wins } = entry.results;
+    let games = count_of(lines.line_kind(), games);
+    let mut text = format!("{games}: White {white_wins}, draws {draws}, Black {black_wins}.");
+    text += &format!(" Played in {}", percent(entry.share));
+    text += &match entry.years {
+        Some([first, last]) if first < last => format!(", from {first} to {last}."),
+        Some([year, _]) => format!(", in {year}."),
+        None => ".".into(),
+    };
+    let side = scoring_side(lines.kind(), entry.index + 1);
+    if let Some(score) = entry.results.score(side) {
+        text += &format!(" {} scores {}.", color_title(side), percent(score));
+    }
+    if let Some(line) = entry.model_game {
+        let (selection, game) = (&lines.selection, lines.game(line));
+        let (title, source) = (game_title(selection, game), game_source(selection, game));
+        text += &format!(" Model game: {title} ({source}).");
+    }
+    safe_comment(&text)
 }
 
 /// Appends a step. Where there is a choice, SGF puts every move in brackets, the main one too.
-fn add_sgf_step(sgf: &mut String, kind: OpeningLineKind, step: &BookTraversalEvent) {
+fn add_sgf_step(sgf: &mut String, lines: &Lines, step: &BookTraversalEvent) {
     match step {
         BookTraversalEvent::Enter(entry) => {
             sgf.push('\n');
             if entry.siblings > 1 {
                 sgf.push('(');
             }
-            let mover = GameMoves::from_start(kind.game, &[]).mover(entry.index);
+            let mover = GameMoves::from_start(lines.kind(), &[]).mover(entry.index);
             *sgf += &sgf_move(mover, entry.mv);
-            *sgf += &sgf_property("C", &comment(kind, entry.results));
+            *sgf += &sgf_property("C", &comment(lines, entry));
         }
         BookTraversalEvent::Leave(entry) if entry.siblings > 1 => sgf.push(')'),
         BookTraversalEvent::Leave(_) | BookTraversalEvent::Choices(_) => {}
@@ -118,16 +134,16 @@ fn pgn_tags(title: &str) -> String {
     roster.map(|(name, value)| pgn_tag(name, value)).concat()
 }
 
-struct BookMovetext {
-    kind: GameKind,
+struct BookMovetext<'a> {
+    lines: &'a Lines,
     text: String,
     /// The position before each ply of the current line.
     positions: Vec<Position>,
 }
 
-impl BookMovetext {
-    fn new(kind: GameKind) -> Self {
-        Self { kind, text: String::new(), positions: vec![Position::start(kind)] }
+impl<'a> BookMovetext<'a> {
+    fn new(lines: &'a Lines) -> Self {
+        Self { lines, text: String::new(), positions: vec![Position::start(lines.kind())] }
     }
 
     /// Appends a step. PGN has the main move, the side lines in brackets, then the main line.
@@ -148,10 +164,10 @@ impl BookMovetext {
 
     fn write_move(&mut self, entry: &BookEntry) {
         let position = &self.positions[entry.index];
-        let move_number = GameMoves::from_start(self.kind, &[]).move_number(entry.index);
+        let move_number = GameMoves::from_start(self.lines.kind(), &[]).move_number(entry.index);
         let dots = if position.to_move() == Color::White { "." } else { "..." };
         let notation = position.notation(entry.mv);
-        let comment = comment(OpeningLineKind { game: self.kind, corner: None }, entry.results);
+        let comment = comment(self.lines, entry);
         self.text += &format!("{move_number}{dots} {notation} {{{comment}}} ");
     }
 

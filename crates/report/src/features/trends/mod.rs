@@ -9,7 +9,7 @@ pub use summary::{FollowedSummary, LineChanges, TrendsSummary, TurningPoint};
 
 use moveweave_analysis::trends::TrendFindings;
 
-use self::section::{diversity, followed, leaders, shifts};
+use self::section::{diversity, followed, leaders, losses, shifts};
 use crate::words::games_of;
 use crate::{Presentation, ReportPage};
 
@@ -29,6 +29,7 @@ pub fn present(result: &TrendFindings) -> (TrendsSummary, Presentation) {
         false => "Each period".into(),
     };
     out.say_table(&title, &diversity::periods_text_table(trends, PERIODS_PRINTED));
+    out.say_table(losses::TITLE, &losses::text_table(trends));
 
     for (_, between) in result.all_shifts() {
         let title = format!("Risers and fallers from {}", shifts::spans(between));

@@ -1,5 +1,6 @@
 //! The tables of the periods, the turning points, and the lines that rose or fell.
 
+use moveweave_analysis::MeanLosses;
 use moveweave_analysis::trends::{
     LinePopularityChange, OpeningSeries, PeriodOpeningChange, PeriodPlayersAndEvents,
     RisersAndFallers, TrendFindings, Trends,
@@ -14,6 +15,10 @@ const DIVERSITY: EstimateColumns = ["diversity", "diversity_low", "diversity_hig
 const NOVELTY: EstimateColumns = ["novelty_depth", "novelty_depth_low", "novelty_depth_high"];
 const CHANGE: EstimateColumns = ["change", "change_low", "change_high"];
 const STEADY: EstimateColumns = ["steady_change", "steady_change_low", "steady_change_high"];
+const LOSS: EstimateColumns = ["mean_loss", "mean_loss_low", "mean_loss_high"];
+const LOSS_POINTS: EstimateColumns =
+    ["mean_loss_points", "mean_loss_points_low", "mean_loss_points_high"];
+const AGREEMENT: EstimateColumns = ["agreement", "agreement_low", "agreement_high"];
 const CORNER_DIVERSITY: EstimateColumns =
     ["corner_diversity", "corner_diversity_low", "corner_diversity_high"];
 const CORNER_NOVELTY: EstimateColumns =
@@ -47,7 +52,19 @@ pub fn periods(trends: &Trends) -> Table {
         });
     }
     let rows = rows.field("middle", |&index| calendar.periods[index].middle());
-    Table::ready("periods", rows.done().beside(composition_columns(&trends.compositions)))
+    let columns = rows.done().beside(composition_columns(&trends.compositions));
+    Table::ready("periods", columns.beside(loss_columns(&trends.losses)))
+}
+
+/// Returns the columns on each period's losses, or none if no game has evaluations.
+fn loss_columns(periods: &[MeanLosses]) -> TableColumns {
+    if periods.iter().all(|period| period.moves() == 0) {
+        return TableColumns::default();
+    }
+    let mut rows = TableColumns::of(periods).field("judged_moves", MeanLosses::moves);
+    rows = with_estimate(rows, LOSS, MeanLosses::loss);
+    rows = with_estimate(rows, LOSS_POINTS, MeanLosses::loss_in_points);
+    with_estimate(rows, AGREEMENT, MeanLosses::agreement).done()
 }
 
 fn change(series: &OpeningSeries, period: usize) -> Option<&PeriodOpeningChange> {

@@ -37,7 +37,8 @@ pub fn finding(review: &OpeningReview) -> Option<ReportFinding> {
     let played = move_text(lines, exit, exit.played[0].mv);
     let advice = move_text(lines, exit, exit.advice[0].mv);
     let text = format!("{text} Most played there: {played}; in the reference: {advice}.");
-    Some(ReportFinding::new(text).with_own_headline().shown_in(id(lines)))
+    let headline = exit.standing.is_none_or(|it| caveat(it).is_empty()).then(|| text.clone());
+    Some(ReportFinding::new(text).with_headline(headline).shown_in(id(lines)))
 }
 
 fn caveat(PlayerScoreSummary { gain, .. }: PlayerScoreSummary) -> &'static str {

@@ -2,7 +2,7 @@
 
 pub(super) mod departures;
 pub(super) mod repertoire;
-mod words;
+pub(crate) mod words;
 
 use moveweave_openings::{
     FEWEST_JUDGED, OpeningLineKind, OpeningReview, PlayerScoreSummary, Repertoire,

@@ -74,26 +74,27 @@ fn findings_on(
             describe_line(lines, choice)
         ));
     }
-    if texts.is_empty() && end == WorstOrBestOpenings::Worst {
-        texts.extend(without_a_clear_worst(lines, repertoire));
+    let mut findings =
+        Vec::from_iter(texts.into_iter().map(|it| ReportFinding::new(it).with_own_headline()));
+    if findings.is_empty() && end == WorstOrBestOpenings::Worst {
+        findings.extend(without_a_clear_worst(lines, repertoire));
     }
-
-    let findings = texts.into_iter().map(ReportFinding::new);
-    findings.map(|finding| finding.with_own_headline().shown_in(end.figure_id(lines))).collect()
+    findings.into_iter().map(|finding| finding.shown_in(end.figure_id(lines))).collect()
 }
 
-fn without_a_clear_worst(lines: &Lines, repertoire: &Repertoire) -> Option<String> {
+fn without_a_clear_worst(lines: &Lines, repertoire: &Repertoire) -> Option<ReportFinding> {
     let noun = noun(lines);
     if let Some(first_move) = repertoire.weak_first_move() {
         let line = describe_line(lines, first_move);
-        return Some(format!(
-            "No one {noun} goes clearly badly, but together they do after {line}."
-        ));
+        let text = format!("No one {noun} goes clearly badly, but together they do after {line}.");
+        return Some(ReportFinding::new(text).with_own_headline());
     }
     let weakest = repertoire.worst.first()?;
     let side = side_phrase(lines.line_kind(), weakest.side);
     let line = describe_line(lines, weakest);
-    Some(format!("No {noun} goes worse than luck can explain. The weakest, {side}, is {line}."))
+    let text =
+        format!("No {noun} goes worse than luck can explain. The weakest, {side}, is {line}.");
+    Some(ReportFinding::new(text))
 }
 
 fn describe_line(lines: &Lines, choice: &RepertoireLine) -> String {

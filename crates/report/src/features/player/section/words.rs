@@ -1,12 +1,11 @@
 //! Formats the positions of a review, with their scores and their games.
 
-use std::cmp::Reverse;
-
 use moveweave_openings::{LineAndPly, Lines, PlayerScoreSummary};
 use moveweave_rules::{Color, GameMoves, line_text};
 
 use crate::gains;
-use crate::words::{count, game_source, game_title, opening_name_in, percent, text_with_start};
+use crate::game_link::GameLink;
+use crate::words::{count, opening_name_in, percent, text_with_start};
 
 const GAMES_LISTED: usize = 8;
 /// The most setup stones that are listed. A larger handicap nearly always lies on star points.
@@ -68,21 +67,14 @@ pub fn gain(standing: PlayerScoreSummary) -> String {
 }
 
 /// Lists the latest few games at `places`, each with its result for `side` and its file.
-pub fn games(lines: &Lines, places: &[LineAndPly], side: Color) -> Vec<String> {
-    let mut latest: Vec<_> = places.iter().map(|place| place.line).collect();
-    latest.sort_by_key(|&line| (lines.facts(line).date.is_none(), Reverse(lines.precedence(line))));
-    latest.dedup_by_key(|line| lines.game(*line));
+pub fn games(lines: &Lines, places: &[LineAndPly], side: Color) -> Vec<GameLink> {
+    let mut latest = places.to_vec();
+    latest.sort_by_key(|place| lines.recency(place.line));
+    latest.dedup_by_key(|place| lines.game(place.line));
 
-    let listed = latest.into_iter().take(GAMES_LISTED).map(|line| {
-        let outcome = match lines.winner(line).map(|winner| winner.color()) {
-            None => "no result",
-            Some(None) => "drawn",
-            Some(Some(winner)) if winner == side => "won",
-            Some(Some(_)) => "lost",
-        };
-        let selection = &lines.selection;
-        let game = lines.game(line);
-        format!("{}: {outcome} ({})", game_title(selection, game), game_source(selection, game))
-    });
-    listed.collect()
+    let link = |&place: &LineAndPly| {
+        let side = lines.played_side(place.line, side);
+        GameLink::new(&lines.selection, side, lines.game_ply_at(place))
+    };
+    latest.iter().take(GAMES_LISTED).map(link).collect()
 }

@@ -4,6 +4,7 @@ mod composition;
 pub(crate) mod diversity;
 pub(crate) mod followed;
 pub(crate) mod leaders;
+pub(crate) mod losses;
 mod periods;
 pub(crate) mod shifts;
 mod turning_points;
@@ -45,11 +46,14 @@ pub fn sections(result: &TrendFindings) -> Vec<PageSection> {
     let mut variety = PageSection::new("variety", "Diversity and departure depth", Vec::new());
     diversity::add_to(&mut variety, trends);
 
+    let mut quality = PageSection::new("quality", losses::TITLE, Vec::new());
+    losses::add_to(&mut quality, trends);
+
     let mut whose = PageSection::new("whose", "Whose games these are", diversity::left_out(trends));
     composition::add_to(&mut whose, trends);
     whose.tables = vec!["periods"];
 
-    let mut sections = vec![when, what, who, variety, whose];
+    let mut sections = vec![when, what, who, variety, quality, whose];
     sections.retain(|section| !section.is_empty());
     sections
 }
@@ -75,6 +79,7 @@ pub fn section(result: &TrendFindings) -> PageSection {
     if let Some(subject) = subject {
         followed::add_to(&mut section, 1, trends, subject);
     }
+    losses::add_to(&mut section, trends);
     section.tables = vec!["periods", "turning_points", "changes", "followed", "adopters"];
     section
 }

@@ -1,0 +1,111 @@
+//! The note that names the engine's move, with its value and that of the move played.
+//!
+//! In PGN it is `[%best g1f3,0.41,-0.35]`, and in SGF `BEST[pd][55.1:1.3][48.2:-0.5]`. The values
+//! are written as those of `%eval`, or of `SBKV` and `SBKS`.
+
+use moveweave_rules::notes::{
+    CommentPart, Evaluation, GameNotes, JudgedMove, MoveMeasure, Note, comment_parts,
+};
+use moveweave_rules::{Color, GameKind, GameMoves, Move, Position, go};
+
+use super::chess_numbers::eval_command;
+use crate::parse::notes_of_moves;
+
+pub(super) const PGN_COMMAND: &str = "best";
+pub(super) const SGF_PROPERTY: &str = "BEST";
+
+/// Judges each move of a game by its notes. A move is judged by its note on the engine's move, or
+/// else by the evaluations before and after it. The list is empty if the game has neither.
+pub fn judged_moves(play: GameMoves<'_>, notes: &GameNotes) -> Vec<Option<JudgedMove>> {
+    let marker = if play.kind.is_chess() { "[%best " } else { "BEST[" };
+    let names_best = notes.movetext.as_ref().is_some_and(|text| text.contains(marker));
+    if !names_best && !notes.measurements.has_evaluations() {
+        return Vec::new();
+    }
+    let by_evaluations = |index| notes.measurements.judged_move(play, index);
+    let mut all = Vec::from_iter((0..play.moves.len()).map(by_evaluations));
+    if names_best {
+        let by_move = notes_of_moves(play, notes);
+        Position::replay(play, |position, _| {
+            let stated = by_move.get(position.ply()).and_then(|notes| read(notes, position));
+            all[position.ply()] = stated.or(all[position.ply()]);
+        });
+    }
+    all
+}
+
+/// Reads the note among those on a move from `position`, unless it names an illegal move.
+fn read(notes: &[Note], position: &Position) -> Option<JudgedMove> {
+    let (kind, side) = (position.kind(), position.to_move());
+    let (best, best_value, played_value) = match kind.size() {
+        None => read_pgn(notes, kind, side)?,
+        Some(size) => read_sgf(notes, size)?,
+    };
+    position.is_legal(best).then_some(JudgedMove {
+        side,
+        best: Some(best),
+        best_value,
+        played_value,
+    })
+}
+
+fn read_pgn(notes: &[Note], kind: GameKind, side: Color) -> Option<(Move, Evaluation, Evaluation)> {
+    let mut parts = notes.iter().filter_map(Note::as_comment).flat_map(comment_parts);
+    let argument = parts.find_map(|part| match part {
+        CommentPart::Command { name: PGN_COMMAND, argument } => Some(argument),
+        _ => None,
+    })?;
+    let mut fields = argument.split(',').map(str::trim);
+    let best = kind.parse_move(fields.next()?)?;
+    let mut value = || match eval_command(fields.next()?)? {
+        (MoveMeasure::EvalMate, 0.0) => Some(Evaluation::Mate { winner: side, moves: 0 }),
+        (MoveMeasure::EvalMate, moves) => Some(Evaluation::mate_in(moves as i32)),
+        (_, centipawns) => Some(Evaluation::Centipawns(centipawns.round() as i32)),
+    };
+    Some((best, value()?, value()?))
+}
+
+fn read_sgf(notes: &[Note], size: u8) -> Option<(Move, Evaluation, Evaluation)> {
+    let mut properties = notes.iter().filter_map(Note::as_property);
+    let (_, [point, best, played]) = properties.find(|(name, _)| *name == SGF_PROPERTY)? else {
+        return None;
+    };
+    let point = match *point.as_bytes() {
+        [] => go::PASS,
+        [x, y] if [x, y].iter().all(|line| (b'a'..b'a' + size).contains(line)) => {
+            go::point(x - b'a', y - b'a')
+        }
+        _ => return None,
+    };
+    let value = |text: &str| {
+        let number = |text: &str| text.parse().ok().filter(|number: &f64| number.is_finite());
+        let (percent, lead) = text.split_once(':')?;
+        let rate = number(percent).map(|it| it / 100.0).filter(|it| (0.0..=1.0).contains(it));
+        Some(Evaluation::Go { black_win_rate: rate, black_lead: number(lead) })
+    };
+    Some((point, value(best)?, value(played)?))
+}
+
+/// Returns an evaluation as `0.35` or `#-4`, or in Go as Black's percentage and lead: `55.1:1.3`.
+pub(super) fn value_text(value: Evaluation) -> String {
+    match value {
+        Evaluation::Centipawns(white) => format!("{:.2}", f64::from(white) / 100.0),
+        Evaluation::Mate { winner: Color::Black, moves: moves @ 1.. } => format!("#-{moves}"),
+        Evaluation::Mate { moves, .. } => format!("#{moves}"),
+        Evaluation::Go { black_win_rate, black_lead } => {
+            let numbers = [black_win_rate.map(|rate| 100.0 * rate), black_lead];
+            numbers.map(|number| number.map(|it| format!("{it:.2}")).unwrap_or_default()).join(":")
+        }
+    }
+}
+
+/// Returns the note on a judged move: a comment with one command in chess, and a property in Go.
+pub(super) fn note(kind: GameKind, best: Move, judged: &JudgedMove) -> Note {
+    let [best_value, played_value] = [judged.best_value, judged.played_value].map(value_text);
+    if kind.is_chess() {
+        let best = kind.move_text(best);
+        return Note::Comment(format!("[%{PGN_COMMAND} {best},{best_value},{played_value}]"));
+    }
+    let values = vec![go::sgf_text(best), best_value, played_value];
+    Note::Property { name: SGF_PROPERTY.into(), values }
+}

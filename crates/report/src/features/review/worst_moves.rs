@@ -1,0 +1,65 @@
+//! The part of a review on the single moves that lost most.
+
+use moveweave_review::{CostlyMove, MoveLoss, PlayerReview};
+use moveweave_rules::go::BoardSymmetry;
+
+use super::NamedReview;
+use super::advice::{PositionAdvice, gallery, loss_text};
+use crate::words::{color_title, count, game_title, number};
+use crate::{PageSection, ReportFinding};
+
+const SHOWN: usize = 2;
+
+/// Formats the least loss of a costly move in these games.
+pub(super) fn threshold_text(review: &PlayerReview) -> String {
+    let (chance, points) = MoveLoss::OF_A_COSTLY_MOVE;
+    loss_text(MoveLoss {
+        chance: Some(chance),
+        points: review.selection.kind().size().map(|_| points),
+    })
+}
+
+pub(super) fn section(NamedReview { name, review }: NamedReview<'_>) -> PageSection {
+    let mut section = PageSection::new("costly-moves", "Costly moves", Vec::new());
+    if review.judged.moves() == 0 {
+        return section;
+    }
+    let text = format!(
+        "In the {} judged, {name} lost {} or more with {} of {}.",
+        count(review.judged.games(), "game"),
+        threshold_text(review),
+        number(review.judged.costly().len()),
+        count(review.judged.moves(), "move"),
+    );
+    section.findings.push(ReportFinding::new(text).with_own_headline().shown_in("costly-moves"));
+
+    let advice = Vec::from_iter(review.worst_moves.iter().take(SHOWN).map(|it| advice(review, it)));
+    let caption = "Each is from another game, and none is a habit. B was played, and A is better.";
+    section.figure(gallery(
+        review.selection.kind(),
+        ["costly-moves", "The costliest single moves", caption],
+        &advice,
+    ));
+    section.tables = vec!["costly_moves"];
+    section
+}
+
+pub(super) fn advice(review: &PlayerReview, costly: &CostlyMove) -> PositionAdvice {
+    let CostlyMove { mv, judged, best_line, reply } = costly;
+    let mut advice = PositionAdvice::of_move(&review.selection, *mv, BoardSymmetry::default());
+    let number = if advice.board.kind.is_chess() {
+        String::new()
+    } else {
+        format!(" at move {}", mv.index + 1)
+    };
+    advice.title =
+        format!("{}{number} in {}", advice.played_text(), game_title(&review.selection, mv.game));
+    advice.mark = judged.judgement();
+    advice.sentences.push(format!(
+        "This move of {} loses {}.",
+        color_title(judged.side),
+        loss_text(MoveLoss::of(judged))
+    ));
+    advice.add_lines("Better is", best_line.clone(), reply);
+    advice
+}

@@ -1,0 +1,106 @@
+//! A repertoire: every position and move of a file, variations included, merged by position.
+
+use foldhash::HashMap;
+use moveweave_formats::parse::game_tree;
+use moveweave_rules::notes::{GameTree, Note};
+use moveweave_rules::{CanonicalPosition, Color, Game, GameMoves, Move, Position, PositionKey};
+use moveweave_store::Selection;
+
+pub struct PreparedRepertoire {
+    positions: HashMap<PositionKey, PreparedPosition>,
+    /// Whether Go positions that mirror each other are the same.
+    fold: bool,
+    /// The number of variations that are cut short by a move that cannot be played in turn.
+    pub broken_lines: usize,
+}
+
+struct PreparedPosition {
+    /// The first line of the file that reaches the position.
+    line: Game,
+    /// The moves in canonical orientation, in the order of the file.
+    moves: Vec<Move>,
+}
+
+impl PreparedPosition {
+    fn to_move(&self) -> Color {
+        self.line.play().mover(self.line.moves.len())
+    }
+}
+
+impl PreparedRepertoire {
+    /// Merges the games of a selection, which must have their notes.
+    pub fn of(games: &Selection, fold: bool) -> Self {
+        let mut repertoire = Self { positions: HashMap::default(), fold, broken_lines: 0 };
+        for game in games.iter().map(|game| game.to_game()) {
+            let tree = game_tree(&game).unwrap_or_else(|_| GameTree::of_moves(game.play()));
+            repertoire.add_tree(&tree, game.play());
+        }
+        repertoire
+    }
+
+    fn add_tree(&mut self, tree: &GameTree, start: GameMoves<'_>) {
+        // Each entry is a line of the tree, and the moves before it.
+        let mut pending = std::collections::VecDeque::from([(0, Vec::new())]);
+        while let Some((line, mut moves)) = pending.pop_front() {
+            let mut position = Position::after(GameMoves { moves: &moves, ..start });
+            for node in &tree.lines[line].nodes {
+                pending.extend(node.variations().map(|variation| (variation, moves.clone())));
+                let is_legal = |(side, mv)| side == position.to_move() && position.is_legal(mv);
+                if !node.played.is_none_or(is_legal) || node.notes.iter().any(Note::sets_up_stones)
+                {
+                    self.broken_lines += 1;
+                    break;
+                }
+                let Some((_, mv)) = node.played else { continue };
+                self.add_position(GameMoves { moves: &moves, ..start }, Some(mv));
+                moves.push(mv);
+                position.play(mv);
+            }
+            self.add_position(GameMoves { moves: &moves, ..start }, None);
+        }
+    }
+
+    fn add_position(&mut self, play: GameMoves<'_>, next: Option<Move>) {
+        let position = CanonicalPosition::after(play, self.fold);
+        let new = || PreparedPosition { line: Game::of(play), moves: Vec::new() };
+        let moves = &mut self.positions.entry(position.key).or_insert_with(new).moves;
+        let common = next.map(|mv| position.to_common.common_move(play.kind, mv));
+        moves.extend(common.filter(|mv| !moves.contains(mv)));
+    }
+
+    pub fn keys(&self) -> impl ExactSizeIterator<Item = PositionKey> {
+        self.positions.keys().copied()
+    }
+
+    /// Returns the moves from a position in canonical orientation, the main one first.
+    pub(crate) fn moves_at(&self, key: PositionKey) -> &[Move] {
+        self.positions.get(&key).map_or(&[], |position| &position.moves)
+    }
+
+    /// Returns the position that a legal move in canonical orientation leads to, if the repertoire
+    /// has both positions.
+    pub(crate) fn after(&self, key: PositionKey, common_move: Move) -> Option<PositionKey> {
+        let play = self.positions.get(&key)?.line.play();
+        let mv =
+            CanonicalPosition::after(play, self.fold).to_common.own_move(play.kind, common_move);
+        let moves = &[play.moves, &[mv]].concat();
+        let next = CanonicalPosition::after(GameMoves { moves, ..play }, self.fold).key;
+        self.positions.contains_key(&next).then_some(next)
+    }
+
+    /// Returns the side that has several moves in fewer of its positions, unless the sides are even.
+    pub fn side(&self) -> Option<Color> {
+        let choices = |side| {
+            self.positions.values().filter(|it| it.to_move() == side && it.moves.len() > 1).count()
+        };
+        let [black, white] = [Color::Black, Color::White].map(choices);
+        (black != white).then_some(if black < white { Color::Black } else { Color::White })
+    }
+
+    /// Returns the side that makes the last move of more lines, as a repertoire's side usually does.
+    pub fn side_that_ends_lines(&self) -> Color {
+        let ends = self.positions.values().filter(|position| position.moves.is_empty());
+        let by_black = ends.clone().filter(|end| end.to_move() == Color::White).count();
+        if 2 * by_black > ends.count() { Color::Black } else { Color::White }
+    }
+}
