@@ -1,10 +1,10 @@
 //! A batch of lines without names or dates, which can be written to a file or sent to a worker.
 
-use moveweave_rules::Move;
+use moveweave_rules::{Game, GameMoves, Move};
 use moveweave_store::scores::GamePairingAndWinner;
 use serde::{Deserialize, Serialize};
 
-use crate::message::{MessageHandle, WorkerError, WorkerMessage, encode, take};
+use crate::message::{MessageHandle, WorkerError, WorkerMessage, decode, encode, take};
 
 #[derive(Debug, Clone, Default)]
 pub struct PackedOpeningLines {
@@ -22,6 +22,19 @@ pub struct PackedOpeningLineHeader {
     pub pairing: GamePairingAndWinner,
     /// Whether the line is a whole game that was started by the side that usually moves second.
     pub is_swapped: bool,
+    /// The number of items before the moves that encode a start which was set up.
+    start_length: u16,
+}
+
+impl PackedOpeningLineHeader {
+    /// Returns the game with these `items`, if [`PackedOpeningLines::add_set_up`] added it.
+    #[inline]
+    pub fn set_up_game(&self, items: &[Move]) -> Option<Game> {
+        let (start, moves) =
+            (self.start_length > 0).then(|| items.split_at(self.start_length.into()))?;
+        let start = decode(&Vec::from_iter(start.iter().map(|byte| byte.0 as u8))).ok()?;
+        Some(Game { moves: moves.into(), ..start })
+    }
 }
 
 impl PackedOpeningLines {
@@ -65,7 +78,23 @@ impl PackedOpeningLines {
         let start = self.moves.len();
         self.moves.extend(moves);
         let length = (self.moves.len() - start) as u16;
-        self.lines.push(PackedOpeningLineHeader { number: 0, length, pairing, is_swapped });
+        self.lines.push(PackedOpeningLineHeader {
+            number: 0,
+            length,
+            pairing,
+            is_swapped,
+            start_length: 0,
+        });
+    }
+
+    /// Adds a game that was set up, and so is no line of a tree. Its `number` is that of the lines
+    /// before it.
+    pub fn add_set_up(&mut self, play: GameMoves<'_>, pairing: GamePairingAndWinner, number: u64) {
+        let start = encode(&Game::of(play.until(0)));
+        let items = start.iter().map(|&byte| Move(byte.into())).chain(play.moves.iter().copied());
+        self.add(items.take(u16::MAX.into()), pairing, false);
+        let added = self.lines.last_mut().expect("a line has been added");
+        (added.number, added.start_length) = (number, start.len() as u16);
     }
 
     pub fn append(&mut self, other: &Self) {

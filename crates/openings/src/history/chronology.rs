@@ -31,6 +31,7 @@ impl Lines {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct OpeningLineTimeKey {
     precedence: GameSortKey,
+    /// The place of the line in the whole input, from 1.
     index_in_input: u32,
     line: LineId,
 }
@@ -45,6 +46,7 @@ pub(super) struct GameChronologyBuilder {
     /// Whether the tree includes each selected line.
     is_placed: Vec<bool>,
     placed_at_random: usize,
+    set_up: usize,
 }
 
 /// The rank in time of each line, selected or not, and the minutes in which it can be dated.
@@ -55,6 +57,8 @@ pub(super) struct GameChronology {
     pub selected: usize,
     /// The number of placed lines that have only a year or a month.
     pub placed_at_random: usize,
+    /// The number of games that were set up, which come after all lines.
+    set_up: usize,
     ranks: Vec<u32>,
     minutes: Vec<GameTimeBounds>,
 }
@@ -69,6 +73,7 @@ impl GameChronologyBuilder {
             minutes: Vec::with_capacity(lines),
             is_placed: Vec::new(),
             placed_at_random: 0,
+            set_up: 0,
         }
     }
 
@@ -84,6 +89,12 @@ impl GameChronologyBuilder {
     pub fn push_other(&mut self, time: GameDateTime, index_in_input: u32, is_of_reference: bool) {
         let fallback = is_of_reference.then_some(GameSortKey::FIRST);
         self.push(time, time.precedence(self.order, self.seed).or(fallback), index_in_input);
+    }
+
+    /// Adds a game that was set up. Such games come after all lines.
+    pub fn push_set_up(&mut self, time: GameDateTime, lines_before: u32, is_of_reference: bool) {
+        self.set_up += 1;
+        self.push_other(time, lines_before, is_of_reference);
     }
 
     pub fn push_ignored(&mut self) {
@@ -107,8 +118,15 @@ impl GameChronologyBuilder {
             self.ranks[line as usize] = rank;
             placed.extend((self.is_placed.get(line as usize) == Some(&true)).then_some(line));
         }
-        let Self { ranks, minutes, placed_at_random, .. } = self;
-        GameChronology { placed, selected: self.is_placed.len(), placed_at_random, ranks, minutes }
+        let Self { ranks, minutes, placed_at_random, set_up, .. } = self;
+        GameChronology {
+            placed,
+            selected: self.is_placed.len(),
+            placed_at_random,
+            set_up,
+            ranks,
+            minutes,
+        }
     }
 }
 
@@ -128,7 +146,10 @@ impl GameChronology {
 
     /// Counts the unselected lines that have a rank in time.
     pub fn others(&self) -> usize {
-        self.ranks[self.selected..].iter().filter(|&&rank| rank < UNDATED_RANK).count()
+        self.ranks[self.selected..self.ranks.len() - self.set_up]
+            .iter()
+            .filter(|&&rank| rank < UNDATED_RANK)
+            .count()
     }
 
     /// Returns the tree of the placed lines, given the tree of all selected lines.

@@ -11,7 +11,7 @@ use super::line_store::LocalOpeningLineShard;
 use super::{ReferenceAndInputLines, TreeGrowthOptions, others, years};
 use crate::message::WorkerError;
 use crate::novelty::UNDATED_RANK;
-use crate::{LineId, OpeningLineKind, PeriodOpenings, ShardedOpeningLines};
+use crate::{LineId, OpeningLineKind, OpeningLineShard, PeriodOpenings, ShardedOpeningLines};
 
 /// The data that a history needs about each selected line, apart from its moves.
 pub(super) struct TreeGrowthInputs {
@@ -23,6 +23,41 @@ pub(super) struct TreeGrowthInputs {
 }
 
 impl ShardedOpeningLines<'_> {
+    /// Returns the shards that have every game which counts, whether it is selected or not.
+    pub(super) fn all_input<'a>(
+        &'a self,
+        others: Option<&'a ReferenceAndInputLines>,
+    ) -> &'a [OpeningLineShard] {
+        others.map_or(&self.shards, |others| &others.shards)
+    }
+
+    /// Adds the games that were set up to the order of time, each after the line before it.
+    fn place_set_up_games(
+        &self,
+        others: Option<&ReferenceAndInputLines>,
+        chronology: &mut GameChronologyBuilder,
+    ) -> Result<(), WorkerError> {
+        let mut first_line = 0;
+        for shard in self.all_input(others) {
+            let set_up = shard.set_up.as_deref().map_or(&[][..], std::slice::from_ref);
+            for local in LocalOpeningLineShard::all(set_up)? {
+                local.visit(|games| {
+                    for game in games {
+                        let is_known =
+                            others.is_some_and(|it| it.is_undated_in_reference(&game.citation));
+                        chronology.push_set_up(
+                            game.time(),
+                            (first_line + game.number) as u32,
+                            is_known,
+                        );
+                    }
+                })?;
+            }
+            first_line += shard.count;
+        }
+        Ok(())
+    }
+
     /// Reads the inputs from all lines. `selected` must be the local copies of `self.shards`.
     pub(super) fn growth_inputs(
         &self,
@@ -55,7 +90,9 @@ impl ShardedOpeningLines<'_> {
                     let scored = self.scoring.score(&of_game[0].pairing);
                     for _ in of_game {
                         let counterpart = counterparts.get(clusters.len()).copied().flatten();
-                        index_in_input = index_in_input.max(counterpart.unwrap_or(0));
+                        let own = others.is_none().then_some(clusters.len() as LineId);
+                        let place = counterpart.or(own).map_or(0, |line| line + 1);
+                        index_in_input = index_in_input.max(place);
                         chronology.push_selected(time, index_in_input);
                         clusters.push(scored.clusters);
                         members.push(self.scoring.halves(&scored, options.seed) as u16);
@@ -82,11 +119,12 @@ impl ShardedOpeningLines<'_> {
                     } else {
                         let is_known =
                             others.is_some_and(|it| it.is_undated_in_reference(&line.citation));
-                        chronology.push_other(line.time(), number, is_known);
+                        chronology.push_other(line.time(), number + 1, is_known);
                     }
                 }
             })?;
         }
+        self.place_set_up_games(others, &mut chronology)?;
         let halves = RandomGameHalves { members, give_errors: self.scoring.has_enough_players() };
         let chronology = chronology.finish();
         Ok(TreeGrowthInputs { chronology, clusters, halves, diversities, diversity_sample })

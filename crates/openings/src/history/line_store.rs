@@ -37,6 +37,8 @@ pub(super) struct LocalOpeningLineShard {
 
 pub(super) struct OpeningLineWithGameInfo<'a> {
     pub moves: &'a [Move],
+    /// For a game that was set up, the number of lines before it in its shard.
+    pub number: u64,
     pub pairing: GamePairingAndWinner,
     pub citation: GameCitation<'a>,
 }
@@ -143,7 +145,12 @@ impl LocalOpeningLineShard {
         let citations = self.citations.open()?;
         let lines = batch.iter().zip(GameCitation::all(&citations));
         let lines = lines.map(|((line, moves), citation)| {
-            Ok(OpeningLineWithGameInfo { moves, pairing: line.pairing, citation: citation? })
+            Ok(OpeningLineWithGameInfo {
+                moves,
+                number: line.number,
+                pairing: line.pairing,
+                citation: citation?,
+            })
         });
         receive(&lines.collect::<Result<Vec<_>, WorkerError>>()?);
         Ok(())

@@ -167,10 +167,9 @@ impl TreeGrowthHistory {
         if sharded.shards.iter().any(|shard| shard.has_swaps) {
             chronology.placed.iter().for_each(|&line| known_plies[line as usize] = Some(0));
         }
-        let other_shards = others.map_or(&[][..], |others| &others.shards);
         let all = novelty_search::find(
             sharded,
-            other_shards,
+            others,
             &chronology,
             known_plies,
             options.depth.saturating_add(start_depth),

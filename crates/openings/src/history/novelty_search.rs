@@ -9,14 +9,14 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::OpeningNovelty;
 use super::chronology::GameChronology;
+use super::{OpeningNovelty, ReferenceAndInputLines};
 use crate::message::{MessageHandle, WorkerError, decode, encode, transposed};
 use crate::steps::novelty_shard::{
     GameNoveltySearchState, NoveltyReplayOptions, NoveltySearchStatus,
 };
 use crate::workers::{WorkerOperation, WorkerTask, Workers};
-use crate::{DatedNovelty, LineId, OpeningLineShard, ShardedOpeningLines};
+use crate::{DatedNovelty, LineId, ShardedOpeningLines};
 
 /// The plies per line that the first round queries, and the factor by which each round grows.
 const WINDOW_GROWTH: u16 = 4;
@@ -25,8 +25,8 @@ const PLIES_A_LINE: u64 = 16;
 
 struct NoveltySearch<'a> {
     workers: &'a dyn Workers,
-    /// The shards of the selected lines, followed by the shards of the other lines.
-    shards: Vec<&'a OpeningLineShard>,
+    /// The lines of each shard: the selected ones, the others, and the games that were set up.
+    shards: Vec<MessageHandle>,
     /// A message for each shard, with the [`GameNoveltySearchState`] of each of its lines.
     states: Vec<MessageHandle>,
     buckets: usize,
@@ -37,7 +37,7 @@ struct NoveltySearch<'a> {
 /// to which each selected line is known not to be new, or `None` if the line can have no novelty.
 pub(super) fn find(
     sharded: &ShardedOpeningLines<'_>,
-    others: &[OpeningLineShard],
+    others: Option<&ReferenceAndInputLines>,
     chronology: &GameChronology,
     known_plies: Vec<Option<u16>>,
     depth: usize,
@@ -45,7 +45,13 @@ pub(super) fn find(
     let &ShardedOpeningLines { workers, parts: buckets, kind, plan, .. } = sharded;
     let depth = depth.min(u16::MAX.into()) as u16;
     let replay = NoveltyReplayOptions { kind, fold: plan.fold, depth };
-    let shards = Vec::from_iter(sharded.shards.iter().chain(others));
+    let of_lines = sharded.shards.iter().chain(others.iter().flat_map(|others| &others.shards));
+    let (mut shards, mut counts): (Vec<_>, Vec<_>) =
+        of_lines.map(|it| (it.lines.clone(), it.count)).unzip();
+    for set_up in sharded.all_input(others).iter().filter_map(|shard| shard.set_up.as_ref()) {
+        shards.push(workers.put(set_up.lines.open()?.into_owned())?);
+        counts.push(set_up.count);
+    }
 
     let state = |line: LineId| {
         let known = known_plies.get(line as usize).copied().flatten().filter(|&ply| ply < depth);
@@ -54,8 +60,8 @@ pub(super) fn find(
         GameNoveltySearchState { rank: chronology.rank(line), minutes, status }
     };
     let mut lines = 0..;
-    let states = shards.iter().map(|shard| {
-        workers.put(encode(&Vec::from_iter(lines.by_ref().take(shard.count as usize).map(state))))
+    let states = counts.iter().map(|&count| {
+        workers.put(encode(&Vec::from_iter(lines.by_ref().take(count as usize).map(state))))
     });
     let states = states.collect::<Result<_, _>>()?;
     let mut search = NoveltySearch { workers, shards, states, buckets, replay };
@@ -89,7 +95,7 @@ impl NoveltySearch<'_> {
         let Self { workers, buckets, replay, .. } = *self;
         let on_shards = |step| {
             let inputs = self.states.iter().zip(&self.shards);
-            tasks(step, inputs.map(|(states, shard)| vec![states.clone(), shard.lines.clone()]))
+            tasks(step, inputs.map(|(states, shard)| vec![states.clone(), shard.clone()]))
         };
 
         let ask = on_shards(WorkerOperation::Ask { replay, window, buckets });

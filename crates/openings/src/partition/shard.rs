@@ -35,6 +35,8 @@ pub struct OpeningShardBuilder {
     left_out: ExcludedOpeningCounts,
     /// The counts for scoring, which include the games that are left out.
     counts: ScoreModelFitCounts,
+    /// The games that were set up, which are no lines but count as earlier games of novelties.
+    set_up: Option<Box<Self>>,
 }
 
 impl OpeningShardBuilder {
@@ -63,13 +65,33 @@ impl OpeningShardBuilder {
         }
 
         if options.citations {
+            if corner.is_none() && play.has_setup() {
+                self.add_set_up(game, lines_before);
+            }
             let (file, players) = (game.file().value(), game.player_names());
             let citation = GameCitation::new(file, game.game_index(), players, &game.facts());
             (lines_before..self.lines.len()).for_each(|_| self.citations.add(citation));
         }
     }
 
+    fn add_set_up(&mut self, game: &impl GameView, lines_before: usize) {
+        let Self { lines, citations, .. } = &mut **self.set_up.get_or_insert_default();
+        lines.add_set_up(game.play(), GamePairingAndWinner::of(game), lines_before as u64);
+        let file = game.file().value();
+        citations.add(GameCitation::new(file, game.game_index(), [None; 2], &game.facts()));
+    }
+
+    fn move_count(&self) -> usize {
+        self.lines.move_count() + self.set_up.as_ref().map_or(0, |set_up| set_up.move_count())
+    }
+
     pub fn append(&mut self, later: &Self) {
+        if let Some(theirs) = &later.set_up {
+            let own = self.set_up.get_or_insert_default();
+            let first = own.lines.len();
+            own.append(theirs);
+            own.lines.lines[first..].iter_mut().for_each(|it| it.number += self.lines.len() as u64);
+        }
         self.lines.append(&later.lines);
         self.citations.append(&later.citations);
         self.left_out.merge(later.left_out);
@@ -80,7 +102,8 @@ impl OpeningShardBuilder {
     /// their citations, and a summary with enough sample lines to split the tree into `parts`.
     pub fn into_messages(self, parts: usize) -> [WorkerMessage; 3] {
         let has_swaps = self.lines.lines.iter().any(|line| line.is_swapped);
-        let counts = (self.lines.len() as u64, self.left_out, has_swaps, &self.counts);
+        let set_up = self.set_up.map(|set_up| set_up.into_messages(0));
+        let counts = (self.lines.len() as u64, self.left_out, has_swaps, &self.counts, set_up);
         let mut summary = encode(&counts);
         summary.extend(self.lines.sample(SAMPLE_A_PART * parts).encode());
         [self.lines.encode(), self.citations.message, summary]
@@ -97,16 +120,20 @@ pub struct OpeningLineShard {
     pub(super) sample: PackedOpeningLines,
     /// The counts for scoring. Only their sum over all shards is meaningful.
     pub(super) counts: ScoreModelFitCounts,
+    /// The games among these that were set up, which are kept on this machine.
+    pub(crate) set_up: Option<Box<Self>>,
 }
 
 impl OpeningLineShard {
     pub fn open([lines, citations, summary]: [MessageHandle; 3]) -> Result<Self, WorkerError> {
         let summary = summary.open()?;
         let mut summary = &*summary;
-        let (count, left_out, has_swaps, counts) = take(&mut summary)?;
+        let (count, left_out, has_swaps, counts, set_up) = take(&mut summary)?;
+        let open = |messages: [WorkerMessage; 3]| Self::open(messages.map(|it| Arc::new(it) as _));
+        let set_up = Option::map(set_up, open).transpose()?.map(Box::new);
         let mut sample = PackedOpeningLines::default();
         sample.append_message(summary)?;
-        Ok(Self { lines, citations, count, left_out, has_swaps, sample, counts })
+        Ok(Self { lines, citations, count, left_out, has_swaps, sample, counts, set_up })
     }
 }
 
@@ -122,6 +149,11 @@ pub struct OpeningShardWriter {
 impl OpeningShardWriter {
     pub(crate) fn of_lines(lines: &Lines) -> Result<Vec<OpeningLineShard>, WorkerError> {
         let mut writer = Self::default();
+        let set_up =
+            lines.selection.iter().filter(|it| !lines.are_corners() && it.start().has_setup());
+        for game in set_up {
+            writer.builder.add_set_up(&game, lines.games.partition_point(|&id| id < game.id()));
+        }
         for line in lines.numbers() {
             let game = lines.selection.game(lines.game(line));
             let pairing = GamePairingAndWinner::of(&game).swapped_if(lines.swaps_colors(line));
@@ -147,7 +179,7 @@ impl OpeningShardWriter {
 
     fn close_if_full(&mut self) -> Result<(), WorkerError> {
         let enough = (self.earlier_moves / SHARDS_A_DOUBLING).clamp(FEWEST_MOVES, MOST_MOVES);
-        if self.builder.lines.move_count() < enough {
+        if self.builder.move_count() < enough {
             return Ok(());
         }
         // The last shard takes the counts of all shards, so that each player is in memory once.
@@ -158,10 +190,16 @@ impl OpeningShardWriter {
     }
 
     fn close(&mut self) -> Result<(), WorkerError> {
-        self.earlier_moves += self.builder.lines.move_count();
+        self.earlier_moves += self.builder.move_count();
         let [lines, citations, summary] = std::mem::take(&mut self.builder).into_messages(1);
         let handles = [self.spill.put(lines)?, self.spill.put(citations)?, Arc::new(summary)];
-        self.shards.push(OpeningLineShard::open(handles)?);
+        let mut shard = OpeningLineShard::open(handles)?;
+        if let Some(set_up) = &mut shard.set_up {
+            for handle in [&mut set_up.lines, &mut set_up.citations] {
+                *handle = self.spill.put(handle.open()?.into_owned())?;
+            }
+        }
+        self.shards.push(shard);
         Ok(())
     }
 }

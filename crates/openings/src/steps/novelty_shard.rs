@@ -1,7 +1,7 @@
 //! The novelty search's steps on a shard, which keeps the state of the search for each line.
 
 use moveweave_numerics::random::mix;
-use moveweave_rules::{GameKind, GameMoves, Move, PositionKeyIter};
+use moveweave_rules::{Game, GameKind, GameMoves, Move, PositionKeyIter};
 use serde::{Deserialize, Serialize};
 
 use super::novelty_bucket::{BloomFilters, DatedPositionVisit, bucket_of, read_answers};
@@ -48,14 +48,18 @@ pub struct NoveltyReplayOptions {
 }
 
 impl NoveltyReplayOptions {
-    /// Returns the hashes of a line's positions, starting with the position before the first move.
     #[inline]
-    fn positions(self, moves: &[Move], is_swapped: bool) -> impl Iterator<Item = u64> {
+    fn line(self, moves: &[Move], is_swapped: bool) -> GameMoves<'_> {
         let usual = GameMoves::from_start(self.kind, moves);
         let first_player = if is_swapped { !usual.first_player } else { usual.first_player };
+        GameMoves { first_player, ..usual }
+    }
+
+    /// Returns the hashes of a game's positions, starting with the position before the first move.
+    #[inline]
+    fn positions(self, play: GameMoves<'_>) -> impl Iterator<Item = u64> {
         // A folded key is the least of eight, so it needs mixing to be uniform.
-        PositionKeyIter::new(GameMoves { first_player, ..usual }, self.fold)
-            .map(|position| mix(position.key.0))
+        PositionKeyIter::new(play, self.fold).map(|position| mix(position.key.0))
     }
 }
 
@@ -79,8 +83,8 @@ pub fn ask(
         let plies = unknown.min(window);
         state.status = NoveltySearchStatus::Asked { known, plies, left: unknown - plies };
 
-        let positions = replay.positions(&moves[..usize::from(known + plies)], line.is_swapped);
-        for position in positions.skip(known.into()) {
+        let play = replay.line(&moves[..usize::from(known + plies)], line.is_swapped);
+        for position in replay.positions(play).skip(known.into()) {
             let bucket = bucket_of(position, buckets);
             DatedPositionVisit { position, rank, first_minute }.write(&mut messages[bucket]);
             routes.push(bucket as u32);
@@ -107,7 +111,9 @@ pub fn replay_lines(
     for (state, (line, moves)) in states.iter().zip(lines.iter()) {
         let Some(rank) = state.rank else { continue };
         positions.clear();
-        for position in replay.positions(moves, line.is_swapped) {
+        let set_up = line.set_up_game(moves);
+        let play = set_up.as_ref().map_or(replay.line(moves, line.is_swapped), Game::play);
+        for position in replay.positions(play) {
             filters.prefetch(position);
             positions.push(position);
         }
