@@ -25,6 +25,8 @@ class Timing:
     seconds: float
     megabytes: float
     answer: dict[str, Any]
+    cpu_seconds: float = 0
+    """The processor time of one run, with that of the processes which it started."""
 
 
 def moveweave(*arguments: str | Path | int, threads: int = 1) -> Command:
@@ -69,7 +71,8 @@ def run(command: Command, threads: int = 1) -> Timing:
     if process.returncode != 0:
         raise SystemExit(f"failed: {command}")
     answer = json.loads(output or "{}")
-    return Timing(answer.get("seconds", seconds), usage.ru_maxrss / 1000, answer)
+    cpu_seconds = usage.ru_utime + usage.ru_stime
+    return Timing(answer.get("seconds", seconds), usage.ru_maxrss / 1000, answer, cpu_seconds)
 
 
 def in_turn(commands: Sequence[Command], rounds: int, threads: int = 1) -> list[Timing]:

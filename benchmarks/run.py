@@ -3,8 +3,9 @@
     python3 benchmarks/run.py DATA [ROW...]
 
 DATA holds go/kgs/*.tar.gz, go/professional.tar.zst, and in chess/ masters.pgn.zst, online.pgn.zst
-and twic1148.pgn.gz. The run needs Linux, `zstd`, `perf`, Scid 4.7 and 70 GB of disk. Run nothing
-else meanwhile. Without ROW it runs every row, which takes about two hours.
+and twic1148.pgn.gz. The run needs Linux, `zstd`, `perf`, Scid 4.7, Stockfish, KataGo with a network
+named by MOVEWEAVE_KATAGO_MODEL, and 70 GB of disk. Run nothing else meanwhile.
+Without ROW it runs every row, which takes about two hours.
 """
 
 import argparse
@@ -17,6 +18,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import clicks
+import engines
 import move_table
 import opening
 import prediction
@@ -136,6 +138,9 @@ class Benchmarks:
         move_table.against_info(self.kgs, self.rounds)
         move_table.two_threads(self.chess / "masters.pgn.zst", self.rounds)
         move_table.memory()
+
+    def engines(self) -> None:
+        engines.all_rows(self.chess / "online.pgn.zst", self.kgs)
 
     def threads(self) -> None:
         waiting.two_threads(self.chess / "masters.pgn.zst", self.kgs, self.rounds)
@@ -327,7 +332,7 @@ class Benchmarks:
 ROWS_WITH_PEERS = "network info moves search clean pagerank eigen200 eigen1000 simulate"
 ROWS_WITHOUT_PEERS = (
     "first_minute importing clocks threads serial scaling corpus trees trends predictor explorer "
-    "per_million copies database search_scaling millions ten_million cluster"
+    "per_million copies database search_scaling millions ten_million cluster engines"
 )
 
 

@@ -1,7 +1,9 @@
 import json
 import os
+import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -40,9 +42,10 @@ def in_empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True, scope="session")
 def own_configuration(tmp_path_factory):
-    """Uses a temporary configuration folder, since the explorer keeps its token there."""
+    """Uses temporary folders for the explorer's token and for the cache of evaluations."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
 
 
@@ -51,6 +54,28 @@ def data():
     if "MOVEWEAVE_DATA" not in os.environ:
         pytest.skip("needs real games")
     return Path(os.environ["MOVEWEAVE_DATA"])
+
+
+@pytest.fixture(scope="session")
+def stockfish():
+    if not (found := shutil.which("stockfish") or shutil.which("/usr/games/stockfish")):
+        pytest.skip("needs stockfish")
+    return found
+
+
+@pytest.fixture(scope="session")
+def katago():
+    """Returns the options that name KataGo and its network."""
+    model = os.environ.get("MOVEWEAVE_KATAGO_MODEL")
+    if not (model and shutil.which("katago")):
+        pytest.skip("needs katago, and a network named by MOVEWEAVE_KATAGO_MODEL")
+    return {"engine": "katago", "engine_model": model}
+
+
+def fake_engine(*arguments):
+    """Returns the command of `fake_engine.py`, which logs to `engine.log` in this folder."""
+    script = [sys.executable, "-S", ROOT / "tests/fake_engine.py", Path("engine.log").resolve()]
+    return shlex.join(map(str, [*script, *arguments]))
 
 
 @pytest.fixture(scope="module")

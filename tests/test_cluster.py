@@ -3,13 +3,16 @@
 import os
 import random
 import signal
+import sqlite3
+from functools import partial
 from pathlib import Path
 
+import chess as python_chess
 import cloudpickle
 import moveweave as mw
 import moveweave.dask as cluster
 import pytest
-from conftest import CASES, CHESS, GO, assert_same_tables, games, run
+from conftest import CASES, CHESS, GO, assert_same_tables, fake_engine, games, run
 from distributed import Client, LocalCluster, WorkerPlugin
 from moveweave._workers import Workers
 
@@ -317,3 +320,55 @@ def test_each_share_writes_its_moves(client, chess, keep_repeats):
     with pytest.raises(mw.UsageError, match="earlier_games"):
         cluster.moves(client, chess, columns="earlier_games", output="history")
     assert sorted(os.listdir()) == ["corpus", "out"]
+
+
+def test_evaluate_runs_the_engines_on_the_workers(client, stockfish):
+    options = {"engine": stockfish, "nodes": 2000, "sample": 6, "plies": "1..20", "quiet": True}
+    ours = cluster.evaluate(client, CHESS, cache="cluster", output="ours", **options)
+    theirs = mw.evaluate(CHESS, cache="local", output="theirs", **options)
+    assert_same_tables(ours, theirs)
+    assert Path("ours/games.pgn").read_text() == Path("theirs/games.pgn").read_text()
+    assert ours.summary["positions_searched"] == theirs.summary["positions_searched"] > 50
+    assert mw.evaluate(CHESS, cache="cluster", **options).summary["positions_searched"] == 0
+
+
+def test_evaluate_keeps_what_a_dying_engine_has_finished(client):
+    games = mw.chess_games([["Nf3", "Nf6", "Nc3", "Nc6", "e3", "e6", "d3", "d6"]])
+    engine = f"env FAKE_FAULT=die FAKE_AFTER=7 {fake_engine()}"
+    with pytest.raises(mw.EngineError, match="out of memory"):
+        cluster.evaluate(client, games, engine=engine, cache="cache", quiet=True)
+    finished = Path("engine.log").read_text().count("search")
+    assert 7 <= finished < 9
+    cache = sqlite3.connect("cache")
+    assert cache.execute("select count(*) from evaluations").fetchone() == (finished,)
+    with pytest.raises(mw.EngineError, match="was not found"):
+        cluster.evaluate(client, games, engine="no-such-engine")
+
+
+def test_games_that_were_set_up_are_earlier_games_of_novelties(client):
+    rng, board = random.Random(0), python_chess.Board()
+    Path("games").mkdir()
+    for number in range(300):
+        board.reset()
+        for _ in range(8):
+            board.push(rng.choice(list(board.legal_moves)[:3]))
+        moves, start = board.move_stack[:], rng.choice([0, 0, 2, 3])
+        while len(board.move_stack) > start:
+            board.pop()
+        fen = f'[FEN "{board.fen()}"]' if start else ""
+        tags = f'[White "{number}"][Date "{rng.randrange(2000, 2003)}.01.01"]{fen}'
+        with Path(f"games/{number // 50}.pgn").open("a") as file:
+            print(tags, board.variation_san(moves[start:]), "*\n", file=file)
+
+    games = Path("games").resolve()
+    for options in ({}, {"order": "input"}, {"where": "date=2001.."}):
+        rows = mw.moves(games, columns=["is_novelty", "tag.FEN"], **options).to_pandas()
+        rows = rows[rows.is_novelty & rows["tag.FEN"].isna()]
+        expected = set(zip(rows.file, rows.game_index, rows.ply, strict=True))
+        for growth in (
+            mw.growth,
+            partial(cluster.growth, client),
+            lambda path, **more: mw.open(path).growth(**more),
+        ):
+            found = growth(games, **options).to_pandas("novelties")
+            assert set(zip(found.file, found.game_index, found.depth, strict=True)) == expected

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 from conftest import CHESS, GO, ROOT
 
 
@@ -50,3 +51,20 @@ def test_a_test_that_cannot_go_either_way_gives_no_verdict(monkeypatch):
 
     assert [verdict(0.2, 0.15), verdict(0.2, 0.3)] == ["holds", "fails"]
     assert [verdict(0.1, 0.15), verdict(0.6, 0.15)] == ["no verdict", "no verdict"]
+
+
+def test_a_partial_correlation_finds_an_effect_and_not_a_common_cause(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)
+    from reproduction.evaluations import Adjusted, powers
+    from reproduction.move_quality import correlation_claim
+
+    rng = np.random.default_rng(0)
+    depth = rng.normal(size=3000)
+    loss = depth**2 + rng.normal(size=3000)
+
+    def verdict(effect):
+        followers = effect * loss - depth**2 + rng.normal(size=3000)
+        data = Adjusted.of(loss, followers, powers(depth, 2), np.arange(3000) // 10)
+        return correlation_claim("claim", "test", data, -0.1, signed=True).verdict
+
+    assert [verdict(-0.15), verdict(0), verdict(0.15)] == ["holds", "fails", "fails"]

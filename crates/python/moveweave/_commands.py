@@ -186,7 +186,7 @@ class ReportOptions(
     """Whether Go games that mirror each other are one line. Default: `'fold'`."""
     order: Literal["date", "year", "input"] | None
     """The order in which the tree grows; by default year, or input if no game has a date."""
-    output: Path
+    output: Path | None
     """Write the results to this folder. Default: `'report'`."""
     tables: Literal["csv", "parquet", "excel"]
     """The format of its tables; excel is CSV in which Excel shows every name right. Default:
@@ -235,7 +235,7 @@ class ReviewOptions(SelectionGroup, CommonGroup, EngineGroup, total=False):
     """Have the engine judge about this many positions, of the commonest habits and the
     latest games; by default 3000 in chess and 1200 in Go.
     """
-    output: Path
+    output: Path | None
     """Write the results to this folder. Default: `'review'`."""
     tables: Literal["csv", "parquet", "excel"]
     """The format of its tables; excel is CSV in which Excel shows every name right. Default:

@@ -14,6 +14,9 @@ use super::EngineError;
 
 /// The folder in which Debian puts chess engines. It is not on the `PATH` of every account.
 const GAMES_FOLDER: &str = "/usr/games";
+/// The options of KataGo and Lc0 that name a file on which the evaluations depend. Other files, such
+/// as a log, may change without making it another engine.
+const OPTIONS_WITH_FILES: [&str; 4] = ["-config", "-model", "-w", "--weights"];
 /// The time that an engine gets to start, and for a search on top of the time for its nodes.
 const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
 /// The fewest nodes a second that a working chess engine is taken to search. In Go it is one visit.
@@ -44,7 +47,7 @@ impl EngineSettings {
 pub struct EngineIdentity {
     /// The name that the engine gives itself, such as `Stockfish 15.1`.
     pub name: String,
-    /// A hash of the name, the program, its arguments, and the files that those name.
+    /// A hash of the name, the program, its arguments, and its configuration and network.
     pub fingerprint: u128,
 }
 
@@ -75,11 +78,17 @@ impl EngineCommand {
     pub fn identity(&self, name: String) -> EngineIdentity {
         let mut hasher = Xxh3::new();
         hasher.update(name.as_bytes());
-        let arguments = self.arguments.iter().map(Path::new);
-        for word in [&*self.program].into_iter().chain(arguments) {
+        let options = [None].into_iter().chain(self.arguments.iter().map(Some));
+        let arguments = self.arguments.iter().zip(options).map(|(word, option)| {
+            (
+                Path::new(word),
+                option.is_some_and(|it| OPTIONS_WITH_FILES.iter().any(|own| it == own)),
+            )
+        });
+        for (word, names_a_file) in [(&*self.program, true)].into_iter().chain(arguments) {
             hasher.update(&[0]);
-            let contents = || io::copy(&mut File::open(word)?, &mut hasher);
-            if !word.is_file() || { contents }().is_err() {
+            let mut contents = || io::copy(&mut File::open(word)?, &mut hasher);
+            if !(names_a_file && word.is_file() && contents().is_ok()) {
                 hasher.update(word.as_os_str().as_encoded_bytes());
             }
         }

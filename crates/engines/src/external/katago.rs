@@ -18,6 +18,9 @@ use super::{EngineError, EngineLine, EngineQuery, EngineSettings};
 
 /// The largest board that KataGo's usual builds accept.
 const LARGEST_BOARD: u8 = 19;
+/// The options that must follow the subcommand. Others may be those of a program that runs KataGo.
+const KATAGO_OPTIONS: [&str; 5] =
+    ["-config", "-model", "-human-model", "-override-config", "-analysis-threads"];
 /// The number of queries that wait for each thread, so that no thread is ever idle. A configuration
 /// for a graphics card has more threads than the machine has cores.
 const QUERIES_A_THREAD: usize = 16;
@@ -46,7 +49,7 @@ pub fn complete(command: &mut EngineCommand, settings: &EngineSettings) -> Resul
         return refuse("`engine` must be KataGo's analysis engine; leave out 'gtp'".into());
     }
     if !has(arguments, "analysis") {
-        let is_option = |word: &OsString| word.as_encoded_bytes().starts_with(b"-");
+        let is_option = |word: &OsString| KATAGO_OPTIONS.iter().any(|option| word == option);
         let first_option = arguments.iter().position(is_option).unwrap_or(arguments.len());
         arguments.insert(first_option, "analysis".into());
     }

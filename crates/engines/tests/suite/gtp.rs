@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::BufReader;
 
-use moveweave_engines::gtp::{GoEngineSettings, GtpEngine, GtpError};
+use moveweave_engines::gtp::{GoEngineSettings, GtpEngine, GtpError, serve};
 use moveweave_engines::predict::{Knowledge, PredictorModel};
 use moveweave_test_support::fixture;
 use moveweave_test_support::naive_go::{Board, Point, vertex};
@@ -310,4 +310,91 @@ fn a_position_that_is_set_up_through_a_handicap_costs_black_nothing() {
     column('E').for_each(|stone| _ = engine.send(&format!("play white {stone}")).unwrap());
     assert_eq!(engine.send("final_score").unwrap(), "B+6.5");
     assert_ne!(engine.send("genmove black").unwrap(), "resign");
+}
+
+#[test]
+fn loadsgf_sets_up_a_record_before_any_move() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.sgf");
+    std::fs::write(&path, "(;SZ[9]KM[2.5]AB[cc][gg]AW[cg];W[ee](;B[dd];W[ff])(;B[aa]))").unwrap();
+    let board_after = |commands: &[&str]| {
+        let mut engine = engine(&USUAL);
+        commands.iter().for_each(|command| _ = engine.send(command).unwrap());
+        engine.send("showboard").unwrap()
+    };
+
+    let load = format!("loadsgf {}", path.display());
+    let stones = ["boardsize 9", "play b C7", "play b G3", "play w C3", "play w E5", "play b D6"];
+    assert_eq!(board_after(&[&format!("{load} 1")]), board_after(&stones[..4]));
+    assert_eq!(board_after(&[&format!("{load} 3")]), board_after(&stones));
+    assert_eq!(board_after(&[&load, "undo"]), board_after(&stones));
+
+    let mut engine = engine(&USUAL);
+    engine.send("play b A1").unwrap();
+    let before = engine.send("showboard").unwrap();
+    std::fs::write(&path, "(;B[aa];W[aa])").unwrap();
+    let refused = "?cannot load file";
+    converse(
+        &mut engine,
+        &[(&load, refused), ("loadsgf missing", refused), ("showboard", &before)],
+    );
+}
+
+#[test]
+fn kgs_s_kinds_of_clock_limit_a_search() {
+    let mut engine = engine(&searching(300));
+    for (settings, is_limited) in [
+        ("byoyomi 0 0.001 3", true),
+        ("none", false),
+        ("canadian 0 0.001 5", true),
+        ("absolute 0.001", true),
+    ] {
+        engine.send(&format!("kgs-time_settings {settings}")).unwrap();
+        engine.send("reg_genmove b").unwrap();
+        assert_eq!(engine.send("moveweave-playouts").unwrap() != "300", is_limited, "{settings}");
+    }
+    converse(&mut engine, &[("kgs-time_settings hourglass 60", "?syntax error")]);
+}
+
+#[test]
+fn an_analysis_has_leela_zero_s_form_and_ends_with_the_next_command() {
+    for settings in both_ways() {
+        let commands =
+            "boardsize 9\nplay b E5\n7 lz-analyze w 50\nreg_genmove w\nlz-analyze avoid b C3 1\n";
+        let mut output = Vec::new();
+        serve(&mut engine(&settings).0, commands.as_bytes(), &mut output).unwrap();
+        let output = String::from_utf8(output).unwrap();
+        let [_, _, analysis, chosen, refusal, ""] = Vec::from_iter(output.split("\n\n"))[..] else {
+            panic!("{output}");
+        };
+        assert_eq!(refusal, "? syntax error");
+
+        let infos = Vec::from_iter(analysis.strip_prefix("=7 \n").unwrap().split("info ").skip(1));
+        assert!(infos.len() > 1);
+        for (index, info) in infos.iter().enumerate() {
+            let words = Vec::from_iter(info.split_whitespace());
+            let [
+                "move",
+                mv,
+                "visits",
+                _,
+                "winrate",
+                wins,
+                "prior",
+                _,
+                "order",
+                order,
+                "pv",
+                first,
+                ..,
+            ] = words[..]
+            else {
+                panic!("{info}");
+            };
+            assert!(
+                mv == first && order == index.to_string() && wins.parse::<u16>().unwrap() <= 10_000
+            );
+            assert!(index > 0 || settings.playouts > 0 || chosen == format!("= {mv}"));
+        }
+    }
 }

@@ -118,7 +118,14 @@ impl NamedReview<'_> {
     pub fn section(self) -> PageSection {
         let mut section =
             PageSection::new("player", format!("The review of {}", self.name), Vec::new());
-        self.sections().into_iter().for_each(|part| section.add_section(part));
+        let mut parts = self.sections();
+        // That no habit could be judged is too little to open a report with.
+        if self.review.habits.is_empty() && self.review.habits_judged == 0 {
+            for finding in std::mem::take(&mut parts[0].findings) {
+                parts[0].note(finding.text);
+            }
+        }
+        parts.into_iter().for_each(|part| section.add_section(part));
         section
     }
 }
