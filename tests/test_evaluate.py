@@ -226,3 +226,31 @@ def test_patterns_and_trends_give_the_mean_losses():
     assert "trends-loss" in trends.figures
     Path("bare.pgn").write_text(run("games", "games.pgn", "--no-notes", "--format", "pgn"))
     assert "mean_loss" not in mw.trends("bare.pgn")["periods"].column_names
+
+
+def test_a_new_verdict_replaces_the_advice_of_an_old_one_but_not_the_user_s(stockfish):
+    Path("games.pgn").write_text("1. Nf3 {Mine} Nf6 $4 *")
+    mw.evaluate("games.pgn", engine=fake_engine(), output="old")
+    assert Path("old/games.pgn").read_text().count("Blunder.") == 2
+    mw.evaluate("old", engine=stockfish, nodes=NODES, reevaluate=True, output="new")
+    first, second = read_games(Path("new/games.pgn").read_text())[0].mainline()
+    assert (first.nags, second.nags) == (set(), {4})
+    assert "Mine" in comment(first) and "was best" not in comment(first) + comment(second)
+
+
+def test_the_notes_of_a_dropped_copy_go_to_the_game_that_is_kept():
+    games = [
+        f'[White "Ash"][Black "Elm"]\n\n1. Nf3 {{{note}}} Nf6 *\n\n' for note in ("Mine", "Yours")
+    ]
+    Path("games.pgn").write_text("".join(games))
+    mw.evaluate("games.pgn", engine=fake_engine(), output="out")
+    (game,) = read_games(Path("out/games.pgn").read_text())
+    assert "Mine" in comment(game.next()) and "Yours" in comment(game.next())
+
+
+def test_the_first_move_of_any_start_counts_for_the_accuracy():
+    start = '[FEN "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBN1 w Qkq - 0 1"]'
+    Path("games.pgn").write_text(f"{start}\n\n1. Nf3 *")
+    result = mw.evaluate("games.pgn", engine=fake_engine())
+    expected = 103.16681 * math.exp(-0.04354415 * result.summary["mean_loss"]) - 2.16692
+    assert result.to_pandas("games").white_accuracy[0] == pytest.approx(expected)

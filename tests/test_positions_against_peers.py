@@ -170,13 +170,14 @@ def test_the_explorer_counts_real_positions(data, path, selection):
 
 @pytest.mark.parametrize("make", [shuffling_chess, crowded_go])
 def test_growth_lists_new_positions(make):
-    all_games = [game for game in games(make("games", 400, 3)) if not game["setup_black"]]
+    """A game with setup stones counts as an earlier game, but has no row of its own."""
+    all_games = games(make("games", 400, 3))
     paths = [positions(game) for game in all_games]
     found, reached = novelties(all_games, paths)
     expected = {
         all_games[number]["game_index"]: [ply, before, reached[paths[number][ply]] - 1]
         for number, (ply, before) in found.items()
-        if ply
+        if ply and not all_games[number]["setup_black"]
     }
     run("growth", "games", "--keep-repeats", "-o", "out")
     table = pd.read_csv("out/novelties.csv", index_col="game_index")

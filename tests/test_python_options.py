@@ -83,7 +83,9 @@ def test_help_describes_each_option_in_pythons_words():
 @pytest.mark.parametrize("name", moveweave.dask.__all__)
 def test_the_cluster_has_the_defaults_of_one_process(name):
     ours = keywords(getattr(moveweave.dask, name))
-    assert ours.items() - keywords(getattr(mw, name)).items() == {("parts", None)}
+    # The client of `evaluate` reads the games itself, so it does not split them into parts.
+    added = set() if name == "evaluate" else {("parts", None)}
+    assert ours.items() - keywords(getattr(mw, name)).items() == added
 
 
 def test_an_unknown_or_missing_keyword_is_a_type_error():

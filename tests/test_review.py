@@ -1,6 +1,7 @@
 """Tests that `review` finds planted habits, lapses and gaps, and none where there are none."""
 
 import random
+import warnings
 from collections import Counter
 from pathlib import Path
 
@@ -123,7 +124,7 @@ def test_a_planted_joseki_habit_is_judged_on_its_real_boards(katago):
     first = "(;GM" + Path("out/review.sgf").read_text().split("(;GM")[1]
     position = sgf.Sgf_game.from_string(first).get_main_sequence()[6]
     assert position.get_move()[1] == common.move_from_vertex("R14", 19) and len(position) == 2
-    assert position[0].get_move()[1] == (18, 18) and "real boards" in position[0].get("C")
+    assert position[0].get_move()[1] == (18, 18) and "whole board in 4" in position[0].get("C")
 
 
 def test_a_go_player_who_follows_the_engine_has_no_bad_habit(katago):
@@ -342,5 +343,38 @@ def test_a_book_gives_shares_years_and_a_model_game():
     run("tree", "games.pgn", "--book", "book.pgn")
     (book,) = read_games(Path("book.pgn").read_text())
     first, last = map(comment, book.mainline())
-    assert first.endswith("Played in 75%, from 1999 to 2003. White scores 33%.")
+    assert first.endswith("Played in 75% of the games, from 1999 to 2003. White scores 33%.")
     assert "Black scores 67%. Model game: " in last and "Ash)2600, 2003" in last
+
+
+def test_go_records_with_only_win_rates_are_judged_in_that_unit():
+    Path("games.sgf").write_text("(;PB[Ash];B[pd]SBKV[50];W[dp]SBKV[50];B[aa]SBKV[20])")
+    assert "1 lost 10 points of winning chance" in str(review("games.sgf"))
+
+
+def test_a_repertoire_that_cannot_be_used_is_an_error():
+    write_chess(["e4", "d4"])
+    for text, message in [("*", "has no moves"), ("1. e4 (1. d4 d5) c6 *", "no game as Black")]:
+        Path("repertoire.pgn").write_text(f'[Event "?"]\n\n{text}')
+        with pytest.raises(mw.InputError, match=message):
+            review("games.pgn", repertoire="repertoire.pgn")
+
+
+@pytest.mark.parametrize(
+    ("variation", "place"),
+    [
+        ("2. Nf3 d5 3. Nc4 Bg4", "after 1.e4 c6 2.Nf3 d5"),
+        ("2. Nf3 d9", "after 1.e4 c6 2.Nf3"),
+        ("2. Nf4 d5", "after 1.e4 c6"),
+        ("2. Nf3 d5 {Bg4 comes next}", None),
+        ("2. Nf3 d5 {3. Nc3 Bg4}", None),
+    ],
+)
+def test_a_typing_error_in_a_repertoire_is_named(variation, place):
+    write_chess(["e4 c6", "e4 c5"], side="Black")
+    Path("repertoire.pgn").write_text(f'[Event "?"]\n\n1. e4 c6 2. d4 ({variation}) d5 *')
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        review("games.pgn", repertoire="repertoire.pgn", side="black")
+    places = [str(it.message).partition("the first is ")[2] for it in caught]
+    assert places == ([place] if place else [])

@@ -143,14 +143,19 @@ impl Figure {
     pub(crate) fn html(&self, number: usize) -> Markup {
         let is_gallery = matches!(self.content, FigureContent::Gallery(_));
         let is_board = matches!(self.content, FigureContent::Board(_));
+        // Advice runs over several printed pages, so its caption must really come before it.
+        let is_advice = matches!(&self.content, FigureContent::Gallery(it) if it.has_text_beside);
         html! {
-            figure id=(format!("figure-{}", self.id)) .wide[is_gallery] .sought[is_board] {
+            figure id=(format!("figure-{}", self.id))
+                .wide[is_gallery] .sought[is_board] .captioned[is_advice]
+            {
+                @if is_advice { (self.caption_html(number)) }
                 @match &self.content {
                     FigureContent::Plot(plot) => (plot.svg(&self.title)),
                     FigureContent::Gallery(gallery) => (gallery.html()),
                     FigureContent::Board(gallery) => (gallery.svg(&self.title)),
                 }
-                (self.caption_html(number))
+                @if !is_advice { (self.caption_html(number)) }
             }
         }
     }

@@ -174,7 +174,7 @@ impl BoardGallery {
                         (card.diagram.svg())
                         div {
                             @for title in card.lines.iter().take(1) { h3 { (title) } }
-                            @for line in card.lines.iter().skip(1) { p { (line) } " " }
+                            @for line in card.lines.iter().skip(1) { p { (line) } }
                             ul .games { @for game in &card.games { li { (game.html()) } } }
                         }
                     }

@@ -20,6 +20,11 @@ pub fn number(value: impl TryInto<u64>) -> String {
     text
 }
 
+/// Formats a whole number for a sentence, in which 0 is `none`.
+pub fn number_or_none(value: usize) -> String {
+    if value == 0 { "none".into() } else { number(value) }
+}
+
 /// Formats a number with a singular or plural noun, as in `1 game` or `2 games`.
 pub fn count(value: impl TryInto<u64>, noun: &str) -> String {
     let value = value.try_into().unwrap_or(0);

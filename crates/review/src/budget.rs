@@ -1,4 +1,5 @@
-//! Spends an engine's time on the commonest habits and the latest games, and checks the worst again.
+//! Spends an engine's time on the commonest habits and the latest games, and checks the worst
+//! findings again.
 
 use foldhash::HashSet;
 use moveweave_engines::external::{EngineError, Evaluator, GameMove};

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use moveweave_engines::external::GameMove;
 use moveweave_formats::notes::{EngineVerdict, recorded_best_line};
-use moveweave_numerics::{Proportion, fisher_p_above};
+use moveweave_numerics::fisher_p_above;
 use moveweave_openings::LineAndPly;
 use moveweave_rules::Move;
 use moveweave_rules::go::PASS;
@@ -51,15 +51,14 @@ impl Habit {
         self.verdict.as_ref().map_or(0.0, |it| it.loss.relative_to(MoveLoss::OF_A_BAD_HABIT))
     }
 
-    /// Returns the games with the habit beyond those that the reference's share predicts.
+    /// Returns how often the habit is played beyond what the reference's share predicts.
     fn excess_over_reference(&self) -> Option<f64> {
-        let usual = self.repeated.reference?.same_move.value();
-        Some(self.repeated.games() as f64 - usual * self.repeated.chances as f64)
+        let (own, usual) = (self.repeated.share_of_lines, self.repeated.reference?.same_move);
+        Some(own.count as f64 - usual.value() * own.of as f64)
     }
 
     fn is_rare_in_reference(&self) -> bool {
-        let own =
-            Proportion { count: self.repeated.games() as u64, of: self.repeated.chances as u64 };
+        let own = self.repeated.share_of_lines;
         self.repeated.reference.is_some_and(|it| {
             it.same_move.value() < RAREST_USUAL_SHARE
                 && fisher_p_above(own, it.same_move) <= LARGEST_P_VALUE
@@ -132,9 +131,9 @@ impl Habit {
         let advice = |&place| {
             let mv = repeated.in_game(place);
             let game = repeated.lines.selection.game(mv.game).to_game();
-            let best = records.get(mv)?.best.filter(|&best| best != game.moves[mv.index]);
-            let line = recorded_best_line(&game, mv.index).or(best.map(|best| vec![best]))?;
-            Some((place, repeated.turned_from_game(place, &line)))
+            let line = recorded_best_line(&game, mv.index, records.get(mv)?.best);
+            let is_other = *line.first()? != game.moves[mv.index];
+            is_other.then(|| (place, repeated.turned_from_game(place, &line)))
         };
         let is_bad = loss.relative_to(MoveLoss::OF_A_BAD_HABIT) >= 1.0;
         let advice = is_bad.then(|| places.iter().find_map(advice)).flatten();
@@ -150,12 +149,13 @@ impl Habit {
     }
 }
 
-/// Returns the habits that lose enough, by their cost, and then the habits without a verdict that
-/// the reference rarely plays, by their excess games.
-pub(crate) fn listed(habits: &[Habit]) -> Vec<Habit> {
+/// Returns the habits that lose enough, by their cost. Without an engine, the habits without a
+/// verdict that the reference rarely plays follow, by their excess.
+pub(crate) fn listed(habits: &[Habit], has_engine: bool) -> Vec<Habit> {
     let rank = |habit: &Habit| match habit.cost() {
         Some(cost) => (habit.severity() >= 1.0).then_some((0, cost)),
-        None => Some((1, habit.excess_over_reference()?)).filter(|_| habit.is_rare_in_reference()),
+        None => Some((1, habit.excess_over_reference()?))
+            .filter(|_| !has_engine && habit.is_rare_in_reference()),
     };
     let mut ranked = Vec::from_iter(habits.iter().filter_map(|habit| Some((rank(habit)?, habit))));
     ranked.sort_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
@@ -176,9 +176,13 @@ pub(crate) fn listed(habits: &[Habit]) -> Vec<Habit> {
 /// with the greatest excess over a reference, or else long and frequent ones. No two share a line.
 pub(crate) fn typical(habits: &[Habit], has_reference: bool, most: usize) -> Vec<Habit> {
     let weight = |habit: &Habit| match has_reference {
+        true if habit.better_line().is_empty() => 0.0,
         true => habit.excess_over_reference().unwrap_or(0.0),
         false => habit.repeated.games() as f64 * f64::from(habit.repeated.example.ply + 1).powi(2),
     };
+    let habits = Vec::from_iter(
+        habits.iter().map(|it| Habit { repeated: it.repeated.clone(), verdict: None }),
+    );
     let mut ranked = Vec::from_iter(habits.iter().filter(|habit| weight(habit) > 0.0));
     ranked.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
     let mut seen = HashSet::default();
@@ -188,6 +192,5 @@ pub(crate) fn typical(habits: &[Habit], has_reference: bool, most: usize) -> Vec
         seen.extend(lines.filter(|_| is_new));
         is_new
     };
-    let chosen = ranked.into_iter().filter(is_new).take(most);
-    chosen.map(|habit| Habit { repeated: habit.repeated.clone(), verdict: None }).collect()
+    ranked.into_iter().filter(is_new).take(most).cloned().collect()
 }

@@ -49,6 +49,15 @@ impl JudgedGames {
         Self(sides.par_iter().flat_map_iter(of_side).collect())
     }
 
+    pub(crate) fn has_points(&self) -> bool {
+        self.0.values().any(|judged| judged.loss_in_points().is_some())
+    }
+
+    /// Drops the moves without a loss in points, so that all others can be compared in that unit.
+    pub(crate) fn keep_only_points(&mut self) {
+        self.0.retain(|_, judged| judged.loss_in_points().is_some());
+    }
+
     pub fn get(&self, mv: GameMove) -> Option<&JudgedMove> {
         self.0.get(&mv)
     }
@@ -84,10 +93,8 @@ impl JudgedGames {
         let costly = self.costly().into_iter();
         let worst = costly.filter(|(mv, _)| !left_out.contains(mv) && games.insert(mv.game));
         let describe = |(mv, judged): (GameMove, JudgedMove)| {
-            let recorded = recorded_best_line(&selection.game(mv.game).to_game(), mv.index);
-            let position =
-                moveweave_rules::Position::after(selection.play(mv.game).until(mv.index));
-            let best_line = recorded.unwrap_or_else(|| position.legal_prefix(judged.best));
+            let best_line =
+                recorded_best_line(&selection.game(mv.game).to_game(), mv.index, judged.best);
             CostlyMove { mv, judged, best_line, reply: Vec::new() }
         };
         worst.take(most).map(describe).collect()

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use moveweave_engines::external::GameMove;
 use moveweave_numerics::Proportion;
 use moveweave_openings::{GameIdAndColor, LineAndPly, LineId, Lines, ReferencePositionStats};
@@ -46,6 +47,9 @@ pub struct RepeatedMove {
     pub example: LineAndPly,
     /// The number of games in which the same player had the move in this position.
     pub chances: usize,
+    /// The lines with the move, of those with the position. A game of Go may have it in several
+    /// corners, each of which counts here, as it does in a reference.
+    pub share_of_lines: Proportion,
     /// What a reference plays in the position, if it has the position.
     pub reference: Option<ReferenceChoice>,
 }
@@ -86,6 +90,9 @@ impl PlayerLines {
         let mut all: Vec<_> = all.filter(|it| is_sought(it.key)).collect();
         all.par_sort_unstable();
 
+        let lines_of = |moves: &[MoveInLine]| {
+            HashSet::from_iter(moves.iter().map(|it| it.recency)).len() as u64
+        };
         let mut repeated = Vec::new();
         for of_position in all.chunk_by(|a, b| a.key == b.key).filter(|it| it.len() >= fewest) {
             let mut games = Vec::from_iter(of_position.iter().map(|it| self.game_of(it.place)));
@@ -104,6 +111,10 @@ impl PlayerLines {
                         example: self.lines.commonest_order(&places),
                         places,
                         chances: games.len(),
+                        share_of_lines: Proportion {
+                            count: lines_of(of_move),
+                            of: lines_of(of_position),
+                        },
                         reference: None,
                     });
                 }

@@ -1,7 +1,7 @@
 //! A repertoire: every position and move of a file, variations included, merged by position.
 
 use foldhash::HashMap;
-use moveweave_formats::parse::game_tree;
+use moveweave_formats::parse::{game_tree, is_unplayable_line};
 use moveweave_rules::notes::{GameTree, Note};
 use moveweave_rules::{CanonicalPosition, Color, Game, GameMoves, Move, Position, PositionKey};
 use moveweave_store::Selection;
@@ -10,8 +10,8 @@ pub struct PreparedRepertoire {
     positions: HashMap<PositionKey, PreparedPosition>,
     /// Whether Go positions that mirror each other are the same.
     fold: bool,
-    /// The number of variations that are cut short by a move that cannot be played in turn.
-    pub broken_lines: usize,
+    /// The lines that are cut short, each up to the move that cannot be played in turn.
+    pub broken_lines: Vec<Game>,
 }
 
 struct PreparedPosition {
@@ -30,7 +30,7 @@ impl PreparedPosition {
 impl PreparedRepertoire {
     /// Merges the games of a selection, which must have their notes.
     pub fn of(games: &Selection, fold: bool) -> Self {
-        let mut repertoire = Self { positions: HashMap::default(), fold, broken_lines: 0 };
+        let mut repertoire = Self { positions: HashMap::default(), fold, broken_lines: Vec::new() };
         for game in games.iter().map(|game| game.to_game()) {
             let tree = game_tree(&game).unwrap_or_else(|_| GameTree::of_moves(game.play()));
             repertoire.add_tree(&tree, game.play());
@@ -45,10 +45,15 @@ impl PreparedRepertoire {
             let mut position = Position::after(GameMoves { moves: &moves, ..start });
             for node in &tree.lines[line].nodes {
                 pending.extend(node.variations().map(|variation| (variation, moves.clone())));
+                // The reader has made a comment in brackets of a variation without a legal move.
+                let in_brackets = node.notes.iter().filter_map(Note::as_comment);
+                for comment in in_brackets.filter(|text| text.starts_with('(')) {
+                    self.note_unplayable(comment, &position, GameMoves { moves: &moves, ..start });
+                }
                 let is_legal = |(side, mv)| side == position.to_move() && position.is_legal(mv);
                 if !node.played.is_none_or(is_legal) || node.notes.iter().any(Note::sets_up_stones)
                 {
-                    self.broken_lines += 1;
+                    self.broken_lines.push(Game::of(GameMoves { moves: &moves, ..start }));
                     break;
                 }
                 let Some((_, mv)) = node.played else { continue };
@@ -56,7 +61,20 @@ impl PreparedRepertoire {
                 moves.push(mv);
                 position.play(mv);
             }
-            self.add_position(GameMoves { moves: &moves, ..start }, None);
+            let play = GameMoves { moves: &moves, ..start };
+            self.add_position(play, None);
+            let last_note = tree.lines[line].nodes.last().and_then(|node| node.notes.last());
+            let rest = last_note.and_then(Note::as_comment).filter(|text| !text.starts_with('('));
+            if let Some(rest) = rest.filter(|_| line > 0) {
+                self.note_unplayable(rest, &position, play);
+            }
+        }
+    }
+
+    /// Counts the line `play` as broken if a comment has moves that cannot follow it.
+    fn note_unplayable(&mut self, comment: &str, position: &Position, play: GameMoves<'_>) {
+        if play.kind.is_chess() && is_unplayable_line(comment, *position.chess_board()) {
+            self.broken_lines.push(Game::of(play));
         }
     }
 
@@ -88,7 +106,7 @@ impl PreparedRepertoire {
         self.positions.contains_key(&next).then_some(next)
     }
 
-    /// Returns the side that has several moves in fewer of its positions, unless the sides are even.
+    /// Returns the side that has several moves in fewer of its positions, if there is one.
     pub fn side(&self) -> Option<Color> {
         let choices = |side| {
             self.positions.values().filter(|it| it.to_move() == side && it.moves.len() > 1).count()
@@ -97,7 +115,7 @@ impl PreparedRepertoire {
         (black != white).then_some(if black < white { Color::Black } else { Color::White })
     }
 
-    /// Returns the side that makes the last move of more lines, as a repertoire's side usually does.
+    /// Returns the side that makes the last move of more lines, as a repertoire's side tends to.
     pub fn side_that_ends_lines(&self) -> Color {
         let ends = self.positions.values().filter(|position| position.moves.is_empty());
         let by_black = ends.clone().filter(|end| end.to_move() == Color::White).count();

@@ -15,8 +15,8 @@ use moveweave_store::Selection;
 use crate::habits::{self, FEWEST_GAMES_OF_A_HABIT};
 use crate::player_lines::{PlayerLines, WhoseMoves};
 use crate::{
-    ClockUse, CostlyMove, EngineBudget, Habit, JudgedGames, PreparedRepertoire, RepeatedMove,
-    RepertoireCheck,
+    ClockUse, CostlyMove, EngineBudget, Habit, JudgedGames, MoveLoss, PreparedRepertoire,
+    RepeatedMove, RepertoireCheck,
 };
 
 const MOST_WORST_MOVES: usize = 6;
@@ -45,6 +45,8 @@ pub struct PlayerReview {
     /// The number of the player's games.
     pub games: usize,
     pub has_reference: bool,
+    /// Whether losses are compared in points of Go, and not in winning chance.
+    is_in_points: bool,
     /// The engine's name and its nodes in the first pass.
     pub engine: Option<(String, u64)>,
     /// The habits to work on, the most important first.
@@ -63,14 +65,19 @@ pub struct PlayerReview {
 
 impl PlayerReview {
     pub fn of(
-        sources: ReviewSources<'_>,
+        mut sources: ReviewSources<'_>,
         mut engine: Option<EngineBudget<'_>>,
     ) -> Result<Self, EngineError> {
+        sources.reference.take_if(|reference| reference.selection().is_empty());
         let selection = sources.games.selection();
         let lines =
             Vec::from_iter(sources.openings.iter().map(|it| sources.lines_of(it, sources.side)));
         let games = Vec::from_iter(lines[0].games());
         let mut judged = JudgedGames::of_records(selection, &games);
+        let is_in_points = judged.has_points() || engine.is_some() && !selection.kind().is_chess();
+        if is_in_points {
+            judged.keep_only_points();
+        }
         let mut all = sources.habits(&lines)?;
         all.iter_mut().for_each(|habit| habit.judge_by_records(&judged));
         if let Some(engine) = &mut engine {
@@ -91,8 +98,9 @@ impl PlayerReview {
             selection: selection.clone(),
             games: HashSet::from_iter(games.iter().map(|side| side.game)).len(),
             has_reference: sources.reference.is_some(),
+            is_in_points,
+            habits: habits::listed(&all, engine.is_some()),
             engine: engine.map(|it| (it.evaluator.engine_name().into(), it.nodes)),
-            habits: habits::listed(&all),
             habits_found: all.len(),
             habits_judged: all.iter().filter(|habit| habit.verdict.is_some()).count(),
             typical_habits: habits::typical(&all, sources.reference.is_some(), TYPICAL_HABITS),
@@ -102,6 +110,11 @@ impl PlayerReview {
             clock,
             openings: sources.openings,
         })
+    }
+
+    /// Returns one of the thresholds of [`MoveLoss`] in this review's unit.
+    pub fn threshold(&self, (chance, points): (f64, f64)) -> MoveLoss {
+        MoveLoss { chance: Some(chance), points: self.is_in_points.then_some(points) }
     }
 
     /// Returns the player's score in the games with one of the player's moves.

@@ -14,8 +14,8 @@ use super::EngineError;
 
 /// The folder in which Debian puts chess engines. It is not on the `PATH` of every account.
 const GAMES_FOLDER: &str = "/usr/games";
-/// The options of KataGo and Lc0 that name a file on which the evaluations depend. Other files, such
-/// as a log, may change without making it another engine.
+/// The options of KataGo and Lc0 that name a file on which the evaluations depend. Other files,
+/// such as a log, may change without making it another engine.
 const OPTIONS_WITH_FILES: [&str; 4] = ["-config", "-model", "-w", "--weights"];
 /// The time that an engine gets to start, and for a search on top of the time for its nodes.
 const USUAL_TIMEOUT: Duration = Duration::from_secs(30);

@@ -12,7 +12,10 @@ pub enum EngineError {
     /// The engine is missing, has stopped, does not answer, or gives an answer that makes no sense.
     #[error("{0}")]
     Failed(String),
-    #[error("the cache of evaluations {}: {problem}; name another file with `cache`", path.display())]
+    #[error(
+        "the cache of evaluations {}: {problem}; name another file with `cache`",
+        path.display()
+    )]
     Cache { path: PathBuf, problem: String },
     #[error(transparent)]
     Cancelled(#[from] Cancelled),

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
+use foldhash::HashMap;
 use moveweave_formats::notes::{EarlierEvaluations, add_verdicts, judged_moves};
+use moveweave_formats::parse::merge_notes;
 use moveweave_rules::notes::JudgedMove;
 use moveweave_rules::{Color, Game};
-use moveweave_store::Selection;
+use moveweave_store::{GameView, Selection};
 use rayon::prelude::*;
 
 use super::{EngineError, Evaluator, GameMove};
@@ -26,6 +28,21 @@ impl EvaluatedGames {
     pub fn of_records(selection: Selection, indices: Range<usize>) -> Self {
         let games = selection.ids().par_iter().map(|&id| selection.game(id).to_game()).collect();
         Self { selection, games, indices, judged_by_engine: 0 }
+    }
+
+    /// Gives each game the notes of its dropped copies, which are among `all` the records.
+    pub fn merge_notes_of_copies(&mut self, all: &Selection) {
+        let places = self.selection.iter().enumerate().map(|(at, game)| (game.record_hash(), at));
+        let places = HashMap::from_iter(places);
+        for copy in &all.copies().dropped {
+            let [copy, kept] = [copy.number, copy.kept].map(|at| all.game(all.ids()[at as usize]));
+            if let Some(&at) =
+                places.get(&kept.record_hash()).filter(|_| copy.identity().annotation.has_notes())
+            {
+                // Stored notes are in standard form, so they can always be read.
+                _ = merge_notes(&mut self.games[at], &copy.to_game());
+            }
+        }
     }
 
     /// Has the engine judge the moves that the records do not judge, or all moves if earlier
@@ -76,6 +93,8 @@ impl EvaluatedGames {
 
     pub fn accuracy(&self, at: usize, side: Color) -> Option<f64> {
         let game = &self.games[at];
-        game.notes.as_ref()?.measurements.accuracy(game.play(), self.indices_of(at), side)
+        let first = self.judged_moves(at).next().filter(|&(index, _)| index == self.indices.start);
+        let start = first.map(|(_, judged)| judged.best_value);
+        game.notes.as_ref()?.measurements.accuracy(game.play(), self.indices_of(at), start, side)
     }
 }

@@ -60,7 +60,10 @@ pub fn complete(command: &mut EngineCommand, settings: &EngineSettings) -> Resul
         Some(model) if !model.is_file() => {
             refuse(format!("`engine_model`: there is no file {}", model.display()))
         }
-        model => Ok(arguments.extend(model.iter().flat_map(|path| ["-model".into(), path.into()]))),
+        model => {
+            arguments.extend(model.iter().flat_map(|path| ["-model".into(), path.into()]));
+            Ok(())
+        }
     }
 }
 

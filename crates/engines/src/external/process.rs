@@ -15,7 +15,7 @@ use super::command::EngineCommand;
 /// The most bytes that are read as one line. KataGo's longest answers have about 200 kB.
 const LONGEST_LINE: u64 = 4 << 20;
 const LINES_BUFFERED: usize = 64;
-const LINES_QUOTED: usize = 2;
+const LOG_LINES_QUOTED: usize = 2;
 const CHARACTERS_QUOTED: usize = 200;
 /// The time between checks for cancellation, and the time that an engine gets to quit.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
@@ -61,8 +61,10 @@ pub struct EngineProcess {
     child: Child,
     input: Option<Sender<String>>,
     output: Receiver<EngineOutput>,
-    /// The last lines of both outputs, which an error quotes.
-    last_lines: VecDeque<String>,
+    /// An error quotes the last lines of both outputs. They are kept apart, since late answers
+    /// would otherwise displace the line of the log that says why the engine stopped.
+    last_answer: Option<String>,
+    last_log_lines: VecDeque<String>,
     last_log: Instant,
 }
 
@@ -91,7 +93,8 @@ impl EngineProcess {
             child,
             input: Some(input),
             output,
-            last_lines: VecDeque::new(),
+            last_answer: None,
+            last_log_lines: VecDeque::new(),
             last_log: Instant::now(),
         })
     }
@@ -117,11 +120,13 @@ impl EngineProcess {
             }
             match self.output.recv_timeout(POLL_INTERVAL) {
                 Ok(EngineOutput::Answer(line)) => {
-                    self.remember(&line);
+                    self.last_answer = quotation(&line).or(self.last_answer.take());
                     return Ok(line);
                 }
                 Ok(EngineOutput::Log(line)) => {
-                    self.remember(&line);
+                    self.last_log_lines.extend(quotation(&line));
+                    let older = self.last_log_lines.len().saturating_sub(LOG_LINES_QUOTED);
+                    self.last_log_lines.drain(..older);
                     self.last_log = Instant::now();
                 }
                 // A process that the engine started may keep its output open.
@@ -133,19 +138,12 @@ impl EngineProcess {
 
     /// Returns an error which says that the engine did something, and quotes its last output.
     pub fn failure(&self, what: &str) -> EngineError {
-        let quoted = Vec::from_iter(self.last_lines.iter().map(|line| format!("\"{line}\"")));
+        let quoted = Vec::from_iter(self.last_answer.iter().chain(&self.last_log_lines).cloned());
         let output = match &quoted[..] {
             [] => String::new(),
             lines => format!("; its last output was {}", lines.join(" and ")),
         };
         EngineError::Failed(format!("the engine '{}' {what}{output}", self.command))
-    }
-
-    fn remember(&mut self, line: &str) {
-        if !line.is_empty() {
-            self.last_lines.push_back(line.chars().take(CHARACTERS_QUOTED).collect());
-            self.last_lines.drain(..self.last_lines.len().saturating_sub(LINES_QUOTED));
-        }
     }
 
     fn has_exited(&mut self) -> bool {
@@ -181,6 +179,11 @@ impl Drop for EngineProcess {
         _ = self.child.kill();
         _ = self.child.wait();
     }
+}
+
+/// Returns the start of a line in quotation marks, unless the line is empty.
+fn quotation(line: &str) -> Option<String> {
+    (!line.is_empty()).then(|| format!("\"{line:.CHARACTERS_QUOTED$}\""))
 }
 
 /// Starts a thread that passes on the lines of a pipe, until it ends or nobody listens.

@@ -79,7 +79,8 @@ impl EngineQuery {
         let board = position.go_board();
         let passes = play.moves.iter().rev().take_while(|&&mv| mv == go::PASS).count();
         format!(
-            "{} {:x} {} ko {:?} passes {passes} prisoners {black_prisoners} setup {} {rules} {komi}",
+            "{} {:x} {} ko {:?} passes {passes} prisoners {black_prisoners} setup {} \
+             {rules} {komi}",
             play.kind,
             PositionKey::of_stones(board).0,
             position.to_move(),

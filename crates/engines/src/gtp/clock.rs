@@ -27,7 +27,7 @@ impl PlayerClock {
         clock
     }
 
-    /// Returns a clock with Japanese byo-yomi. The engine never uses a period up, so only one counts.
+    /// Returns a clock with Japanese byo-yomi. The engine never uses a period up, so one counts.
     pub fn with_byo_yomi(main_time: Duration, period: Duration, periods: u32) -> Self {
         let period = if periods == 0 { Duration::ZERO } else { period };
         Self { is_japanese: true, ..Self::new(main_time, period, 1) }

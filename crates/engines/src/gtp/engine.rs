@@ -272,7 +272,10 @@ impl GtpEngine {
             let line = self.vertices(&it.line);
             let [wins, prior] = [it.win_rate, it.prior].map(|share| (1e4 * share).round());
             let (mv, visits) = (self.vertices(&it.line[..1]), it.visits);
-            format!("info move {mv} visits {visits} winrate {wins} prior {prior} order {order} pv {line}")
+            format!(
+                "info move {mv} visits {visits} winrate {wins} prior {prior} order {order} \
+                 pv {line}"
+            )
         });
         Ok(join(infos, " "))
     }

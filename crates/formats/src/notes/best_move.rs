@@ -1,7 +1,8 @@
 //! The note that names the engine's move, with its value and that of the move played.
 //!
 //! In PGN it is `[%best g1f3,0.41,-0.35]`, and in SGF `BEST[pd][55.1:1.3][48.2:-0.5]`. The values
-//! are written as those of `%eval`, or of `SBKV` and `SBKS`.
+//! are written as those of `%eval`, or of `SBKV` and `SBKS`. A last field `marked` says that the
+//! move's mark, such as `?`, was added with this note.
 
 use moveweave_rules::notes::{
     CommentPart, Evaluation, GameNotes, JudgedMove, MoveMeasure, Note, comment_parts,
@@ -13,6 +14,7 @@ use crate::parse::notes_of_moves;
 
 pub(super) const PGN_COMMAND: &str = "best";
 pub(super) const SGF_PROPERTY: &str = "BEST";
+const MARKED: &str = "marked";
 
 /// Judges each move of a game by its notes. A move is judged by its note on the engine's move, or
 /// else by the evaluations before and after it. The list is empty if the game has neither.
@@ -35,7 +37,7 @@ pub fn judged_moves(play: GameMoves<'_>, notes: &GameNotes) -> Vec<Option<Judged
 }
 
 /// Reads the note among those on a move from `position`, unless it names an illegal move.
-fn read(notes: &[Note], position: &Position) -> Option<JudgedMove> {
+pub(super) fn read(notes: &[Note], position: &Position) -> Option<JudgedMove> {
     let (kind, side) = (position.kind(), position.to_move());
     let (best, best_value, played_value) = match kind.size() {
         None => read_pgn(notes, kind, side)?,
@@ -49,13 +51,29 @@ fn read(notes: &[Note], position: &Position) -> Option<JudgedMove> {
     })
 }
 
-fn read_pgn(notes: &[Note], kind: GameKind, side: Color) -> Option<(Move, Evaluation, Evaluation)> {
+/// Returns the fields of the note among those on a move, or none if the move lacks it.
+fn fields(notes: &[Note]) -> Vec<&str> {
     let mut parts = notes.iter().filter_map(Note::as_comment).flat_map(comment_parts);
-    let argument = parts.find_map(|part| match part {
-        CommentPart::Command { name: PGN_COMMAND, argument } => Some(argument),
+    let of_pgn = parts.find_map(|part| match part {
+        CommentPart::Command { name: PGN_COMMAND, argument } => {
+            Some(argument.split(',').map(str::trim).collect())
+        }
         _ => None,
-    })?;
-    let mut fields = argument.split(',').map(str::trim);
+    });
+    let of_sgf = notes.iter().filter_map(Note::as_property).find(|(name, _)| *name == SGF_PROPERTY);
+    of_sgf
+        .map(|(_, values)| values.iter().map(String::as_str).collect())
+        .or(of_pgn)
+        .unwrap_or_default()
+}
+
+/// Returns whether a move's mark was added together with its note.
+pub(super) fn has_added_mark(notes: &[Note]) -> bool {
+    fields(notes).get(3) == Some(&MARKED)
+}
+
+fn read_pgn(notes: &[Note], kind: GameKind, side: Color) -> Option<(Move, Evaluation, Evaluation)> {
+    let mut fields = fields(notes).into_iter();
     let best = kind.parse_move(fields.next()?)?;
     let mut value = || match eval_command(fields.next()?)? {
         (MoveMeasure::EvalMate, 0.0) => Some(Evaluation::Mate { winner: side, moves: 0 }),
@@ -66,10 +84,7 @@ fn read_pgn(notes: &[Note], kind: GameKind, side: Color) -> Option<(Move, Evalua
 }
 
 fn read_sgf(notes: &[Note], size: u8) -> Option<(Move, Evaluation, Evaluation)> {
-    let mut properties = notes.iter().filter_map(Note::as_property);
-    let (_, [point, best, played]) = properties.find(|(name, _)| *name == SGF_PROPERTY)? else {
-        return None;
-    };
+    let [point, best, played, ..] = fields(notes)[..] else { return None };
     let point = match *point.as_bytes() {
         [] => go::PASS,
         [x, y] if [x, y].iter().all(|line| (b'a'..b'a' + size).contains(line)) => {
@@ -100,12 +115,12 @@ pub(super) fn value_text(value: Evaluation) -> String {
 }
 
 /// Returns the note on a judged move: a comment with one command in chess, and a property in Go.
-pub(super) fn note(kind: GameKind, best: Move, judged: &JudgedMove) -> Note {
-    let [best_value, played_value] = [judged.best_value, judged.played_value].map(value_text);
-    if kind.is_chess() {
-        let best = kind.move_text(best);
-        return Note::Comment(format!("[%{PGN_COMMAND} {best},{best_value},{played_value}]"));
+pub(super) fn note(kind: GameKind, best: Move, judged: &JudgedMove, adds_mark: bool) -> Note {
+    let best = if kind.is_chess() { kind.move_text(best) } else { go::sgf_text(best) };
+    let mut values = vec![best, value_text(judged.best_value), value_text(judged.played_value)];
+    values.extend(adds_mark.then(|| MARKED.into()));
+    match kind.is_chess() {
+        true => Note::Comment(format!("[%{PGN_COMMAND} {}]", values.join(","))),
+        false => Note::Property { name: SGF_PROPERTY.into(), values },
     }
-    let values = vec![go::sgf_text(best), best_value, played_value];
-    Note::Property { name: SGF_PROPERTY.into(), values }
 }

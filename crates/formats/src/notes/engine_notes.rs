@@ -49,20 +49,41 @@ pub fn add_verdicts(
         let notes = &mut tree.lines[0].nodes[node].notes;
         let stated = game.notes.as_ref().and_then(|it| it.measurements.evaluation(play, index + 1));
         if earlier == EarlierEvaluations::AreSuperseded {
+            remove_own_advice(notes, &Position::after(play.until(*index)));
             supersede(notes);
         }
         // No program gives a position of mate an evaluation.
         let is_mate = matches!(verdict.after, Evaluation::Mate { moves: 0, .. });
         let is_wanted = stated.is_none() || earlier == EarlierEvaluations::AreSuperseded;
         let after = Some(verdict.after).filter(|_| is_wanted && !is_mate);
-        add_values(notes, play.kind, after, verdict);
-        if let Some(judgement) = verdict.judged.judgement() {
+        let judgement = verdict.judged.judgement();
+        let mark = judgement.filter(|_| !notes.iter().any(is_mark_of_a_move));
+        add_values(notes, play.kind, after, verdict, mark.is_some());
+        notes.splice(..0, mark.map(|mark| judgement_mark(play.kind, mark)));
+        if let Some(judgement) = judgement {
             add_advice(&mut tree, node, play.until(*index), judgement, &verdict.best_line);
         }
     }
     game.notes = super::of_tree(&tree, play);
     add_to_tag(game, if game.kind.is_chess() { "EvaluatedBy" } else { "EVBY" }, engine, "; ");
     Ok(())
+}
+
+/// Removes the mark and the comment that an earlier verdict added, which a new one may contradict.
+fn remove_own_advice(notes: &mut Vec<Note>, position: &Position) {
+    let earlier = best_move::read(notes, position);
+    let Some((judgement, best)) = earlier.and_then(|it| it.judgement().zip(it.best)) else {
+        return;
+    };
+    let mark = best_move::has_added_mark(notes).then(|| judgement_mark(position.kind(), judgement));
+    let advice = advice_text(judgement, &position.notation(best));
+    notes.retain_mut(|note| match note {
+        Note::Comment(text) if text.contains(&advice) => {
+            *text = text.replace(&advice, "").trim().into();
+            !text.is_empty()
+        }
+        note => mark.as_ref() != Some(note),
+    });
 }
 
 /// Puts an `X` after the name of each evaluation that a new one would clash with.
@@ -97,10 +118,11 @@ fn add_values(
     kind: GameKind,
     after: Option<Evaluation>,
     verdict: &EngineVerdict,
+    adds_mark: bool,
 ) {
     let first = notes.iter().take_while(|note| note.as_nag().is_some()).count();
     let after = after.map(value_text);
-    match best_move::note(kind, verdict.best_line[0], &verdict.judged) {
+    match best_move::note(kind, verdict.best_line[0], &verdict.judged, adds_mark) {
         Note::Comment(best) => {
             let commands =
                 after.map(|value| format!("[%eval {value}] ")).unwrap_or_default() + &best;
@@ -136,7 +158,18 @@ pub fn judgement_mark(kind: GameKind, judgement: Judgement) -> Note {
     }
 }
 
-/// Marks a bad move unless it has a mark, names the better move, and adds its line if that is new.
+fn is_mark_of_a_move(note: &Note) -> bool {
+    matches!(note, Note::Nag(1..=6))
+        || matches!(note.as_property(), Some(("BM" | "DO" | "TE" | "IT", _)))
+}
+
+/// Returns a comment such as `Mistake. Nf3 was best.`
+fn advice_text(judgement: Judgement, best: &str) -> String {
+    let (initial, rest) = judgement.name().split_at(1);
+    format!("{}{rest}. {best}{WAS_BEST}", initial.to_uppercase())
+}
+
+/// Names the better move, and adds its line unless a variation starts with that move.
 fn add_advice(
     tree: &mut GameTree,
     node: usize,
@@ -146,17 +179,7 @@ fn add_advice(
 ) {
     let position = Position::after(before);
     let notes = &mut tree.lines[0].nodes[node].notes;
-    let is_mark = |note: &Note| {
-        matches!(note, Note::Nag(1..=6))
-            || matches!(note.as_property(), Some(("BM" | "DO" | "TE" | "IT", _)))
-    };
-    if !notes.iter().any(is_mark) {
-        notes.insert(0, judgement_mark(before.kind, judgement));
-    }
-
-    let (initial, rest) = judgement.name().split_at(1);
-    let best = position.notation(best_line[0]);
-    let advice = format!("{}{rest}. {best}{WAS_BEST}", initial.to_uppercase());
+    let advice = advice_text(judgement, &position.notation(best_line[0]));
     if !notes.iter().filter_map(Note::as_comment).any(|text| text.contains(&advice)) {
         let end = notes.iter().position(|note| matches!(note, Note::Variation(_)));
         notes.insert(end.unwrap_or(notes.len()), Note::Comment(advice));
@@ -173,13 +196,18 @@ fn variations(tree: &GameTree, node: usize) -> impl Iterator<Item = Vec<Move>> {
         .map(|line| tree.lines[line].nodes.iter().filter_map(|node| Some(node.played?.1)).collect())
 }
 
-/// Returns the legal part of the variation that a comment on the move at `index` calls the best.
-pub fn recorded_best_line(game: &Game, index: usize) -> Option<Vec<Move>> {
-    let tree = tree_without_root_notes(game).ok()?;
-    let node = *tree.nodes_of_moves().get(index)?;
-    let prose = Note::prose(&tree.main_line().nodes[node].notes, game.kind)?;
+/// Returns the best move at `index` with any variation that a record gives for it. The move is
+/// `best`, or else the one that a comment calls the best.
+pub fn recorded_best_line(game: &Game, index: usize, best: Option<Move>) -> Vec<Move> {
     let position = Position::after(game.play().until(index));
-    let is_named = |&mv: &Move| prose.contains(&format!(" {}{WAS_BEST}", position.notation(mv)));
-    let mut lines = variations(&tree, node).map(|line| position.legal_prefix(line));
-    lines.find(|line| line.first().is_some_and(is_named))
+    let variation = || {
+        let tree = tree_without_root_notes(game).ok()?;
+        let node = *tree.nodes_of_moves().get(index)?;
+        let prose = Note::prose(&tree.main_line().nodes[node].notes, game.kind).unwrap_or_default();
+        let is_named = |mv| prose.contains(&format!(" {}{WAS_BEST}", position.notation(mv)));
+        let is_best = |&mv: &Move| best.map_or_else(|| is_named(mv), |best| best == mv);
+        let mut lines = variations(&tree, node).map(|line| position.legal_prefix(line));
+        lines.find(|line| line.first().is_some_and(is_best))
+    };
+    variation().unwrap_or_else(|| Vec::from_iter(best))
 }

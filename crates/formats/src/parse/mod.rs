@@ -36,6 +36,7 @@ pub(crate) use self::annotated::{add_to_tag, tree_without_root_notes};
 pub use self::annotated::{game_tree, merge_notes, notes_of_moves, remove_notes};
 pub use self::format::RecordFormat;
 pub(crate) use self::overlong::OverlongRecordScanner;
+pub use self::pgn::is_unplayable_line;
 pub(crate) use self::scan::LOOKAHEAD;
 pub use self::scan::line_break;
 pub use self::sequences::is_named_as_table;

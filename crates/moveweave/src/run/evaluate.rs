@@ -12,6 +12,9 @@ use crate::options::move_indices;
 use crate::output::{DraftOutcome, RecordedCommand};
 use crate::{DefinitionOptions, Error, EvaluateOptions, EvaluateSummary, Input, Outcome};
 
+const NO_OUTPUT: &str = "\nThe games were not written. Name an output folder to get them; the \
+                         cache has every search, so that takes no time.";
+
 /// Judges every move, in the tables `moves`, `games` and `patterns`. The result folder also has the
 /// games with their evaluations, as `games.pgn` or `games.sgf`.
 ///
@@ -37,12 +40,17 @@ pub(crate) fn evaluate_with(
 ) -> Result<Outcome<EvaluateSummary>, Error> {
     options.check()?;
     let indices = move_indices(options.plies.as_deref())?;
+    let input = &input.with_pipes_saved(&[])?;
     input.run(|| {
         let (loaded, reading) = input.load_with(KeptDetail::Notes)?;
         let kind = loaded.kind();
         let network =
             input.definition(&DefinitionOptions::default().pattern(options.pattern), kind)?;
         let mut games = EvaluatedGames::of_records(loaded.selection().clone(), indices);
+        if reading.summary.repeats > 0 && !input.keep_repeats {
+            let all = Input { keep_repeats: true, sample: None, kind: Some(kind), ..input.clone() };
+            games.merge_notes_of_copies(all.load_with(KeptDetail::Notes)?.0.selection());
+        }
 
         let mut engine = None;
         if let Some(mut evaluator) = start_evaluator(input, &options.engine, kind, start_engines)? {
@@ -68,6 +76,9 @@ pub(crate) fn evaluate_with(
                 Some(_) => "no game has a move",
             };
             return Err(Error::with_warnings(problem.into(), &reading.warnings));
+        }
+        if engine.is_some() && input.result_folder.is_none() {
+            draft.presentation.say(NO_OUTPUT);
         }
         draft.file(GAME_FILES[usize::from(!kind.is_chess())], move |out| {
             games.games.iter().try_for_each(|game| out.write_all(export::record(game).as_bytes()))

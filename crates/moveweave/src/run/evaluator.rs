@@ -60,7 +60,8 @@ fn cache_path(input: &Input, options: &EngineOptions) -> Result<PathBuf, Error> 
     let folder = input.result_folder.as_deref().and_then(|folder| resolve(folder).ok());
     require(
         folder.is_none_or(|folder| !real.starts_with(folder)),
-        "the cache would lie in the result folder, which is replaced as a whole; name another file with `cache`",
+        "the cache would lie in the result folder, which is replaced as a whole; name another \
+         file with `cache`",
     )?;
     Ok(path)
 }

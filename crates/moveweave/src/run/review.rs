@@ -2,9 +2,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use moveweave_analysis::Analyses;
+use moveweave_openings::players_matching;
 use moveweave_report::features::reading::{ReadingReport, look_up_player};
 use moveweave_report::features::review::{NamedReview, study};
-use moveweave_report::words::{color_title, count, list};
+use moveweave_report::words::{color_title, count, list, text_with_start};
 use moveweave_review::{EngineBudget, PlayerReview, PreparedRepertoire, ReviewSources};
 use moveweave_rules::{GameKind, WildcardPattern};
 use moveweave_store::{KeptDetail, Selection};
@@ -48,6 +49,14 @@ pub fn review(input: &Input, options: &ReviewOptions) -> Result<Outcome<ReviewSu
             .as_deref()
             .map(|path| read_repertoire(input, path, kind, options.side, &mut reading));
         let repertoire = repertoire.transpose()?;
+        if let Some((_, side)) = repertoire {
+            let subject = format!(
+                "the repertoire is taken as {}'s, unless `side` says otherwise",
+                color_title(side)
+            );
+            games_with_side(&games, &input.player_named(&name)?, side)
+                .map_err(|it| it.after(&subject))?;
+        }
         let mut evaluator = start_evaluator(input, &options.engine, kind, &local_engines)?;
 
         let reference = reviewer.reference_for_departures(&games, &mut reading)?;
@@ -70,7 +79,9 @@ pub fn review(input: &Input, options: &ReviewOptions) -> Result<Outcome<ReviewSu
             evaluator.as_mut().map(|evaluator| EngineBudget { evaluator, nodes, positions });
         let review = PlayerReview::of(sources, engine)?;
 
-        let named = NamedReview { name: &name, review: &review };
+        let names = players_matching(games.selection(), &WildcardPattern::new(&name));
+        let name = names.first().filter(|_| names.len() == 1).copied().unwrap_or(&name);
+        let named = NamedReview { name, review: &review };
         let mut draft = draft(named);
         draft.page(named.page(provenance("review", input, options)));
         Ok(draft.finish(RecordedCommand::new("review", input, options), &reading))
@@ -141,21 +152,29 @@ fn read_repertoire(
     reading.add_second_input(of_file);
 
     let repertoire = PreparedRepertoire::of(games.selection(), true);
-    if repertoire.broken_lines > 0 {
-        let lines = count(repertoire.broken_lines, "line");
+    if repertoire.keys().len() < 2 {
+        return Err(Error::input(format!("the repertoire {} has no moves", path.display())));
+    }
+    if let Some(first) = repertoire.broken_lines.first() {
+        let lines = count(repertoire.broken_lines.len(), "line");
+        let before = Some(text_with_start(first.play())).filter(|text| !text.is_empty());
+        let place = before.map_or("at the start".into(), |line| format!("after {line}"));
         reading.warnings.push(format!(
-            "the repertoire is used only up to a move that is illegal, out of turn or set up in {lines}"
+            "in {lines}, the repertoire is used only up to a move that is illegal, out of turn or \
+             set up; the first is {place}"
         ));
     }
     let chosen = side.or(repertoire.side()).unwrap_or_else(|| repertoire.side_that_ends_lines());
     let title = color_title(chosen);
     reading.warnings.extend(match (side, repertoire.side()) {
         (None, None) => Some(format!(
-            "neither side has more choices in the repertoire, so it is taken as {title}'s; `side` says otherwise"
+            "neither side has more choices in the repertoire, so it is taken as {title}'s, unless \
+             `side` says otherwise"
         )),
-        (Some(given), Some(found)) if given != found => {
-            Some(format!("the repertoire looks like {}'s, and is taken as {title}'s", color_title(found)))
-        }
+        (Some(given), Some(found)) if given != found => Some(format!(
+            "the repertoire looks like {}'s, and is taken as {title}'s",
+            color_title(found)
+        )),
         _ => None,
     });
     Ok((repertoire, chosen))

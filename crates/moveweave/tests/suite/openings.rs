@@ -133,10 +133,12 @@ fn a_book_s_main_line_is_the_most_played() {
     let scratch = Scratch::new();
     scratch.write("in", "1. d4 d5 *\n1. d4 Nf6 *\n1. e4 e5 *\n1. e4 c5 1-0\n1. e4 c5 2. Nf3 0-1\n");
     scratch.ok(&["tree", "in", "--book", "book.pgn"]);
-    let expected = "1. e4 {3 games: White 1, draws 0, Black 1. Played in 60%. White scores 50%.} \
-                    ( 1. d4 {2 games: White 0, draws 0, Black 0. Played in 40%. \
+    let expected = "1. e4 {3 games: White 1, draws 0, Black 1. \
+                    Played in 60% of the games. White scores 50%.} \
+                    ( 1. d4 {2 games: White 0, draws 0, Black 0. Played in 40% of the games. \
                     Model game: ? – ?, undated (in #1).} ) \
-                    1... c5 {2 games: White 1, draws 0, Black 1. Played in 67%. Black scores 50%. \
+                    1... c5 {2 games: White 1, draws 0, Black 1. \
+                    Played in 67% of the games. Black scores 50%. \
                     Model game: ? – ?, undated (in #4).} *";
     assert!(scratch.read("book.pgn").replace('\n', " ").contains(expected));
     scratch.fails(&["tree", "in", "--book", "in"], 2, "would be overwritten");

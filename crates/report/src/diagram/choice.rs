@@ -68,7 +68,8 @@ impl ComparedMoves {
         }));
         html! {
             @for &(mv, _, color) in &arrows {
-                g opacity="0.7" { (chess::arrow(chess_rules::origin(mv), chess_rules::destination(mv), color)) }
+                @let (from, to) = (chess_rules::origin(mv), chess_rules::destination(mv));
+                g opacity="0.7" { (chess::arrow(from, to, color)) }
             }
             @for (index, &(mv, letter, color)) in arrows.iter().enumerate() {
                 @let (x, y) = chess::badge_centre(mv, arrows[..index].iter().map(|it| it.0));

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::MoveMeasurements;
+use super::{Evaluation, MoveMeasurements};
 use crate::{Color, GameMoves};
 
 /// Returns the accuracy, from 0 to 100, of a move that loses this much winning chance.
@@ -23,8 +23,19 @@ fn weight(chances: &[(usize, f64)]) -> f64 {
 impl MoveMeasurements {
     /// Returns a side's accuracy in the moves at `indices` that have an evaluation before and after
     /// them. It is the average of the harmonic mean and a weighted mean of those moves' accuracies.
-    pub fn accuracy(&self, play: GameMoves<'_>, indices: Range<usize>, side: Color) -> Option<f64> {
-        let chance = |plies| Some((plies, self.evaluation(play, plies)?.winning_chance(side)?));
+    /// `start` stands in for a missing evaluation before the first of the moves.
+    pub fn accuracy(
+        &self,
+        play: GameMoves<'_>,
+        indices: Range<usize>,
+        start: Option<Evaluation>,
+        side: Color,
+    ) -> Option<f64> {
+        let chance = |plies| {
+            let evaluation =
+                self.evaluation(play, plies).or(start.filter(|_| plies == indices.start));
+            Some((plies, evaluation?.winning_chance(side)?))
+        };
         let chances: Vec<_> = (indices.start..=indices.end).filter_map(chance).collect();
         let window = (chances.len().saturating_sub(1) / 10).clamp(2, 8);
 

@@ -35,6 +35,7 @@ pub use self::headers::{PgnTagName, game_at_start, read_fields};
 pub use self::source_text::{rewritten, source_text};
 pub use self::tag::opens as opens_tag;
 pub use self::untagged::{game_from_moves, game_from_movetext, tree_of_movetext};
+pub use self::variation::is_unplayable_line;
 
 pub fn starts_file(text: &[u8], is_first_line: bool) -> bool {
     if text.starts_with(b"[") {

@@ -94,6 +94,23 @@ pub fn visit(text: &[u8], start: Board, visitor: &mut impl MovetextVisitor) {
     open.iter().for_each(|_| visitor.end_variation());
 }
 
+/// Returns whether a comment looks like the remark that [`visit`] makes of moves that cannot be
+/// played: its first two words look like moves or notes, and the first is illegal on `board`.
+pub fn is_unplayable_line(comment: &str, mut board: Board) -> bool {
+    let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
+    let mut words = comment
+        .split(|c: char| c.is_whitespace() || matches!(c, '.' | '(' | ')'))
+        .filter(|word| !is_number(word));
+    let is_like_move = |word: &str| {
+        word.starts_with(char::is_alphabetic) && word.contains(|c: char| c.is_ascii_digit())
+            || word.starts_with("O-O")
+    };
+    let Some(first) = words.next().filter(|word| is_like_move(word)) else { return false };
+    let is_legal =
+        matches!(word::read(first.as_bytes(), false), Ok(Some(san)) if board.play(san).is_ok());
+    !is_legal && words.next().is_none_or(|word| is_like_move(word) || word.starts_with('$'))
+}
+
 impl OpenVariation {
     /// Visits a move or a remark. Returns `false` if the word is neither, or the move is illegal.
     fn play(

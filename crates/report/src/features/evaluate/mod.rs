@@ -114,9 +114,9 @@ fn sentences(summary: &EvaluateSummary) -> Vec<String> {
     let by_engine = summary.moves - summary.moves_from_records;
     if let Some(engine) = summary.engine.as_ref().filter(|_| by_engine > 0) {
         sentences.push(format!(
-            "{engine} judged {}. It searched {}, and the cache had {} more.",
+            "{engine} judged {}. Positions searched: {}. Positions found in the cache: {}.",
             count(by_engine, "move"),
-            count(summary.positions_searched, "position"),
+            number(summary.positions_searched),
             number(summary.positions_cached),
         ));
     }

@@ -16,6 +16,7 @@ use crate::words::{count, last_move_text, moves_text, number};
 use crate::{BoardCard, Figure};
 
 const GAMES_LINKED: usize = 3;
+const PLIES_QUOTED: usize = 5;
 /// The sides of a card's board in pixels. A whole Go board needs more room for its letters.
 const BOARD_PIXELS: usize = 200;
 const GO_BOARD_PIXELS: usize = 320;
@@ -45,7 +46,12 @@ impl PositionAdvice {
         if let Some(size) = board.kind.size() {
             [board.setup_black, board.setup_white] = turn.setup_image(board.play(), size);
             board.moves.iter_mut().for_each(|mv| *mv = turn.apply(*mv, size));
-            board.facts.komi = selection.game(mv.game).facts().komi;
+            // An engine needs the komi, the handicap and the rules to judge the position again.
+            let game = selection.game(mv.game);
+            (board.facts.komi, board.facts.handicap) = (game.facts().komi, game.facts().handicap);
+            game.tags()
+                .filter(|(name, _)| *name == "RU")
+                .for_each(|(name, it)| board.tags.push(name, it));
         }
         let played = board.moves.pop().expect("the game has the move");
         let viewer = board.play().mover(mv.index);
@@ -85,19 +91,23 @@ impl PositionAdvice {
             (None, 0) if repeated.before().has_usual_start() => {
                 format!("{played} as the first move")
             }
+            (None, _) if advice.board.kind.is_chess() && repeated.before().has_setup() => {
+                format!("{played} in a game from a set-up position")
+            }
             (None, _) => format!("{played} after {line}"),
         };
         advice.sentences.extend(words::name(lines, *example).map(|name| name + "."));
         advice
     }
 
-    /// Says how often the reference makes a repeated move, if it has the position.
-    pub fn add_reference_share(&mut self, repeated: &RepeatedMove) {
-        let unit = if repeated.lines.are_corners() { "corner" } else { "game" };
-        self.sentences.extend(repeated.reference.map(|it| {
-            let Proportion { count: same, of } = it.same_move;
-            format!("The reference plays it in {} of {}.", number(same), count(of, unit))
-        }));
+    /// Adds the sentence on how often a move is made, and how often the reference makes it.
+    pub fn add_frequency(&mut self, mut sentence: String, repeated: &RepeatedMove) {
+        if let Some(Proportion { count: same, of }) = repeated.reference.map(|it| it.same_move) {
+            let unit = if repeated.lines.are_corners() { "corner" } else { "game" };
+            sentence +=
+                &format!(" The reference plays it in {} of {}.", number(same), count(of, unit));
+        }
+        self.sentences.push(sentence);
     }
 
     /// Shows a joseki on its real board if the better move lies outside the corner.
@@ -106,12 +116,14 @@ impl PositionAdvice {
     }
 
     pub fn played_text(&self) -> String {
-        self.line_text(&[], &[self.played])
+        let is_pass = self.board.kind.is_pass(self.played);
+        if is_pass { "a pass".into() } else { self.line_text(&[], &[self.played]) }
     }
 
     /// Formats a line that starts `after` some moves from the position. A joseki's line ends where
     /// it leaves the corner.
     pub fn line_text(&self, after: &[Move], line: &[Move]) -> String {
+        let line = &line[..line.len().min(PLIES_QUOTED)];
         if let Some((corner, _)) = &self.joseki {
             let inside = line.iter().copied().take_while(|&mv| corner.may_take(mv));
             let text = moves_text(self.board.kind, inside);
@@ -133,7 +145,7 @@ impl PositionAdvice {
         let is_shown = |&mv: &Move| self.joseki.as_ref().is_none_or(|(it, _)| it.may_take(mv));
         if reply.first().is_some_and(is_shown) {
             let (played, line) = (self.played_text(), self.line_text(&[self.played], reply));
-            self.sentences.push(format!("The opponent's best answer to {played} is {line}."));
+            self.sentences.push(format!("The best answer to {played} is {line}."));
         }
     }
 

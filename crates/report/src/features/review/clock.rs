@@ -68,7 +68,8 @@ fn spending_text(NamedReview { name, review }: NamedReview<'_>) -> Option<String
     let (index, (ours, theirs)) = stretches.max_by(|a, b| spent(a.1.0).total_cmp(&spent(b.1.0)))?;
     if spent(ours) > 0.0 {
         return Some(format!(
-            "{name} thinks longest in moves {} to {}, which take {} of the starting time. The opponents use {} there.",
+            "{name} thinks longest in moves {} to {}, which take {} of the starting time. \
+             The opponents use {} there.",
             index * stretch * scale + 1,
             (index * stretch + ours.len()) * scale,
             percent(spent(ours)),
@@ -93,7 +94,8 @@ fn pressure_finding(NamedReview { name, review }: NamedReview<'_>) -> Option<Rep
     let z = short.z_above(ample);
     let caveat = if z.abs() >= LEAST_Z { "" } else { " That difference may be luck." };
     let text = format!(
-        "With under {} of the time left, {} of the moves of {name} in undecided positions are costly, against {} with more time.{caveat}",
+        "With under {} of the time left, {} of the moves of {name} in undecided positions are \
+         costly, against {} with more time.{caveat}",
         percent(TIME_LEFT_BANDS[FIRST_SHORT_BAND - 1]),
         percent(short.value()),
         percent(ample.value())
@@ -119,7 +121,8 @@ fn time_left_figure(NamedReview { name, review }: NamedReview<'_>) -> Figure {
                 series("Opponents", 1, &review.clock.opponents).dashed(),
             ],
         );
-    let caption = "Each line is the mean share of the starting time that is left, in the games that last so long.";
+    let caption = "Each line is the mean share of the starting time that is left, in the games \
+                   that last so long.";
     Figure::plot("time-left", "Where the time goes", caption, plot)
 }
 

@@ -9,7 +9,7 @@ use moveweave_rules::notes::Judgement;
 use super::NamedReview;
 use super::advice::{PositionAdvice, gallery, loss_text};
 use crate::features::evaluate::budget_text;
-use crate::words::{color_title, count, number, percent};
+use crate::words::{color_title, count, number, number_or_none, percent};
 use crate::{PageSection, ReportFinding, TextTable};
 
 const SHOWN: usize = 6;
@@ -67,36 +67,30 @@ fn method(review: &PlayerReview) -> Option<String> {
 }
 
 fn findings(NamedReview { name, review }: NamedReview<'_>) -> Vec<ReportFinding> {
-    let (chance, points) = MoveLoss::OF_A_BAD_HABIT;
-    let least = loss_text(MoveLoss {
-        chance: Some(chance),
-        points: review.selection.kind().size().map(|_| points),
-    });
-    let bad = review.habits.iter().filter(|habit| habit.verdict.is_some()).count();
-    let (judged, found) =
-        (count(review.habits_judged, "habit"), count(review.habits_found, "habit"));
-
+    let found = count(review.habits_found, "habit");
     let mut texts =
         Vec::from_iter(review.habits.first().map(|first| first_habit_text(review, first)));
     if review.habits_found == 0 {
-        texts.push(format!("{name} has no habits yet: no move was made in one position in {FEWEST_GAMES_OF_A_HABIT} games."));
-    } else if bad > 0 {
         texts.push(format!(
-            "Of the {judged} judged, {} {} {least} or more.",
-            number(bad),
-            if bad == 1 { "loses" } else { "lose" }
+            "{name} has no habits yet: no move was made in one position in \
+             {FEWEST_GAMES_OF_A_HABIT} games."
         ));
     } else if review.habits_judged > 0 {
-        texts.push(format!("Of the {judged} judged, none loses {least} or more."));
+        let bad = review.habits.iter().filter(|habit| habit.verdict.is_some()).count();
+        let least = loss_text(review.threshold(MoveLoss::OF_A_BAD_HABIT));
+        let (judged, verb) =
+            (count(review.habits_judged, "judged habit"), if bad > 1 { "lose" } else { "loses" });
+        texts.push(format!("Of {judged}, {} {verb} {least} or more.", number_or_none(bad)));
     } else if !review.has_reference {
         texts.push(format!(
             "{name} has {found}, but the games have no evaluations. To learn which habits are bad, \
-             run the command review with an engine, or give stronger players' games as a reference."
+             give 'moveweave review' an --engine, or stronger players' games as a --reference."
         ));
     } else if review.habits.is_empty() {
-        let rare = percent(RAREST_USUAL_SHARE);
+        let rare = 100.0 * RAREST_USUAL_SHARE;
         texts.push(format!(
-            "Of {found}, none is clearly rare in the reference, where rare is under {rare}."
+            "Of {found}, none is clearly one that the reference plays in under {rare:.0}% of its \
+             games."
         ));
     }
     texts
@@ -122,7 +116,8 @@ fn first_habit_text(review: &PlayerReview, habit: &Habit) -> String {
             let share = percent(habit.repeated.reference.map_or(0.0, |it| it.same_move.value()));
             let better = better.map(|it| format!(", and prefers {it}")).unwrap_or_default();
             format!(
-                "The most unusual habit is {}, in {games}. The reference plays it in {share} of its games{better}.",
+                "The most unusual habit is {}, in {games}. The reference plays it in {share} of \
+                 its games{better}.",
                 advice.title
             )
         }
@@ -147,28 +142,25 @@ fn frequency_text(review: &PlayerReview, repeated: &RepeatedMove) -> String {
 
 pub(super) fn advice(review: &PlayerReview, habit: &Habit) -> PositionAdvice {
     let mut advice = PositionAdvice::of_repeated(&habit.repeated, true);
-    advice.sentences.push(frequency_text(review, &habit.repeated));
-    advice.add_reference_share(&habit.repeated);
-    let better = habit.better_line();
     let mut introduction = habit.repeated.reference.map_or_else(String::new, |it| {
         format!("The reference's main move, with {}, is", percent(it.main_move.1.value()))
     });
-    let Some(verdict) = &habit.verdict else {
-        advice.add_lines(&introduction, better, &[]);
-        return advice;
-    };
-
-    let boards = match verdict.boards {
-        _ if !habit.is_joseki() => "each time".into(),
-        boards => format!("on a typical one of {}", count(boards, "real board")),
-    };
-    advice.sentences.push(format!("It loses {} {boards}.", loss_text(verdict.loss)));
-    advice.mark = verdict.loss.chance.and_then(Judgement::of_loss).or(Some(Judgement::Inaccuracy));
-    if let Some(&best) = verdict.best_line.first() {
-        introduction = "Better is".into();
-        advice.show_whole_board_for(best);
+    if let Some(verdict) = &habit.verdict {
+        let boards = match verdict.boards {
+            _ if !habit.is_joseki() => " each time".into(),
+            boards => format!(", judged on the whole board in {}", count(boards, "game")),
+        };
+        advice.sentences.push(format!("It loses {}{boards}.", loss_text(verdict.loss)));
+        advice.mark =
+            verdict.loss.chance.and_then(Judgement::of_loss).or(Some(Judgement::Inaccuracy));
+        if let Some(&best) = verdict.best_line.first() {
+            introduction = "Better is".into();
+            advice.show_whole_board_for(best);
+        }
     }
-    advice.add_lines(&introduction, better, &verdict.reply);
+    let reply = habit.verdict.as_ref().map_or(&[][..], |verdict| &verdict.reply);
+    advice.add_lines(&introduction, habit.better_line(), reply);
+    advice.add_frequency(frequency_text(review, &habit.repeated), &habit.repeated);
     advice
 }
 

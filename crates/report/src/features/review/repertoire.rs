@@ -6,7 +6,9 @@ use moveweave_rules::GameKind;
 use super::NamedReview;
 use super::advice::{PositionAdvice, gallery};
 use crate::plot::{Plot, PlotAxis, PlotSeries};
-use crate::words::{color_title, count, joined, move_number, number, percent};
+use crate::words::{
+    color_title, count, joined, list, move_number, number, number_or_none, percent,
+};
 use crate::{Figure, PageSection, ReportFinding, TextTable};
 
 const SHOWN: usize = 4;
@@ -21,27 +23,17 @@ pub(super) fn section(NamedReview { name, review }: NamedReview<'_>) -> PageSect
     let lapses = Vec::from_iter(check.lapses.iter().take(SHOWN).map(lapse_advice));
     let gaps = Vec::from_iter(check.gaps.iter().take(SHOWN).map(gap_advice));
 
-    let games = format!("{} as {}", count(check.games, "game"), color_title(check.side));
-    let most_often = |advice: &[PositionAdvice]| {
-        advice.first().map(|it| format!(", most often with {}", it.title)).unwrap_or_default()
+    let games = format!("Of {} as {}", count(check.games, "game"), color_title(check.side));
+    let commonest = |advice: &[PositionAdvice]| {
+        advice.first().map(|it| format!(" The commonest is {}.", it.title)).unwrap_or_default()
     };
-    let (forgot, lacked) =
-        (number(check.games_with_a_lapse()), count(check.games_with_a_gap(), "game"));
+    let [with_lapse, with_gap] =
+        [check.games_with_a_lapse(), check.games_with_a_gap()].map(number_or_none);
+    let lapse = format!("{games}, {with_lapse} had a move of {name} that left the repertoire.");
+    let gap = format!("{games}, {with_gap} had a move of the opponent that the repertoire lacks.");
     let findings = [
-        (
-            "lapses",
-            Some(format!(
-                "{name} left the repertoire in {forgot} of {games}{}.",
-                most_often(&lapses)
-            )),
-        ),
-        (
-            "gaps",
-            Some(format!(
-                "In {lacked} an opponent played a move that it lacks{}.",
-                most_often(&gaps)
-            )),
-        ),
+        ("lapses", Some(lapse + &commonest(&lapses))),
+        ("gaps", Some(gap + &commonest(&gaps))),
         ("coverage", coverage_text(kind, check, review.has_reference)),
     ];
     for (figure, text) in findings {
@@ -64,21 +56,18 @@ pub(super) fn section(NamedReview { name, review }: NamedReview<'_>) -> PageSect
 }
 
 fn whose_games(has_reference: bool) -> &'static str {
-    if has_reference { "the reference's games" } else { "the games against these opponents" }
+    if has_reference { "the reference's games" } else { "games against these opponents" }
 }
 
 fn coverage_text(kind: GameKind, check: &RepertoireCheck, has_reference: bool) -> Option<String> {
-    check.coverage.first()?;
-    let [(first_share, first), (later_share, later)] = COVERAGE_PLIES.map(|ply| {
-        (
-            percent(check.coverage.get(ply - 1).copied().unwrap_or(0.0)),
-            move_number(kind, ply as u64),
-        )
+    let mut plies = Vec::from(COVERAGE_PLIES.map(|ply| ply.min(check.coverage.len())));
+    plies.dedup_by_key(|ply| move_number(kind, *ply as u64));
+    let stretches = plies.into_iter().map(|ply| {
+        let share = percent(*check.coverage.get(ply.checked_sub(1)?)?);
+        Some(format!("{share} to move {}", move_number(kind, ply as u64)))
     });
-    Some(format!(
-        "If it is followed, the repertoire covers {first_share} of {} to move {first}, and {later_share} to move {later}.",
-        whose_games(has_reference)
-    ))
+    let stretches = list(&stretches.collect::<Option<Vec<_>>>()?);
+    Some(format!("Of {}, the repertoire would cover {stretches}.", whose_games(has_reference)))
 }
 
 fn coverage_figure(kind: GameKind, check: &RepertoireCheck, has_reference: bool) -> Figure {
@@ -91,7 +80,8 @@ fn coverage_figure(kind: GameKind, check: &RepertoireCheck, has_reference: bool)
     )
     .with([PlotSeries::line("Coverage", 0, points)]);
     let caption = format!(
-        "The line is the share of {} that are still in the repertoire, if the player always makes its main move.",
+        "The line is the share of {} that are still in the repertoire, if the player always \
+         makes its main move.",
         whose_games(has_reference)
     );
     Figure::plot("coverage", "How far the repertoire reaches", caption, plot)
@@ -101,8 +91,7 @@ fn described(repeated: &RepeatedMove, is_own: bool) -> PositionAdvice {
     let mut advice = PositionAdvice::of_repeated(repeated, is_own);
     let (games, chances) = (number(repeated.games()), count(repeated.chances, "game"));
     let who = if is_own { "Played" } else { "Opponents played it" };
-    advice.sentences.push(format!("{who} in {games} of {chances} with this position."));
-    advice.add_reference_share(repeated);
+    advice.add_frequency(format!("{who} in {games} of {chances} with this position."), repeated);
     advice
 }
 

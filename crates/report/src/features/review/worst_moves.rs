@@ -5,18 +5,14 @@ use moveweave_rules::go::BoardSymmetry;
 
 use super::NamedReview;
 use super::advice::{PositionAdvice, gallery, loss_text};
-use crate::words::{color_title, count, game_title, number};
+use crate::words::{color_title, count, game_title, number_or_none};
 use crate::{PageSection, ReportFinding};
 
 const SHOWN: usize = 2;
 
 /// Formats the least loss of a costly move in these games.
 pub(super) fn threshold_text(review: &PlayerReview) -> String {
-    let (chance, points) = MoveLoss::OF_A_COSTLY_MOVE;
-    loss_text(MoveLoss {
-        chance: Some(chance),
-        points: review.selection.kind().size().map(|_| points),
-    })
+    loss_text(review.threshold(MoveLoss::OF_A_COSTLY_MOVE))
 }
 
 pub(super) fn section(NamedReview { name, review }: NamedReview<'_>) -> PageSection {
@@ -24,13 +20,10 @@ pub(super) fn section(NamedReview { name, review }: NamedReview<'_>) -> PageSect
     if review.judged.moves() == 0 {
         return section;
     }
-    let text = format!(
-        "In the {} judged, {name} lost {} or more with {} of {}.",
-        count(review.judged.games(), "game"),
-        threshold_text(review),
-        number(review.judged.costly().len()),
-        count(review.judged.moves(), "move"),
-    );
+    let (moves, games) =
+        (count(review.judged.moves(), "move"), count(review.judged.games(), "game"));
+    let (costly, least) = (number_or_none(review.judged.costly().len()), threshold_text(review));
+    let text = format!("Of {moves} that {name} made in {games}, {costly} lost {least} or more.");
     section.findings.push(ReportFinding::new(text).with_own_headline().shown_in("costly-moves"));
 
     let advice = Vec::from_iter(review.worst_moves.iter().take(SHOWN).map(|it| advice(review, it)));

@@ -6,7 +6,7 @@ use moveweave_numerics::tree::PrefixTree;
 use moveweave_openings::{BookEntry, BookTraversalEvent, Lines, MainLineFirstOrLast, scoring_side};
 use moveweave_rules::{Color, GameKind, GameMoves, Position, WinDrawCounts};
 
-use crate::lines::count_of;
+use crate::lines::{count_of, unit};
 use crate::words::{color_title, count, game_source, game_title, joined, percent, safe_comment};
 
 /// The start of a book's title, which tells a book from a file of games.
@@ -86,7 +86,7 @@ fn comment(lines: &Lines, entry: &BookEntry) -> String {
     let WinDrawCounts { games, white_wins, draws, black_wins } = entry.results;
     let games = count_of(lines.line_kind(), games);
     let mut text = format!("{games}: White {white_wins}, draws {draws}, Black {black_wins}.");
-    text += &format!(" Played in {}", percent(entry.share));
+    text += &format!(" Played in {} of the {}s", percent(entry.share), unit(lines.line_kind()));
     text += &match entry.years {
         Some([first, last]) if first < last => format!(", from {first} to {last}."),
         Some([year, _]) => format!(", in {year}."),
