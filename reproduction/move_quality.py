@@ -40,7 +40,8 @@ STUDY = Study(
     f" novelties of the masters up to ply {DEEPEST} and the year {LAST_YEAR}, at {NODES:,} nodes,"
     f" with the loss cut off at {LARGEST_LOSS}. r is a partial correlation, and its ± is a standard"
     " error over the patterns, or over the players of the novelties. A test fails only if it rules"
-    " out an r of the planted size.",
+    " out an r of the planted size. At one visit, a loss also reflects how well KataGo's small"
+    " network knows a shape.",
 )
 
 
