@@ -364,6 +364,9 @@ def test_a_repertoire_that_cannot_be_used_is_an_error():
     ("variation", "place"),
     [
         ("2. Nf3 d5 3. Nc4 Bg4", "after 1.e4 c6 2.Nf3 d5"),
+        ("2. Nf3 d5 3. Nc4 {a quiet move} Bg4", "after 1.e4 c6 2.Nf3 d5"),
+        ("2. Nf3 d5 3. Nc += Bg4", "after 1.e4 c6 2.Nf3 d5"),
+        ("2. Nf3 0-0", "after 1.e4 c6 2.Nf3"),
         ("2. Nf3 d9", "after 1.e4 c6 2.Nf3"),
         ("2. Nf4 d5", "after 1.e4 c6"),
         ("2. Nf3 d5 {Bg4 comes next}", None),

@@ -3,7 +3,7 @@
 Each takes a `Client`, and returns exactly what the function of the same name returns in one
 process. The client and the workers must see the files under the same paths. A file is never split,
 so give many, or import one huge file first. `evaluate` is the exception, as only its engines run on
-the workers. Besides the usual options, the commands take:
+the workers, and it has no `parts`. Besides the usual options, the commands take:
 
     parts: How many pieces the work is cut into. More pieces need less memory each. By default there
         are two for each thread of the cluster, and one for each 256 MiB of input if that is more.

@@ -33,7 +33,7 @@ pub struct ClockUse {
     pub by_speed: BTreeMap<Option<GameSpeed>, ResultsOnTime>,
     /// The clocks at each of the player's moves, from the first.
     pub own: Vec<ClockAtMove>,
-    /// The same for the opponents in those games.
+    /// The clocks at each of the opponents' moves in the player's games, from the first.
     pub opponents: Vec<ClockAtMove>,
     /// The costly moves among those judged in undecided positions, for each of the
     /// [`TIME_LEFT_BANDS`].

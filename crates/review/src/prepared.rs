@@ -6,10 +6,11 @@ use moveweave_rules::notes::{GameTree, Note};
 use moveweave_rules::{CanonicalPosition, Color, Game, GameMoves, Move, Position, PositionKey};
 use moveweave_store::Selection;
 
+/// Go positions that mirror each other are the same in a repertoire, as they are in a review.
+const FOLD: bool = true;
+
 pub struct PreparedRepertoire {
     positions: HashMap<PositionKey, PreparedPosition>,
-    /// Whether Go positions that mirror each other are the same.
-    fold: bool,
     /// The lines that are cut short, each up to the move that cannot be played in turn.
     pub broken_lines: Vec<Game>,
 }
@@ -29,8 +30,8 @@ impl PreparedPosition {
 
 impl PreparedRepertoire {
     /// Merges the games of a selection, which must have their notes.
-    pub fn of(games: &Selection, fold: bool) -> Self {
-        let mut repertoire = Self { positions: HashMap::default(), fold, broken_lines: Vec::new() };
+    pub fn of(games: &Selection) -> Self {
+        let mut repertoire = Self { positions: HashMap::default(), broken_lines: Vec::new() };
         for game in games.iter().map(|game| game.to_game()) {
             let tree = game_tree(&game).unwrap_or_else(|_| GameTree::of_moves(game.play()));
             repertoire.add_tree(&tree, game.play());
@@ -79,7 +80,7 @@ impl PreparedRepertoire {
     }
 
     fn add_position(&mut self, play: GameMoves<'_>, next: Option<Move>) {
-        let position = CanonicalPosition::after(play, self.fold);
+        let position = CanonicalPosition::after(play, FOLD);
         let new = || PreparedPosition { line: Game::of(play), moves: Vec::new() };
         let moves = &mut self.positions.entry(position.key).or_insert_with(new).moves;
         let common = next.map(|mv| position.to_common.common_move(play.kind, mv));
@@ -99,10 +100,9 @@ impl PreparedRepertoire {
     /// has both positions.
     pub(crate) fn after(&self, key: PositionKey, common_move: Move) -> Option<PositionKey> {
         let play = self.positions.get(&key)?.line.play();
-        let mv =
-            CanonicalPosition::after(play, self.fold).to_common.own_move(play.kind, common_move);
+        let mv = CanonicalPosition::after(play, FOLD).to_common.own_move(play.kind, common_move);
         let moves = &[play.moves, &[mv]].concat();
-        let next = CanonicalPosition::after(GameMoves { moves, ..play }, self.fold).key;
+        let next = CanonicalPosition::after(GameMoves { moves, ..play }, FOLD).key;
         self.positions.contains_key(&next).then_some(next)
     }
 

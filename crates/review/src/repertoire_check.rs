@@ -12,7 +12,6 @@ use crate::{PreparedRepertoire, RepeatedMove};
 #[derive(Debug, Clone)]
 pub struct RepertoireCheck {
     pub side: Color,
-    pub positions: usize,
     /// The number of the player's games with the repertoire's side.
     pub games: usize,
     /// The player's moves that the repertoire does not have, the commonest first.
@@ -57,7 +56,6 @@ impl RepertoireCheck {
         let gaps = unprepared(WhoseMoves::Opponent);
         Self {
             side,
-            positions: repertoire.keys().len(),
             games: own.sides.len(),
             lapses: lapses.collect(),
             gaps: gaps.filter(|it| repertoire.after(it.key, it.common_move).is_none()).collect(),

@@ -42,7 +42,7 @@ impl EngineSettings {
     }
 }
 
-/// What tells one engine's evaluations from another's.
+/// The name and the hash by which the cache tells one engine from another.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EngineIdentity {
     /// The name that the engine gives itself, such as `Stockfish 15.1`.

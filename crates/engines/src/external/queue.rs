@@ -1,4 +1,4 @@
-//! A list of positions to search, and the interfaces of those who search it.
+//! A list of positions to search, and the traits of the engines that search it.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::Sender;

@@ -27,7 +27,8 @@ impl PlayerClock {
         clock
     }
 
-    /// Returns a clock with Japanese byo-yomi. The engine never uses a period up, so one counts.
+    /// Returns a clock with Japanese byo-yomi. The engine always moves within one period, so the
+    /// clock does not count the periods.
     pub fn with_byo_yomi(main_time: Duration, period: Duration, periods: u32) -> Self {
         let period = if periods == 0 { Duration::ZERO } else { period };
         Self { is_japanese: true, ..Self::new(main_time, period, 1) }

@@ -260,7 +260,7 @@ impl GtpEngine {
         done()
     }
 
-    /// Answers with one line in Leela Zero's form. The interval between lines is thus of no use.
+    /// Answers `lz-analyze` with a single line of moves, and so ignores the interval between lines.
     fn analyze(&mut self, arguments: &[&str]) -> CommandResult {
         let named = color(arguments, 0).ok();
         let is_interval = |word: &&str| *word == "interval" || word.parse::<u32>().is_ok();

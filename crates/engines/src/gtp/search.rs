@@ -40,7 +40,7 @@ impl PlayoutWinCount {
     }
 }
 
-/// What a search has found about one move.
+/// One move's line, playouts and win rate after a search.
 pub struct AnalysedMove {
     /// The move and the replies with the most playouts.
     pub line: Vec<Move>,

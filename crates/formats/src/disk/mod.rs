@@ -14,7 +14,7 @@ pub use staging::StagingFolder;
 pub const SUMMARY: &str = "summary.json";
 /// The file in a result folder that shows whether anything there has been changed.
 pub const CHECKSUMS: &str = ".checksums.json";
-/// The files of a `clean` folder that hold its games.
+/// The files that hold the games in a result folder of `clean` or `evaluate`.
 pub const GAME_FILES: [&str; 2] = ["games.pgn", "games.sgf"];
 /// The most bytes that are read of a summary, which is far more than its list of inputs takes.
 const MAX_SUMMARY_BYTES: u64 = 256 << 20;

@@ -151,7 +151,7 @@ fn read_repertoire(
         file.load_with(KeptDetail::Notes).map_err(|it| it.after("the repertoire"))?;
     reading.add_second_input(of_file);
 
-    let repertoire = PreparedRepertoire::of(games.selection(), true);
+    let repertoire = PreparedRepertoire::of(games.selection());
     if repertoire.keys().len() < 2 {
         return Err(Error::input(format!("the repertoire {} has no moves", path.display())));
     }

@@ -26,15 +26,6 @@ impl Judgement {
         }
     }
 
-    /// Returns the symbol that follows such a move, as in `Nf3?!`.
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Inaccuracy => "?!",
-            Self::Mistake => "?",
-            Self::Blunder => "??",
-        }
-    }
-
     pub fn of_loss(loss: f64) -> Option<Self> {
         Self::ALL.iter().copied().rfind(|judgement| loss >= judgement.least_loss())
     }

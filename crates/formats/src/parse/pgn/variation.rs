@@ -95,20 +95,27 @@ pub fn visit(text: &[u8], start: Board, visitor: &mut impl MovetextVisitor) {
 }
 
 /// Returns whether a comment looks like the remark that [`visit`] makes of moves that cannot be
-/// played: its first two words look like moves or notes, and the first is illegal on `board`.
+/// played. Such a remark starts with a move that is illegal on `board`, and no prose follows that
+/// move except in brackets.
 pub fn is_unplayable_line(comment: &str, mut board: Board) -> bool {
+    let moves = comment.trim_start_matches('(').split('(').next().unwrap_or_default();
     let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
-    let mut words = comment
-        .split(|c: char| c.is_whitespace() || matches!(c, '.' | '(' | ')'))
+    let is_numbered = moves.split_once('.').is_some_and(|(start, _)| is_number(start.trim()));
+    let mut words = moves
+        .split(|c: char| c.is_whitespace() || matches!(c, '.' | ',' | ')'))
         .filter(|word| !is_number(word));
-    let is_like_move = |word: &str| {
+    let is_like_move = |word: &&str| {
         word.starts_with(char::is_alphabetic) && word.contains(|c: char| c.is_ascii_digit())
             || word.starts_with("O-O")
+            || word.starts_with("0-0")
     };
-    let Some(first) = words.next().filter(|word| is_like_move(word)) else { return false };
+    let Some(first) = words.next().filter(|word| is_numbered || is_like_move(word)) else {
+        return false;
+    };
     let is_legal =
         matches!(word::read(first.as_bytes(), false), Ok(Some(san)) if board.play(san).is_ok());
-    !is_legal && words.next().is_none_or(|word| is_like_move(word) || word.starts_with('$'))
+    let is_prose = |word: &str| word.len() > 1 && word.chars().all(char::is_alphabetic);
+    !is_legal && !words.next().is_some_and(is_prose)
 }
 
 impl OpenVariation {

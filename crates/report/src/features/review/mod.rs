@@ -119,7 +119,7 @@ impl NamedReview<'_> {
         let mut section =
             PageSection::new("player", format!("The review of {}", self.name), Vec::new());
         let mut parts = self.sections();
-        // That no habit could be judged is too little to open a report with.
+        // A report does not open with the finding that no habit was judged, so it becomes a note.
         if self.review.habits.is_empty() && self.review.habits_judged == 0 {
             for finding in std::mem::take(&mut parts[0].findings) {
                 parts[0].note(finding.text);
