@@ -3,11 +3,17 @@
 use std::sync::Arc;
 
 use moveweave_network::communities::{Community, LabelledCommunity, TacticsSumsPerNode};
-use moveweave_network::{Network, NetworkDefinition, NetworkDistributions, SurferSettings};
+use moveweave_network::{
+    LeadingPatterns, Network, NetworkDefinition, NetworkDistributions, SurferSettings,
+};
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::{LazyValue, LruCache, Selection};
 
 use crate::{AnalysisError, MatrixAnalyses};
+
+/// The most games that are replayed to label the communities of the leading patterns. Those
+/// patterns are common, so more games would hardly change a label.
+const GAMES_FOR_LABELS: usize = 1000;
 
 pub struct NetworkAnalyses {
     counts: Arc<Network>,
@@ -64,6 +70,23 @@ impl NetworkAnalyses {
             .profiles
             .get_or_try(&(), || TacticsSumsPerNode::count(self.definition(), selection, progress));
         counted.map(Some)
+    }
+
+    /// Returns the `most` patterns with the highest PageRank, for a map of the network.
+    pub fn leading_patterns(
+        &self,
+        surfer: &SurferSettings,
+        most: usize,
+        seed: u64,
+        progress: &Progress,
+    ) -> Result<LeadingPatterns, AnalysisError> {
+        let pagerank = &self.matrix(surfer)?.rankings(progress)?.pagerank;
+        let profiles = self.selection.as_ref().map(|games| {
+            let step = games.len().div_ceil(GAMES_FOR_LABELS).max(1);
+            let sample = games.subset(games.ids().iter().copied().step_by(step).collect());
+            TacticsSumsPerNode::count(self.definition(), &sample, progress)
+        });
+        Ok(LeadingPatterns::of(&self.counts, pagerank, most, profiles.transpose()?.as_ref(), seed))
     }
 
     /// Numbers and names some communities of this network.

@@ -6,7 +6,10 @@ use moveweave_analysis::Analyses;
 use moveweave_engines::predict::PredictorModel;
 use moveweave_network::{NetworkDefinition, SurferSettings};
 use moveweave_progress::Progress;
+use moveweave_review::PreparedRepertoire;
 use moveweave_rules::names::PlayerAliases;
+
+use crate::LiveEngine;
 
 /// A function that reads some games, or returns an error message.
 pub type ReadGames = Box<dyn Fn(&Progress) -> Result<Arc<Analyses>, String> + Send + Sync>;
@@ -31,4 +34,8 @@ pub struct ExplorerConfig {
     pub novelty_depth: usize,
     /// A move predictor for the same kind of game.
     pub model: Option<Arc<PredictorModel>>,
+    /// The repertoire whose moves are marked among the openings.
+    pub repertoire: Option<PreparedRepertoire>,
+    /// The only engine that the pages can use. No request can name or start another.
+    pub engine: Option<LiveEngine>,
 }

@@ -24,9 +24,13 @@ named_enum! {
 #[derive(Clone, PartialEq)]
 pub struct GameFilter {
     conditions: Vec<Condition>,
-    /// For each colour that the player may have, the condition that selects their games with it.
+    /// For each colour, the condition that selects the player's games with it.
     player_conditions: Vec<(Color, Condition)>,
+    /// The only colour that the player may have.
+    color: Option<Color>,
     outcome: Option<GameOutcomeFilter>,
+    /// Whether Black means the side that played first in a corner, as it does on a joseki's board.
+    is_for_corners: bool,
 }
 
 impl GameFilter {
@@ -40,7 +44,10 @@ impl GameFilter {
             }
         }
         for text in query.texts("where") {
-            conditions.push(condition(config, "where", text)?);
+            conditions.push(condition(config, "where", text).map_err(|error| {
+                let usable = query.texts("where").filter(|it| condition(config, "", it).is_ok());
+                error.with_usable(usable.map(String::from).collect())
+            })?);
         }
 
         let player_conditions = read_player(config, query)?;
@@ -51,7 +58,23 @@ impl GameFilter {
             let problem = "a win or a loss is a player's, so name one";
             return Err(ApiError::bad_parameter("result", problem));
         }
-        Ok(Self { conditions, player_conditions, outcome })
+        let color = query.get("color")?;
+        if color.is_some() && player_conditions.is_empty() {
+            let problem = "this is the colour of a player, so name one";
+            return Err(ApiError::bad_parameter("color", problem));
+        }
+        Ok(Self { conditions, player_conditions, color, outcome, is_for_corners: false })
+    }
+
+    /// Makes the filter's colours those of a corner's board.
+    pub fn for_corners(self) -> Self {
+        let names_a_winner =
+            matches!(self.outcome, Some(GameOutcomeFilter::Black | GameOutcomeFilter::White));
+        Self { is_for_corners: names_a_winner || self.color.is_some(), ..self }
+    }
+
+    pub fn keeps_all(&self) -> bool {
+        self.conditions.is_empty() && self.player_conditions.is_empty() && self.outcome.is_none()
     }
 
     pub fn replays_games(&self) -> bool {
@@ -59,11 +82,39 @@ impl GameFilter {
     }
 
     pub fn apply(&self, all: &Selection, progress: &Progress) -> Result<FilteredGames, Cancelled> {
+        let plain = self.apply_to_games(all, progress)?;
+        if !self.is_for_corners {
+            return Ok(plain);
+        }
+        let swapped = self.with_colors_swapped().apply_to_games(all, progress)?;
+        Ok(FilteredGames {
+            games: plain.games.union(&swapped.games),
+            by_color: [plain.by_color, swapped.by_color].concat(),
+            by_first_in_corner: Some([plain.games, swapped.games]),
+        })
+    }
+
+    fn with_colors_swapped(&self) -> Self {
+        let outcome = self.outcome.map(|outcome| match outcome {
+            GameOutcomeFilter::Black => GameOutcomeFilter::White,
+            GameOutcomeFilter::White => GameOutcomeFilter::Black,
+            other => other,
+        });
+        Self { color: self.color.map(|color| !color), outcome, ..self.clone() }
+    }
+
+    fn apply_to_games(
+        &self,
+        all: &Selection,
+        progress: &Progress,
+    ) -> Result<FilteredGames, Cancelled> {
         let mut by_color = Vec::new();
         for (color, has_color) in &self.player_conditions {
-            let conditions = [std::slice::from_ref(has_color), &self.conditions].concat();
-            let games = all.matching_unless_cancelled(&conditions, progress)?;
-            by_color.push((*color, self.with_outcome(games, Some(*color))));
+            if self.color.is_none_or(|only| only == *color) {
+                let conditions = [std::slice::from_ref(has_color), &self.conditions].concat();
+                let games = all.matching_unless_cancelled(&conditions, progress)?;
+                by_color.push((*color, self.with_outcome(games, Some(*color))));
+            }
         }
         let of_player = by_color.iter().map(|(_, games)| games.clone());
         let games = match of_player.reduce(|white, black| white.union(&black)) {
@@ -72,7 +123,7 @@ impl GameFilter {
                 self.with_outcome(all.matching_unless_cancelled(&self.conditions, progress)?, None)
             }
         };
-        Ok(FilteredGames { games, by_color })
+        Ok(FilteredGames { games, by_color, by_first_in_corner: None })
     }
 
     /// Returns the games that have the filter's result, for a player of this colour.
@@ -96,19 +147,13 @@ impl GameOutcomeFilter {
     }
 }
 
-/// Returns a condition for each colour of the player: both, unless `color` names one.
+/// Returns a condition for each colour of the player, if the filter has one.
 fn read_player(
     config: &ExplorerConfig,
     query: &QueryParams,
 ) -> Result<Vec<(Color, Condition)>, ApiError> {
-    let color: Option<Color> = query.get("color")?;
-    let Some(name) = query.text("player") else {
-        let problem = "this is the colour of a player, so name one";
-        return color.map_or(Ok(Vec::new()), |_| Err(ApiError::bad_parameter("color", problem)));
-    };
-
-    let colors = Color::ALL.iter().filter(|&&each| color.is_none_or(|only| each == only));
-    let player_conditions = colors.map(|&color| {
+    let Some(name) = query.text("player") else { return Ok(Vec::new()) };
+    let player_conditions = Color::ALL.iter().map(|&color| {
         let has_color = Condition::with_one_value(color.name(), name)
             .map_err(|problem| ApiError::bad_parameter("player", problem))?;
         Ok((color, has_color.following(&config.aliases)))
@@ -121,7 +166,5 @@ fn condition(config: &ExplorerConfig, parameter: &str, text: &str) -> Result<Con
         condition.require_suited_to(config.games.kind())?;
         Ok(condition.following(&config.aliases))
     });
-    let may_be_a_range = parameter != "where" && text.contains('-') && !text.contains("..");
-    let hint = if may_be_a_range { "; a range is written LOW..HIGH" } else { "" };
-    suited.map_err(|problem| ApiError::bad_parameter(parameter, problem + hint))
+    suited.map_err(|problem| ApiError::bad_parameter(parameter, problem))
 }

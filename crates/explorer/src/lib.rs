@@ -5,6 +5,7 @@
 //! replies. The modules beside them compute, and the pages themselves are in `web/`.
 
 mod config;
+mod engine;
 mod files;
 mod filters;
 mod names;
@@ -20,6 +21,7 @@ use std::io;
 use std::ops::Deref;
 use std::sync::Arc;
 
+use moveweave_analysis::Analyses;
 use moveweave_progress::Progress;
 use moveweave_store::continuations::FilteredGames;
 use moveweave_store::hits::Hits;
@@ -28,11 +30,12 @@ use moveweave_store::{LruCache, Selection};
 
 use self::filters::GameFilter;
 use self::names::NameSuggestions;
-use self::network::ExplorerNetworkAnalyses;
-use self::query::ApiError;
+use self::network::{ExplorerNetworkAnalyses, NetworkScope};
+use self::query::{ApiError, QueryParams};
 use self::tasks::{LazyResult, RequestTasks, TaskRunner};
 
 pub use config::{ExplorerConfig, ReadGames};
+pub use engine::LiveEngine;
 pub use server::serve;
 
 /// The state of a running explorer: its games, and all that has been computed from them so far.
@@ -41,7 +44,9 @@ pub struct Explorer {
     selection: Selection,
     whole_input: LazyResult<Selection>,
     /// The analyses of the network, or `None` if the games have no links.
-    network: Option<ExplorerNetworkAnalyses>,
+    network: Option<Arc<ExplorerNetworkAnalyses>>,
+    /// The networks of the last few filters. Each may be as large as that of all games.
+    filtered_networks: LruCache<NetworkScope, ExplorerNetworkAnalyses, 2>,
     names: NameSuggestions,
     task_runner: TaskRunner,
     /// The last few filters are cached, as most clicks keep the filter or go back to a recent one.
@@ -66,7 +71,8 @@ impl Explorer {
         Ok(Self {
             selection: config.games.selection().clone(),
             whole_input: LazyResult::default(),
-            network: ExplorerNetworkAnalyses::if_linked(&config),
+            network: ExplorerNetworkAnalyses::if_linked(&config).map(Arc::new),
+            filtered_networks: LruCache::default(),
             names: NameSuggestions::default(),
             task_runner: TaskRunner::new(progress).map_err(io::Error::other)?,
             filtered: LruCache::default(),
@@ -90,9 +96,18 @@ impl Deref for ApiRequest<'_> {
 }
 
 impl ApiRequest<'_> {
-    fn network(&self) -> Result<&ExplorerNetworkAnalyses, ApiError> {
+    /// Returns the network of the games and the moves that a request's filters keep.
+    fn network(&self, query: &QueryParams) -> Result<Arc<ExplorerNetworkAnalyses>, ApiError> {
         let problem = "these games have no links, so there is no network";
-        self.network.as_ref().ok_or_else(|| ApiError::not_found(problem))
+        let of_all = self.network.as_ref().ok_or_else(|| ApiError::not_found(problem))?;
+        let scope = NetworkScope::read(&self.config, query)?;
+        if scope.is_everything(&self.config) {
+            return Ok(of_all.clone());
+        }
+        self.filtered_networks.get_or_try(&scope, || {
+            let games = Analyses::new(self.filtered_games(&scope.filter)?.games.clone());
+            Ok(ExplorerNetworkAnalyses::new(&self.config, games, scope.definition.clone()))
+        })
     }
 
     fn filtered_games(&self, filter: &GameFilter) -> Result<Arc<FilteredGames>, ApiError> {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
-use moveweave_rules::named_enum;
+use moveweave_rules::{WildcardPattern, named_enum};
 use moveweave_store::search::chess::all_openings;
 use moveweave_store::{SelectedSegment, Selection};
 
@@ -36,10 +36,20 @@ impl NameSuggestions {
         typed: &str,
     ) -> impl Iterator<Item = &str> {
         let words: Vec<_> = typed.split([' ', ',', '*']).map(str::to_lowercase).collect();
-        let all = self.0[key as usize].get_or_init(|| list(selection, key));
+        let all = self.all(selection, key);
         let fitting =
             all.iter().filter(move |name| words.iter().all(|word| name.lower_case.contains(word)));
         fitting.map(|name| &name.text[..])
+    }
+
+    /// Returns whether a filter with this text finds any name.
+    pub fn has_whole(&self, selection: &Selection, key: NameConditionKey, text: &str) -> bool {
+        let pattern = WildcardPattern::new(text);
+        self.all(selection, key).iter().any(|name| pattern.matches(&name.text))
+    }
+
+    fn all(&self, selection: &Selection, key: NameConditionKey) -> &[AutocompleteName] {
+        self.0[key as usize].get_or_init(|| list(selection, key))
     }
 }
 

@@ -3,28 +3,70 @@
 use std::sync::Arc;
 
 use moveweave_analysis::{
-    AnalysisError, CommunitySettings, EigenpairSettings, MatrixAnalyses, NetworkAnalyses,
+    Analyses, AnalysisError, CommunitySettings, EigenpairSettings, MatrixAnalyses, NetworkAnalyses,
 };
 use moveweave_network::anomalies::LinkProbabilityModel;
 use moveweave_network::communities::{COMPONENTS, LabelledCommunity, Method, MoveOccurrence};
 use moveweave_network::{
-    GameNodesAndLinks, Network, NodeLinkTotals, Rankings, Spectrum, occurrences,
+    GameNodesAndLinks, MovesBy, Network, NetworkDefinition, Node, NodeLinkTotals, Rankings,
+    Spectrum, last_occurrences, occurrences,
 };
 use moveweave_numerics::eigen::available_memory;
-use moveweave_store::{GameId, StoredGame};
+use moveweave_report::features::network::map::NetworkMap;
+use moveweave_store::{GameId, LruCache, StoredGame};
 use serde::Serialize;
 
 use crate::config::ExplorerConfig;
-use crate::query::ApiError;
+use crate::filters::{self, GameFilter};
+use crate::query::{ApiError, QueryParams};
 use crate::tasks::{LazyResult, RequestTasks};
 
 const LEIDEN_RESOLUTION: f64 = 1.0;
+/// The number of games with a pattern that one page lists.
+pub const EXAMPLES_A_PAGE: usize = 10;
+/// A pattern that is played at least once in this many games is quickly found without a table.
+const GAMES_PER_COMMON_PATTERN: u64 = 40;
 
-/// The analyses of the network, each computed when a page first needs it.
+/// The games and the moves that a request wants the network of.
+#[derive(Clone, PartialEq)]
+pub struct NetworkScope {
+    pub filter: GameFilter,
+    pub definition: NetworkDefinition,
+}
+
+impl NetworkScope {
+    /// Returns the names of the parameters that a scope is read from, followed by `own`.
+    pub fn parameters_and(own: &[&'static str]) -> Vec<&'static str> {
+        [own, &filters::PARAMETERS, &["phase", "opponents"]].concat()
+    }
+
+    /// Reads the filters. With a player, only that player's moves count unless `opponents` is true.
+    pub fn read(config: &ExplorerConfig, query: &QueryParams) -> Result<Self, ApiError> {
+        let mut definition = config.definition.clone();
+        definition.phase = query.get("phase")?.or(definition.phase);
+        let with_opponents = query.get("opponents")?.unwrap_or(false);
+        if let Some(name) = query.text("player").filter(|_| !with_opponents) {
+            definition.moves_by = Some(MovesBy::Player(config.aliases.player(name)));
+        }
+        Ok(Self { filter: GameFilter::read(config, query)?, definition })
+    }
+
+    pub fn is_everything(&self, config: &ExplorerConfig) -> bool {
+        self.filter.keeps_all() && self.definition == config.definition
+    }
+}
+
+/// The analyses of one network, each computed when a page first needs it.
 pub struct ExplorerNetworkAnalyses {
     config: Arc<ExplorerConfig>,
+    games: Arc<Analyses>,
+    definition: NetworkDefinition,
     counted: LazyResult<NetworkWithTotals>,
     ranked: LazyResult<NetworkWithRankings>,
+    /// For each node, one game more than the first page lists.
+    examples: LazyResult<Vec<Vec<MoveOccurrence>>>,
+    /// The maps by their numbers of patterns and of columns.
+    maps: LruCache<(usize, usize), NetworkMap, 3>,
     /// The spectra of G and of its dual G*.
     spectra: [LazyResult<Arc<Spectrum>>; 2],
     /// The communities without and with those of the eigenvectors, which the solver may not find.
@@ -39,8 +81,6 @@ pub struct NetworkWithTotals {
 pub struct NetworkWithRankings {
     pub matrix: Arc<MatrixAnalyses>,
     pub rankings: Arc<Rankings>,
-    /// For each node, a few games that have it.
-    pub occurrences: Vec<Vec<MoveOccurrence>>,
 }
 
 #[derive(Serialize)]
@@ -55,34 +95,84 @@ impl ExplorerNetworkAnalyses {
     /// Returns `None` if no game has a link.
     pub fn if_linked(config: &Arc<ExplorerConfig>) -> Option<Self> {
         let has_link = |game: StoredGame<'_>| !trace(config, game.id()).links.is_empty();
-        config.games.selection().segments().any(|segment| segment.games().any(has_link)).then(
-            || Self {
-                config: config.clone(),
-                counted: LazyResult::default(),
-                ranked: LazyResult::default(),
-                spectra: Default::default(),
-                communities: Default::default(),
-            },
-        )
+        let has_links = config.games.selection().segments().any(|it| it.games().any(has_link));
+        has_links.then(|| Self::new(config, config.games.clone(), config.definition.clone()))
+    }
+
+    pub fn new(
+        config: &Arc<ExplorerConfig>,
+        games: Arc<Analyses>,
+        definition: NetworkDefinition,
+    ) -> Self {
+        Self {
+            config: config.clone(),
+            games,
+            definition,
+            counted: LazyResult::default(),
+            ranked: LazyResult::default(),
+            examples: LazyResult::default(),
+            maps: LruCache::default(),
+            spectra: Default::default(),
+            communities: Default::default(),
+        }
     }
 
     pub fn counted(&self, tasks: &RequestTasks<'_>) -> Result<&NetworkWithTotals, ApiError> {
-        self.counted.get(tasks, "Counting patterns", |progress| {
-            self.config.games.network(&self.config.definition, progress).map(NetworkWithTotals::of)
-        })
+        let counted = self.counted.get(tasks, "Counting patterns", |progress| {
+            self.games.network(&self.definition, progress).map(NetworkWithTotals::of)
+        })?;
+        if counted.network().links.distinct() == 0 {
+            return Err(ApiError::not_found("no game with linked moves passes these filters"));
+        }
+        Ok(counted)
     }
 
     pub fn ranked(&self, tasks: &RequestTasks<'_>) -> Result<&NetworkWithRankings, ApiError> {
         let network = &self.counted(tasks)?.network;
-        let ExplorerConfig { games, definition, surfer, .. } = &*self.config;
         self.ranked.get(tasks, "Ranking patterns", |progress| {
-            let matrix = network.matrix(surfer)?;
-            let (rankings, occurrences) = rayon::join(
-                || matrix.rankings(progress),
-                || occurrences(definition, games.selection(), progress),
-            );
-            let (rankings, occurrences) = (rankings?, occurrences?);
-            Ok::<_, AnalysisError>(NetworkWithRankings { rankings, occurrences, matrix })
+            let matrix = network.matrix(&self.config.surfer)?;
+            Ok::<_, AnalysisError>(NetworkWithRankings {
+                rankings: matrix.rankings(progress)?,
+                matrix,
+            })
+        })
+    }
+
+    /// Returns the first time that a node is played in each of the last `most` games that have it.
+    pub fn examples(
+        &self,
+        node: Node,
+        most: usize,
+        tasks: &RequestTasks<'_>,
+    ) -> Result<Vec<MoveOccurrence>, ApiError> {
+        let (title, games) = ("Finding the games of a pattern", self.games.selection());
+        let played = self.counted(tasks)?.network().counts[node as usize];
+        let is_common = played * GAMES_PER_COMMON_PATTERN >= games.len() as u64;
+        let find = |progress: &_| last_occurrences(&self.definition, games, node, most, progress);
+        match most > EXAMPLES_A_PAGE + 1 {
+            true => tasks.search(title, find),
+            false if is_common => tasks.click(title, find),
+            false => {
+                let of_all = |progress: &_| occurrences(&self.definition, games, most, progress);
+                Ok(self.examples.get(tasks, title, of_all)?[node as usize].clone())
+            }
+        }
+    }
+
+    pub fn map(
+        &self,
+        patterns: usize,
+        columns: usize,
+        tasks: &RequestTasks<'_>,
+    ) -> Result<Arc<NetworkMap>, ApiError> {
+        self.ranked(tasks)?;
+        let network = &self.counted(tasks)?.network;
+        let ExplorerConfig { surfer, seed, .. } = &*self.config;
+        self.maps.get_or_try(&(patterns, columns), || {
+            tasks.search("Drawing the map", |progress| {
+                let leading = network.leading_patterns(surfer, patterns, *seed, progress);
+                leading.map(|leading| NetworkMap::new(leading, columns))
+            })
         })
     }
 

@@ -4,6 +4,9 @@ use moveweave_store::GameCountsByYear;
 use serde::Serialize;
 
 const MOST_PERIODS: u16 = 30;
+/// The oldest of this many games count in the first period, however much older they are. A few
+/// ancient games would otherwise leave most periods empty.
+const GAMES_PER_EARLY_GAME: u64 = 200;
 
 /// The number of games at a position in each period.
 #[derive(Serialize)]
@@ -16,8 +19,13 @@ pub struct PositionGamesPerPeriod {
 
 impl PositionGamesPerPeriod {
     pub fn of(by_year: &GameCountsByYear) -> Self {
-        let years = || by_year.iter().map(|(year, _)| year);
-        let Some((first_year, last_year)) = years().next().zip(years().next_back()) else {
+        let early = by_year.iter().map(|(_, games)| games).sum::<u64>() / GAMES_PER_EARLY_GAME;
+        let mut so_far = 0;
+        let first = by_year.iter().find(|&(_, games)| {
+            so_far += games;
+            so_far > early
+        });
+        let Some(((first_year, _), (last_year, _))) = first.zip(by_year.iter().next_back()) else {
             return Self { first_year: 0, years: 1, games: Vec::new() };
         };
         let span = last_year - first_year;
@@ -30,7 +38,7 @@ impl PositionGamesPerPeriod {
     pub fn count(&self, by_year: &GameCountsByYear) -> Vec<u64> {
         let mut games = vec![0; self.games.len()];
         for (year, count) in by_year.iter() {
-            games[usize::from((year - self.first_year) / self.years)] += count;
+            games[usize::from(year.saturating_sub(self.first_year) / self.years)] += count;
         }
         games
     }

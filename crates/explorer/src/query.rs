@@ -21,11 +21,19 @@ pub struct ApiError {
     /// The name of the parameter that is at fault, if one is.
     #[serde(skip_serializing_if = "Option::is_none")]
     parameter: Option<String>,
+    /// The values that the parameter could have instead, with only the faulty part left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    usable: Option<Vec<String>>,
 }
 
 impl ApiError {
     pub fn new(status: StatusCode, message: impl AsRef<str>) -> Self {
-        Self { status, message: shortened(message.as_ref(), LONGEST_MESSAGE), parameter: None }
+        let message = shortened(message.as_ref(), LONGEST_MESSAGE);
+        Self { status, message, parameter: None, usable: None }
+    }
+
+    pub fn with_usable(self, values: Vec<String>) -> Self {
+        Self { usable: Some(values), ..self }
     }
 
     pub fn bad(message: impl AsRef<str>) -> Self {

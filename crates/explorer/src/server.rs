@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::io;
-use std::net::TcpListener;
+use std::net::{IpAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -150,7 +150,7 @@ fn beneath<'a>(root: &str, path: &'a str) -> Option<&'a str> {
     (std::hint::black_box(difference) == 0).then_some(rest)
 }
 
-/// Guards against DNS rebinding: a site can point its name at 127.0.0.1, but not forge `Host`.
+/// Guards against DNS rebinding: a site can point its name at this computer, but not forge `Host`.
 fn check_host(headers: &HeaderMap) -> Result<(), ApiError> {
     let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
     let name = match host.rsplit_once(':') {
@@ -158,10 +158,12 @@ fn check_host(headers: &HeaderMap) -> Result<(), ApiError> {
         _ => host,
     };
 
-    if name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost") {
+    if name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
+        || name.eq_ignore_ascii_case("localhost")
+    {
         return Ok(());
     }
-    Err(ApiError::new(StatusCode::FORBIDDEN, "the Host header must name 127.0.0.1 or localhost"))
+    Err(ApiError::new(StatusCode::FORBIDDEN, "the Host header must be an IP address or localhost"))
 }
 
 fn file(path: &str) -> Result<Response, ApiError> {
@@ -170,6 +172,7 @@ fn file(path: &str) -> Result<Response, ApiError> {
     let media_type = match name.rsplit_once('.') {
         Some((_, "js")) => SCRIPT,
         Some((_, "css")) => STYLE,
+        Some((_, "json")) => JSON,
         _ => HTML,
     };
     Ok(respond(StatusCode::OK, media_type, *text))

@@ -6,11 +6,62 @@
  */
 
 export const FILTERS = ["player", "color", "level", "date", "speed", "result", "where"];
+/** The filters that only the views of the network have. */
+export const NETWORK_FILTERS = ["phase", "opponents"];
 /** The parameters that are kept from view to view. */
-const SHARED = [...FILTERS, "flip"];
+const SHARED = [...FILTERS, ...NETWORK_FILTERS, "flip", "analysis"];
+/** The least milliseconds between two replacements of the browser's address. Browsers drop faster ones. */
+const REPLACEMENT_PAUSE = 120;
+
+/** The address that is shown. The browser's own may be one pause behind. */
+let current = location.hash;
+let listener = () => {};
+let isPausing = false;
+let isBehind = false;
+
+export function currentAddress() {
+  return current;
+}
+
+/** Calls `show` at once whenever the address changes, so that the next input meets a fresh view. @param {() => void} show */
+export function watchAddress(show) {
+  listener = show;
+  addEventListener("hashchange", () => {
+    [current, isBehind] = [location.hash, false];
+    show();
+  });
+}
+
+/** @param {string} target */
+export function go(target) {
+  if (target === current) return;
+  catchUp();
+  history.pushState(null, "", target);
+  current = location.hash;
+  listener();
+}
+
+/** Goes to an address without adding to the history. @param {string} target */
+export function redirect(target) {
+  if (target === current) return;
+  [current, isBehind] = [target, true];
+  if (!isPausing) catchUpAndPause();
+  listener();
+}
+
+function catchUp() {
+  if (isBehind) history.replaceState(null, "", current);
+  isBehind = false;
+}
+
+function catchUpAndPause() {
+  isPausing = isBehind;
+  if (isPausing) setTimeout(catchUpAndPause, REPLACEMENT_PAUSE);
+  catchUp();
+}
 
 /** @param {string} [hash] */
-export function parse(hash = location.hash) {
+export function parse(hash = current) {
   const [path, ...query] = hash.replace(/^#\/?/, "").split("?");
   return { view: path || "openings", parameters: new URLSearchParams(query.join("?")) };
 }
@@ -19,8 +70,13 @@ export function parse(hash = location.hash) {
 export function withChanges(parameters, changes) {
   const result = new URLSearchParams(parameters);
   for (const [name, value] of Object.entries(changes)) {
-    result.delete(name);
-    for (const each of [value ?? []].flat()) result.append(name, String(each));
+    const values = [value ?? []].flat().map(String);
+    // A single value keeps its place, so that a change to the same value gives the same address.
+    if (values.length === 1) result.set(name, values[0]);
+    else if (String(values) !== String(result.getAll(name)) || values.length === 0) {
+      result.delete(name);
+      for (const each of values) result.append(name, each);
+    }
   }
   return result;
 }
@@ -40,27 +96,29 @@ export function address(view, own = {}) {
   return written(view, withChanges(picked(parse().parameters, SHARED), own));
 }
 
-/** Returns the current address with changes, at the first page of games. @param {UrlChanges} changes */
-export function changed(changes) {
+/** Returns the current address with changes that leave the list of games as it is. @param {UrlChanges} changes */
+export function adjusted(changes) {
   const { view, parameters } = parse();
-  return written(view, withChanges(parameters, { offset: null, ...changes }));
+  return written(view, withChanges(parameters, changes));
 }
 
-/** Returns an earlier address with the current filters in place of its own. @param {string} hash */
+/** Returns the current address with changes, at the first page of games. @param {UrlChanges} changes */
+export function changed(changes) {
+  return adjusted({ offset: null, ...changes });
+}
+
+/**
+ * Returns an earlier address with the current filters in place of its own. Other filters list other games, so its
+ * page number is then dropped.
+ * @param {string} hash
+ */
 export function refiltered(hash) {
   const { view, parameters } = parse(hash);
   const now = parse().parameters;
-  return written(view, withChanges(parameters, Object.fromEntries(SHARED.map((name) => [name, now.getAll(name)]))));
-}
-
-/** @param {string} target */
-export function go(target) {
-  location.hash = target;
-}
-
-/** Goes to an address without adding to the history. @param {string} target */
-export function redirect(target) {
-  location.replace(target);
+  const differs = (/** @type {string} */ name) => String(now.getAll(name)) !== String(parameters.getAll(name));
+  const shared = Object.fromEntries(SHARED.map((name) => [name, now.getAll(name)]));
+  const page = [...FILTERS, ...NETWORK_FILTERS].some(differs) ? { offset: null } : {};
+  return written(view, withChanges(parameters, { ...shared, ...page }));
 }
 
 /** Returns the items of a parameter such as `e4,c5`. @param {string} name */

@@ -81,40 +81,34 @@ export function choice(label, value, options, commit) {
   return element("label", {}, label, element("select", { id: `field-${label}`, ariaLabel: label, onchange }, ...items));
 }
 
+/** Makes the row of buttons under a board. @param {...Child} children */
+export function steps(...children) {
+  return block("controls steps", ...children);
+}
+
 /** @param {...Child} children */
 export function controls(...children) {
   return block("controls", ...children);
 }
 
-/** @template Row @typedef {{head: string, cell: (row: Row, place: number) => Child, title?: string}} Column */
-
 /**
- * Makes a table, leaving out any column whose cells are all empty.
- * @template Row
- * @param {string} name
- * @param {Row[]} rows
- * @param {Column<Row>[]} columns
+ * The parts of a view. The stage has the board, and `found` the moves beside it. On a phone those two come first.
+ * @typedef {object} ViewParts
+ * @property {Child[]} stage
+ * @property {Child[]} [belowStage]
+ * @property {Child} [filters]
+ * @property {Child[]} found
+ * @property {Child} [games]
+ * @property {boolean} [isStale] Whether the results are still those of the last address.
+ * @property {"narrow" | "wide"} [stageWidth]
  */
-export function table(name, rows, columns) {
-  const filled = columns
-    .map((column) => ({ ...column, cells: rows.map(column.cell) }))
-    .filter(({ cells }) => cells.some((cell) => cell || cell === 0))
-    .map((column) => ({ ...column, className: column.cells.some((cell) => typeof cell === "number") ? "number" : "" }));
-  const heads = filled.map(({ head, title = "", className }) => element("th", { className, title }, head));
-  const body = rows.map((_, row) =>
-    element("tr", {}, ...filled.map(({ cells, className }) => element("td", { className }, cells[row]))),
-  );
+
+/** @param {string} view @param {ViewParts} parts */
+export function layout(view, { stage, belowStage = [], filters, found, games, isStale, stageWidth }) {
   return element(
     "div",
-    { className: "scroll", tabIndex: 0, role: "group", ariaLabel: name },
-    element("table", {}, element("thead", {}, element("tr", {}, ...heads)), element("tbody", {}, ...body)),
+    { id: `view-${view}`, className: `split ${stageWidth ?? "usual"}-stage` },
+    block("column", block("stage", ...stage), block("below-stage", ...belowStage), filters),
+    element("div", { className: "column", ariaBusy: isStale ? "true" : null }, block("found", ...found), games),
   );
-}
-
-/**
- * Lays out a board with its controls and filters beside the results. On a phone the parts interleave.
- * @param {{stage: Child[], filters?: Child, found: Child[], games?: Child}} parts
- */
-export function layout({ stage, filters, found, games }) {
-  return [block("column", block("stage", ...stage), filters), block("column", block("found", ...found), games)];
 }

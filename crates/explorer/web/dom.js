@@ -12,14 +12,21 @@ const HANDLERS = /** @type {const} */ ([
   "onmousedown",
   "onpointercancel",
   "onpointerdown",
+  "onpointerleave",
   "onpointermove",
   "onpointerup",
+  "onwheel",
 ]);
 
 /** The fields with text that has been typed and not yet sent. @type {WeakSet<EventTarget>} */
 const unsent = new WeakSet();
 addEventListener("input", (event) => event.target && unsent.add(event.target), true);
 addEventListener("change", (event) => event.target && unsent.delete(event.target), true);
+
+/** The function that makes the content of each element of `versioned`. @type {WeakMap<Element, () => Child[]>} */
+const contents = new WeakMap();
+/** The work that waits for the next `redraw`. @type {(() => void)[]} */
+const waitingForRedraw = [];
 
 /** @param {Child[]} children */
 function nodes(children) {
@@ -68,6 +75,33 @@ export function drawing(markup) {
 }
 
 /**
+ * Makes a `div` whose content is costly, and is made only when a `redraw` shows another version of it.
+ * @param {string} id @param {string} version @param {() => Child[]} content
+ */
+export function versioned(id, version, content) {
+  const made = element("div", { id });
+  made.dataset.version = version;
+  contents.set(made, content);
+  return made;
+}
+
+/** Does some work once the elements that are being made are on the page. @param {() => void} work */
+export function afterRedraw(work) {
+  waitingForRedraw.push(work);
+}
+
+/** Updates the element that holds a whole view. @param {Element} root @param {Child[]} children */
+export function redraw(root, children) {
+  update(root, children);
+  for (const holder of root.querySelectorAll("[data-version]")) {
+    const content = contents.get(holder);
+    contents.delete(holder);
+    if (content) update(holder, content());
+  }
+  waitingForRedraw.splice(0).forEach((work) => work());
+}
+
+/**
  * Replaces an element's children. Matching old elements are kept, and with them the focus, scrolling and typing.
  * @param {Element} parent @param {Child[]} children
  */
@@ -82,6 +116,11 @@ export function update(parent, children) {
 function updateNode(old, fresh) {
   if (!(old instanceof Element && fresh instanceof Element && old.tagName === fresh.tagName && old.id === fresh.id)) {
     return old.isEqualNode(fresh) && old instanceof Text ? undefined : old.replaceWith(fresh);
+  }
+  const content = contents.get(fresh);
+  if (content) {
+    if (old.getAttribute("data-version") !== fresh.getAttribute("data-version")) contents.set(old, content);
+    return updateAttributes(old, fresh);
   }
   const value = "value" in fresh ? fresh.value : undefined;
   updateAttributes(old, fresh);

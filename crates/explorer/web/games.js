@@ -1,11 +1,12 @@
 // Lists of games, each of which links to the move at which it was found.
 
-import { FILTERS, address, withChanges, changed, go, parse } from "./address.js";
-import { button, choice, controls, table } from "./controls.js";
-import { element, remark } from "./dom.js";
-import { filterParameters } from "./filters.js";
+import { address, adjusted, changed, currentAddress, go } from "./address.js";
+import { button, choice, controls } from "./controls.js";
+import { afterRedraw, element, remark } from "./dom.js";
+import { count } from "./results.js";
+import { table } from "./table.js";
 
-/** @import { GameAtMove, GameSummary, InfoReply, OpeningName } from "./api.js" */
+/** @import { GameAtMove, GameSummary, InfoReply, OpeningName, PageVisit } from "./api.js" */
 
 export const PAGING = ["sort", "offset"];
 const GAMES_A_PAGE = 20;
@@ -14,6 +15,9 @@ const RESULTS = {
   chess: { white: "1–0", black: "0–1", draw: "½–½" },
   go: { white: "W+", black: "B+", draw: "Jigo" },
 };
+
+/** The address whose games are to be downloaded as soon as they are listed. @type {string | null} */
+let awaitedDownload = null;
 
 /** Names both players, first the side that usually opens. @param {InfoReply} info @param {GameSummary} game */
 export function players(info, game) {
@@ -45,54 +49,105 @@ export function gameLink({ game, move, turn }, ...text) {
   return element("a", { href: address("game", { id: game.id, move, turn: turn || null }) }, ...text);
 }
 
-/** @param {InfoReply} info @param {GameAtMove[]} places */
-export function gameTable(info, places) {
+/** Links to a game on the site where it was played. @param {GameSummary} game */
+export function siteLink({ link }) {
+  if (!link || !URL.canParse(link)) return null;
+  const site = new URL(link).hostname.replace(/^www\./, "");
+  return element("a", { href: link, target: "_blank", rel: "noreferrer" }, site);
+}
+
+/** Returns a game with each player under the colour that they have on a joseki's board. @param {GameAtMove} place */
+function inBoardColors({ game, swapped }) {
+  if (!swapped) return game;
+  const winner = game.winner && /** @type {const} */ ({ black: "white", white: "black", draw: "draw" })[game.winner];
+  const { black: white, white: black, black_level: white_level, white_level: black_level } = game;
+  return { ...game, black, white, black_level, white_level, winner };
+}
+
+/**
+ * @param {InfoReply} info @param {GameAtMove[]} places
+ * @param {{inCorners?: boolean, colors?: import("./table.js").Column<GameAtMove>}} [options] `colors` is the column
+ *   that says how a game's colours differ from those on the board.
+ */
+export function gameTable(info, places, { inCorners, colors } = {}) {
+  const shown = (/** @type {GameAtMove} */ place) => (inCorners ? inBoardColors(place) : place.game);
+  const result = (/** @type {GameSummary} */ { winner }) => winner && RESULTS[info.game][winner];
   return table("Games", places, [
-    { head: "Players", cell: (place) => gameLink(place, ...players(info, place.game)) },
-    { head: "Date", cell: ({ game }) => game.date && element("span", { className: "nowrap" }, game.date) },
-    { head: "Result", cell: ({ game }) => game.winner && RESULTS[info.game][game.winner] },
+    { head: "Players", className: "players", cell: (place) => gameLink(place, ...players(info, shown(place))) },
+    {
+      head: "Event",
+      isBelow: true,
+      cell: ({ game }) => game.event && element("span", { className: "name" }, game.event),
+    },
+    { head: "Date", className: "nowrap", cell: ({ game }) => game.date },
+    { head: "Site", isBelow: true, cell: ({ game }) => siteLink(game) },
+    { head: "Result", className: "nowrap", cell: (place) => result(shown(place)) },
     { head: "Move", title: "Where the game has it", cell: ({ full_move }) => full_move },
-    { head: "Colours", cell: ({ swapped }) => swapped && "reversed" },
+    colors ?? { head: "Colours in the game", cell: ({ swapped }) => swapped && "reversed" },
   ]);
+}
+
+/** Makes the buttons that turn the pages of a list. @param {number} offset @param {number} pageLength @param {boolean} hasMore */
+export function pageButtons(offset, pageLength, hasMore) {
+  const turnTo = (/** @type {number} */ first) => () => go(adjusted({ offset: Math.max(first, 0) || null }));
+  return [
+    button("Previous", offset > 0 && turnTo(offset - pageLength)),
+    button("Next", hasMore && turnTo(offset + pageLength)),
+  ];
+}
+
+/** Goes to the first page if the address names one beyond the list's end. @param {PageVisit} visit @param {unknown[]} page */
+export function leavesEmptyPage(visit, page) {
+  const isBeyond = page.length === 0 && visit.parameters.has("offset");
+  if (isBeyond) visit.correct(changed({}));
+  return isBeyond;
 }
 
 /**
  * Shows one page of the games that were found, with a link to download them all.
- * @param {InfoReply} info
+ * @param {PageVisit} visit
  * @param {string} route
- * @param {URLSearchParams} asked
- * @param {{games: number, page: GameAtMove[]}} found
+ * @param {{asked: URLSearchParams, address: string}} request The request, and the address that it was made for.
+ * @param {{games: number, distinct_games?: number, page: GameAtMove[]}} found
  */
-export function gameList(info, route, asked, { games, page }) {
+export function gameList(visit, route, request, { games, distinct_games = games, page }) {
   if (games === 0) return null;
+  const { asked } = request;
   const offset = Number(asked.get("offset"));
-  const turnTo = (/** @type {number} */ first) => () => go(changed({ offset: Math.max(first, 0) || null }));
-  const drawnAt = location.hash;
-  /** Updates the download link, as its click may have just submitted a filter. @param {MouseEvent} event */
-  const refilter = (event) => {
-    if (location.hash === drawnAt) return;
-    const filters = filterParameters({ info, parameters: parse().parameters });
-    const now = withChanges(asked, Object.fromEntries(FILTERS.map((name) => [name, filters.getAll(name)])));
-    /** @type {HTMLAnchorElement} */ (event.currentTarget).search = String(now);
-  };
-  const format = info.game === "go" ? "SGF" : "PGN";
+  const inCorners = asked.has("corners");
+  const format = visit.info.game === "go" ? "SGF" : "PGN";
+  const all = distinct_games === games ? "all" : `the ${count(distinct_games, "game")} that have them`;
   return element(
     "div",
     { id: "games" },
     element("h2", {}, "The games"),
-    gameTable(info, page),
+    gameTable(visit.info, page, { inCorners }),
     controls(
       choice("Order", asked.get("sort") ?? "newest", ORDERS, (sort) => go(changed({ sort }))),
-      button("Previous", offset > 0 && turnTo(offset - GAMES_A_PAGE)),
-      button("Next", offset + GAMES_A_PAGE < games && turnTo(offset + GAMES_A_PAGE)),
+      ...pageButtons(offset, GAMES_A_PAGE, offset + GAMES_A_PAGE < games),
     ),
     remark(
-      page.length > 0 && `${offset + 1} to ${offset + page.length} of ${games.toLocaleString("en")}. `,
-      element(
-        "a",
-        { href: `api/download/${route}?${asked}`, download: "", onclick: refilter },
-        `Download all as ${format}`,
-      ),
+      `${offset + 1} to ${offset + page.length} of ${count(games, inCorners ? "corner" : "game")}. `,
+      downloadLink(visit, `api/download/${route}?${asked}`, request.address, `Download ${all} as ${format}`),
     ),
   );
+}
+
+/**
+ * Makes the link to the games of the address `listed`. Its click may submit a filter, and then the download waits for
+ * the new list, and is dropped if the filter is refused.
+ * @param {PageVisit} visit @param {string} href @param {string} listed @param {string} text
+ */
+function downloadLink(visit, href, listed, text) {
+  if (listed === currentAddress()) {
+    const isDue = awaitedDownload === listed && visit.ignored.size === 0;
+    awaitedDownload = null;
+    if (isDue) afterRedraw(() => document.getElementById("download")?.click());
+  }
+  const onclick = (/** @type {MouseEvent} */ event) => {
+    if (listed === currentAddress()) return;
+    event.preventDefault();
+    awaitedDownload = currentAddress();
+  };
+  return element("a", { id: "download", href, download: "", onclick }, text);
 }

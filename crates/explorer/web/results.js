@@ -14,7 +14,7 @@ const FEWEST_RATED = 5;
 
 export const GAIN_TITLE = "The mover's score less what ratings and colour predict, with its 95% interval";
 /** The smallest share of a bar that has room for its label. */
-const LEAST_LABELLED = 0.22;
+const LEAST_LABELLED = 0.3;
 
 /** @param {number} share */
 export function percent(share) {
@@ -38,18 +38,23 @@ function signed(share) {
   return `${points < 0 ? "−" : "+"}${Math.abs(points).toFixed(1)}`;
 }
 
+/** Returns a gain's value, if it rests on enough games to be shown. @param {Gain | null} gain */
+export function gainValue(gain) {
+  return gain && gain.games >= FEWEST_RATED ? gain.value : null;
+}
+
 /** Shows a gain above its interval, in bold only if it is beyond chance. @param {Gain | null} gain */
 export function gainFigure(gain) {
-  if (!gain || gain.games < FEWEST_RATED) return null;
+  if (!gain || gainValue(gain) === null) return null;
   const { games, value, low, high } = gain;
   const isClear = low !== null && high !== null && (low > 0 || high < 0);
-  const interval = low === null || high === null ? "mostly one player" : `${signed(low)} to ${signed(high)}`;
+  const interval = low === null || high === null ? "few players" : `${signed(low)} to ${signed(high)}`;
   const title = `Scores ${percent(gain.score)} in ${count(games, "rated game")}, where ${percent(gain.expected)} was expected`;
   return element(
     "span",
     { className: `gain ${isClear ? "" : "unclear"}`, title },
     element("b", {}, `${signed(value)}%`),
-    element("span", { className: "name nowrap" }, interval),
+    element("span", { className: "interval" }, interval),
   );
 }
 

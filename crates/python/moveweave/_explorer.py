@@ -14,6 +14,11 @@ class Explorer:
     def __init__(self, server: _native.ExplorerServer) -> None:
         self._server = server
         self.url = server.url
+        self.network_urls = server.network_urls
+
+    def open_in_browser(self) -> None:
+        """Opens the explorer in this computer's browser."""
+        self._server.open_in_browser()
 
     def close(self) -> None:
         """Stops the server and frees its port."""

@@ -74,6 +74,8 @@ struct ExplorerServer {
     #[pyo3(get)]
     url: String,
     #[pyo3(get)]
+    network_urls: Vec<String>,
+    #[pyo3(get)]
     warnings: Vec<String>,
     progress: Progress,
     thread: Option<JoinHandle<Result<(), moveweave::Error>>>,
@@ -89,10 +91,15 @@ impl ExplorerServer {
         })?;
         Ok(Self {
             url: explorer.url.clone(),
+            network_urls: explorer.network_urls.clone(),
             warnings: explorer.warnings.clone(),
             progress,
             thread: Some(std::thread::spawn(|| explorer.serve())),
         })
+    }
+
+    fn open_in_browser(&self, py: Python<'_>) -> PyResult<()> {
+        interruptible(py, &self.progress, || moveweave::bindings::open_in_browser(&self.url))
     }
 
     fn close(&mut self, py: Python<'_>) -> PyResult<()> {

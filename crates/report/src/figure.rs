@@ -23,9 +23,11 @@ enum FigureContent {
     Gallery(BoardGallery),
     /// A gallery of one large board, which a page lays out like a plot.
     Board(BoardGallery),
+    /// Boards that are joined by lines: the finished SVG, and the boards for the figure's table.
+    Graph(Markup, BoardGallery),
 }
 
-/// A plot or a gallery of boards, with its title and caption.
+/// A plot or a picture of boards, with its title and caption.
 #[derive(Debug, Clone)]
 pub struct Figure {
     /// The figure's id, which is also the stem of its file names.
@@ -65,6 +67,29 @@ impl Figure {
         Self { id: id.into(), title: title.into(), caption, content: FigureContent::Board(gallery) }
     }
 
+    /// Returns a figure of boards that are joined by lines. `cards` describes the boards in `svg`.
+    pub(crate) fn graph(
+        id: &str,
+        title: &str,
+        caption: String,
+        svg: Markup,
+        cards: Vec<BoardCard>,
+    ) -> Self {
+        let content = FigureContent::Graph(svg, BoardGallery::new(cards));
+        Self { id: id.into(), title: title.into(), caption, content }
+    }
+
+    /// Returns a small picture of the figure: its plot, or its first board.
+    pub(crate) fn thumbnail(&self) -> Option<Markup> {
+        match &self.content {
+            FigureContent::Plot(plot) => Some(plot.thumbnail(&self.title)),
+            FigureContent::Gallery(gallery) | FigureContent::Board(gallery) => {
+                Some(gallery.cards.first()?.diagram.svg())
+            }
+            FigureContent::Graph(..) => None,
+        }
+    }
+
     /// Sets the side of each board of a gallery, in pixels.
     #[must_use]
     pub fn sized(mut self, pixels: usize) -> Self {
@@ -86,16 +111,18 @@ impl Figure {
     pub fn has_data(&self) -> bool {
         match &self.content {
             FigureContent::Plot(plot) => plot.has_data(),
-            FigureContent::Gallery(gallery) | FigureContent::Board(gallery) => {
-                !gallery.cards.is_empty()
-            }
+            FigureContent::Gallery(gallery)
+            | FigureContent::Board(gallery)
+            | FigureContent::Graph(_, gallery) => !gallery.cards.is_empty(),
         }
     }
 
     pub fn table(&self) -> TableColumns {
         match &self.content {
             FigureContent::Plot(plot) => plot.table(),
-            FigureContent::Gallery(gallery) | FigureContent::Board(gallery) => gallery.table(),
+            FigureContent::Gallery(gallery)
+            | FigureContent::Board(gallery)
+            | FigureContent::Graph(_, gallery) => gallery.table(),
         }
     }
 
@@ -106,6 +133,7 @@ impl Figure {
             FigureContent::Gallery(gallery) | FigureContent::Board(gallery) => {
                 gallery.svg(&self.title)
             }
+            FigureContent::Graph(svg, _) => svg.clone(),
         };
         drawing.into_string()
     }
@@ -128,6 +156,7 @@ impl Figure {
             FigureContent::Gallery(gallery) | FigureContent::Board(gallery) => {
                 gallery.svg_in_columns(&self.title, gallery.columns_for(width, height))
             }
+            FigureContent::Graph(svg, _) => svg.clone(),
         };
         let size = format!(r#"<svg width="{width}in" height="{height}in" "#);
         Ok(drawing.into_string().replacen("<svg ", &size, 1))
@@ -154,6 +183,7 @@ impl Figure {
                     FigureContent::Plot(plot) => (plot.svg(&self.title)),
                     FigureContent::Gallery(gallery) => (gallery.html()),
                     FigureContent::Board(gallery) => (gallery.svg(&self.title)),
+                    FigureContent::Graph(svg, _) => (svg),
                 }
                 @if !is_advice { (self.caption_html(number)) }
             }

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use crate::words::printable;
 
 /// A sentence computed from the data, with what a published paper found for comparison.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub struct ReportFinding {
     pub text: String,
     pub paper: Option<String>,
@@ -13,11 +13,13 @@ pub struct ReportFinding {
     pub headline: Option<String>,
     /// The id of the figure that shows the evidence for the finding.
     pub figure: Option<String>,
+    /// The small picture beside the headline, where that of `figure` would not show the finding.
+    pub(crate) thumbnail: Option<Markup>,
 }
 
 impl ReportFinding {
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), paper: None, headline: None, figure: None }
+        Self { text: text.into(), paper: None, headline: None, figure: None, thumbnail: None }
     }
 
     #[must_use]
@@ -47,10 +49,16 @@ impl ReportFinding {
         Self { figure: Some(figure.into()), ..self }
     }
 
-    /// Returns the finding as a list item, with a `link` to its evidence.
-    pub(crate) fn html(&self, link: Markup) -> Markup {
+    #[must_use]
+    pub(crate) fn with_thumbnail(self, thumbnail: Option<Markup>) -> Self {
+        Self { thumbnail, ..self }
+    }
+
+    /// Returns the finding as a list item, with a `link` to its evidence and perhaps a `picture`.
+    pub(crate) fn html(&self, link: Markup, picture: Option<Markup>) -> Markup {
         html! {
             li {
+                @if let Some(picture) = picture { div .thumbnail { (picture) } }
                 span { (printable(&self.text)) " " (link) }
                 @if let Some(paper) = &self.paper {
                     span .paper { (paper) }

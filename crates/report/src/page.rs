@@ -49,7 +49,8 @@ impl ReportPage {
                     }
                     (self.contents())
                     main {
-                        (lead_html(&lead))
+                        (self.covers(&mut figures_so_far))
+                        (lead_html(&lead, self.has_headlines()))
                         @for section in &self.sections {
                             @let findings = findings_within(section, &lead);
                             (section.html(&findings, &mut figures_so_far, table_extension))
@@ -72,11 +73,27 @@ impl ReportPage {
             Some((section, ReportFinding { text, paper: None, ..finding }))
         });
 
-        let has_folds = self.sections.iter().any(|section| section.is_folded);
-        if has_folds && headlines.clone().next().is_some() {
-            return headlines.take(MOST_HEADLINES).collect();
+        if self.has_headlines() { headlines.take(MOST_HEADLINES).collect() } else { all.collect() }
+    }
+
+    fn has_headlines(&self) -> bool {
+        let mut findings = self.sections.iter().flat_map(|section| &section.findings);
+        self.sections.iter().any(|it| it.is_folded) && findings.any(|it| it.headline.is_some())
+    }
+
+    /// Returns the pictures at the top of the page. The network's section comes after the tree's,
+    /// and its picture comes first.
+    fn covers(&self, figures_so_far: &mut usize) -> Markup {
+        let covers = Vec::from_iter(self.sections.iter().rev().filter_map(|it| it.cover.as_ref()));
+        let first_number = *figures_so_far + 1;
+        *figures_so_far += covers.len();
+        html! {
+            @if !covers.is_empty() {
+                div #covers {
+                    @for (number, figure) in (first_number..).zip(covers) { (figure.html(number)) }
+                }
+            }
         }
-        all.collect()
     }
 
     fn head(&self) -> Markup {
@@ -124,13 +141,14 @@ impl ReportPage {
     }
 }
 
-fn lead_html(lead: &[(&PageSection, ReportFinding)]) -> Markup {
+fn lead_html(lead: &[(&PageSection, ReportFinding)], has_pictures: bool) -> Markup {
     html! {
         section #findings {
             h2 { "Findings" }
-            ul .findings .wide {
+            ul .findings .wide .illustrated[has_pictures] {
                 @for (section, finding) in lead {
-                    (finding.html(section.link_to_evidence(finding)))
+                    @let picture = section.thumbnail(finding).filter(|_| has_pictures);
+                    (finding.html(section.link_to_evidence(finding), picture))
                 }
             }
         }

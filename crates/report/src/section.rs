@@ -27,6 +27,8 @@ pub struct PageSection {
     pub tables: Vec<&'static str>,
     /// Whether only the title shows until the reader opens the section or follows a link into it.
     pub is_folded: bool,
+    /// The figure that a page shows at its top, before the findings.
+    pub(crate) cover: Option<Figure>,
     elements: Vec<PageSectionElement>,
 }
 
@@ -105,20 +107,30 @@ impl PageSection {
     }
 
     pub fn figures(&self) -> impl Iterator<Item = &Figure> {
-        self.elements.iter().flat_map(|element| match element {
+        let within = self.elements.iter().flat_map(|element| match element {
             PageSectionElement::Figure(figure) => vec![figure.as_ref()],
             PageSectionElement::Folded(inner) => Vec::from_iter(inner.figures()),
             _ => Vec::new(),
-        })
+        });
+        within.chain(&self.cover)
     }
 
     pub fn into_figures(self) -> Vec<Figure> {
         self.figures().cloned().collect()
     }
 
+    fn evidence(&self, finding: &ReportFinding) -> Option<&Figure> {
+        self.figures().find(|figure| Some(&figure.id) == finding.figure.as_ref())
+    }
+
+    /// Returns the board or the small plot that goes beside one of this section's findings.
+    pub(crate) fn thumbnail(&self, finding: &ReportFinding) -> Option<Markup> {
+        finding.thumbnail.clone().or_else(|| self.evidence(finding)?.thumbnail())
+    }
+
     /// Returns a link to the figure that supports `finding`, or else to this section.
     pub(crate) fn link_to_evidence(&self, finding: &ReportFinding) -> Markup {
-        let figure = self.figures().find(|figure| Some(&figure.id) == finding.figure.as_ref());
+        let figure = self.evidence(finding);
         let target = figure.map_or(self.id.into(), |figure| format!("figure-{}", figure.id));
         let title = figure.map_or(&self.title, |figure| &figure.title);
         html! { a href=(format!("#{target}")) title=(printable(title)) { "See\u{a0}why" } }
@@ -136,7 +148,7 @@ impl PageSection {
         let body = html! {
             @if !findings.is_empty() {
                 ul .findings .wide {
-                    @for finding in findings { (finding.html(html! {})) }
+                    @for finding in findings { (finding.html(html! {}, None)) }
                 }
             }
             @for element in &self.elements {

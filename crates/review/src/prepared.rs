@@ -96,6 +96,13 @@ impl PreparedRepertoire {
         self.positions.get(&key).map_or(&[], |position| &position.moves)
     }
 
+    /// Returns the moves from the position after `play`, as they lie on its board.
+    pub fn moves_after(&self, play: GameMoves<'_>) -> Vec<Move> {
+        let position = CanonicalPosition::after(play, FOLD);
+        let common = self.moves_at(position.key).iter();
+        common.map(|&mv| position.to_common.own_move(play.kind, mv)).collect()
+    }
+
     /// Returns the position that a legal move in canonical orientation leads to, if the repertoire
     /// has both positions.
     pub(crate) fn after(&self, key: PositionKey, common_move: Move) -> Option<PositionKey> {

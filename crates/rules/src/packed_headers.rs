@@ -59,6 +59,18 @@ impl PackedHeaders {
         self.field(YEAR, WINNER) as u16
     }
 
+    /// Returns a number that rises with the date, and is 0 for a game without one. A partial date
+    /// comes before the days in it.
+    #[inline(always)]
+    pub fn date_key(self) -> u32 {
+        self.field(0, WINNER)
+    }
+
+    /// Undoes [`Self::date_key`].
+    pub fn date_of_key(key: u32) -> Option<Date> {
+        (key > 0).then(|| Self { bits: key, elos: [NO_ELO; 2] }.date_or_zeros())
+    }
+
     #[inline(always)]
     pub fn winner(self) -> Option<Winner> {
         static WINNERS: [Option<Winner>; 4] =
@@ -113,6 +125,7 @@ fn packing_loses_nothing_and_bounds_the_moment() {
         };
         let (packed, rest) = PackedHeaders::split(&headers);
         assert_eq!(packed.joined(|| rest), headers);
+        assert_eq!(PackedHeaders::date_of_key(packed.date_key()), date);
         let [earliest, latest] = packed.moment_bounds();
         assert!((earliest..=latest).contains(&headers.moment()), "{headers:?}");
     }

@@ -68,7 +68,12 @@ impl Evaluator {
         let mut positions = Vec::from_iter(moves.iter().flat_map(around));
         positions.sort_unstable();
         positions.dedup();
-        let (numbers, lines) = self.evaluate(games, &positions, nodes)?;
+        let query = |(game, plies): GamePosition| EngineQuery::new(games.game(game), plies);
+        let final_value = |(game, plies): GamePosition| {
+            let play = games.play(game);
+            Evaluation::of_finished(&(plies == play.moves.len()).then(|| Position::after(play))?)
+        };
+        let (numbers, lines) = self.evaluate(&positions, query, final_value, nodes)?;
 
         let verdicts = moves.par_iter().map(|mv| {
             let [before, after] = around(mv).map(|position| {
@@ -79,16 +84,29 @@ impl Evaluator {
         Ok(verdicts.collect())
     }
 
-    /// Returns the number of each position among the distinct ones, and the lines of those.
-    fn evaluate(
+    /// Returns the engine's lines in each position, the best first.
+    pub fn lines(
         &mut self,
-        games: &Selection,
-        positions: &[GamePosition],
+        queries: &[EngineQuery],
+        nodes: u64,
+    ) -> Result<Vec<Vec<EngineLine>>, EngineError> {
+        let final_value = |it: &EngineQuery| Evaluation::of_finished(&Position::after(it.play()));
+        let (numbers, lines) =
+            self.evaluate(&Vec::from_iter(queries), EngineQuery::clone, final_value, nodes)?;
+        Ok(numbers.into_iter().map(|number| lines[number].clone()).collect())
+    }
+
+    /// Returns the number of each position among the distinct ones, and the lines of those.
+    /// `final_value` gives the value of a mate or a stalemate, which no engine is asked about.
+    fn evaluate<P: Copy + Sync>(
+        &mut self,
+        positions: &[P],
+        query: impl Fn(P) -> EngineQuery + Sync,
+        final_value: impl Fn(P) -> Option<Evaluation>,
         nodes: u64,
     ) -> Result<(Vec<usize>, Vec<Vec<EngineLine>>), EngineError> {
-        let query = |(game, plies): GamePosition| EngineQuery::new(games.game(game), plies);
         let identity = self.searcher.identity();
-        let key = |&position: &GamePosition| EvaluationKey::new(&query(position), identity, nodes);
+        let key = |&position: &P| EvaluationKey::new(&query(position), identity, nodes);
         let all_keys: Vec<_> = positions.par_iter().map(key).collect();
 
         let (mut keys, mut distinct) = (Vec::new(), Vec::new());
@@ -104,10 +122,8 @@ impl Evaluator {
 
         let mut lines = self.cache.get(&keys)?;
         let cached = lines.iter().flatten().count();
-        for (lines, &(game, plies)) in lines.iter_mut().zip(&distinct) {
-            let play = games.play(game);
-            let end = (plies == play.moves.len()).then(|| Position::after(play));
-            if let Some(value) = end.as_ref().and_then(Evaluation::of_finished) {
+        for (lines, &position) in lines.iter_mut().zip(&distinct) {
+            if let Some(value) = final_value(position) {
                 *lines = Some(vec![EngineLine { value, moves: Vec::new() }]);
             }
         }

@@ -40,6 +40,11 @@ impl GoRulesAndKomi {
         Self::complete(written.unwrap_or_default(), game.facts().komi, game.start())
     }
 
+    /// Returns the rules and komi for a start position that belongs to no record.
+    pub fn usual(start: GameMoves<'_>) -> Self {
+        Self::complete("", None, start)
+    }
+
     fn complete(written: &str, komi: Option<f32>, start: GameMoves<'_>) -> Self {
         let written = written.trim().to_lowercase();
         let named = RULES_BY_PREFIX.iter().find(|(prefix, _)| written.starts_with(prefix));

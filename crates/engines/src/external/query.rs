@@ -46,8 +46,15 @@ pub struct EngineQuery {
 
 impl EngineQuery {
     pub fn new(game: StoredGame<'_>, plies: usize) -> Self {
-        let go_rules = (!game.kind().is_chess()).then(|| GoRulesAndKomi::of(game));
-        Self { game: Game::of(game.play().until(plies)), go_rules }
+        Self::after(game.play().until(plies), Some(game))
+    }
+
+    /// Makes the query for the position after any legal moves. In Go, the rules and komi are those
+    /// of `record`, or else the usual ones.
+    pub fn after(play: GameMoves<'_>, record: Option<StoredGame<'_>>) -> Self {
+        let go_rules = (!play.kind.is_chess())
+            .then(|| record.map_or_else(|| GoRulesAndKomi::usual(play), GoRulesAndKomi::of));
+        Self { game: Game::of(play), go_rules }
     }
 
     pub(super) fn play(&self) -> GameMoves<'_> {

@@ -28,7 +28,7 @@ pub fn openings(
         let mut games = Vec::new();
         for segment in lookup.kept.games.segments() {
             progress.check()?;
-            games.extend(asked.find(segment).iter().map(|found| found.game));
+            games.extend(lookup.kept.find(&asked, segment).iter().map(|found| found.game));
         }
         Ok::<_, Cancelled>(games)
     })?;

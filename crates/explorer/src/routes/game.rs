@@ -88,7 +88,7 @@ pub fn game(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<GameReply,
     })
 }
 
-fn chosen_turn(query: &QueryParams) -> Result<BoardSymmetry, ApiError> {
+pub fn chosen_turn(query: &QueryParams) -> Result<BoardSymmetry, ApiError> {
     let number: usize = query.get("turn")?.unwrap_or(0);
     let symmetry = BoardSymmetry::ALL.get(number).copied();
     symmetry.ok_or_else(|| ApiError::bad_parameter("turn", "a board turns in eight ways, 0 to 7"))
@@ -107,7 +107,7 @@ fn turned(play: GameMoves<'_>, turn: BoardSymmetry) -> Game {
     }
 }
 
-fn chosen_game(selection: &Selection, query: &QueryParams) -> Result<GameId, ApiError> {
+pub fn chosen_game(selection: &Selection, query: &QueryParams) -> Result<GameId, ApiError> {
     let Some(index) = query.get::<u32>("id")? else {
         return Err(ApiError::bad_parameter("id", "name a game by its number"));
     };

@@ -22,6 +22,10 @@ pub struct ExplorerInfoReply {
     reference_games: Option<usize>,
     player: Option<String>,
     pattern: Option<Pattern>,
+    /// The number of eigenvectors that are sought.
+    eigenvectors: usize,
+    engine: Option<String>,
+    has_model: bool,
     /// The side length of a corner, if the board is large enough for joseki.
     corner_size: Option<u8>,
     /// The greatest distance, in lines, of a pincer or an extension from the corner.
@@ -49,6 +53,9 @@ pub fn info(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<ExplorerIn
         reference_games: reference_totals.map(|totals| totals.opening_games),
         player: config.player.clone(),
         pattern: explorer.network.is_some().then_some(config.definition.pattern),
+        eigenvectors: config.eigenpairs,
+        engine: config.engine.as_ref().map(|engine| engine.name.clone()),
+        has_model: config.model.is_some(),
         corner_size: corner.map(GoCornerRegion::lines),
         corner_reach: corner.map(GoCornerRegion::reach),
         speeds: totals.speeds(),

@@ -22,8 +22,7 @@ pub fn read_plan(kind: GameKind, query: &QueryParams) -> Result<OpeningLinePlan,
 /// Reads the start position and the moves that follow it.
 pub fn read(kind: GameKind, plan: OpeningLinePlan, query: &QueryParams) -> Result<Game, ApiError> {
     let mut game = read_start(kind, plan, query)?;
-    let text = query.text("moves").unwrap_or_default();
-    let moves = match (kind, plan.corner) {
+    let parse = |text: &str| match (kind, plan.corner) {
         (_, Some(corner)) => corner_moves(corner, text),
         _ if game.play().has_usual_start() => {
             parse_line(kind, text).map_err(|refusal| refusal.detail)
@@ -31,7 +30,13 @@ pub fn read(kind: GameKind, plan: OpeningLinePlan, query: &QueryParams) -> Resul
         _ if kind.is_chess() => moves_after_fen(game.play(), text),
         _ => moves_after_setup(game.play(), text),
     };
-    game.moves = moves.map_err(|problem| ApiError::bad_parameter("moves", problem))?;
+    let text = query.text("moves").unwrap_or_default();
+    game.moves = parse(text).map_err(|problem| {
+        let words = Vec::from_iter(line_words(text));
+        let lengths = Vec::from_iter(1..=words.len());
+        let legal = lengths.partition_point(|&length| parse(&words[..length].join(",")).is_ok());
+        ApiError::bad_parameter("moves", problem).with_usable(vec![words[..legal].join(",")])
+    })?;
     Ok(game)
 }
 

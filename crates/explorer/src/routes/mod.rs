@@ -2,10 +2,13 @@
 //!
 //! The fields of the replies are public: `docs/explorer.md` lists them, and `web/` reads them.
 
+mod analysis;
 mod download;
 mod game;
 mod info;
 mod line;
+mod map;
+mod notes;
 mod openings;
 mod parts;
 mod patterns;
@@ -31,6 +34,8 @@ pub enum ApiReply {
 #[derive(Serialize)]
 struct NameSuggestionsReply {
     names: Vec<String>,
+    /// Whether the text is a whole name, which a filter finds as it is.
+    is_whole: bool,
 }
 
 #[derive(Serialize)]
@@ -51,6 +56,9 @@ pub fn answer(
         }
         "search" => json(&search::search(explorer, query)?),
         "game" => json(&game::game(explorer, query)?),
+        "notes" => json(&notes::notes(explorer, query)?),
+        "analysis" => json(&analysis::analysis(explorer, query)?),
+        "network" => json(&map::network(explorer, query)?),
         "patterns" => json(&patterns::patterns(explorer, query)?),
         "pattern" => json(&patterns::pattern(explorer, query)?),
         "spectrum" => json(&spectrum::spectrum(explorer, query)?),
@@ -73,10 +81,15 @@ fn json(reply: &impl Serialize) -> ApiReply {
 fn names(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<NameSuggestionsReply, ApiError> {
     query.allow(&["key", "text"])?;
     let key = query.get("key")?.unwrap_or(NameConditionKey::Player);
-    let fitting =
-        explorer.names.containing(&explorer.selection, key, query.text("text").unwrap_or(""));
+    let (names, text) = (&explorer.names, query.text("text").unwrap_or(""));
+    let fitting = names.containing(&explorer.selection, key, text);
+    let whole = match key {
+        NameConditionKey::Player => explorer.config.aliases.player(text),
+        _ => text.into(),
+    };
     Ok(NameSuggestionsReply {
         names: fitting.take(MOST_NAMES).map(parts::shortened_header).collect(),
+        is_whole: names.has_whole(&explorer.selection, key, &whole),
     })
 }
 

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use moveweave_openings::OpeningLinePlan;
 use moveweave_progress::Cancelled;
 use moveweave_report::gains::if_representative;
-use moveweave_rules::{Game, GameKind, GameMoves, GoRank, Move, Position, WinDrawCounts};
+use moveweave_rules::{
+    CanonicalPosition, Date, Game, GameKind, GameMoves, GoRank, Move, Position, WinDrawCounts,
+};
 use moveweave_store::Selection;
 use moveweave_store::continuations::{
     AskedPosition, ContinuationStats, ContinuationTable, FilteredGames, PlayerScore,
@@ -46,7 +48,9 @@ pub struct OpeningsReply {
     #[serde(flatten)]
     position: PositionReply,
     legal: Vec<String>,
+    /// The number of games, or of corners.
     games: u64,
+    distinct_games: u64,
     results: WinDrawCounts,
     reference_games: Option<u64>,
     periods: PositionGamesPerPeriod,
@@ -71,6 +75,8 @@ struct ContinuationEntry {
     first: Option<GameSummary>,
     /// The earliest game with this move, at the position after the move.
     first_place: Option<GameAtMove>,
+    last_date: Option<Date>,
+    in_repertoire: bool,
     reference: Option<WinDrawCounts>,
     reference_gain: Option<Gain>,
     played: Option<PlayerScoreReply>,
@@ -116,9 +122,17 @@ pub fn openings(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<Openin
         Ok::<_, Cancelled>((count(selection, Some(&lookup.kept))?, reference.transpose()?))
     })?;
     let next_moves = own.moves_by_popularity(reference.as_deref());
-    let listed = next_moves.iter().take(MOST_CONTINUATIONS);
+    let repertoire = explorer.config.repertoire.as_ref().filter(|_| lookup.plan.corner.is_none());
+    let prepared = repertoire.map(|it| named_as_listed(it.moves_after(play), play, &next_moves));
+    let prepared = prepared.unwrap_or_default();
+    // A move of the repertoire is listed even if it is rare or has never been played.
+    let mut listed = Vec::from_iter(next_moves.iter().copied().take(MOST_CONTINUATIONS));
+    listed.extend(Vec::from_iter(prepared.iter().filter(|mv| !listed.contains(mv))));
     let periods = PositionGamesPerPeriod::of(&own.games_by_year());
-    let entry = |&mv| lookup.entry(selection, mv, (&own, &periods), reference.as_deref());
+    let entry = |&mv| ContinuationEntry {
+        in_repertoire: prepared.contains(&mv),
+        ..lookup.entry(selection, mv, (&own, &periods), reference.as_deref())
+    };
     // A corner lacks the rest of its board, which the predictor looks at.
     let model = explorer.config.model.as_deref().filter(|_| lookup.plan.corner.is_none());
 
@@ -131,11 +145,12 @@ pub fn openings(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<Openin
         position: PositionReply::of(play),
         legal: move_texts(kind, &line::next_moves(play, lookup.plan)),
         games: own.results().games,
+        distinct_games: own.distinct_games(),
         results: own.results(),
         reference_games: reference.as_ref().map(|reference| reference.results().games),
-        continuations: listed.map(entry).collect(),
+        continuations: listed.iter().map(entry).collect(),
         periods,
-        more_continuations: next_moves.len().saturating_sub(MOST_CONTINUATIONS),
+        more_continuations: next_moves.iter().filter(|mv| !listed.contains(mv)).count(),
         forecast: ForecastMove::after(model, play),
         page: own.page.iter().map(|&hit| game_at_hit(selection, hit)).collect(),
     })
@@ -151,6 +166,7 @@ impl OpeningsRequest {
         let merge_transpositions = query.get("transpositions")?.unwrap_or(true);
         let plan = line::read_plan(explorer.selection.kind(), query)?;
         let asked = line::read(explorer.selection.kind(), plan, query)?;
+        let filter = if plan.corner.is_some() { filter.for_corners() } else { filter };
 
         Ok(Self { asked, plan, merge_transpositions, kept: explorer.filtered_games(&filter)? })
     }
@@ -195,12 +211,22 @@ impl OpeningsRequest {
             games_by_period: periods.count(&continuation.games_by_year),
             first: first.map(|hit| game_at_hit(selection, hit).game),
             first_place: first.map(|hit| game_at_hit(selection, hit)),
+            last_date: continuation.latest_date(),
+            in_repertoire: false,
             reference: in_reference.as_ref().map(|it| it.results),
             reference_gain: in_reference.as_ref().and_then(gain),
             played: PlayerScoreReply::if_any(&continuation.played),
             faced: PlayerScoreReply::if_any(&continuation.faced),
         }
     }
+}
+
+/// Replaces each move by the `listed` one that is its mirror image on a symmetric board, if any is.
+fn named_as_listed(moves: Vec<Move>, play: GameMoves<'_>, listed: &[Move]) -> Vec<Move> {
+    let symmetries = CanonicalPosition::after(play, true).to_common;
+    let common = |mv| symmetries.common_move(play.kind, mv);
+    let named = |mv| listed.iter().copied().find(|&it| common(it) == common(mv)).unwrap_or(mv);
+    moves.into_iter().map(named).collect()
 }
 
 fn rating_text(kind: GameKind, rating: f64) -> String {

@@ -1,9 +1,11 @@
 //! The JSON objects that several replies share.
 
 use moveweave_engines::predict::PredictorModel;
+use moveweave_formats::header::web_address;
 use moveweave_network::{Network, Node};
 use moveweave_report::diagram::BoardDiagram;
 use moveweave_report::words::{printable, shortened};
+use moveweave_rules::notes::Evaluation;
 use moveweave_rules::{AnyBoard, Color, Date, GameKind, GameMoves, Move, Position, Winner};
 use moveweave_store::search::chess::{NamedOpening, opening_in};
 use moveweave_store::{GameId, Selection};
@@ -24,6 +26,8 @@ pub struct GameSummary {
     date: Option<Date>,
     winner: Option<Winner>,
     event: Option<String>,
+    /// The web address of the game on its site.
+    link: Option<String>,
     file: String,
     game_index: u64,
 }
@@ -91,6 +95,32 @@ pub struct PatternCard {
     board: String,
 }
 
+#[derive(Serialize)]
+pub struct EvaluationReply {
+    /// The evaluation as players write it, such as `+0.35`, `#-3` or `B+2.5`.
+    text: String,
+    /// White's winning chance in percent.
+    white_chance: Option<f64>,
+    black_lead: Option<f64>,
+}
+
+impl EvaluationReply {
+    pub fn of(value: Evaluation) -> Self {
+        let (white_chance, black_lead) =
+            (value.winning_chance(Color::White), value.lead(Color::Black));
+        let text = match (value, black_lead) {
+            (Evaluation::Centipawns(white), _) => format!("{:+.2}", f64::from(white) / 100.0),
+            (Evaluation::Mate { moves: 0, .. }, _) => "#".into(),
+            (Evaluation::Mate { winner: Color::White, moves }, _) => format!("#{moves}"),
+            (Evaluation::Mate { moves, .. }, _) => format!("#-{moves}"),
+            (_, Some(lead)) if lead.abs() < 0.05 => "0.0".into(),
+            (_, Some(lead)) => format!("{}+{:.1}", if lead < 0.0 { 'W' } else { 'B' }, lead.abs()),
+            _ => white_chance.map_or_else(String::new, |white| format!("B {:.0}%", 100.0 - white)),
+        };
+        Self { text, white_chance, black_lead }
+    }
+}
+
 impl GameAtMove {
     /// Returns a game after `plies` of its moves, as it lies and in its own colours.
     pub fn new(selection: &Selection, game: GameId, plies: usize) -> Self {
@@ -125,6 +155,7 @@ impl GameSummary {
             date: facts.date,
             winner: facts.winner,
             event: stored.event_name().map(shortened_header),
+            link: web_address(stored.tags()).filter(|it| it.len() <= LONGEST_HEADER).map(printable),
             file: shortened_header(stored.file_name()),
             game_index: stored.game_index(),
         }

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::parts::{GameAtMove, PatternCard};
 use crate::ApiRequest;
-use crate::network::NetworkWithRankings;
+use crate::network::{EXAMPLES_A_PAGE, NetworkScope, NetworkWithRankings};
 use crate::query::{ApiError, QueryParams};
 
 const MOST_READINGS: usize = 8;
@@ -33,6 +33,7 @@ pub struct PatternReply {
     before: Vec<NeighbourEntry>,
     after: Vec<NeighbourEntry>,
     games: Vec<GameAtMove>,
+    has_more_games: bool,
 }
 
 #[derive(Serialize)]
@@ -78,21 +79,22 @@ struct TypedMoveCandidate {
 
 /// Returns the most played patterns.
 pub fn patterns(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<PatternsReply, ApiError> {
-    query.allow(&[])?;
+    query.allow(&NetworkScope::parameters_and(&[]))?;
 
-    let network = explorer.network()?.counted(&explorer.tasks)?.network();
+    let analyses = explorer.network(query)?;
+    let network = analyses.counted(&explorer.tasks)?.network();
     let commonest = network.commonest(MOST_PATTERNS);
     Ok(PatternsReply { patterns: cards(network, &commonest) })
 }
 
 /// Returns the ranks, communities, neighbours and example games of one pattern.
 pub fn pattern(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<PatternReply, ApiError> {
-    query.allow(&["node", "communities"])?;
+    query.allow(&NetworkScope::parameters_and(&["node", "communities", "offset"]))?;
     let Some(asked) = query.text("node") else {
         return Err(ApiError::bad_parameter("node", "give an id or a pattern"));
     };
     let (selection, tasks) = (&explorer.selection, &explorer.tasks);
-    let analyses = explorer.network()?;
+    let analyses = explorer.network(query)?;
     let network = analyses.counted(tasks)?.network();
 
     let readings = readings(network, asked);
@@ -103,9 +105,14 @@ pub fn pattern(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<Pattern
     let all = if wants_communities { analyses.communities(tasks)? } else { &[] };
     let own = all.iter().filter(|labelled| labelled.community.members.contains(&node));
     let ranked = analyses.ranked(tasks)?;
-    let games = ranked.occurrences[node as usize]
-        .iter()
-        .map(|at| GameAtMove::new(selection, at.game, at.index as usize + 1));
+    let offset = query.paging()?.offset;
+    let examples = analyses.examples(node, offset.saturating_add(EXAMPLES_A_PAGE + 1), tasks)?;
+    let games = examples.iter().skip(offset).take(EXAMPLES_A_PAGE).map(|at| {
+        // A pattern is drawn as a move of the side that usually opens.
+        let mover = selection.play(at.game).mover(at.index as usize);
+        let swapped = mover != selection.kind().first_player();
+        GameAtMove { swapped, ..GameAtMove::new(selection, at.game, at.index as usize + 1) }
+    });
     let candidate =
         |(node, mover)| TypedMoveCandidate { card: PatternCard::of(network, node), mover };
     Ok(PatternReply {
@@ -116,6 +123,7 @@ pub fn pattern(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<Pattern
         before: neighbours(network, ranked, node, false),
         after: neighbours(network, ranked, node, true),
         games: games.collect(),
+        has_more_games: examples.len().saturating_sub(offset) > EXAMPLES_A_PAGE,
     })
 }
 

@@ -1,5 +1,6 @@
 //! `/api/spectrum`: the eigenvalues, and one eigenvector's moves.
 
+use axum::http::StatusCode;
 use moveweave_network::{Eigenpair, Spectrum};
 use moveweave_report::features::spectrum::section::{complex, eigenvalues, is_filling, unit_disk};
 use moveweave_report::plot::PlotSeries;
@@ -7,6 +8,7 @@ use serde::Serialize;
 
 use super::parts::PatternCard;
 use crate::ApiRequest;
+use crate::network::NetworkScope;
 use crate::query::{ApiError, QueryParams};
 
 /// The eigenvector to show at first. Number 1 is PageRank, which shows nothing new.
@@ -45,18 +47,14 @@ struct EigenvectorComponent {
 }
 
 pub fn spectrum(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<SpectrumReply, ApiError> {
-    query.allow(&["dual", "eigenvector"])?;
-    let analyses = explorer.network()?;
+    query.allow(&NetworkScope::parameters_and(&["dual", "eigenvector"]))?;
+    let analyses = explorer.network(query)?;
     let spectrum = analyses.spectrum(query.get("dual")?.unwrap_or(false), &explorer.tasks)?;
     let network = analyses.counted(&explorer.tasks)?.network();
 
     let count = spectrum.pairs.len();
     let number = query.get("eigenvector")?.unwrap_or(count.min(DEFAULT_EIGENVECTOR));
-    if !(1..=count).contains(&number) {
-        return Err(ApiError::not_found(format!(
-            "the eigenvectors are numbered from 1 to {count}"
-        )));
-    }
+    require_eigenvector(spectrum, number)?;
     let chosen = &spectrum.pairs[number - 1];
 
     let eigenvalues = spectrum.pairs.iter().map(|pair| Eigenvalue {
@@ -80,6 +78,17 @@ pub fn spectrum(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<Spectr
         components: components.collect(),
         fills_territory: is_filling(explorer.config.definition.pattern, chosen),
     })
+}
+
+pub fn require_eigenvector(spectrum: &Spectrum, number: usize) -> Result<(), ApiError> {
+    let count = spectrum.pairs.len();
+    if (1..=count).contains(&number) {
+        return Ok(());
+    }
+    let problem = format!("the eigenvectors are numbered from 1 to {count}");
+    let mut error = ApiError::bad_parameter("eigenvector", problem);
+    error.status = StatusCode::NOT_FOUND;
+    Err(error)
 }
 
 /// Draws the eigenvalues in the unit disk as SVG, each as a link to its eigenvector.

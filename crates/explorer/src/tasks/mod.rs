@@ -116,6 +116,11 @@ impl RequestTasks<'_> {
         self.run_in(&self.runner.searches, title, work)
     }
 
+    /// Returns the handle that is cancelled when the client hangs up.
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
     pub fn running(&self) -> Vec<RunningTaskProgress> {
         lock(&self.runner.running).values().cloned().collect()
     }

@@ -1,14 +1,17 @@
 // A board with a button on each point, for the mouse, a finger and the keyboard.
 
-import { changed, go, parse } from "../address.js";
+import { adjusted, parse, redirect } from "../address.js";
 import { button } from "../controls.js";
-import { block, element } from "../dom.js";
-import { MARGIN, draw, displayed } from "./drawing.js";
+import { afterRedraw, block, element } from "../dom.js";
+import { MARGIN, draw } from "./drawing.js";
+import { carryPiece, dropPiece, slidePieces } from "./motion.js";
 import { areaAround, contains, pointsIn } from "./points.js";
+import { previewOn } from "./preview.js";
+import { displayed } from "./shapes.js";
 
 /** @import { Area, Point } from "./points.js" */
 /** @typedef {object} BoardHandlers
- * @property {(point: Point) => void} press
+ * @property {(point: Point, event: MouseEvent) => void} press
  * @property {(from: Point, to: Point) => void} [drag]
  * @property {(point: Point) => string} [look] The classes of a point's button. A finger can drag only from a `grip`.
  * @property {boolean} [sweeps] Whether a drag selects a rectangle.
@@ -36,13 +39,15 @@ export function isFlipped() {
 }
 
 export function flipButton() {
-  return button("Flip", () => go(changed({ flip: String(!isFlipped()), offset: parse().parameters.get("offset") })));
+  return button("Flip", () => redirect(adjusted({ flip: String(!isFlipped()) })));
 }
 
 /** @param {import("./drawing.js").BoardPicture} unturned @param {BoardHandlers} [handling] */
 export function board(unturned, handling) {
   const { game } = unturned.grid;
   const picture = { ...unturned, isFlipped: game === "chess" && isFlipped() };
+  afterRedraw(slidePieces);
+  afterRedraw(() => previewOn(picture));
   return block(`board ${game}`, draw(picture), handling && buttons(picture, handling));
 }
 
@@ -58,7 +63,7 @@ function buttons(picture, handling) {
       ariaDescription: occupant(grid.game, rows[point.y][point.x]),
       className: handling.look?.(point) ?? "",
       tabIndex: point === stop ? 0 : -1,
-      onclick: () => handling.press(point),
+      onclick: (event) => handling.press(point, event),
     }),
   );
 
@@ -69,7 +74,7 @@ function buttons(picture, handling) {
   // A click leaves the arrow keys to step through the moves.
   layer.onmousedown = (event) => event.preventDefault();
   layer.onkeydown = (event) => moveCursor(event, area);
-  if (handling.drag) followDrags(layer, points, handling);
+  if (handling.drag) followDrags(layer, picture, points, handling);
   return layer;
 }
 
@@ -102,8 +107,11 @@ function buttonsOf(event) {
   return /** @type {HTMLElement[]} */ ([.../** @type {HTMLElement} */ (event.currentTarget).children]);
 }
 
-/** @param {HTMLElement} layer @param {Point[]} points The point of each button. @param {BoardHandlers} handling */
-function followDrags(layer, points, { drag, sweeps }) {
+/**
+ * @param {HTMLElement} layer @param {import("./drawing.js").BoardPicture} picture
+ * @param {Point[]} points The point of each button. @param {BoardHandlers} handling
+ */
+function followDrags(layer, picture, points, { drag, sweeps, look }) {
   /** Finds the point under the pointer, as touch events stay with the first button. @param {PointerEvent} event */
   const under = (event) => {
     const found = /** @type {HTMLElement} */ (document.elementFromPoint(event.clientX, event.clientY));
@@ -120,17 +128,30 @@ function followDrags(layer, points, { drag, sweeps }) {
     );
   };
 
+  /** Lets the dragged piece follow the pointer. @param {PointerEvent} event @param {boolean} isHeld */
+  const carry = (event, isHeld) => {
+    if (!dragStart || sweeps || !look?.(dragStart).includes("grip")) return;
+    const square = displayed(picture, dragStart);
+    const { x, y, width } = buttonsOf(event)[square.y * picture.grid.size + square.x].getBoundingClientRect();
+    carryPiece(square, isHeld ? [(event.clientX - x) / width - 0.5, (event.clientY - y) / width - 0.5] : null);
+  };
+
   layer.onpointerdown = (event) => (dragStart = event.button === 0 ? under(event) : null);
   layer.onpointermove = (event) => {
-    if (event.buttons === 0) dragStart = null;
     const here = under(event);
+    carry(event, event.buttons > 0);
+    if (event.buttons === 0) dragStart = null;
     showSweep(event, dragStart && here ? [dragStart, here] : []);
   };
+  layer.onpointerleave = (event) => carry(event, false);
   layer.onpointerup = layer.onpointercancel = (event) => {
     const from = dragStart;
     const to = event.type === "pointerup" && under(event);
+    carry(event, false);
     dragStart = null;
     showSweep(event, []);
-    if (from && to && (from.x !== to.x || from.y !== to.y)) drag?.(from, to);
+    if (!from || !to || (from.x === to.x && from.y === to.y)) return;
+    dropPiece();
+    drag?.(from, to);
   };
 }

@@ -1,11 +1,12 @@
 // Draws a position as SVG, with one unit between neighbouring points.
 
 import { shape } from "../dom.js";
+import { letteredMove, noteShape } from "./marks.js";
 import { pointsIn } from "./points.js";
+import { circle, displayed, rectangle, text } from "./shapes.js";
 
 /** @import { Area, Grid, Point } from "./points.js" */
 
-/** A move that is marked with a letter. @typedef {{points: Point[], letter: string, note?: string}} MoveMark */
 /** @typedef {object} BoardPicture
  * @property {Grid} grid
  * @property {string[]} rows The rows of the board, in the symbols of a FEN or of a Go shape.
@@ -14,14 +15,15 @@ import { pointsIn } from "./points.js";
  * @property {boolean} [isFlipped]
  * @property {Point[]} [last] The points of the last move.
  * @property {Map<string, number>} [numbers] The move number of each stone, by the name of its point.
- * @property {MoveMark[]} [marks]
+ * @property {import("./marks.js").MoveMark[]} [marks]
+ * @property {import("./marks.js").BoardNote[]} [notes]
  * @property {Area | null} [region] The area outside which the board is dimmed.
  */
 
 /** The room for the coordinates, on the left and below. */
 export const MARGIN = { go: 0.9, chess: 0.35 };
-/** The piece symbols: solid for both sides, so that white pieces are opaque. U+FE0E keeps them from being emoji. */
-const PIECES = Object.fromEntries([..."pnbrqk"].map((letter, place) => [letter, `${"♟♞♝♜♛♚"[place]}\ufe0e`]));
+/** The outline of each piece and the lines on it, in a square of 100. @type {Record<string, {body: string, lines: string}>} */
+const PIECES = await (await fetch("pieces.json")).json();
 
 /** @param {BoardPicture} picture */
 export function draw(picture) {
@@ -29,45 +31,29 @@ export function draw(picture) {
   const margin = MARGIN[grid.game];
   const viewBox = [area.left - 0.5 - margin, area.top - 0.5, area.width + margin, area.height + margin].join(" ");
   const parts = grid.game === "go" ? goBoard(picture, area) : chessBoard(picture);
-  const marks = (picture.marks ?? []).map((each, place, all) => mark(picture, each, all.slice(0, place))).reverse();
+  const marks = (picture.marks ?? [])
+    .map((each, place, all) => letteredMove(picture, each, all.slice(0, place)))
+    .reverse();
   return shape(
     "svg",
     { viewBox, role: "img", "aria-label": description },
     ...parts,
-    ...marks,
+    shape("g", {}, ...marks, ...(picture.notes ?? []).map((note) => noteShape(picture, note))),
+    shape("g", { class: "preview" }),
     coordinates(picture, area),
   );
 }
 
-/** Returns where a point is drawn on a board that may be flipped. @param {BoardPicture} picture @param {Point} point */
-export function displayed({ grid, isFlipped }, { x, y }) {
-  return isFlipped ? { x: grid.size - 1 - x, y: grid.size - 1 - y } : { x, y };
-}
-
-/** @param {string} className @param {Area} area */
-function rectangle(className, { left, top, width, height }) {
-  return shape("rect", { class: className, x: left - 0.5, y: top - 0.5, width, height });
-}
-
-/** @param {string} className @param {Point} point @param {number} r */
-function circle(className, { x, y }, r) {
-  return shape("circle", { class: className, cx: x, cy: y, r });
-}
-
-/**
- * Draws text. Browsers misplace type of less than a pixel, so it is set large and scaled down.
- * @param {string} className
- * @param {Point} point
- * @param {string} content
- */
-function text(className, { x, y }, content) {
-  return shape("text", { class: className, dy: ".35em", transform: `translate(${x} ${y}) scale(.01)` }, content);
-}
-
 /** @param {string} letter The piece's letter in a FEN. @param {Point} point */
-export function piece(letter, point) {
-  const isWhite = letter !== letter.toLowerCase();
-  return text(`piece ${isWhite ? "white" : "black"}`, point, PIECES[letter.toLowerCase()] ?? "");
+export function piece(letter, { x, y }) {
+  const { body = "", lines = "" } = PIECES[letter.toLowerCase()] ?? {};
+  const transform = `translate(${x - 0.5} ${y - 0.5}) scale(.01)`;
+  return shape(
+    "g",
+    { class: `piece ${letter < "a" ? "white" : "black"}`, transform, "data-piece": letter, "data-at": `${x},${y}` },
+    shape("path", { d: body }),
+    shape("path", { class: "details", d: lines }),
+  );
 }
 
 /** @param {BoardPicture} picture */
@@ -133,31 +119,6 @@ function dimmed(area, region) {
   const outline = (/** @type {Area} */ { left, top, width, height }) =>
     `M${left - 0.5} ${top - 0.5}h${width}v${height}h${-width}z`;
   return [shape("path", { class: "dimmed", d: outline(area) + outline(region) }), rectangle("region", region)];
-}
-
-/**
- * Draws a lettered disc, which in chess lies at the head of an arrow.
- * @param {BoardPicture} picture
- * @param {MoveMark} mark
- * @param {MoveMark[]} earlier
- */
-function mark(picture, { points, letter, note }, earlier) {
-  const [from, to = from] = points.map((point) => displayed(picture, point));
-  if (!from) return null;
-  const length = Math.hypot(to.x - from.x, to.y - from.y);
-  // An arrow stops short of earlier arrows that end on the same square.
-  const rivals = earlier.filter((other) => other.points[1]?.x === points[1]?.x && other.points[1]?.y === points[1]?.y);
-  const back = length && (0.55 * rivals.length) / length;
-  const end = { x: to.x + (from.x - to.x) * back, y: to.y + (from.y - to.y) * back };
-  const badge = shape(
-    "g",
-    { transform: `translate(${end.x} ${end.y}) scale(${length ? 0.5 : 1})` },
-    circle("", { x: 0, y: 0 }, note ? 0.54 : 0.42),
-    text("letter", { x: 0, y: note ? -0.24 : 0 }, letter),
-    note && text("figure", { x: 0, y: 0.22 }, note),
-  );
-  const arrow = length > 0 && shape("path", { d: `M${from.x} ${from.y}L${end.x} ${end.y}` });
-  return shape("g", { class: "mark" }, arrow, badge);
 }
 
 /** @param {BoardPicture} picture @param {Area} area */

@@ -1,77 +1,77 @@
 // A board on which legal moves are played.
 
-import { element } from "../dom.js";
+import { afterRedraw, element } from "../dom.js";
+import { GoPosition } from "../rules/go.js";
 import { board } from "./board.js";
 
+/** @import { BoardPicture } from "./drawing.js" */
 /** @import { Point } from "./points.js" */
+/** @typedef {object} MoveHandlers
+ * @property {(move: string) => void} play
+ * @property {() => void} redraw
+ * @property {string[]} [allowed] The only moves that may be played in Go, where the rules alone do not decide.
+ */
 
 const PROMOTIONS = Object.entries({ q: "Queen", r: "Rook", b: "Bishop", n: "Knight" });
 
 /** The selected piece's square, followed by its promotion square if any. A change of filter keeps the selection. */
 const pending = { position: "", begun: "" };
 
-export class PlayingBoard {
-  /**
-   * @param {import("./drawing.js").BoardPicture} picture
-   * @param {string[]} legal
-   * @param {(move: string) => void} play
-   * @param {() => void} redraw
-   */
-  constructor(picture, legal, play, redraw) {
-    this.picture = picture;
-    this.legal = legal;
-    this.play = play;
-    this.redraw = redraw;
-    if (pending.position !== picture.description) Object.assign(pending, { position: picture.description, begun: "" });
-  }
+/**
+ * @param {BoardPicture} picture
+ * @param {import("../rules/positions.js").BoardPosition} position
+ * @param {MoveHandlers} handlers
+ */
+export function playingBoard(picture, position, handlers) {
+  if (!(position instanceof GoPosition)) return chessBoard(picture, position, handlers);
+  const { grid } = picture;
+  const isLegal = (/** @type {Point} */ point) =>
+    handlers.allowed?.includes(grid.name(point)) ?? position.isLegal(grid.name(point));
+  return board(picture, {
+    press: (point) => isLegal(point) && handlers.play(grid.name(point)),
+    look: (point) => (isLegal(point) ? "" : "closed"),
+  });
+}
 
-  element() {
-    const { grid } = this.picture;
-    if (grid.game === "go") {
-      const isLegal = (/** @type {Point} */ point) => this.legal.includes(grid.name(point));
-      const press = (/** @type {Point} */ point) => isLegal(point) && this.play(grid.name(point));
-      return board(this.picture, { press, look: (point) => (isLegal(point) ? "" : "closed") });
-    }
-
-    const made = board(this.picture, {
-      press: (point) => this.#press(pending.begun.slice(0, 2), grid.name(point)),
-      drag: (from, to) => this.#press(grid.name(from), grid.name(to)),
-      look: (point) => this.#look(grid.name(point)),
-    });
-    if (pending.begun.length > 2) made.append(this.#promotions());
-    return made;
-  }
-
-  /** @param {string} start */
-  #begins(start) {
-    return this.legal.some((move) => move.startsWith(start));
-  }
+/** @param {BoardPicture} picture @param {import("../rules/chess.js").ChessPosition} position @param {MoveHandlers} handlers */
+function chessBoard(picture, position, { play, redraw }) {
+  const { grid } = picture;
+  if (pending.position !== position.fen()) Object.assign(pending, { position: position.fen(), begun: "" });
+  // Each move is found under the squares that are pressed for it. Castling is also the king's move onto its rook.
+  const moves = new Map(position.castlings());
+  for (const move of position.legalMoves()) moves.set(move, move);
+  const begins = (/** @type {string} */ start) => [...moves.keys()].some((pressed) => pressed.startsWith(start));
+  const selected = () => pending.begun.slice(0, 2);
 
   /** @param {string} origin @param {string} square */
-  #press(origin, square) {
-    if (this.legal.includes(origin + square)) return this.play(origin + square);
-    if (origin && this.#begins(origin + square)) pending.begun = origin + square;
-    else pending.begun = square !== origin && this.#begins(square) ? square : "";
-    this.redraw();
-    if (pending.begun.length > 2) document.getElementById("promote-q")?.focus();
-  }
-
+  const press = (origin, square) => {
+    const move = moves.get(origin + square);
+    if (move) return play(move);
+    if (origin && begins(origin + square)) pending.begun = origin + square;
+    else pending.begun = square !== origin && begins(square) ? square : "";
+    redraw();
+  };
   /** @param {string} square */
-  #look(square) {
-    const origin = pending.begun.slice(0, 2);
-    if (origin && this.#begins(origin + square)) return "target";
-    if (origin === square) return "grip chosen";
-    return this.#begins(square) ? "grip" : "closed";
-  }
+  const look = (square) => {
+    if (selected() && begins(selected() + square)) return "target";
+    if (selected() === square) return "grip chosen";
+    return begins(square) ? "grip" : "closed";
+  };
 
-  #promotions() {
-    const choices = PROMOTIONS.map(([letter, name]) =>
-      element(
-        "button",
-        { type: "button", id: `promote-${letter}`, onclick: () => this.play(pending.begun + letter) },
-        name,
-      ),
-    );
-    return element("div", { className: "promotion", role: "group", ariaLabel: "Promote to" }, ...choices);
-  }
+  const made = board(picture, {
+    press: (point) => press(selected(), grid.name(point)),
+    drag: (from, to) => press(grid.name(from), grid.name(to)),
+    look: (point) => look(grid.name(point)),
+  });
+  if (pending.begun.length > 2) made.append(promotions((letter) => play(pending.begun + letter)));
+  return made;
+}
+
+/** @param {(letter: string) => void} promote */
+function promotions(promote) {
+  const choices = PROMOTIONS.map(([letter, name]) =>
+    element("button", { type: "button", id: `promote-${letter}`, onclick: () => promote(letter) }, name),
+  );
+  if (!document.querySelector(".promotion")) afterRedraw(() => document.getElementById("promote-q")?.focus());
+  return element("div", { className: "promotion", role: "group", ariaLabel: "Promote to" }, ...choices);
 }

@@ -22,7 +22,7 @@ export class Grid {
   point(name) {
     const x = this.letters.indexOf(name[0]);
     const y = this.size - Number(name.slice(1));
-    return x >= 0 && x < this.size && y >= 0 && y < this.size ? { x, y } : null;
+    return x >= 0 && x < this.size && Number.isInteger(y) && y >= 0 && y < this.size ? { x, y } : null;
   }
 
   /** Returns where a move starts and ends, which in Go is one point. @param {string} move */

@@ -1,21 +1,25 @@
 // The table of what is played from a position, and what the predictor expects there.
 
-import { table } from "../controls.js";
+import { adjusted, parse, redirect } from "../address.js";
+import { previewing } from "../board/preview.js";
+import { button, controls, toggle } from "../controls.js";
 import { block, element, remark } from "../dom.js";
 import { gameLink, openingName } from "../games.js";
-import { GAIN_TITLE, gainFigure, percent, resultBar, score, trend } from "../results.js";
+import { GAIN_TITLE, count, gainFigure, gainValue, percent, resultBar, score, trend } from "../results.js";
+import { sorted, table } from "../table.js";
 
-/** @import { Color, Forecast, GameAtMove, InfoReply, OpeningName, Position, StartPosition } from "../api.js" */
+/** @import { Color, Evaluation, Forecast, GameAtMove, InfoReply, OpeningName, StartPosition } from "../api.js" */
 /** @import { Gain, ResultCounts, WinDrawLoss } from "../results.js" */
 /** @typedef {WinDrawLoss & {games: number, gain: Gain | null}} PlayerScore */
 /** @typedef {{first_year: number, years: number, games: number[]}} PeriodCounts */
 /**
  * @typedef {{move: string, text: string, opening: OpeningName | null, results: ResultCounts, gain: Gain | null,
  *   reference_gain: Gain | null, mean_rating: string | null, games_by_period: number[], first_place: GameAtMove | null,
- *   reference: ResultCounts | null, played: PlayerScore | null, faced: PlayerScore | null}} Continuation
+ *   reference: ResultCounts | null, played: PlayerScore | null, faced: PlayerScore | null, last_date: string | null,
+ *   in_repertoire: boolean}} Continuation
  */
 /**
- * @typedef {Position & {moves: string[], line: string, start: StartPosition, starts: InfoReply["starts"],
+ * @typedef {{moves: string[], to_move: Color, distinct_games: number, start: StartPosition, starts: InfoReply["starts"],
  *   opening: OpeningName | null, legal: string[], games: number, results: ResultCounts, reference_games: number | null,
  *   periods: PeriodCounts, continuations: Continuation[], more_continuations: number, forecast: Forecast[] | null,
  *   page: GameAtMove[]}} OpeningsReply
@@ -25,6 +29,8 @@ import { GAIN_TITLE, gainFigure, percent, resultBar, score, trend } from "../res
 export const LETTERS = "abcdefgh";
 /** A score from fewer games than this is greyed, as it says next to nothing. */
 const FEWEST_TELLING = 10;
+/** The number of moves that are listed until the user asks for all. */
+const USUAL_ROWS = 12;
 
 /** Shows a player's score, such as `54% of 120`. @param {PlayerScore | null} own */
 function ownScore(own) {
@@ -34,7 +40,11 @@ function ownScore(own) {
   const title = `Won ${wins}, drawn ${draws}, lost ${losses}${prediction}`;
   const points = wins + draws + losses > 0 ? percent(score(own)) : "–";
   const className = `nowrap ${games < FEWEST_TELLING ? "few" : ""}`;
-  return block("", element("span", { className, title }, element("b", {}, points), " of ", games), gainFigure(gain));
+  return block(
+    "",
+    element("span", { className, title }, element("b", {}, points), element("small", {}, " of ", games)),
+    gainFigure(gain),
+  );
 }
 
 /** Draws a move's share of the games in each period. @param {Continuation} next @param {PeriodCounts} periods */
@@ -63,40 +73,188 @@ function firstPlayer({ first_place: place }, toMove) {
   if (!place) return null;
   const { black, white, date } = place.game;
   const name = (toMove === "black") !== place.swapped ? black : white;
-  return gameLink(place, `${name ?? "?"}, ${date?.slice(0, 4)}`);
+  const text = `${date?.slice(0, 4)} ${name ?? "?"}`;
+  return Object.assign(gameLink(place, text), { className: "name", title: text });
+}
+
+/** Returns the score of the side to move. @param {ResultCounts | null} results @param {Color} side */
+function moverScore(results, side) {
+  const white = results && score({ wins: results.white_wins, draws: results.draws, losses: results.black_wins });
+  return white !== null && side === "black" ? 1 - white : white;
+}
+
+/** Turns a rating or a rank such as `3k` or `9p` into a number that rises with it. @param {string | null} level */
+function strength(level) {
+  if (level === null) return null;
+  const number = parseInt(level);
+  return { k: -number, p: 100 + number }[level.slice(-1)] ?? number;
+}
+
+/** @param {Evaluation | undefined} evaluation @param {Color} side */
+function moverAdvantage(evaluation, side) {
+  const white = evaluation && (evaluation.black_lead === null ? evaluation.white_chance : -evaluation.black_lead);
+  return typeof white === "number" ? white * (side === "white" ? 1 : -1) : null;
+}
+
+function listsAll() {
+  return parse().parameters.has("all");
+}
+
+/** Returns the commonest moves and those of the repertoire, or all if the user asked for them. @param {OpeningsReply} opening */
+function listedMoves({ continuations }) {
+  return continuations.filter((next, place) => listsAll() || place < USUAL_ROWS || next.in_repertoire);
+}
+
+/** @param {OpeningsReply} opening */
+export function movesToEvaluate(opening) {
+  return listedMoves(opening).map(({ move }) => move);
 }
 
 /**
- * @param {OpeningsReply} opening @param {(move: string) => string} after
- * @param {{isLettered: boolean, isRoot: boolean, passName: string, counted: string}} options At the root of Chess960
- *   the rows are start positions, which nobody chose.
+ * @typedef {object} ContinuationOptions
+ * @property {boolean} isGo
+ * @property {boolean} isRoot Whether the rows are the start positions of Chess960, which nobody chose.
+ * @property {string} passName
+ * @property {string} counted
+ * @property {((move: string) => Evaluation | undefined) | null} evaluation
  */
-export function continuationTable(opening, after, { isLettered, isRoot, passName, counted }) {
-  const { periods, to_move, continuations } = opening;
-  /** @param {Continuation} next @param {number} place */
-  const moveLink = (next, place) => {
-    const { move, text } = next;
-    const letter = isLettered && move !== "pass" && LETTERS[place] && `${LETTERS[place]}: `;
-    const link = element("a", { href: after(move), className: "move" }, letter, move === "pass" ? passName : text);
-    return block("", link, newName(opening.opening, next.opening));
-  };
 
-  const made = table("Continuations", continuations, [
-    { head: isRoot ? "Start" : "Move", cell: moveLink },
-    { head: counted, cell: (next) => next.results.games },
-    { head: "Own score", title: "The player's, where they made this move", cell: (next) => ownScore(next.played) },
-    { head: "Against it", title: "The player's, where their opponent made it", cell: (next) => ownScore(next.faced) },
-    { head: "White, draw, Black", cell: (next) => resultBar(next.results) },
-    { head: isRoot ? "White's gain" : "Gain", title: GAIN_TITLE, cell: (next) => gainFigure(next.gain) },
-    { head: "Reference", cell: (next) => next.reference?.games },
-    { head: "Its results", cell: (next) => next.reference && resultBar(next.reference) },
-    { head: "Its gain", title: GAIN_TITLE, cell: (next) => gainFigure(next.reference_gain) },
-    { head: "Mean level", cell: (next) => next.mean_rating },
-    { head: `Share since ${periods.first_year}`, cell: (next) => shares(next, periods) },
-    { head: "First here", cell: (next) => !isRoot && firstPlayer(next, to_move) },
-  ]);
+/**
+ * @param {OpeningsReply} opening @param {(move: string) => string} after @param {ContinuationOptions} options
+ * @returns {import("../table.js").Column<Continuation>[]}
+ */
+function columns(opening, after, { isGo, isRoot, passName, counted, evaluation }) {
+  const { periods, to_move: side, continuations } = opening;
+  /** @param {Continuation} next */
+  const moveLink = (next) => {
+    const { move, text } = next;
+    const letter = isGo && move !== "pass" && LETTERS[continuations.indexOf(next)];
+    const prepared = element("span", { className: "prepared", role: "img", ariaLabel: "in the repertoire" }, "★");
+    const name = [letter && `${letter}: `, move === "pass" ? passName : text, next.in_repertoire && prepared];
+    return block(
+      "",
+      element("a", { href: after(move), className: "move" }, ...name),
+      newName(opening.opening, next.opening),
+    );
+  };
+  const lastShare = (/** @type {Continuation} */ next) => next.games_by_period.at(-1);
+  /** @type {(head: string, title: string, own: (next: Continuation) => PlayerScore | null) => ReturnType<typeof columns>[0]} */
+  const ofPlayer = (head, title, own) => ({
+    head,
+    title,
+    cell: (next) => ownScore(own(next)),
+    key: (next) => score(own(next) ?? { wins: 0, draws: 0, losses: 0 }),
+  });
+  const hasPlayer = continuations.some((next) => next.played || next.faced);
+  const minor = "minor";
+
+  return [
+    { head: isRoot ? "Start" : "Move", className: "named", cell: moveLink, key: (next) => next.text },
+    { head: counted, cell: (next) => next.results.games, key: (next) => next.results.games },
+    {
+      head: "Results",
+      title: "White's wins, draws and Black's wins",
+      isBelow: true,
+      cell: (next) => resultBar(next.results),
+      key: (next) => moverScore(next.results, side),
+    },
+    ofPlayer("Own score", "The player's, where they made this move", (next) => next.played),
+    {
+      ...ofPlayer("Against it", "The player's, where their opponent made it", (next) => next.faced),
+      className: continuations.some((next) => next.played) ? minor : "",
+    },
+    {
+      head: isRoot ? "White's gain" : "Gain",
+      title: GAIN_TITLE,
+      className: hasPlayer ? minor : "",
+      cell: (next) => gainFigure(next.gain),
+      key: (next) => gainValue(next.gain),
+    },
+    {
+      head: "Engine",
+      title: "The evaluation after the move",
+      className: "evaluation",
+      cell: ({ move }) => evaluation && (evaluation(move)?.text ?? "…"),
+      key: ({ move }) => moverAdvantage(evaluation?.(move), side),
+    },
+    {
+      head: "Reference",
+      className: minor,
+      cell: (next) => next.reference?.games,
+      key: (next) => next.reference?.games,
+    },
+    {
+      head: "Its results",
+      isBelow: true,
+      cell: (next) => next.reference && resultBar(next.reference),
+      key: (next) => moverScore(next.reference, side),
+    },
+    {
+      head: "Its gain",
+      title: GAIN_TITLE,
+      className: minor,
+      cell: (next) => gainFigure(next.reference_gain),
+      key: (next) => gainValue(next.reference_gain),
+    },
+    {
+      head: "Level",
+      title: "The players' mean rating or rank",
+      className: minor,
+      cell: (next) => next.mean_rating,
+      key: (next) => strength(next.mean_rating),
+    },
+    {
+      head: "Trend",
+      title: `The move's share since ${periods.first_year}; it sorts by the latest`,
+      className: minor,
+      isBelow: true,
+      cell: (next) => shares(next, periods),
+      key: lastShare,
+    },
+    { head: "Last played", className: `${minor} named`, cell: (next) => next.last_date, key: (next) => next.last_date },
+    {
+      head: "First here",
+      isBelow: true,
+      cell: (next) => !isRoot && firstPlayer(next, side),
+      key: (next) => next.first_place?.game.date,
+    },
+  ];
+}
+
+/**
+ * Returns the table, and the controls below it.
+ * @param {OpeningsReply} opening @param {(move: string) => string} after @param {ContinuationOptions} options
+ */
+export function continuationTable(opening, after, options) {
+  const { continuations, more_continuations, to_move } = opening;
+  if (continuations.length === 0) return [];
+  const all = columns(opening, after, options);
+  const rows = sorted(listedMoves(opening), all);
+  const hasAllColumns = parse().parameters.has("wide");
+  const made = table("Continuations", rows, all, (row, { move }) =>
+    previewing(row, move, to_move).classList.add("playable"),
+  );
   made.id = "continuations";
-  return continuations.length > 0 && made;
+  made.classList.toggle("all-columns", hasAllColumns);
+
+  const switchTo = (/** @type {string} */ name, /** @type {boolean} */ isOn) => () =>
+    redirect(adjusted({ [name]: isOn ? "true" : null }));
+  const noun = options.isRoot ? "start" : "move";
+  const notes = [
+    continuations.some((next) => next.in_repertoire) && "★ is in the repertoire. ",
+    listsAll() && more_continuations > 0 && `And ${count(more_continuations, `rarer ${noun}`)}.`,
+  ];
+  const columnSwitch = toggle("All columns", hasAllColumns, switchTo("wide", !hasAllColumns));
+  columnSwitch.classList.add("if-narrow");
+  return [
+    made,
+    controls(
+      continuations.length > USUAL_ROWS &&
+        button(listsAll() ? `Fewer ${noun}s` : `More ${noun}s`, switchTo("all", !listsAll())),
+      columnSwitch,
+      remark(...notes),
+    ),
+  ];
 }
 
 /** @param {Forecast[] | null} forecast @param {(move: string) => string} after */

@@ -1,14 +1,25 @@
-// The moves on the board, and those that were taken back.
+// The line of the openings: the moves on the board, and those that were taken back.
 
-import { changed, go, joined, listed } from "../address.js";
+import { changed, go, joined, listed, redirect } from "../address.js";
 import { element } from "../dom.js";
+import { replay, textInLine } from "../rules/positions.js";
+
+/** The presses of "Forward" that wait to learn the commonest move, and the address at which they wait. */
+const waiting = { steps: 0, moves: "" };
 
 export class MoveHistory {
-  /** @param {import("./continuations.js").OpeningsReply} opening */
-  constructor(opening) {
-    this.opening = opening;
-    this.ahead = listed("ahead");
-    this.all = [...opening.moves, ...this.ahead];
+  /** The commonest next move: `undefined` until the server has answered, and `null` if there is none. @type {string | null | undefined} */
+  #commonest;
+
+  /** @param {import("../rules/positions.js").BoardPosition} start */
+  constructor(start) {
+    const played = listed("moves");
+    const all = [...played, ...listed("ahead")];
+    this.positions = replay(start, all);
+    this.all = all.slice(0, this.positions.length - 1);
+    this.moves = this.all.slice(0, played.length);
+    this.position = this.positions[this.moves.length];
+    if (waiting.moves !== String(played)) Object.assign(waiting, { steps: 0, moves: String(played) });
   }
 
   /** @param {number} plies */
@@ -16,37 +27,47 @@ export class MoveHistory {
     return changed({ moves: joined(this.all.slice(0, plies)), ahead: joined(this.all.slice(plies)) });
   }
 
-  /** @param {string} move */
-  after(move) {
-    const { moves } = this.opening;
-    return move === this.ahead[0]
-      ? this.at(moves.length + 1)
-      : changed({ moves: joined([...moves, move]), ahead: null });
+  /** Returns the address after more moves. The line ahead stays if they follow it. @param {string[]} more */
+  after(more) {
+    const plies = this.moves.length;
+    const follows = more.every((move, place) => move === this.all[plies + place]);
+    return follows ? this.at(plies + more.length) : changed({ moves: joined([...this.moves, ...more]), ahead: null });
   }
 
-  /** @returns {string | undefined} */
-  next() {
-    return this.ahead[0] ?? this.opening.continuations[0]?.move;
-  }
-
-  // Key presses can outrun the replies, so a step counts from the address.
-  #pliesNow() {
-    return listed("moves").length;
+  canGoForward() {
+    return this.moves.length < this.all.length || this.#commonest !== null;
   }
 
   back() {
-    if (this.#pliesNow() > 0) go(this.at(Math.min(this.#pliesNow(), this.all.length) - 1));
+    if (waiting.steps > 0) waiting.steps -= 1;
+    else if (this.moves.length > 0) redirect(this.at(this.moves.length - 1));
   }
 
   forward() {
-    const next = this.next();
-    if (this.#pliesNow() < this.all.length) go(this.at(this.#pliesNow() + 1));
-    else if (next && this.ahead.length === 0) go(this.after(next));
+    if (this.moves.length < this.all.length) return redirect(this.at(this.moves.length + 1));
+    waiting.steps += 1;
+    if (this.#commonest !== undefined) this.learnCommonest(this.#commonest);
+  }
+
+  /** Takes the commonest next move, and plays it if a press is waiting. @param {string | null} move */
+  learnCommonest(move) {
+    this.#commonest = move;
+    if (move === null) waiting.steps = 0;
+    if (move === null || waiting.steps === 0) return;
+    Object.assign(waiting, { steps: waiting.steps - 1, moves: String([...this.moves, move]) });
+    go(this.after([move]));
+  }
+
+  /** Writes the moves on the board. */
+  words() {
+    return this.moves.map((move, ply) => textInLine(this.positions[ply], move, ply === 0));
   }
 
   element() {
-    const words = this.opening.line.split(" ").filter(Boolean);
-    const links = words.flatMap((word, index) => [index > 0 && " ", element("a", { href: this.at(index + 1) }, word)]);
+    const links = this.words().flatMap((word, index) => [
+      index > 0 && " ",
+      element("a", { className: "step", href: this.at(index + 1) }, word),
+    ]);
     const hint = "Play on the board, or pick a move from the table.";
     return element("p", { id: "line" }, ...(links.length > 0 ? links : [hint]));
   }

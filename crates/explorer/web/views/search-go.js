@@ -1,11 +1,13 @@
 // The editor of a Go search, in which the user draws a shape and the region in which it must match.
 
-import { redirect, changed, go } from "../address.js";
+import { adjusted, changed, go, redirect } from "../address.js";
 import { board } from "../board/board.js";
 import { stone } from "../board/drawing.js";
 import { areaAround, contains, pointsIn, withSymbol } from "../board/points.js";
 import { button, controls, field, toggle } from "../controls.js";
 import { block, remark, shape } from "../dom.js";
+import { withStone } from "../rules/go.js";
+import { playsLetter } from "./search-letters.js";
 
 /** @import { Area, Grid, Point } from "../board/points.js" */
 /** @import { ContinuationMark, SearchReply } from "./search.js" */
@@ -41,7 +43,8 @@ export class GoEditor {
     this.tool = parameters.get("tool") ?? "X";
     this.plies = parameters.get("plies");
     const corners = (parameters.get("region") ?? "").split("-").flatMap((name) => grid.point(name) ?? []);
-    this.region = corners.length === 2 ? areaAround(corners) : this.#regionAroundStones();
+    this.hasChosenRegion = corners.length === 2;
+    this.region = this.hasChosenRegion ? areaAround(corners) : this.#regionAroundStones();
   }
 
   #marked() {
@@ -82,20 +85,21 @@ export class GoEditor {
 
     const point = { x: named.x - origin[0] + region.left, y: named.y - origin[1] + region.top };
     const before = this.rows.map((row) => row.replace("*", "X"));
-    const rows = played(before, point, next.side === "black" ? "X" : "O");
+    const { rows } = withStone(before, point, next.side);
     return {
       points: [point],
       text: `${next.side === "black" ? "Black" : "White"} ${grid.name(point)}`,
-      target: changed({ board: grid.packed(rows), region: regionText(grid, region) }),
+      target: changed({ board: grid.packed(rows), placing: null }),
     };
   }
 
-  /** @param {import("../board/drawing.js").MoveMark[]} marks */
+  /** @param {import("./search.js").LetteredMove[]} marks */
   editor(marks) {
     const { grid, rows, region } = this;
     const isChoosingRegion = this.tool === REGION_TOOL;
     const handling = {
-      press: (/** @type {Point} */ point) => (isChoosingRegion ? this.#pressCorner(point) : this.#put(point)),
+      press: (/** @type {Point} */ point, /** @type {MouseEvent} */ event) =>
+        playsLetter(marks, point, event) || (isChoosingRegion ? this.#pressCorner(point) : this.#put(point)),
       drag: (/** @type {Point} */ from, /** @type {Point} */ to) => this.#setRegion(from, to),
       look: (/** @type {Point} */ { x, y }) =>
         `${isChoosingRegion ? "grip" : ""} ${this.#corner?.x === x && this.#corner.y === y ? "chosen" : ""}`,
@@ -105,37 +109,41 @@ export class GoEditor {
       /** @type {string} */ name,
       /** @type {string} */ label,
       /** @type {import("../dom.js").Child} */ face,
-    ) => toggle(label, this.tool === name, () => redirect(changed({ tool: name })), face);
+    ) => toggle(label, this.tool === name, () => redirect(adjusted({ tool: name, placing: "true" })), face);
     const icon = (/** @type {string} */ symbol) =>
       shape("svg", { viewBox: "-.55 -.55 1.1 1.1" }, stone(symbol, { x: 0, y: 0 }));
 
-    return [
+    const stage = [
       board({ grid, rows, region, marks, description: "The shape to find" }, handling),
       block(
         "tools",
         ...Object.entries(TOOLS).map(([symbol, label]) => tool(symbol, label, icon(symbol))),
         tool(REGION_TOOL, "Region", "Region"),
       ),
+    ];
+    const belowStage = [
       remark(
         isChoosingRegion
           ? "Drag over the region, or press two of its corners."
-          : `${Object(TOOLS)[this.tool] ?? ""}: press a point to set or clear it. ${REGION_HINT}`,
+          : `${Object(TOOLS)[this.tool] ?? ""}: press a point to set or clear it, or pick the tool again for a point with a letter. ${REGION_HINT}`,
       ),
       controls(
-        field("Between moves", this.plies, (plies) => go(changed({ plies: plies.replace("-", "..") || null })), {
+        field("Between moves", this.plies, (plies) => go(changed({ plies: plies || null })), {
           example: "1..50",
         }),
         button("Whole board", () => go(changed({ region: regionText(grid, grid.whole) }))),
+        button("Around the stones", this.hasChosenRegion && (() => go(changed({ region: null })))),
         button("Clear", () => go(changed({ board: null, region: null }))),
       ),
     ];
+    return { stage, belowStage };
   }
 
   /** Sets or clears a point. Only one point may have `*`, the move to be played. @param {Point} point */
   #put(point) {
     const isSet = this.rows[point.y][point.x] === this.tool;
     const others = this.tool === "*" ? this.rows.map((row) => row.replace("*", ".")) : this.rows;
-    go(changed({ board: this.grid.packed(withSymbol(others, point, isSet ? "." : this.tool[0])) }));
+    go(changed({ board: this.grid.packed(withSymbol(others, point, isSet ? "." : this.tool[0])), placing: null }));
   }
 
   /** @param {Point} point */
@@ -148,36 +156,6 @@ export class GoEditor {
 
   /** @param {Point} from @param {Point} to */
   #setRegion(from, to) {
-    go(changed({ region: regionText(this.grid, areaAround([from, to])) }));
+    go(changed({ region: regionText(this.grid, areaAround([from, to])), placing: null }));
   }
-}
-
-/**
- * Returns the rows with a new stone, and without the stones that it certainly captures.
- * @param {string[]} before
- * @param {Point} point
- * @param {"X" | "O"} own
- */
-function played(before, point, own) {
-  let rows = withSymbol(before, point, own);
-  const at = (/** @type {Point} */ { x, y }) => rows[y]?.[x];
-  for (const start of neighbours(point).filter((near) => at(near) === (own === "X" ? "O" : "X"))) {
-    const color = at(start);
-    const chain = [start];
-    for (const member of chain) {
-      const isNew = (/** @type {Point} */ near) => !chain.some(({ x, y }) => x === near.x && y === near.y);
-      chain.push(...neighbours(member).filter((near) => at(near) === color && isNew(near)));
-    }
-    const isShutIn = chain.flatMap(neighbours).every((near) => [own, color, undefined].includes(at(near)));
-    if (isShutIn) rows = chain.reduce((left, member) => withSymbol(left, member, "."), rows);
-  }
-  return rows;
-}
-
-/** @param {Point} point */
-function neighbours({ x, y }) {
-  return [-1, 1].flatMap((step) => [
-    { x: x + step, y },
-    { x, y: y + step },
-  ]);
 }

@@ -1,35 +1,40 @@
 // The view that shows where a shape or a position was played, what came next, and when.
 
-import { address, redirect, changed, go, picked } from "../address.js";
-import { ApiError, askLeniently } from "../api.js";
+import { address, changed, currentAddress, go, picked, redirect } from "../address.js";
+import { ApiError, askLeniently, refusal } from "../api.js";
 import { Grid } from "../board/points.js";
-import { controls, field, layout, table } from "../controls.js";
+import { previewing } from "../board/preview.js";
+import { controls, field } from "../controls.js";
 import { block, drawing, element, remark } from "../dom.js";
-import { conditions, filterPanel, filterParameters, filterRemark } from "../filters.js";
-import { PAGING, gameList } from "../games.js";
-import { GAIN_TITLE, count, gainFigure, percent, recordBar, score, trend } from "../results.js";
+import { completedFilters, conditions, filterPanel, filterRemark } from "../filters.js";
+import { PAGING, gameList, leavesEmptyPage } from "../games.js";
+import { GAIN_TITLE, count, gainFigure, gainValue, percent, recordBar, score } from "../results.js";
+import { ChessPosition } from "../rules/chess.js";
+import { sorted, table } from "../table.js";
 import { ChessEditor } from "./search-chess.js";
 import { GoEditor, regionText } from "./search-go.js";
+import { yearChart } from "./years.js";
 
-/** @import { Color, GameAtMove, InfoReply, PageVisit, Position } from "../api.js" */
+/** @import { Color, GameAtMove, InfoReply, PageVisit } from "../api.js" */
+/** @import { Child } from "../dom.js" */
 /**
  * @typedef {import("../results.js").WinDrawLoss & {move: string, side: Color, fen: string | null,
  *   gain: import("../results.js").Gain | null}} ContinuationMark
  */
-/** @typedef {{year: number, games: number, of: number}} YearCount */
 /**
  * @typedef {{games: number, hits: number, games_searched: number, board: string | null, origin: number[] | null,
- *   continuations: {move_text: string, hits: number, later: number}[], marks: ContinuationMark[],
- *   more_continuations: number, years: YearCount[], page: GameAtMove[]}} SearchReply
+ *   continuations: {move_text: string, hits: number, later: number, alternative: number}[], marks: ContinuationMark[],
+ *   more_continuations: number, years: import("./years.js").YearCount[], page: GameAtMove[]}} SearchReply
  */
 /**
  * A continuation on the user's board.
  * @typedef {{points: import("../board/points.js").Point[], text: string, target: string | null}} PlacedMove
  */
+/** @typedef {import("../board/marks.js").MoveMark & PlacedMove} LetteredMove */
 /** The editor in which the user draws a search. @typedef {object} SearchEditor
  * @property {() => string | null} condition
- * @property {(next: ContinuationMark, text: string, found: SearchReply) => PlacedMove} place
- * @property {(marks: import("../board/drawing.js").MoveMark[]) => import("../dom.js").Child[]} editor
+ * @property {(next: ContinuationMark, text: string, found: SearchReply, alternative: number) => PlacedMove} place
+ * @property {(marks: LetteredMove[]) => {stage: Child[], belowStage: Child[]}} editor
  */
 
 const LETTERS = { go: "ABCDEFGH", chess: "ABCDE" };
@@ -41,26 +46,26 @@ const KEYS = {
 const EXAMPLES = { go: "corner=Q16 R17", chess: "opening_name=*Najdorf*", chess960: "position=BBQNNRKR c4" };
 /** The milliseconds to wait for another stone before a search starts. */
 const PAUSE = 120;
-/** The fewest games that a year needs in the chart. Fewer would give spikes by chance. */
-const FEWEST_A_YEAR = 20;
 
 /**
  * The results of the last search, which stay on the page while the next one runs.
- * @type {{asked: URLSearchParams, found: SearchReply} | null}
+ * @type {{asked: URLSearchParams, address: string, found: SearchReply} | null}
  */
 let last = null;
 
 /**
  * Returns the address of a search that starts from a position.
  * @param {InfoReply} info
- * @param {Position} position
+ * @param {import("../rules/positions.js").BoardPosition} position
  * @param {import("../board/points.js").Area | null} region
  */
-export function searchAddress(info, { rows, fen }, region) {
+export function searchAddress(info, position, region) {
   const grid = new Grid(info.game, info.size);
   return address(
     "search",
-    fen ? { fen } : { board: grid.packed(rows), region: regionText(grid, region ?? grid.whole) },
+    position instanceof ChessPosition
+      ? { fen: position.fen() }
+      : { board: grid.packed(position.rows), region: regionText(grid, region ?? grid.whole) },
   );
 }
 
@@ -82,44 +87,44 @@ export async function search(visit) {
   /** @type {SearchEditor | null} */
   const sketch = written.length > 0 ? null : drawn;
   const sought = sketch ? [sketch.condition() ?? []].flat() : written;
-  const asked = new URLSearchParams([...picked(parameters, PAGING), ...filterParameters(visit)]);
-  sought.forEach((condition) => asked.append("for", condition));
+  const here = currentAddress();
 
   let isWaiting = sought.length > 0;
   let problem = "";
   function draw() {
     const found = isWaiting ? null : last?.found;
     const placed = found ? placeAll(info.game, sketch, found) : [];
-    const marks = placed.filter(
+    // After a tool is picked, the next press is for that tool wherever it lands, so no letter is in its way.
+    const marks = (parameters.has("placing") ? [] : placed).filter(
       ({ letter }, place) => letter && placed.findIndex((other) => other.letter === letter) === place,
     );
     const picture = last?.found.board && block("board", drawing(last.found.board));
-    const stage = [writtenField(visit, written), ...(sketch ? sketch.editor(marks) : [picture])];
-
-    const parts = layout({
-      stage,
-      filters: filterPanel(visit),
+    const { stage, belowStage } = sketch?.editor(marks) ?? { stage: [picture], belowStage: [] };
+    visit.show({
+      stage: sketch ? stage : [writtenField(visit, written), ...stage],
+      belowStage: [...belowStage, sketch && writtenField(visit, written)],
+      filters: filterPanel(visit, (!isWaiting && last?.asked) || null),
       found: last
-        ? results(last, isWaiting ? placeAll(info.game, null, last.found) : placed)
+        ? results(last, isWaiting ? placeAll(info.game, null, last.found) : placed, grid)
         : [hint(info.game, isWaiting, problem)],
-      games: last && gameList(info, "search", last.asked, last.found),
+      games: last && gameList(visit, "search", last, last.found),
+      isStale: isWaiting,
     });
-    parts[1].ariaBusy = isWaiting ? "true" : null;
-    visit.show(parts);
   }
 
   if (!isWaiting) last = null;
   draw();
   if (!isWaiting) return;
-  await new Promise((resume) => setTimeout(resume, sketch ? PAUSE : 0));
+  const asked = new URLSearchParams([...picked(parameters, PAGING), ...(await completedFilters(visit))]);
+  sought.forEach((condition) => asked.append("for", condition));
+  if (sketch && String(asked) !== String(last?.asked)) await new Promise((resume) => setTimeout(resume, PAUSE));
   if (visit.isOver()) return;
 
-  const reply = await askLeniently(visit, "search", asked, "for").catch((error) => {
-    if (!(error instanceof ApiError)) throw error;
-    problem = error.message.replace(/^for: /, "");
-  });
-  if (visit.isOver()) return;
-  last = reply ? { asked, found: reply } : null;
+  /** @type {SearchReply | ApiError} */
+  const reply = await askLeniently(visit, "search", asked, "for").catch(refusal);
+  if (reply instanceof ApiError) problem = reply.message.replace(/^for: /, "");
+  else if (leavesEmptyPage(visit, reply.page)) return;
+  last = reply instanceof ApiError ? null : { asked, address: here, found: reply };
   isWaiting = false;
   draw();
 }
@@ -131,11 +136,14 @@ export async function search(visit) {
  * @param {SearchReply} found
  */
 function placeAll(game, sketch, found) {
-  const lettered = [...new Set(found.marks.map((next) => next.move))];
+  /** @type {string[]} */
+  const lettered = [];
   return found.marks.map((next, place) => {
-    const { move_text, hits, later } = found.continuations[place];
-    const placed = sketch?.place(next, move_text, found) ?? { points: [], text: move_text, target: null };
-    const letter = (placed.points.length > 0 && LETTERS[game][lettered.indexOf(next.move)]) || "";
+    const { move_text, hits, later, alternative } = found.continuations[place];
+    const placed = sketch?.place(next, move_text, found, alternative) ?? { points: [], text: move_text, target: null };
+    const isPlaced = placed.points.length > 0;
+    if (isPlaced && !lettered.includes(next.move)) lettered.push(next.move);
+    const letter = (isPlaced && LETTERS[game][lettered.indexOf(next.move)]) || "";
     const note = Number.isNaN(score(next)) ? "" : (100 * score(next)).toFixed(0);
     return { ...placed, letter, note, next, hits, later };
   });
@@ -169,8 +177,8 @@ function hint(game, isWaiting, problem) {
   );
 }
 
-/** @param {{asked: URLSearchParams, found: SearchReply}} search @param {ReturnType<typeof placeAll>} placed */
-function results({ asked, found }, placed) {
+/** @param {{asked: URLSearchParams, found: SearchReply}} search @param {ReturnType<typeof placeAll>} placed @param {Grid} grid */
+function results({ asked, found }, placed, grid) {
   const { games, games_searched, hits, more_continuations } = found;
   const among = `${count(games_searched, "game")}`;
   const headline = games
@@ -184,17 +192,28 @@ function results({ asked, found }, placed) {
       text,
     );
 
-  const continuations = table("Continuations", placed, [
-    { head: "Next", cell: name },
-    { head: "Hits", cell: (row) => row.hits },
-    { head: "Mover won, drew, lost", cell: (row) => recordBar(row.next) },
-    { head: "Gain", title: GAIN_TITLE, cell: (row) => gainFigure(row.next.gain) },
+  /** @type {import("../table.js").Column<(typeof placed)[0]>[]} */
+  const columns = [
+    { head: "Next", className: "nowrap", cell: name, key: (row) => row.text },
+    { head: "Hits", cell: (row) => row.hits, key: (row) => row.hits },
+    { head: "Mover won, drew, lost", cell: (row) => recordBar(row.next), key: (row) => score(row.next) },
+    {
+      head: "Gain",
+      title: GAIN_TITLE,
+      cell: (row) => gainFigure(row.next.gain),
+      key: (row) => gainValue(row.next.gain),
+    },
     {
       head: "Later",
       title: "How often other moves came first",
       cell: (row) => row.later > 0 && percent(row.later / row.hits),
+      key: (row) => row.later / row.hits,
     },
-  ]);
+  ];
+  const continuations = table("Continuations", sorted(placed, columns), columns, (row, { points, next, target }) => {
+    previewing(row, points.map((point) => grid.name(point)).join(""), next.side);
+    if (target) row.classList.add("playable");
+  });
   continuations.id = "continuations";
   const isMarked = placed.some(({ letter }) => letter);
   return [
@@ -205,34 +224,9 @@ function results({ asked, found }, placed) {
       remark(
         `${count(hits, "hit")}. `,
         more_continuations > 0 && `${count(more_continuations, "rarer move")} not listed. `,
-        isMarked && "On the board, the figure under a letter is the mover's score in percent.",
+        isMarked &&
+          "Press a letter on the board to play its move. The figure under it is the mover's score in percent.",
       ),
     games > 0 && yearChart(found.years),
   ];
-}
-
-/** @param {YearCount[]} years */
-function yearChart(years) {
-  const full = years.filter(({ of }) => of >= FEWEST_A_YEAR);
-  const shown = full.length > 1 ? full : years;
-  if (shown.length < 2) return null;
-
-  const first = shown[0].year;
-  const final = shown[shown.length - 1].year;
-  const shares = new Map(shown.map(({ year, games, of }) => [year, games / of]));
-  const periods = Array.from({ length: final - first + 1 }, (_, index) => ({
-    name: String(first + index),
-    share: shares.get(first + index) ?? 0,
-  }));
-  const peak = periods.reduce((best, period) => (period.share > best.share ? period : best));
-  const leftOut =
-    shown === full && full.length < years.length && ` Years with fewer than ${FEWEST_A_YEAR} games are blank.`;
-  return element(
-    "div",
-    { id: "years" },
-    element("h2", {}, "Share of each year's games"),
-    trend(periods),
-    block("axis", element("span", {}, String(first)), element("span", {}, String(final))),
-    remark(`The highest is ${percent(peak.share)}, in ${peak.name}.`, leftOut),
-  );
 }

@@ -1,11 +1,12 @@
 // The view of the eigenvalues, and of the moves of one eigenvector.
 
-import { address, changed, go, parse, picked, refiltered } from "../address.js";
-import { askLeniently } from "../api.js";
-import { button, choice, controls, layout } from "../controls.js";
+import { changed, go, parse, picked, redirect } from "../address.js";
+import { ApiError, askLeniently, refusal } from "../api.js";
+import { button, choice, controls } from "../controls.js";
 import { drawing, element, remark } from "../dom.js";
-import { unfilteredRemark } from "../filters.js";
-import { cards } from "./patterns.js";
+import { filterRemark, networkFilterPanel, networkFilters } from "../filters.js";
+import { EIGENVECTOR } from "./explanations.js";
+import { cards } from "./pattern-details.js";
 
 /** @typedef {{re: number, im: number, text: string, ipr: number}} Eigenvalue */
 /**
@@ -20,29 +21,41 @@ const MOST_NEARBY = 12;
 /** A click that is more than this many pixels from every eigenvalue chooses none. */
 const REACH = 40;
 
+/** The last reply, which stays on the page until the next. @type {{asked: URLSearchParams, reply: SpectrumReply} | null} */
+let last = null;
+
 /** @param {import("../api.js").PageVisit} visit */
 export async function spectrum(visit) {
-  const asked = picked(visit.parameters, ["dual", "eigenvector"]);
-  /** @type {SpectrumReply} */
-  const { matrix, plot, eigenvalues, eigenvector, components, fills_territory } = await askLeniently(
-    visit,
-    "spectrum",
-    asked,
-  );
+  if (last) draw(visit, last, true);
+  const own = picked(visit.parameters, ["dual", "eigenvector"]);
+  const asked = new URLSearchParams([...own, ...(await networkFilters(visit))]);
+  const reply = await askLeniently(visit, "spectrum", asked).catch(refusal);
+  last = reply instanceof ApiError ? null : { asked, reply };
+  if (last) return draw(visit, last, false);
+  const stage = [element("p", { className: "note", role: "alert" }, `There is no spectrum: ${reply.message}.`)];
+  visit.show({ stage, filters: networkFilterPanel(visit, asked), found: [] });
+}
+
+/** @param {import("../api.js").PageVisit} visit @param {NonNullable<typeof last>} answer @param {boolean} isStale */
+function draw(visit, { asked, reply }, isStale) {
+  const { matrix, plot, eigenvalues, eigenvector, components, fills_territory } = reply;
   const { text, ipr } = eigenvalues[eigenvector - 1];
   const choose = (/** @type {number} */ number) =>
-    go(changed({ eigenvector: Math.min(Math.max(number, 1), eigenvalues.length) }));
+    redirect(changed({ eigenvector: Math.min(Math.max(number, 1), eigenvalues.length) }));
   const step = (/** @type {number} */ by) => () =>
     choose((Number(parse().parameters.get("eigenvector")) || eigenvector) + by);
   const numbered = eigenvalues.map((each, index) => [String(index + 1), `${index + 1}: ${each.text}`]);
 
   const picture = drawing(plot);
+  picture.setAttribute("role", "group");
   picture.querySelectorAll("a").forEach((link) => link.setAttribute("tabindex", "-1"));
   const stage = [
     element("div", { className: "plot", onclick: chooseNearest }, picture),
     nearby(eigenvalues, eigenvector),
     controls(
-      choice("Matrix", asked.get("dual") ?? "false", MATRICES, (dual) => go(address("spectrum", { dual }))),
+      choice("Matrix", visit.parameters.get("dual") ?? "false", MATRICES, (dual) =>
+        go(changed({ dual, eigenvector: null })),
+      ),
       choice("Eigenvalue", String(eigenvector), numbered, (number) => choose(Number(number))),
       button("Previous", eigenvector > 1 && step(-1)),
       button("Next", eigenvector < eigenvalues.length && step(1)),
@@ -54,7 +67,8 @@ export async function spectrum(visit) {
   ];
   const found = [
     element("h2", {}, `Eigenvector ${eigenvector} of ${matrix}, with eigenvalue ${text}`),
-    unfilteredRemark(visit),
+    filterRemark(asked),
+    remark(`${EIGENVECTOR} The first eigenvector is ${matrix === "G" ? "PageRank" : "CheiRank"} itself.`),
     fills_territory &&
       element(
         "p",
@@ -64,7 +78,8 @@ export async function spectrum(visit) {
     element("h3", {}, "It lies on about ", Math.round(ipr), " of the nodes. Its largest components are:"),
     cards(components.map((each) => ({ card: each.card, label: each.text }))),
   ];
-  visit.show(layout({ stage, found }), { ArrowLeft: step(-1), ArrowRight: step(1) });
+  const filters = networkFilterPanel(visit, isStale ? null : asked);
+  visit.show({ stage, filters, found, isStale }, { ArrowLeft: step(-1), ArrowRight: step(1) });
 }
 
 /** Chooses the eigenvalue nearest to a click, as the one drawn on top may be another. @param {MouseEvent} event */
@@ -76,7 +91,8 @@ function chooseNearest(event) {
     return { link, distance: Math.hypot(x + width / 2 - event.clientX, y + height / 2 - event.clientY) };
   });
   const { link, distance } = marks.reduce((nearest, mark) => (mark.distance <= nearest.distance ? mark : nearest));
-  if (distance <= REACH) go(refiltered(link.getAttribute("href") ?? ""));
+  const eigenvector = parse(link.getAttribute("href") ?? "").parameters.get("eigenvector");
+  if (distance <= REACH) go(changed({ eigenvector }));
 }
 
 /**

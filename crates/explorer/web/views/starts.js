@@ -75,17 +75,11 @@ export function otherStarts(info, opening) {
   return Object.assign(remark("Others start elsewhere: ", ...links, rest), { id: "starts" });
 }
 
-/** Returns whether a line of Chess960 still lacks its start. @param {InfoReply} info @param {OpeningsReply} opening */
-export function awaitsStart(info, opening) {
-  return info.variant === "chess960" && opening.fen === null;
-}
-
 /**
  * Makes the field for a start of Chess960, which takes a back rank or its number.
- * @param {InfoReply} info @param {OpeningsReply} opening
+ * @param {OpeningsReply} opening
  */
-export function backRankField(info, opening) {
-  if (!awaitsStart(info, opening)) return null;
+export function backRankField(opening) {
   // The legal moves at the root are the starts in the order of their numbers.
   const backRank = (/** @type {string} */ typed) => opening.legal[Number(typed)] ?? typed.toUpperCase();
   const commit = (/** @type {string} */ typed) => typed && go(changed({ moves: backRank(typed), ahead: null }));

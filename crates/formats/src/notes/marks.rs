@@ -3,7 +3,7 @@
 use moveweave_rules::chess::Square;
 use moveweave_rules::go::{self, BoardSymmetry};
 use moveweave_rules::notes::{CommentPart, Note, comment_parts};
-use moveweave_rules::{GameKind, named_enum};
+use moveweave_rules::{Color, GameKind, named_enum};
 
 use super::sgf_escapes::unescape;
 
@@ -64,6 +64,20 @@ pub fn marks(notes: &[Note], kind: GameKind) -> Vec<BoardMark> {
         }
     }
     marks
+}
+
+/// Returns the points that the SGF notes `AB`, `AW` and `AE` set, each with its new stone.
+pub fn setup_stones(notes: &[Note], kind: GameKind) -> Vec<(String, Option<Color>)> {
+    let Some(size) = kind.size() else { return Vec::new() };
+    let mut stones = Vec::new();
+    for (name, values) in notes.iter().filter(|it| it.sets_up_stones()).flat_map(Note::as_property)
+    {
+        let color =
+            [("AB", Color::Black), ("AW", Color::White)].into_iter().find(|it| it.0 == name);
+        let points = values.iter().filter_map(|it| go_marks(MarkShape::Circle, it, size)).flatten();
+        stones.extend(points.map(|mark| (mark.point, color.map(|it| it.1))));
+    }
+    stones
 }
 
 /// Parses a square or an arrow after the initial of its colour, as in `Rf7` and `Gg1f3`.

@@ -23,7 +23,7 @@ pub(crate) use self::chess_numbers::standard_clock;
 pub use self::engine_notes::{
     EarlierEvaluations, EngineVerdict, add_verdicts, judgement_mark, recorded_best_line,
 };
-pub use self::marks::{BoardMark, MarkShape, marks};
+pub use self::marks::{BoardMark, MarkShape, marks, setup_stones};
 pub(crate) use self::marks::{is_root_note, turned_values};
 pub use self::sgf_escapes::unescape as unescape_sgf;
 pub(crate) use self::sgf_nodes::LATE_HEADERS;

@@ -85,7 +85,8 @@ fn describe(command: &clap::Command, quiet: Option<&Arg>) -> CommandDescription 
     let name = command.get_name();
     let defaults = defaults(name);
     let flags = command.get_arguments().chain(quiet);
-    let flags = flags.filter(|flag| !flag.is_positional() && flag.get_id() != "json");
+    let is_for_a_terminal = |flag: &Arg| ["json", "no_browser"].contains(&flag.get_id().as_str());
+    let flags = flags.filter(|flag| !flag.is_positional() && !is_for_a_terminal(flag));
     CommandDescription {
         name: name.into(),
         about: command.get_about().map(ToString::to_string).unwrap_or_default(),

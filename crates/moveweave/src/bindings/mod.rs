@@ -23,3 +23,8 @@ pub use request::Request;
 pub use results::{CommandResult, draw_label, draw_pattern, figure_of_size, figure_table};
 
 pub use crate::memory_input::{InMemoryNetwork, MemoryInput, MemoryInputWithOrder};
+
+/// Opens the address of an explorer that is already serving.
+pub fn open_in_browser(url: &str) -> Result<(), crate::Error> {
+    crate::run::open_in_browser(url)
+}

@@ -149,12 +149,16 @@ pub(super) enum OtherCommand {
     /// Browse openings, patterns, the spectrum and games in a local web page
     #[command(after_help = examples(&[
         "explore my-games.pgn --player 'Ash*' --reference masters.pgn.zst",
+        "explore my-games.pgn --engine stockfish --repertoire white.pgn",
     ]))]
     Explore {
         #[command(flatten)]
         input: Input,
         #[command(flatten)]
         options: ExploreOptions,
+        /// Only print the address; on a terminal it is otherwise opened in the browser too
+        #[arg(long)]
+        no_browser: bool,
     },
     /// Add up the network folders of different files
     #[command(after_help = examples(&[

@@ -5,7 +5,7 @@ mod manual;
 mod progress_bar;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use clap::{ArgMatches, FromArgMatches};
 use moveweave_store::catch_corpus_damage;
@@ -131,11 +131,18 @@ impl Console {
                 });
                 self.deliver(input, call, &to)
             }
-            OtherCommand::Explore { input, options } => {
+            OtherCommand::Explore { input, options, no_browser } => {
                 let explorer = crate::explore(&self.with_progress(input), &options)?;
                 self.warn(&explorer.warnings);
                 let url = &explorer.url;
                 writeln!(io::stdout(), "Open {url} in a browser. Ctrl-C stops the server.")?;
+                for url in &explorer.network_urls {
+                    writeln!(io::stdout(), "On another device, open {url}")?;
+                }
+                if io::stdout().is_terminal() && !no_browser {
+                    // Without a browser, as on a server, the printed address still works.
+                    _ = explorer.open_in_browser();
+                }
                 explorer.serve()
             }
             OtherCommand::Merge { folders, threads, to, force: ForceFlag { force } } => {

@@ -6,7 +6,9 @@ use moveweave_rules::named_enum;
 
 use super::{DEFAULT_DEPTH, DEFAULT_EIGENPAIRS, refuse_ignored};
 use crate::error::require;
-use crate::{DefinitionOptions, Error, MatrixOptions, Order, PlayerOptions, Symmetry};
+use crate::{
+    DefinitionOptions, EngineOptions, Error, MatrixOptions, Order, PlayerOptions, Symmetry,
+};
 
 named_enum! {
     /// A section of a report, and the name of its folder.
@@ -113,8 +115,12 @@ impl ReportOptions {
 options! {
     /// The options of [`explore`](crate::explore()).
     pub struct ExploreOptions
-    with definition: DefinitionOptions, matrix: MatrixOptions, own: PlayerOptions {
-        /// Listen on this port of 127.0.0.1; 0 takes any free one
+    with definition: DefinitionOptions, matrix: MatrixOptions, own: PlayerOptions, engine: EngineOptions {
+        /// Listen on this IP address; by default 127.0.0.1, which only this computer can reach. For
+        /// a phone on the same network, give 0.0.0.0
+        #[flag(value_name = "ADDRESS")]
+        host: Option<String>,
+        /// Listen on this port; 0 takes any free one
         #[flag(value_name = "N")]
         port: u16 = 8765,
         /// The secret in the address; empty for none. By default it is a random one, which is kept
@@ -127,5 +133,8 @@ options! {
         /// Show the moves that this predictor expects: a folder that `priors` wrote
         #[flag(value_name = "MODEL")]
         model: Option<PathBuf>,
+        /// Mark the moves of this repertoire, which is PGN or SGF with variations
+        #[flag(value_name = "FILE")]
+        repertoire: Option<PathBuf>,
     }
 }

@@ -1,4 +1,4 @@
-//! Sets up the engine and the cache that `evaluate` and `review` use.
+//! Sets up the engine and the cache that `evaluate`, `review` and `explore` use.
 
 use std::path::PathBuf;
 

@@ -1,17 +1,17 @@
-use std::path::Path;
 use std::sync::Arc;
 
 use moveweave_analysis::Analyses;
 use moveweave_openings::players_matching;
 use moveweave_report::features::reading::{ReadingReport, look_up_player};
 use moveweave_report::features::review::{NamedReview, study};
-use moveweave_report::words::{color_title, count, list, text_with_start};
+use moveweave_report::words::{color_title, count, list};
 use moveweave_review::{EngineBudget, PlayerReview, PreparedRepertoire, ReviewSources};
-use moveweave_rules::{GameKind, WildcardPattern};
+use moveweave_rules::WildcardPattern;
 use moveweave_store::{KeptDetail, Selection};
 
 use super::evaluator::{local_engines, start_evaluator};
 use super::opening_reviewer::OpeningReviewer;
+use super::repertoire::read_repertoire;
 use crate::output::{DraftOutcome, RecordedCommand, provenance};
 use crate::{Color, Error, Input, Outcome, PlayerOptions, ReviewOptions, ReviewSummary};
 
@@ -44,11 +44,12 @@ pub fn review(input: &Input, options: &ReviewOptions) -> Result<Outcome<ReviewSu
         };
         let own = PlayerOptions::default().player(&name).reference(&options.reference);
         let reviewer = OpeningReviewer::new(input, &own, &games)?;
-        let repertoire = options
-            .repertoire
-            .as_deref()
-            .map(|path| read_repertoire(input, path, kind, options.side, &mut reading));
-        let repertoire = repertoire.transpose()?;
+        let repertoire =
+            options.repertoire.as_deref().map(|it| read_repertoire(input, it, kind, &mut reading));
+        let repertoire = repertoire.transpose()?.map(|repertoire| {
+            let side = side_of(&repertoire, options.side, &mut reading);
+            (repertoire, side)
+        });
         if let Some((_, side)) = repertoire {
             let subject = format!(
                 "the repertoire is taken as {}'s, unless `side` says otherwise",
@@ -130,40 +131,12 @@ fn games_with_side(games: &Analyses, name: &str, side: Color) -> Result<Arc<Anal
     Ok(Analyses::new(own))
 }
 
-/// Reads a repertoire, and returns it with the side that it is for.
-fn read_repertoire(
-    input: &Input,
-    path: &Path,
-    kind: GameKind,
+/// Returns the side that a repertoire is for, and warns if that is in doubt.
+fn side_of(
+    repertoire: &PreparedRepertoire,
     side: Option<Color>,
     reading: &mut ReadingReport,
-) -> Result<(PreparedRepertoire, Color), Error> {
-    // Chapters may share their main line and differ in their variations, so none counts as a copy.
-    let file = Input {
-        keep_repeats: true,
-        strict: input.strict,
-        charset: input.charset.clone(),
-        progress: input.progress.clone(),
-        kind: Some(kind),
-        ..Input::new([path])
-    };
-    let (games, of_file) =
-        file.load_with(KeptDetail::Notes).map_err(|it| it.after("the repertoire"))?;
-    reading.add_second_input(of_file);
-
-    let repertoire = PreparedRepertoire::of(games.selection());
-    if repertoire.keys().len() < 2 {
-        return Err(Error::input(format!("the repertoire {} has no moves", path.display())));
-    }
-    if let Some(first) = repertoire.broken_lines.first() {
-        let lines = count(repertoire.broken_lines.len(), "line");
-        let before = Some(text_with_start(first.play())).filter(|text| !text.is_empty());
-        let place = before.map_or("at the start".into(), |line| format!("after {line}"));
-        reading.warnings.push(format!(
-            "in {lines}, the repertoire is used only up to a move that is illegal, out of turn or \
-             set up; the first is {place}"
-        ));
-    }
+) -> Color {
     let chosen = side.or(repertoire.side()).unwrap_or_else(|| repertoire.side_that_ends_lines());
     let title = color_title(chosen);
     reading.warnings.extend(match (side, repertoire.side()) {
@@ -177,5 +150,5 @@ fn read_repertoire(
         )),
         _ => None,
     });
-    Ok((repertoire, chosen))
+    chosen
 }

@@ -13,7 +13,10 @@ pub fn leiden(
     resolution: f64,
     seed: u64,
 ) -> Result<Vec<Community>, LeidenError> {
-    let membership = membership(graph, resolution, seed)?;
+    // The state that the unlinked nodes share is left out.
+    let (states, out_of) = (graph.nodes.len(), graph.incoming(true));
+    let links = (0..states).flat_map(|from| out_of.row(from).map(move |(to, it)| (from, to, it)));
+    let membership = membership(states, links, resolution, seed)?;
 
     let mut communities = Vec::new();
     for states in connected_components(graph, &membership) {
@@ -26,14 +29,16 @@ pub fn leiden(
     Ok(communities)
 }
 
-/// Returns each state's community number. The state that the unlinked nodes share has none.
-fn membership(graph: &LinkMatrices, resolution: f64, seed: u64) -> Result<Vec<usize>, LeidenError> {
-    let out_of = graph.incoming(true);
-    let mut builder = GraphDataBuilder::new(graph.nodes.len()).directed();
-    for source in 0..graph.nodes.len() {
-        for (target, weight) in out_of.row(source) {
-            builder.add_edge(source, target, weight)?;
-        }
+/// Returns the community number of each vertex of a graph, given its links with their weights.
+pub(crate) fn membership(
+    vertices: usize,
+    links: impl Iterator<Item = (usize, usize, f64)>,
+    resolution: f64,
+    seed: u64,
+) -> Result<Vec<usize>, LeidenError> {
+    let mut builder = GraphDataBuilder::new(vertices).directed();
+    for (source, target, weight) in links {
+        builder.add_edge(source, target, weight)?;
     }
 
     let config = LeidenConfig { resolution, seed: Some(seed), ..LeidenConfig::default() };

@@ -15,5 +15,6 @@ pub use community::{Community, Method};
 pub use label::{CommunityLabel, MoveTheme};
 pub use labelled::{LabelledCommunity, MEMBERS_SHOWN, highlights, modularity};
 pub use leiden::leiden;
+pub(crate) use leiden::membership;
 pub use profile::{MoveOccurrence, MoveTacticsSums, TacticsSumsPerNode};
 pub use search::{COMPONENTS, CommunitySearch, TOP};

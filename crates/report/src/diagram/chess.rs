@@ -5,17 +5,12 @@ use moveweave_network::ChessMovePattern;
 use moveweave_rules::chess::{self, Board, Chess960Start, Piece, Square};
 use moveweave_rules::{Color, GameMoves, Move};
 
-use super::drawing::{ACCENT, BLACK, BoardDiagram, fill_color};
+use super::drawing::{ACCENT, BLACK, BoardDiagram};
+use super::pieces;
 use crate::words::text_with_start;
 
 /// The side of the board, in pixels.
 pub const SIDE: u32 = 160;
-
-/// The piece symbols. Both sides use the solid ones, so that white pieces are opaque.
-const SYMBOLS: [char; 6] = ['♟', '♞', '♝', '♜', '♛', '♚'];
-const SYMBOL_FONT: &str = "DejaVu Sans, Segoe UI Symbol, Apple Symbols, sans-serif";
-/// The variation selector that keeps a piece symbol from being drawn as an emoji.
-const AS_TEXT: &str = "\u{fe0e}";
 
 pub struct BoardPalette {
     light: &'static str,
@@ -35,7 +30,7 @@ pub fn single_move(mv: ChessMovePattern) -> BoardDiagram {
             circle cx=(x) cy=(y) r="8.5" fill="none" stroke=(BLACK) stroke-width="3" {}
         }
         (arrow(mv.from, mv.to, ACCENT))
-        (piece(mv.from, Color::White, mv.piece, 25.0))
+        (pieces::draw(centre(mv.from), Color::White, mv.piece, 28.0))
     };
     BoardDiagram::square(SIDE, body, mv.to_string())
 }
@@ -51,7 +46,7 @@ pub fn position(board: &Board, play: GameMoves<'_>, viewer: Color) -> BoardDiagr
         }
         @for square in Square::ALL {
             @if let Some((color, kind)) = board.piece_on(square) {
-                (piece(seen_by(viewer, square), color, kind, 18.0))
+                (piece(seen_by(viewer, square), color, kind))
             }
         }
     };
@@ -87,19 +82,8 @@ fn highlight(square: Square) -> Markup {
     }
 }
 
-pub fn piece(square: Square, color: Color, piece: Piece, font_size: f64) -> Markup {
-    let (x, y) = centre(square);
-    let baseline = y + 0.35 * font_size;
-    let outline = (color == Color::White).then_some(BLACK);
-
-    html! {
-        text x=(x) y=(format!("{baseline:.1}"))
-            font-size=(font_size) text-anchor="middle" font-family=(SYMBOL_FONT)
-            fill=(fill_color(color)) stroke=[outline] stroke-width="1.5" paint-order="stroke"
-        {
-            (SYMBOLS[piece as usize]) (AS_TEXT)
-        }
-    }
+pub fn piece(square: Square, color: Color, piece: Piece) -> Markup {
+    pieces::draw(centre(square), color, piece, 20.0)
 }
 
 /// Draws an arrow, whose outline points right from the origin and is then moved and rotated.

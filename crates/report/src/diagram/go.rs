@@ -31,6 +31,23 @@ pub fn position(board: &Board, play: GameMoves<'_>, may_number: bool) -> BoardDi
     BoardDiagram::square(u32::from(size) * STEP, body, line_text(play.kind, play.moves))
 }
 
+/// Draws the first few moves of a game with enlarged stones, and a ring around the last.
+pub fn with_large_stones(size: u8, play: GameMoves<'_>) -> BoardDiagram {
+    let radius = u32::from(size).max(9);
+    let body = html! {
+        (empty_board(size))
+        @for (index, &mv) in play.moves.iter().enumerate() {
+            @if let Some((x, y)) = point_centre(mv) {
+                @let is_last = index + 1 == play.moves.len();
+                circle cx=(x) cy=(y) r=(radius) fill=(fill_color(play.mover(index)))
+                    stroke=(if is_last { ACCENT } else { BLACK })
+                    stroke-width=(radius / if is_last { 3 } else { 6 }) {}
+            }
+        }
+    };
+    BoardDiagram::square(u32::from(size) * STEP, body, line_text(play.kind, play.moves))
+}
+
 fn empty_board(size: u8) -> Markup {
     let first = centre(0);
     let length = (u32::from(size) - 1) * STEP;

@@ -51,7 +51,7 @@ impl PartialChessBoard {
         let body = html! {
             (empty_board(&WOOD))
             @for &(square, colored) in &self.pieces {
-                (piece(square, colored.color, colored.piece, 18.0))
+                (piece(square, colored.color, colored.piece))
             }
             g opacity="0.55" {
                 @for &(mv, _) in &self.arrows {

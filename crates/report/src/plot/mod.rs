@@ -4,6 +4,7 @@ mod axis;
 mod heat_map;
 mod scale;
 mod series;
+mod share_bars;
 
 use maud::{Markup, html};
 use moveweave_formats::table::TableColumns;
@@ -14,6 +15,7 @@ pub use self::heat_map::HeatMap;
 use self::scale::{AxisTick, AxisToPixels, FRAME_COLOR};
 pub use self::series::PlotSeries;
 use self::series::TEXT_COLOR;
+pub(crate) use self::share_bars::share_bars;
 
 pub(crate) const FONT: &str = "Helvetica, Arial, sans-serif";
 
@@ -180,6 +182,31 @@ impl Plot {
                 }
                 @for entry in self.legend() {
                     (entry.draw(self.legend_top()))
+                }
+            }
+        }
+    }
+
+    /// Draws the plot small, with no legend, and with labels only at the ends of its x axis.
+    pub(crate) fn thumbnail(&self, title: &str) -> Markup {
+        let (width, height) = (200.0, 140.0);
+        let x = AxisToPixels::around(&self.x, self.data().flat_map(PlotSeries::x_extents), width);
+        let y = AxisToPixels::around(&self.y, self.data().flat_map(PlotSeries::y_values), height);
+        let ticks = Vec::from_iter(x.ticks().into_iter().filter(|tick| tick.label.is_some()));
+        let ends = ticks.first().into_iter().chain(ticks.iter().skip(1).last());
+        html! {
+            svg viewBox="-25 -5 250 185" role="img" aria-label=(title) font-family=(FONT)
+                font-size="22" fill=(TEXT_COLOR)
+            {
+                svg width=(width) height=(height) {
+                    @for series in &self.series { (series.draw(&x, &y, height)) }
+                }
+                path d=(format!("M0 0V{height}H{width}")) fill="none" stroke=(FRAME_COLOR) {}
+                @for AxisTick { offset, label } in ends {
+                    path d=(format!("M{offset:.1} {height}v7")) stroke=(FRAME_COLOR) {}
+                    text x=(format!("{offset:.1}")) y=(height + 29.0) text-anchor="middle" {
+                        @if let Some(label) = label { (label) }
+                    }
                 }
             }
         }

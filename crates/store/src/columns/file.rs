@@ -22,7 +22,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::mapped::{self, BLOCK_BYTES, BlockChecksum, MappedFile, RebuildFile};
 
 /// The version of the index. Raise it whenever the same corpus would give other bytes.
-const INDEX_VERSION: u32 = 3;
+const INDEX_VERSION: u32 = 4;
 /// Each column starts at a multiple of this many bytes, which suits every type of value.
 const ALIGNMENT: usize = 8;
 

@@ -8,11 +8,27 @@ pub struct ValueRange<T> {
 }
 
 impl<T: PartialOrd> ValueRange<T> {
-    /// Parses `LOW..HIGH`, or one value, which is then both ends.
+    /// Parses `LOW..HIGH`, or one value, which is then both ends. A text that is neither may be
+    /// `LOW-HIGH` or `LOW+`.
     pub fn parse(text: &str, read: impl Fn(&str) -> Result<T, String>) -> Result<Self, String> {
-        let (low, high) = text.split_once("..").unwrap_or((text, text));
-        let [low, high] = [low, high].map(|end| Some(end.trim()).filter(|end| !end.is_empty()));
-        Ok(Self { low: low.map(&read).transpose()?, high: high.map(&read).transpose()? })
+        let between = |low: &str, high: &str| {
+            let [low, high] = [low, high].map(|end| Some(end.trim()).filter(|end| !end.is_empty()));
+            Ok(Self { low: low.map(&read).transpose()?, high: high.map(&read).transpose()? })
+        };
+        if let Some((low, high)) = text.split_once("..") {
+            return between(low, high);
+        }
+        between(text, text).or_else(|problem| {
+            let at_dashes = text
+                .match_indices(['-', '–'])
+                .map(|(at, dash)| (&text[..at], &text[at + dash.len()..]));
+            let closed = at_dashes.filter(|(_, high)| !high.trim().is_empty());
+            let splits = closed.chain(text.strip_suffix('+').map(|low| (low, "")));
+            let mut ranges = splits.filter_map(|(low, high)| between(low, high).ok());
+            // A date has dashes of its own, so a range counts only if it is the one reading.
+            let only = ranges.next().filter(|it| it.low.is_some() && ranges.next().is_none());
+            only.ok_or(problem)
+        })
     }
 
     /// Refuses a range that runs backwards. `text` is the range as it was written.
@@ -49,4 +65,22 @@ pub fn numbers(text: &str) -> Result<ValueRange<u32>, String> {
         end.parse().map_err(|_| format!("'{end}' is not a whole number"))
     })?
     .ordered(text)
+}
+
+#[test]
+fn a_range_may_be_typed_with_a_dash_or_a_plus() {
+    use moveweave_rules::Date;
+
+    let dates = |text| ValueRange::<Date>::parse(text, str::parse);
+    assert_eq!(numbers("2000 – 2200"), numbers("2000..2200"));
+    assert_eq!(numbers("2700+"), numbers("2700.."));
+    assert_eq!(dates("2000-2010"), dates("2000..2010"));
+    assert_eq!(dates("2000-10"), dates("2000-10..2000-10"));
+    assert_eq!(dates("2000-03-2010-05"), dates("2000-03..2010-05"));
+    for unclear in ["-5", "2700-", "+", "1-2-3", "2200-2000"] {
+        assert!(numbers(unclear).is_err(), "{unclear}");
+    }
+    for wrong in ["2000-13", "2000-02-30"] {
+        assert!(dates(wrong).is_err(), "{wrong}");
+    }
 }

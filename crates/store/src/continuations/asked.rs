@@ -1,6 +1,6 @@
 //! Finds the games, or corners, that reach the position on the user's board.
 
-use moveweave_rules::go::{BoardSymmetry, GoCornerRegion};
+use moveweave_rules::go::{BoardSymmetry, GoCornerRegion, PASS};
 use moveweave_rules::{CanonicalPosition, Color, GameKind, GameMoves, Move, PositionKey};
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use crate::{GameId, SelectedSegment, StoredGame};
 /// The position on the user's board, and how games may come to it.
 pub struct AskedPosition<'a> {
     play: GameMoves<'a>,
-    in_corners: bool,
+    pub(super) in_corners: bool,
     merges_transpositions: bool,
     canonical: CanonicalPosition,
     /// The lookup, or `None` before the start of a game of Chess960, which every such game has.
@@ -130,11 +130,15 @@ impl PositionOccurrence {
     /// Returns the number of the game's moves that have been played, and the symmetry that turns
     /// the game's board into the user's.
     pub fn ply_and_turn_in(&self, game: StoredGame<'_>) -> (usize, BoardSymmetry) {
-        let Some(origin) = self.cut_corner(game, &mut Vec::new()) else {
+        let mut line = Vec::new();
+        let Some(origin) = self.cut_corner(game, &mut line) else {
             return (self.ply.into(), self.turn);
         };
-        let last = usize::from(self.ply).checked_sub(1);
-        let ply = last.and_then(|index| origin.ply_in_game(game.play(), index));
+        let ply = usize::from(self.ply).checked_sub(1).and_then(|last| {
+            // A pass has the number of the next stone in the corner, which is not yet played.
+            let next_stones = usize::from(line.get(last) == Some(&PASS));
+            origin.ply_in_game(game.play(), last)?.checked_sub(next_stones)
+        });
         (ply.unwrap_or(0), origin.turn.then(self.turn))
     }
 

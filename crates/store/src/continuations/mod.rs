@@ -16,13 +16,32 @@ pub use self::asked::{AskedPosition, PositionOccurrence};
 pub(crate) use self::stats::ratings;
 pub use self::stats::{ContinuationStats, PlayerScore};
 use crate::paging::{PageCollector, Paging};
-use crate::{GameCountsByYear, Selection};
+use crate::{GameCountsByYear, SelectedSegment, Selection};
 
 /// The games that a filter keeps.
 pub struct FilteredGames {
     pub games: Selection,
     /// For each colour that the filter's player may have, the games in which they have it.
     pub by_color: Vec<(Color, Selection)>,
+    /// For a filter on the colours of a corner, the games whose corners count if Black played there
+    /// first, and those whose corners count if White did.
+    pub by_first_in_corner: Option<[Selection; 2]>,
+}
+
+impl FilteredGames {
+    /// Returns the games or corners that reach a position and pass the filter, in a segment of
+    /// [`Self::games`].
+    pub fn find(
+        &self,
+        asked: &AskedPosition<'_>,
+        segment: SelectedSegment<'_>,
+    ) -> Vec<PositionOccurrence> {
+        let mut all = asked.find(segment);
+        if let Some(kept) = &self.by_first_in_corner {
+            all.retain(|found| kept[usize::from(found.swaps_colors)].contains(found.game));
+        }
+        all
+    }
 }
 
 /// The games that reach a position: their next moves, and one page of them.
@@ -32,6 +51,8 @@ pub struct ContinuationTable {
     by_move: Vec<(Option<Move>, ContinuationStats)>,
     /// The index in `by_move` of each move, by [`key_of`].
     indices: HashMap<u32, usize>,
+    /// The number of corners that are in the same game as an earlier one.
+    further_corners: u64,
     pub page: Vec<PositionOccurrence>,
 }
 
@@ -66,7 +87,12 @@ impl Selection {
         let empty = || (ContinuationTable::default(), paging.collector());
         let parts = games.par_segment_runs().try_fold(empty, |(mut table, mut page), segment| {
             progress.check()?;
-            for found in &asked.find(segment) {
+            let all = filtered.map_or_else(|| asked.find(segment), |it| it.find(asked, segment));
+            if asked.in_corners {
+                let repeats = all.windows(2).filter(|two| two[0].game == two[1].game);
+                table.further_corners += repeats.count() as u64;
+            }
+            for found in &all {
                 let (game, mover) = (self.game(found.game), found.color_in_game(to_move));
                 let stats = table.stats_mut(found.next);
                 page.offer(game, found);
@@ -81,6 +107,7 @@ impl Selection {
         });
         let (table, page) = parts.try_reduce(empty, |(mut table, page), (later, later_page)| {
             later.by_move.into_iter().for_each(|(mv, stats)| table.stats_mut(mv).merge(stats));
+            table.further_corners += later.further_corners;
             Ok((table, PageCollector::followed_by(page, later_page)))
         })?;
         Ok(ContinuationTable { page: page.finish(), ..table }.into())
@@ -124,6 +151,11 @@ impl ContinuationTable {
         let mut results = WinDrawCounts::default();
         self.by_move.iter().for_each(|(_, next)| results.merge(next.results));
         results
+    }
+
+    /// Counts the games at the position, each once however many of its corners have it.
+    pub fn distinct_games(&self) -> u64 {
+        self.results().games - self.further_corners
     }
 
     /// Returns the statistics of the games that continue with `mv`, which may be empty.

@@ -1,6 +1,8 @@
 //! The statistics of the games that continue from a position with one move.
 
-use moveweave_rules::{Color, GameDateTimeSortKey, GameHeaders, WinDrawCounts, Winner};
+use moveweave_rules::{
+    Color, Date, GameDateTimeSortKey, GameHeaders, PackedHeaders, WinDrawCounts, Winner,
+};
 use serde::{Deserialize, Serialize};
 
 use super::PositionOccurrence;
@@ -19,6 +21,8 @@ pub struct ContinuationStats {
     pub played: PlayerScore,
     /// The score of the filter's player in the games in which their opponent made the move.
     pub faced: PlayerScore,
+    /// The greatest [`PackedHeaders::date_key`] of the games.
+    latest_date_key: u32,
     rating_sum: i64,
     rated_players: i64,
 }
@@ -43,12 +47,18 @@ impl ContinuationStats {
             .then(|| (self.rating_sum as f64 / self.rated_players as f64).round())
     }
 
+    /// Returns the latest date of the games, if any has one.
+    pub fn latest_date(&self) -> Option<Date> {
+        PackedHeaders::date_of_key(self.latest_date_key)
+    }
+
     #[inline(always)]
     pub(super) fn add(&mut self, game: StoredGame<'_>, found: &PositionOccurrence) {
         let headers = game.packed_headers();
         let winner = headers.winner();
         self.results.add(if found.swaps_colors { winner.map(Winner::opposite) } else { winner });
         self.games_by_year.add(headers.year());
+        self.latest_date_key = self.latest_date_key.max(headers.date_key());
 
         if headers.has_go_headers() {
             self.add_ranks(game);
@@ -112,6 +122,7 @@ impl ContinuationStats {
         later.earliest.inspect(|&(moment, found)| self.offer_as_earliest(moment, found));
         self.played.merge(&later.played);
         self.faced.merge(&later.faced);
+        self.latest_date_key = self.latest_date_key.max(later.latest_date_key);
         self.rating_sum += later.rating_sum;
         self.rated_players += later.rated_players;
     }

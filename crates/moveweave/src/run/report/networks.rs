@@ -6,7 +6,7 @@ use moveweave_analysis::{CommunitySettings, EigenpairSettings, MatrixAnalyses, N
 use moveweave_network::anomalies::GameAnomalies;
 use moveweave_network::communities::{COMPONENTS, Community, TOP};
 use moveweave_network::compare::ComparedGameGroup;
-use moveweave_network::{NetworkDefinition, Spectrum, SurferSettings, places};
+use moveweave_network::{LeadingPatterns, NetworkDefinition, Spectrum, SurferSettings, places};
 use moveweave_report::Presentation;
 use moveweave_report::features::compare::ExcludedGameCounts;
 use moveweave_report::features::spectrum::section::NetworkSpectra;
@@ -20,7 +20,8 @@ use crate::output::{CommandOutputs, DraftOutcome};
 use crate::run::compare::test_difference;
 use crate::{
     AnomaliesOptions, CommunitiesOptions, CompareOptions, Count, DefinitionOptions, Error,
-    MatrixOptions, Method, Pattern, Phase, Progress, RankOptions, Section, SpectrumOptions,
+    ErrorKind, MatrixOptions, Method, Pattern, Phase, Progress, RankOptions, Section,
+    SpectrumOptions,
 };
 
 /// The fewest games for most network sections, whose results would otherwise fit only those games.
@@ -168,8 +169,19 @@ impl<'a> NetworkSectionBuilder<'a> {
             folders.push(self.context.folder("network", &options, draft));
             counted.push((network.counts().clone(), distributions));
         }
-        let page = network::section::section(&borrowed(&counted));
+        let mut page = network::section::section(&borrowed(&counted));
+        match self.leading_patterns() {
+            Ok(leading) => network::section::add_map(&mut page, leading),
+            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+            Err(error) => page.note(format!("The map of the network is not shown: {error}.")),
+        }
         Ok(BuiltReportSection { page, folder: self.nest(folders) })
+    }
+
+    fn leading_patterns(&self) -> Result<LeadingPatterns, Error> {
+        let (settings, seed) = (self.main()?, self.context.input.seed);
+        let (network, most) = (settings.network()?, network::map::PATTERNS_IN_A_REPORT);
+        Ok(network.leading_patterns(&settings.surfer, most, seed, settings.progress())?)
     }
 
     pub fn rank(&self) -> Result<BuiltReportSection, Error> {

@@ -55,7 +55,12 @@ pub fn findings(kind: GameKind, anomalies: &GameAnomalies) -> Vec<ReportFinding>
     }
 
     let paper = "Go network paper: one fake game, found through an eigenvector.";
-    vec![ReportFinding::new(text).with_paper(paper).with_headline(headline)]
+    vec![
+        ReportFinding::new(text)
+            .with_paper(paper)
+            .with_headline(headline)
+            .shown_in("anomaly-scores"),
+    ]
 }
 
 pub(crate) fn reason(scored: &AnomalyScore) -> &'static str {

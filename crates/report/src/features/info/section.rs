@@ -33,7 +33,8 @@ pub fn findings(overview: &GameCountBreakdown) -> Vec<ReportFinding> {
         let white = percent(share_won(overview, Winner::White));
         text += &format!(" Black won {black} of those with a result and White {white}.");
     }
-    vec![ReportFinding::new(text).with_own_headline()]
+    let figure = if overview.years.len() > 1 { "games-by-year" } else { "game-lengths" };
+    vec![ReportFinding::new(text).with_own_headline().shown_in(figure)]
 }
 
 /// Describes the games by dates, winners and other traits, as rows of a name and a value.

@@ -1,6 +1,7 @@
 //! The text and tables of the `network` and `merge` commands.
 
 pub mod graphml;
+pub mod map;
 pub mod section;
 mod summary;
 

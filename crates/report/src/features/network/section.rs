@@ -1,8 +1,9 @@
 //! The findings and the page section on how often a network's patterns and links occur.
 
-use moveweave_network::{Network, NetworkDistributions, Pattern};
+use moveweave_network::{LeadingPatterns, Network, NetworkDistributions, Pattern};
 use moveweave_numerics::Slope;
 
+use super::map::NetworkMap;
 use crate::captions::{
     FEWEST_GAMES, cite_go_paper, has_few_games, how_to_read, nodes_name, noun, occurrence_noun,
     require_games, style_of,
@@ -94,6 +95,13 @@ pub fn section(networks: &[(&Network, &NetworkDistributions)]) -> PageSection {
     }
     section.figure(commonest_figure(main));
     section
+}
+
+/// Adds the map of the main network to its section.
+pub fn add_map(section: &mut PageSection, leading: LeadingPatterns) {
+    let (figure, finding) = NetworkMap::in_report(leading);
+    section.findings.extend(finding);
+    section.cover = Some(figure);
 }
 
 fn introduction(pattern: Pattern, distance: u32) -> String {

@@ -5,7 +5,7 @@ use moveweave_review::{ClockAtMove, ClockUse, PlayerReview, TIME_LEFT_BANDS};
 
 use super::NamedReview;
 use super::worst_moves::threshold_text;
-use crate::plot::{Plot, PlotAxis, PlotSeries};
+use crate::plot::{Plot, PlotAxis, PlotSeries, share_bars};
 use crate::words::{capitalised, count, number, percent};
 use crate::{Figure, PageSection, ReportFinding, TextTable};
 
@@ -23,7 +23,11 @@ pub(super) fn section(named @ NamedReview { name, review }: NamedReview<'_>) -> 
     if on_time.is_none() && clock.own.is_empty() {
         return section;
     }
-    section.findings.extend(on_time.map(|text| ReportFinding::new(text).with_own_headline()));
+    let on_time_shares = [("Of losses", clock.total().losses), ("Of wins", clock.total().wins)];
+    let bars = share_bars("On time", &on_time_shares.map(|(name, it)| (name, it.value())));
+    section.findings.extend(
+        on_time.map(|text| ReportFinding::new(text).with_own_headline().with_thumbnail(Some(bars))),
+    );
     section
         .findings
         .extend(spending_text(named).map(|it| ReportFinding::new(it).shown_in("time-left")));
@@ -101,7 +105,8 @@ fn pressure_finding(NamedReview { name, review }: NamedReview<'_>) -> Option<Rep
         percent(ample.value())
     );
     let headline = (z >= LEAST_Z).then(|| text.clone());
-    Some(ReportFinding::new(text).with_headline(headline))
+    let bars = share_bars("Costly moves", &[("In haste", short.value()), ("Else", ample.value())]);
+    Some(ReportFinding::new(text).with_headline(headline).with_thumbnail(Some(bars)))
 }
 
 fn time_left_figure(NamedReview { name, review }: NamedReview<'_>) -> Figure {

@@ -4,11 +4,11 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use moveweave_rules::chess::{
-    BitBoard, Board, ChessStart, ColoredPiece, PartialFen, Piece, PieceSquares, Square,
+    BitBoard, Board, ChessStart, ColoredPiece, File, PartialFen, Piece, PieceSquares, Square,
 };
 use moveweave_rules::{Color, GameKind, GameMoves, Move, Position, line_words};
 
-use self::ChessPositionRequirement::{CastlingRooks, EnPassant, Material, Squares, ToMove};
+use self::ChessPositionRequirement::{Among, CastlingRooks, EnPassant, Material, Squares, ToMove};
 use super::material::{ChessMaterialBounds, ChessPieceCounts};
 use super::summary_filter::ChessPrefilterTest;
 use super::whole_position::{WholeChessPosition, hit_on};
@@ -41,6 +41,12 @@ enum ChessPositionRequirement {
         squares: BitBoard,
         is_exact: bool,
     },
+    /// The piece stands on at least one of these squares, or unless `is_present` on none of them.
+    Among {
+        piece: ColoredPiece,
+        squares: BitBoard,
+        is_present: bool,
+    },
     Material(ChessMaterialBounds),
     ToMove(Color),
     CastlingRooks(BitBoard),
@@ -54,6 +60,9 @@ impl ChessPositionRequirement {
         match self {
             Squares { piece, squares, is_exact: true } => piece.squares(board) == squares,
             Squares { piece, squares, .. } => squares.is_subset(piece.squares(board)),
+            Among { piece, squares, is_present } => {
+                squares.is_disjoint(piece.squares(board)) != is_present
+            }
             Material(range) => range.contains(ChessPieceCounts::of(board)),
             ToMove(color) => board.to_move() == color,
             CastlingRooks(rooks) => board.castling_rooks() == rooks,
@@ -129,22 +138,27 @@ impl ChessPositionPattern {
         Ok(Self::of(pawns.map(|piece| exactly(piece, fen.layout[piece.index()]))))
     }
 
-    /// Parses pieces on squares, such as `Bh7 Ng5 kg8`.
+    /// Parses pieces on squares, such as `Bh7 Ng5 kg8`. `!` negates one, and `*` is any rank.
     pub fn pieces(text: &str) -> Result<Self, String> {
         let mut requirements = Vec::new();
         let mut taken = BitBoard::EMPTY;
         for word in line_words(text) {
-            let (piece, square) = piece_on_square(word).ok_or_else(|| {
+            let negated = word.strip_prefix('!');
+            let (piece, squares) = piece_on_squares(negated.unwrap_or(word)).ok_or_else(|| {
                 format!(
                     "'{word}' is no piece on a square; write White's in capitals and pawns with \
-                     their letter, as in Bh7 kg8 Pe4 pe5"
+                     their letter, as in Bh7 kg8 Pe4 pe5, or !Pc* for none on a file"
                 )
             })?;
-            if taken.has(square) {
+            if negated.is_some() || squares.len() > 1 {
+                requirements.push(Among { piece, squares, is_present: negated.is_none() });
+                continue;
+            }
+            if let Some(square) = (taken & squares).next_square() {
                 return Err(format!("'{word}' is the second piece on {square}"));
             }
-            taken |= square.bitboard();
-            requirements.push(Squares { piece, squares: square.bitboard(), is_exact: false });
+            taken |= squares;
+            requirements.push(Squares { piece, squares, is_exact: false });
         }
         if requirements.is_empty() {
             return Err("name a piece on a square, as in Bh7 Ng5 kg8".into());
@@ -178,7 +192,7 @@ impl ChessPositionPattern {
                     filter.require_squares(piece, squares, is_exact);
                 }
                 Material(range) => filter.require_material(range),
-                ToMove(_) | CastlingRooks(_) | EnPassant(_) => {}
+                Among { .. } | ToMove(_) | CastlingRooks(_) | EnPassant(_) => {}
             }
         }
         Self {
@@ -323,8 +337,14 @@ impl ChessPositionPattern {
     }
 }
 
-fn piece_on_square(word: &str) -> Option<(ColoredPiece, Square)> {
+/// Parses a piece with a square or a whole file, as in `Pd4` and `Pd*`.
+fn piece_on_squares(word: &str) -> Option<(ColoredPiece, BitBoard)> {
     let mut letters = word.chars();
     let piece = ColoredPiece::from_letter(letters.next()?)?;
-    Some((piece, letters.as_str().to_ascii_lowercase().parse().ok()?))
+    let place = letters.as_str().to_ascii_lowercase();
+    let squares = match place.strip_suffix('*') {
+        Some(file) => file.parse::<File>().ok()?.bitboard(),
+        None => place.parse::<Square>().ok()?.bitboard(),
+    };
+    Some((piece, squares))
 }

@@ -10,7 +10,8 @@ use moveweave_openings::{
 use moveweave_rules::Color;
 
 use self::repertoire::WorstOrBestOpenings;
-use crate::lines::{plural, side_phrase, sides};
+use crate::lines::{plural, side_phrase, side_title, sides};
+use crate::plot::share_bars;
 use crate::words::{count, list, number, percent};
 use crate::{PageSection, ReportFinding};
 
@@ -111,7 +112,8 @@ fn overall_finding(name: &str, review: &OpeningReview, repertoire: &Repertoire) 
             number(games)
         );
     }
-    ReportFinding::new(text).with_own_headline()
+    let bars = sides(kind).map(|side| (side_title(kind, side), repertoire.total(side).score));
+    ReportFinding::new(text).with_own_headline().with_thumbnail(Some(share_bars("Score", &bars)))
 }
 
 /// Formats a side's score, as in `52% as white (120 games; ratings and colour predict 48%)`.

@@ -64,18 +64,13 @@ fn findings_on(
     let choices = end.choices(repertoire);
 
     let firsts = sides(kind).map(|side| choices.iter().find(|choice| choice.side == side));
-    let mut texts = Vec::new();
+    let mut findings = Vec::new();
     for choice in firsts.into_iter().flatten().filter(|choice| choice.is_clear()) {
         let side = side_phrase(kind, choice.side);
-        texts.push(format!(
-            "The {} {} {side} is {}.",
-            end.name(),
-            noun(lines),
-            describe_line(lines, choice)
-        ));
+        let line = describe_line(lines, choice);
+        let text = format!("The {} {} {side} is {line}.", end.name(), noun(lines));
+        findings.push(headline_on(lines, choice, text));
     }
-    let mut findings =
-        Vec::from_iter(texts.into_iter().map(|it| ReportFinding::new(it).with_own_headline()));
     if findings.is_empty() && end == WorstOrBestOpenings::Worst {
         findings.extend(without_a_clear_worst(lines, repertoire));
     }
@@ -87,7 +82,7 @@ fn without_a_clear_worst(lines: &Lines, repertoire: &Repertoire) -> Option<Repor
     if let Some(first_move) = repertoire.weak_first_move() {
         let line = describe_line(lines, first_move);
         let text = format!("No one {noun} goes clearly badly, but together they do after {line}.");
-        return Some(ReportFinding::new(text).with_own_headline());
+        return Some(headline_on(lines, first_move, text));
     }
     let weakest = repertoire.worst.first()?;
     let side = side_phrase(lines.line_kind(), weakest.side);
@@ -95,6 +90,11 @@ fn without_a_clear_worst(lines: &Lines, repertoire: &Repertoire) -> Option<Repor
     let text =
         format!("No {noun} goes worse than luck can explain. The weakest, {side}, is {line}.");
     Some(ReportFinding::new(text))
+}
+
+fn headline_on(lines: &Lines, choice: &RepertoireLine, text: String) -> ReportFinding {
+    let board = card(lines, choice).diagram.svg();
+    ReportFinding::new(text).with_own_headline().with_thumbnail(Some(board))
 }
 
 fn describe_line(lines: &Lines, choice: &RepertoireLine) -> String {

@@ -1,5 +1,6 @@
 //! The findings and the page section on an opening tree.
 
+mod branches;
 pub(crate) mod figures;
 
 use moveweave_numerics::tree::TestedPowerLaw;
@@ -29,6 +30,7 @@ pub fn section(stats: &TreeStatistics, kind: OpeningLineKind, remark: &str) -> P
         unit(kind),
         depth_remark(kind)
     ));
+    section.cover = branches::figure(stats, kind).filter(|_| kind.corner.is_none());
     section.figure(openings_gallery(stats, kind));
     let first_two = popular_table(stats, kind, 2 + kind.game.start_depth(), 8);
     section.text_table("The most played first two plies", first_two);

@@ -45,6 +45,8 @@ pub fn finding(between: &RisersAndFallers) -> ReportFinding {
                 String::from_iter(firsts.into_iter().flatten())
             ),
         });
+    let riser = between.risers.first().map(|it| lines::card_of_prefix(&it.line, String::new()));
+    let finding = finding.with_thumbnail(riser.map(|card| card.diagram.svg()));
     finding.with_headline(between.risers.first().map(|riser| {
         format!(
             "{spans}, {} came into fashion: from {} of the times that it could be played.",

@@ -28,7 +28,7 @@ pub fn chosen_or_saved(chosen: Option<&str>) -> Result<String, Error> {
     })?;
     let token = format!("{:032x}", u128::from_le_bytes(bytes));
     // Without a folder to keep it in, the token lasts for this run.
-    _ = file.map(|file| save(&file, &token));
+    _ = file.map(|file| save_privately(&file, &token));
     Ok(token)
 }
 
@@ -50,11 +50,12 @@ fn read(file: &Path) -> Option<String> {
     Some(token.trim().to_string()).filter(|token| token.len() >= RANDOM_BYTES && is_plain(token))
 }
 
-fn save(file: &Path, token: &str) -> io::Result<()> {
+/// Writes a line of text to a file that only its owner can read.
+pub fn save_privately(file: &Path, text: &str) -> io::Result<()> {
     let folder = file.parent().unwrap_or(file);
     std::fs::create_dir_all(folder)?;
-    // A temporary file is readable only by its owner, as the token must be.
+    // A temporary file is readable only by its owner.
     let mut new = tempfile::NamedTempFile::new_in(folder)?;
-    writeln!(new, "{token}")?;
+    writeln!(new, "{text}")?;
     Ok(new.persist(file).map(drop)?)
 }
