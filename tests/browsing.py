@@ -18,15 +18,21 @@ DELAY_REPLIES = """{
   window.fetch = (...request) =>
     new Promise((go) => setTimeout(go, 150)).then(() => prompt(...request));
 }"""
+HOLD_REPLIES = """() => {
+  const released = new Promise((release) => (window.releaseReplies = release));
+  const prompt = window.fetch;
+  window.fetch = (...request) => released.then(() => prompt(...request));
+}"""
 
 
 @contextmanager
-def watched(browser, url, width=1280, refusals=False):
+def watched(browser, url, width=1280, refusals=False, height=900, theme="light"):
     """Opens a page on which any error, dialog or request to another site fails the test.
 
     A narrow page has a touch screen. With `refusals`, the server may answer 400 or 404.
     """
-    page = browser.new_page(viewport={"width": width, "height": 900}, has_touch=width < 500)
+    viewport = {"width": width, "height": height}
+    page = browser.new_page(viewport=viewport, has_touch=width < 500, color_scheme=theme)
     faults = []
 
     def on_console(message):
@@ -62,7 +68,7 @@ def explorer(*arguments):
     command = [PROGRAM, "explore", *arguments, "--port", "0", "-k", "12"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
-            yield re.search(r"http://127\.0\.0\.1:\S+/", server.stdout.readline())[0]
+            yield re.search(r"http://127\.0\.0\.\d+:\S+/", server.stdout.readline())[0]
         finally:
             server.kill()
 
@@ -88,3 +94,48 @@ def hostile_copy(sample):
     text = re.sub(r'(PW\[|\[Black ")[^]"]*', r"\1=1+1", text).replace("????.??.??", "2020.01.02")
     Path("games").write_text(text)
     return "games"
+
+
+def point(page, name):
+    return page.get_by_label(name, exact=True)
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def drag(page, start, end):
+    page.mouse.move(*centre(point(page, start)))
+    page.mouse.down()
+    page.mouse.move(*centre(point(page, end)), steps=3)
+    page.mouse.up()
+
+
+def heading(page):
+    return page.locator(".found h2").first
+
+
+def submit(page, label, text):
+    page.get_by_label(label, exact=True).fill(text)
+    page.get_by_label(label, exact=True).press("Enter")
+    settled(page)
+
+
+def state(page):
+    values = "fields => fields.map((field) => field.value)"
+    main = settled(page).locator("main")
+    return main.text_content(), page.eval_on_selector_all("input, select", values)
+
+
+def stones(page):
+    return page.eval_on_selector_all(
+        ".board circle.stone",
+        "all => all.map((stone) => ['cx', 'cy', 'class'].map((name) => stone.getAttribute(name)))",
+    )
+
+
+def held_replies(page):
+    """Keeps every later request to a route unanswered, until the returned function is called."""
+    page.evaluate(HOLD_REPLIES)
+    return lambda: page.evaluate("releaseReplies()")

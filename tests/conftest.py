@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+pytest_plugins = ["explorers"]
+
 ROOT = Path(__file__).resolve().parent.parent
 GO, CHESS = ROOT / "samples/gnugo.tar.gz", ROOT / "samples/stockfish.pgn.gz"
 CASES = ROOT / "crates/moveweave/tests/fixtures/cases"

@@ -38,6 +38,7 @@ def test_the_report_opens_alone_at_any_width(browser, sample):
             page.goto(figure.resolve().as_uri())
             assert page.evaluate("document.querySelectorAll('parsererror, script').length") == 0
             assert page.evaluate(CLIPPED_TEXTS) == [], figure
+            assert not set(figure.read_text()) & set("♟♞♝♜♛♚"), figure
         page.goto("about:blank")
 
     for table in map(pd.read_csv, Path("out/figures").glob("*.csv")):
@@ -48,8 +49,11 @@ def check_findings_and_sections(page, width):
     headlines = page.locator("#findings li")
     expect(headlines.first).to_contain_text("<script>* scores")
     assert 3 < headlines.count() <= 8
+    expect(page.locator("#figure-network-map > svg")).to_be_in_viewport(ratio=1)
+    expect(headlines.locator(".thumbnail > svg")).to_have_count(headlines.count())
     if width > 1000:
-        expect(headlines.last).to_be_in_viewport()
+        expect(page.locator("#figure-opening-tree > svg")).to_be_in_viewport(ratio=1)
+        expect(headlines.first).to_be_in_viewport(ratio=1)
     expect(page.locator("#player figure").first).to_be_visible()
     expect(page.locator("#spectrum")).to_be_hidden()
 

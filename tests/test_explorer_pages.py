@@ -4,69 +4,27 @@ import re
 from itertools import pairwise
 from pathlib import Path
 
+import chess
 import pytest
-from browsing import HOSTILE, ask, explorer, hostile_copy, settled, watched
-from conftest import CASES, CHESS, GO, games, summary
+from browsing import (
+    HOSTILE,
+    ask,
+    centre,
+    drag,
+    explorer,
+    heading,
+    hostile_copy,
+    point,
+    settled,
+    state,
+    stones,
+    submit,
+    watched,
+)
+from conftest import CHESS, GO, games, summary
 from playwright.sync_api import expect
 
-MODELS = CASES.parent / "model-v1"
 PROGRESS_REPLY = {"tasks": [{"title": "Finding eigenvectors", "share": None}]}
-ONE_GAME_PER_YEAR = """
-[White "Ash"][Black "Oak"][Date "2001.01.01"][TimeControl "60+0"] 1. e4 e5 2. Nf3 1-0
-[White "Ash"][Black "Elm"][Date "2002.01.01"][TimeControl "900+5"] 1. e4 c5 0-1
-[White "Oak"][Black "Ash"][Date "2003.01.01"][Event "Spring Open"] 1. d4 d5 1-0
-"""
-
-
-@pytest.fixture(scope="module")
-def go_url():
-    with explorer(GO, "--pattern", "atari", "--model", MODELS / "go") as url:
-        yield url
-
-
-@pytest.fixture(scope="module")
-def chess_url():
-    with explorer(CHESS, "--sample", "300") as url:
-        yield url
-
-
-@pytest.fixture
-def small_url():
-    Path("games").write_text(ONE_GAME_PER_YEAR)
-    with explorer("games") as url:
-        yield url
-
-
-def point(page, name):
-    return page.get_by_label(name, exact=True)
-
-
-def centre(locator):
-    box = locator.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-
-
-def drag(page, start, end):
-    page.mouse.move(*centre(point(page, start)))
-    page.mouse.down()
-    page.mouse.move(*centre(point(page, end)), steps=3)
-    page.mouse.up()
-
-
-def heading(page):
-    return page.locator(".found h2").first
-
-
-def submit(page, label, text):
-    page.get_by_label(label, exact=True).fill(text)
-    page.get_by_label(label, exact=True).press("Enter")
-    settled(page)
-
-
-def state(page):
-    values = "fields => fields.map((field) => field.value)"
-    main = settled(page).locator("main")
-    return main.text_content(), page.eval_on_selector_all("input, select", values)
 
 
 @pytest.mark.parametrize("sample", [GO, CHESS])
@@ -83,8 +41,9 @@ def test_a_walk_by_touch_survives_reloads_and_the_back_button(browser, sample):
             page.locator("#continuations a").first,
             page.locator("#games a").first,
             link("link", name="Its pattern"),
+            link("link", name="Network"),
+            page.locator("#map a").nth(2),
             link("link", name="Spectrum"),
-            link("button", name="Next"),
             page.locator(".cards a").first,
         ]
         if sample == GO:
@@ -196,7 +155,7 @@ def test_a_flipped_board_stays_so_and_plays_an_underpromotion(browser, chess_url
 
 def test_openings_have_their_names_and_work_by_keyboard(browser, chess_url):
     with watched(browser, chess_url) as page:
-        settled(page).get_by_role("link", name="Spectrum").focus()
+        settled(page).get_by_role("button", name="Dark theme").focus()
         for key in ["Tab", *["ArrowDown"] * 6, *["ArrowRight"] * 4, "Enter"]:
             page.keyboard.press(key)
         for key in ["ArrowUp", "ArrowUp", "Enter"]:
@@ -215,15 +174,8 @@ def test_openings_have_their_names_and_work_by_keyboard(browser, chess_url):
         for key in ["ArrowRight", "PageDown", "ArrowRight"]:
             page.keyboard.press(key)
         expect(page.locator("#place")).to_contain_text("Move 8 of 27, by White.")
-        expect(page.locator(".moves .novelty")).to_have_count(1)
-        expect(page.locator(".moves .surprise")).to_have_count(5)
-
-
-def stones(page):
-    return page.eval_on_selector_all(
-        ".board circle.stone",
-        "all => all.map((stone) => ['cx', 'cy', 'class'].map((name) => stone.getAttribute(name)))",
-    )
+        expect(page.locator("#moves .novelty")).to_have_count(1)
+        expect(page.locator("#moves .surprise")).to_have_count(5)
 
 
 def test_a_go_game_opens_as_the_board_lies(browser, go_url):
@@ -299,7 +251,7 @@ def test_pieces_are_set_up_or_pasted(browser, chess_url):
         submit(page, "FEN or moves", "1. d4 d4")
         page.reload()
         expect(page.get_by_label("FEN or moves")).to_have_value("1. d4 d4")
-        expect(page.locator(".stage")).to_contain_text("'d4' is not legal")
+        expect(page.locator(".below-stage")).to_contain_text("'d4' is not legal")
         submit(page, "FEN or moves", '[Event "?"] 1. d4 { [%clk 0:03:00] } 1... d5 1/2-1/2')
         expect(heading(page)).to_contain_text(found("position=d4 d5"))
         submit(page, "FEN or moves", "8/8/8/8/8/8/8/9")
@@ -326,11 +278,75 @@ def test_a_position_may_be_pasted_in_any_usual_form(browser, chess_url):
         expect(heading(page)).to_contain_text(f"Found in {after} of 300")
 
 
-def test_the_share_of_each_year_is_drawn(browser, small_url):
-    with watched(browser, f"{small_url}#/search?for=position=e4") as page:
-        bars = settled(page).locator("#years .trend span")
+def test_the_year_chart_has_a_scale_and_joins_years_with_few_games(browser):
+    lines = [(1500 + 10 * number, "d4") for number in range(30)]
+    lines += [
+        (year, "e4" if n < year - 1999 else "d4") for year in range(2000, 2010) for n in range(40)
+    ]
+    Path("games").write_text("".join(f'[Date "{year}"] 1. {move} *\n' for year, move in lines))
+    with (
+        explorer("games", "--keep-repeats") as url,
+        watched(browser, f"{url}#/search?for=position=e4") as page,
+    ):
+        bars = settled(page).locator("#years .bars > div")
         titles = bars.evaluate_all("bars => bars.map((bar) => bar.title)")
-        assert titles == ["2001: 100%", "2002: 100%", "2003: 0%"]
+        assert titles[:2] == ["1500–1690: 0% of 20 games", "1700–2000: 2.0% of 50 games"]
+        assert (len(titles), titles[-1]) == (11, "2009: 25% of 40 games")
+        expect(page.locator("#years .scale span")).to_have_text(["40%", "20%", "0%"])
+        whole, filled = (each.bounding_box() for each in (bars.last, bars.last.locator("span")))
+        assert filled["height"] / whole["height"] == pytest.approx(25 / 40, abs=0.02)
+
+
+def test_following_letters_lets_the_region_grow_with_the_stones(browser):
+    Path("games").write_text("(;B[pd];W[qc];B[qd];W[pc];B[nc];W[oc];B[od];W[nb];B[mc];W[mb])")
+    with explorer("games") as url, watched(browser, f"{url}#/search") as page:
+        for tool, names in (("Black", ["Q16", "R16"]), ("White", ["R17", "Q17"])):
+            for name in names:
+                page.get_by_role("button", name=tool, exact=True).click()
+                point(page, name).click()
+        # The tool is White's throughout, and the letters place stones of both colours.
+        for name in ("O17", "P17", "P16", "O18", "N17", "N18"):
+            expect(settled(page).locator(".move")).to_contain_text(name)
+            point(page, name).click()
+        colours = [classes.split()[1] for _, _, classes in stones(settled(page))]
+        assert (colours.count("black"), colours.count("white")) == (5, 5)
+
+
+def test_a_lettered_chess_move_is_played_unless_a_tool_was_just_picked(browser, small_url):
+    with watched(browser, f"{small_url}#/search") as page:
+        page.get_by_role("button", name="Start").click()
+        point(settled(page), "e4").dblclick()
+        expect(settled(page).locator(".move")).to_have_count(2)
+        point(page, "c5").click()
+        expect(heading(settled(page))).to_contain_text("Found in 1 of 3")
+
+        page.go_back()
+        settled(page).get_by_role("button", name="White queen").click()
+        expect(page.locator(".mark")).to_have_count(0)
+        point(page, "c5").click()
+        expect(point(page, "c5")).to_have_attribute("aria-description", "white queen")
+
+
+def test_an_isolated_queens_pawn_of_either_colour_is_found(browser, chess_url):
+    def has_one(game):
+        board = chess.Board()
+        for move in game["moves"]:
+            board.push_uci(move)
+            for side in chess.COLORS:
+                files = {chess.square_file(pawn) for pawn in board.pieces(chess.PAWN, side)}
+                if files & {2, 3, 4} == {3}:
+                    return True
+        return False
+
+    expected = sum(map(has_one, games(CHESS, "--sample", "300")))
+    assert 30 < expected < 270
+    with watched(browser, f"{chess_url}#/search") as page:
+        for file in "cdde":
+            page.get_by_role("button", name=f"White's pawns on the {file}-file").click()
+        white_only = heading(settled(page)).inner_text()
+        page.get_by_label("Colours").select_option("either")
+        expect(heading(page)).to_contain_text(f"Found in {expected} of 300")
+        assert heading(page).inner_text() != white_only
 
 
 def test_the_pattern_editor_keeps_its_stones_and_knows_ataris(browser, go_url):

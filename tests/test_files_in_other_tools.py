@@ -103,13 +103,13 @@ def test_exported_sgf_keeps_lists_and_composed_values():
     assert ("TM" in third, third["TMX"], third["TR"]) == (False, "sudden death", {(18, 0)})
 
 
-# This test is the slowest, so it is split into parts that can run in parallel.
+# sgfmill is slow, so it reads a sample of each collection, in parts that can run in parallel.
 @pytest.mark.parametrize("part", range(EXPORT_PARTS))
 def test_every_real_go_collection_exports_as_sgfmill_reads_it(data, part):
     collections = sorted((data / "go").iterdir())[part::EXPORT_PARTS]
     assert collections
     for collection in collections:
-        assert sum(1 for _ in exported_roots(collection)) > 0, collection
+        assert sum(1 for _ in exported_roots(collection, "--sample", 6000)) > 0, collection
 
 
 def test_exported_pgn_is_the_same_games_in_python_chess():

@@ -10,14 +10,14 @@ export const FILTERS = ["player", "color", "level", "date", "speed", "result", "
 export const NETWORK_FILTERS = ["phase", "opponents"];
 /** The parameters that are kept from view to view. */
 const SHARED = [...FILTERS, ...NETWORK_FILTERS, "flip", "analysis"];
-/** The least milliseconds between two replacements of the browser's address. Browsers drop faster ones. */
-const REPLACEMENT_PAUSE = 120;
+/** The most times that the browser's address is replaced within some milliseconds. Browsers drop further ones. */
+const REPLACEMENTS = { most: 20, within: 2500 };
 
-/** The address that is shown. The browser's own may be one pause behind. */
-let current = location.hash;
-let listener = () => {};
-let isPausing = false;
+/** The address that is shown. While a key is held down, the browser's own may be behind. */
+let current = "";
 let isBehind = false;
+let recentReplacements = 0;
+let listener = () => {};
 
 export function currentAddress() {
   return current;
@@ -25,7 +25,7 @@ export function currentAddress() {
 
 /** Calls `show` at once whenever the address changes, so that the next input meets a fresh view. @param {() => void} show */
 export function watchAddress(show) {
-  listener = show;
+  [listener, current] = [show, location.hash];
   addEventListener("hashchange", () => {
     [current, isBehind] = [location.hash, false];
     show();
@@ -35,9 +35,9 @@ export function watchAddress(show) {
 /** @param {string} target */
 export function go(target) {
   if (target === current) return;
-  catchUp();
+  if (isBehind) history.replaceState(null, "", current);
   history.pushState(null, "", target);
-  current = location.hash;
+  [current, isBehind] = [location.hash, false];
   listener();
 }
 
@@ -45,19 +45,19 @@ export function go(target) {
 export function redirect(target) {
   if (target === current) return;
   [current, isBehind] = [target, true];
-  if (!isPausing) catchUpAndPause();
+  catchUp();
   listener();
 }
 
 function catchUp() {
-  if (isBehind) history.replaceState(null, "", current);
+  if (!isBehind || recentReplacements === REPLACEMENTS.most) return;
+  history.replaceState(null, "", current);
   isBehind = false;
-}
-
-function catchUpAndPause() {
-  isPausing = isBehind;
-  if (isPausing) setTimeout(catchUpAndPause, REPLACEMENT_PAUSE);
-  catchUp();
+  recentReplacements += 1;
+  setTimeout(() => {
+    recentReplacements -= 1;
+    catchUp();
+  }, REPLACEMENTS.within);
 }
 
 /** @param {string} [hash] */

@@ -32,10 +32,10 @@ export function score({ wins, draws, losses }) {
   return (wins + draws / 2) / (wins + draws + losses);
 }
 
-/** @param {number} share */
-function signed(share) {
+/** @param {number} share @param {number} [wholeFrom] The percentage from which the decimal is left out. */
+function signed(share, wholeFrom = Infinity) {
   const points = Math.round(1000 * share) / 10;
-  return `${points < 0 ? "−" : "+"}${Math.abs(points).toFixed(1)}`;
+  return `${points < 0 ? "−" : "+"}${Math.abs(points).toFixed(Math.abs(points) < wholeFrom ? 1 : 0)}`;
 }
 
 /** Returns a gain's value, if it rests on enough games to be shown. @param {Gain | null} gain */
@@ -48,7 +48,7 @@ export function gainFigure(gain) {
   if (!gain || gainValue(gain) === null) return null;
   const { games, value, low, high } = gain;
   const isClear = low !== null && high !== null && (low > 0 || high < 0);
-  const interval = low === null || high === null ? "few players" : `${signed(low)} to ${signed(high)}`;
+  const interval = low === null || high === null ? "few players" : `${signed(low, 10)} to ${signed(high, 10)}`;
   const title = `Scores ${percent(gain.score)} in ${count(games, "rated game")}, where ${percent(gain.expected)} was expected`;
   return element(
     "span",

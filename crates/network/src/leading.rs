@@ -5,6 +5,10 @@ use std::cmp::Ordering;
 use crate::communities::{CommunityLabel, TacticsSumsPerNode, membership};
 use crate::{Network, Node, NodeCatalogue};
 
+/// The number of times that the Leiden method runs. One run may miss the best grouping by a tenth
+/// of its modularity, and is quick on so few patterns.
+const LEIDEN_RUNS: u64 = 16;
+
 /// The part of a network that its map shows.
 #[derive(Debug, Clone)]
 pub struct LeadingPatterns {
@@ -47,9 +51,7 @@ impl LeadingPatterns {
     ) -> Self {
         let nodes = leading_nodes(network, pagerank, most);
         let links = links_among(network, &nodes);
-        let weights = links.iter().map(|link| (link.source, link.target, link.count));
-        // The method may refuse a graph without links, whose patterns then form one community.
-        let numbers = membership(nodes.len(), weights, 1.0, seed).unwrap_or(vec![0; nodes.len()]);
+        let numbers = best_partition(nodes.len(), &links, seed);
 
         let (mut patterns, mut members) = (Vec::new(), Vec::<(usize, Vec<Node>)>::new());
         for (&node, &number) in nodes.iter().zip(&numbers) {
@@ -114,4 +116,28 @@ fn links_among(network: &Network, nodes: &[Node]) -> Vec<LeadingLink> {
     }
     links.sort_by(|a, b| b.count.total_cmp(&a.count));
     links
+}
+
+/// Returns each pattern's community number, from the run with the highest modularity.
+fn best_partition(patterns: usize, links: &[LeadingLink], seed: u64) -> Vec<usize> {
+    let weights = links.iter().map(|link| (link.source, link.target, link.count));
+    let seeds = (0..LEIDEN_RUNS).map(|run| seed.wrapping_add(run));
+    let runs = seeds.filter_map(|seed| membership(patterns, weights.clone(), 1.0, seed).ok());
+    let best = runs.max_by(|a, b| modularity(a, links).total_cmp(&modularity(b, links)));
+    // The method may refuse a graph without links, whose patterns then form one community.
+    best.unwrap_or(vec![0; patterns])
+}
+
+/// Returns the share of the links that stay within a community, less that expected by chance.
+fn modularity(numbers: &[usize], links: &[LeadingLink]) -> f64 {
+    let total: f64 = links.iter().map(|link| link.count).sum();
+    let mut flows = vec![(0.0, 0.0); numbers.iter().max().map_or(0, |last| last + 1)];
+    let mut within = 0.0;
+    for link in links {
+        let (from, to, share) = (numbers[link.source], numbers[link.target], link.count / total);
+        flows[from].0 += share;
+        flows[to].1 += share;
+        within += if from == to { share } else { 0.0 };
+    }
+    within - flows.iter().map(|(leaving, arriving)| leaving * arriving).sum::<f64>()
 }

@@ -565,10 +565,20 @@ class SimulateOptions(CommonGroup, OutputGroup, total=False):
 
 
 class ExploreOptions(
-    SelectionGroup, CommonGroup, NetworkGroup, GoogleMatrixGroup, OwnGamesGroup, total=False
+    SelectionGroup,
+    CommonGroup,
+    NetworkGroup,
+    GoogleMatrixGroup,
+    OwnGamesGroup,
+    EngineGroup,
+    total=False,
 ):
+    host: str | None
+    """Listen on this IP address; by default 127.0.0.1, which only this computer can reach.
+    For a phone on the same network, give 0.0.0.0.
+    """
     port: int
-    """Listen on this port of 127.0.0.1; 0 takes any free one. Default: `8765`."""
+    """Listen on this port; 0 takes any free one. Default: `8765`."""
     token: str | None
     """The secret in the address; empty for none. By default it is a random one, which is
     kept for each user so that bookmarks last.
@@ -577,6 +587,8 @@ class ExploreOptions(
     """Eigenpairs to show, of G and of G*. Default: `50`."""
     model: Model | None
     """Show the moves that this predictor expects: a folder that `priors` wrote."""
+    repertoire: Path | None
+    """Mark the moves of this repertoire, which is PGN or SGF with variations."""
 
 
 class MergeOptions(CommonGroup, OutputGroup, total=False):

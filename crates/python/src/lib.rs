@@ -99,7 +99,8 @@ impl ExplorerServer {
     }
 
     fn open_in_browser(&self, py: Python<'_>) -> PyResult<()> {
-        interruptible(py, &self.progress, || moveweave::bindings::open_in_browser(&self.url))
+        let url = self.url.clone();
+        interruptible(py, &self.progress, move || moveweave::bindings::open_in_browser(&url))
     }
 
     fn close(&mut self, py: Python<'_>) -> PyResult<()> {

@@ -12,6 +12,8 @@ use crate::query::{ApiError, QueryParams};
 
 const USUAL_PATTERNS: usize = 30;
 const MOST_PATTERNS: usize = 100;
+/// A smaller share of an eigenvector than this may be no more than the error of the solver.
+const ROUNDING_ERROR: f64 = 1e-14;
 
 #[derive(Serialize)]
 pub struct NetworkReply {
@@ -21,6 +23,8 @@ pub struct NetworkReply {
     /// The patterns of the map, by falling PageRank.
     patterns: Vec<MappedPattern>,
     communities: Vec<MappedCommunity>,
+    /// The share of the chosen eigenvector that lies on the patterns of the map.
+    eigenvector_share: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -52,23 +56,24 @@ pub fn network(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<Network
     let (analyses, tasks) = (explorer.network(query)?, &explorer.tasks);
     let (network, map) = (analyses.counted(tasks)?.network(), analyses.map(size, columns, tasks)?);
     let nodes = Vec::from_iter(map.leading.patterns.iter().map(|pattern| pattern.node));
-    let shades = query.get("eigenvector")?.map(|number| {
+    let vector = query.get("eigenvector")?.map(|number| {
         let spectrum = analyses.spectrum(false, tasks)?;
-        require_eigenvector(spectrum, number).map(|()| shades(spectrum, number, &nodes))
+        require_eigenvector(spectrum, number)
+            .map(|()| MappedEigenvector::of(spectrum, number, &nodes))
     });
-    let shades = shades.transpose()?;
+    let vector = vector.transpose()?;
 
     let addresses = Vec::from_iter(nodes.iter().map(|node| format!("#/network?node={node}")));
     let emphasis = MapEmphasis {
         chosen: nodes.iter().position(|&node| Some(node) == chosen),
-        shades: shades.as_deref(),
+        shades: vector.as_ref().map(|it| &it.shades[..]),
         addresses: Some(&addresses),
     };
     let patterns = map.leading.patterns.iter().enumerate().map(|(index, it)| MappedPattern {
         card: PatternCard::of(network, it.node),
         pagerank: it.pagerank,
         community: it.community,
-        component: shades.as_ref().map(|shades| shades[index]),
+        component: vector.as_ref().map(|it| it.shades[index]),
     });
     let communities = map.leading.communities.iter().enumerate().map(|(index, label)| {
         MappedCommunity { label: label.clone(), color: NetworkMap::community_color(index) }
@@ -78,13 +83,25 @@ pub fn network(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<Network
         map: map.svg(&emphasis).into_string(),
         patterns: patterns.collect(),
         communities: communities.collect(),
+        eigenvector_share: vector.map(|it| it.share),
     })
 }
 
-/// Returns the real parts of an eigenvector on some nodes, once it has been divided by its largest
-/// component. A vector that lies on other nodes is therefore near 0 on these.
-fn shades(spectrum: &Spectrum, number: usize, nodes: &[Node]) -> Vec<f64> {
-    let largest = spectrum.pairs[number - 1].largest.first().map(|&(_, component)| component);
-    let components = spectrum.components(number - 1, nodes.iter().copied()).into_iter();
-    components.map(|it| largest.map_or(0.0, |largest| (it / largest).re)).collect()
+/// An eigenvector on the patterns of a map.
+struct MappedEigenvector {
+    /// The real parts of the components, once they are divided by the largest of them.
+    shades: Vec<f64>,
+    /// The patterns' share of the vector's squared length.
+    share: f64,
+}
+
+impl MappedEigenvector {
+    fn of(spectrum: &Spectrum, number: usize, nodes: &[Node]) -> Self {
+        let components = spectrum.components(number - 1, nodes.iter().copied());
+        let share = components.iter().map(|it| it.norm_sqr()).sum();
+        let largest = components.iter().max_by(|a, b| a.norm_sqr().total_cmp(&b.norm_sqr()));
+        let largest = largest.filter(|_| share > ROUNDING_ERROR);
+        let shades = components.iter().map(|it| largest.map_or(0.0, |largest| (it / largest).re));
+        Self { shades: shades.collect(), share }
+    }
 }

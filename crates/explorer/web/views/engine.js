@@ -1,7 +1,7 @@
 // Asks the engine about positions, and shows its lines.
 
 import { adjusted, joined, redirect, withChanges } from "../address.js";
-import { askAfresh } from "../api.js";
+import { ApiError, askAfresh, refusal } from "../api.js";
 import { previewing } from "../board/preview.js";
 import { button, controls, toggle } from "../controls.js";
 import { element } from "../dom.js";
@@ -21,6 +21,8 @@ const MOST_EFFORT = 100;
 const known = new Map();
 /** The visit during which a deeper search runs. @type {PageVisit | null} */
 let searchingDeeper = null;
+/** The visit during which the engine has failed, and is not asked again. @type {PageVisit | null} */
+let failedVisit = null;
 
 /** @param {AskedLine} line */
 function request({ start, moves }) {
@@ -51,10 +53,16 @@ export async function analyse(visit, line, { next, last = 1, effort = 1 } = {}) 
   const lines =
     next?.map((move) => followedBy(line, move)) ?? plies.map((ply) => ({ ...line, moves: line.moves.slice(0, ply) }));
   const isDone = (/** @type {AskedLine} */ each) => (analysisOf(each)?.effort ?? 0) >= effort;
-  if (lines.every(isDone)) return;
+  if (lines.every(isDone) || failedVisit === visit) return;
   const asked = withChanges(request(line), { next: next && joined(next), last, effort });
-  /** @type {{nodes: number, positions: Pick<Analysis, "lines">[]}} */
-  const { nodes, positions } = await askAfresh("analysis", asked, visit.signal);
+  /** @type {{nodes: number, positions: Pick<Analysis, "lines">[]} | ApiError} */
+  const reply = await askAfresh("analysis", asked, visit.signal).catch(refusal);
+  if (reply instanceof ApiError) {
+    failedVisit = visit;
+    visit.ignored.set("analysis", reply.message);
+    return;
+  }
+  const { nodes, positions } = reply;
   lines.forEach(
     (each, place) => isDone(each) || known.set(String(request(each)), { nodes, effort, ...positions[place] }),
   );
@@ -103,20 +111,21 @@ export function enginePanel(visit, line, position, { after, redraw }) {
   const deepen = async () => {
     searchingDeeper = visit;
     redraw();
-    await analyse(visit, line, { effort: (analysis?.effort ?? 1) * DEEPER }).catch((error) =>
-      visit.ignored.set("analysis", error.message),
+    await analyse(visit, line, { effort: (analysis?.effort ?? 1) * DEEPER }).catch(
+      (error) => visit.isOver() || visit.ignored.set("analysis", error.message),
     );
     if (searchingDeeper === visit) searchingDeeper = null;
     redraw();
   };
   const isSearching = !analysis || searchingDeeper === visit;
+  const state = failedVisit === visit ? "no answer" : "searching…";
   const size = `${analysis?.nodes.toLocaleString("en")} ${info.game === "go" ? "visits" : "nodes"}`;
   return element(
     "div",
     { id: "engine", role: "group", ariaLabel: "The engine" },
     controls(
       toggle("Engine", isOn, () => redirect(adjusted({ analysis: isOn ? "off" : null }))),
-      element("span", { className: "soft" }, info.engine, isOn && ` · ${isSearching ? "searching…" : size}`),
+      element("span", { className: "soft" }, info.engine, isOn && ` · ${isSearching ? state : size}`),
       isOn && button("Deeper", !isSearching && analysis.effort < MOST_EFFORT && deepen),
     ),
     isOn && element("ol", {}, ...rows),

@@ -129,3 +129,10 @@ export function lastOnMainLine(step) {
   while (!each.isMain && each.parent) each = each.parent;
   return each;
 }
+
+/** Returns the moves since a variation left the main line. Comments on Go count them from 1. @param {GameStep} step */
+export function movesOffTheGame(step) {
+  const moves = [];
+  for (let each = step; !each.isMain && each.parent; each = each.parent) moves.push(each.notes.move ?? []);
+  return moves.flat().reverse();
+}

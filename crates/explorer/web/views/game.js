@@ -13,7 +13,7 @@ import { forecastRemark } from "./continuations.js";
 import { POSITIONS_AT_ONCE, analyse, analysisOf, bestMoveNotes, enginePanel, isEngineOn } from "./engine.js";
 import { clockGraph, clockText, evaluationGraph } from "./game-graphs.js";
 import { moveList } from "./game-moves.js";
-import { GameTree, lastOnMainLine } from "./game-tree.js";
+import { GameTree, lastOnMainLine, movesOffTheGame } from "./game-tree.js";
 import { searchAddress } from "./search.js";
 import { startParameters } from "./starts.js";
 
@@ -183,6 +183,7 @@ class GameView {
       rows: position.rows,
       description: this.place(),
       last: grid.pointsOf(tried.at(-1) ?? step.notes.move ?? ""),
+      numbers: new Map([...movesOffTheGame(step), ...tried].map((move, place) => [move, place + 1])),
       notes: [...(tried.length === 0 ? step.notes.marks : []), ...bestMoveNotes(visit, this.forEngine)],
     };
     const keys = {

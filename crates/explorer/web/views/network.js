@@ -6,7 +6,7 @@ import { choice, controls } from "../controls.js";
 import { block, drawing, element, remark } from "../dom.js";
 import { filterRemark, networkFilterPanel, networkFilters } from "../filters.js";
 import { leavesEmptyPage } from "../games.js";
-import { count } from "../results.js";
+import { count, percent } from "../results.js";
 import { EIGENVECTOR, MIRRORING, PAGERANK } from "./explanations.js";
 import { ZOOM_KEYS, mapWindow, zoomButtons } from "./map.js";
 import { exampleGames, neighbours, rankings, timesPlayed } from "./pattern-details.js";
@@ -15,7 +15,7 @@ import { exampleGames, neighbours, rankings, timesPlayed } from "./pattern-detai
 /** @import { PatternReply } from "./pattern-details.js" */
 /**
  * @typedef {{games: number, map: string, patterns: {card: PatternCard, community: number}[],
- *   communities: {label: string, color: string}[]}} NetworkReply
+ *   communities: {label: string, color: string}[], eigenvector_share: number | null}} NetworkReply
  */
 /** @typedef {{asked: URLSearchParams, map: NetworkReply | ApiError, pattern: PatternReply | null}} NetworkAnswer */
 
@@ -99,7 +99,7 @@ function draw(visit, answer, isStale) {
 }
 
 /** @param {NetworkReply} map @param {URLSearchParams} asked */
-function legend({ patterns, communities }, asked) {
+function legend({ patterns, communities, eigenvector_share }, asked) {
   const isByEigenvector = asked.has("eigenvector");
   const entries = (isByEigenvector ? FAMILIES : communities).map(({ label, color }, index) => {
     const swatch = element("span", { className: "swatch" });
@@ -113,10 +113,16 @@ function legend({ patterns, communities }, asked) {
       !isByEigenvector && element("span", { className: "soft" }, ` (${places.join(", ")})`),
     );
   });
+  const inSpectrum = address("spectrum", { eigenvector: asked.get("eigenvector") });
   const meaning = isByEigenvector
-    ? `${EIGENVECTOR} A pale pattern is in neither.`
-    : "A community is a group of patterns that mostly answer each other.";
-  return [element("ul", { id: "legend" }, ...entries), remark(meaning)];
+    ? [
+        `${EIGENVECTOR} A pattern without colour is in neither. `,
+        `Of this eigenvector, ${percent(eigenvector_share ?? 0)} lies on the map. `,
+        element("a", { href: inSpectrum }, "See its own leading moves"),
+        ".",
+      ]
+    : ["A community is a group of patterns that mostly answer each other."];
+  return [element("ul", { id: "legend" }, ...entries), remark(...meaning)];
 }
 
 /** @param {PageVisit} visit @param {NetworkReply} map @param {URLSearchParams} asked */

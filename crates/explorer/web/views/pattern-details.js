@@ -64,7 +64,7 @@ export function rankings({ card, ranks }) {
   if (card.count === 0) return [];
   const columns = Object.entries(RANKINGS).map(([key, head]) => ({ head, cell: () => ranks[key].rank }));
   return [
-    table("Its place in each ranking", [ranks], columns),
+    Object.assign(table("Its place in each ranking", [ranks], columns), { id: "rankings" }),
     remark("These are its places among all patterns. ", `${PAGERANK} ${CHEIRANK} ${HUBS}`),
   ];
 }
@@ -72,7 +72,7 @@ export function rankings({ card, ranks }) {
 /** @param {PageVisit} visit @param {PatternReply} pattern */
 export function exampleGames({ info, parameters }, { games, has_more_games }) {
   if (games.length === 0) return null;
-  const [drawn, other] = info.game === "go" ? ["Black", "White (colours reversed)"] : ["White", "Black (mirrored)"];
+  const [drawn, other] = info.game === "go" ? ["Black", "White, reversed"] : ["White", "Black, mirrored"];
   const colors = { head: "Played by", cell: (/** @type {GameAtMove} */ { swapped }) => (swapped ? other : drawn) };
   return element(
     "div",

@@ -82,7 +82,9 @@ impl NetworkMap {
                     (self.pattern(index, board, emphasis))
                 }
                 g .of-chosen font-weight="bold" {
-                    @for link in of_chosen { (arrows::draw(link, &boards, true)) }
+                    @for link in of_chosen {
+                        (arrows::draw(link, &boards, emphasis.chosen == Some(link.source)))
+                    }
                 }
                 (legend)
             }
@@ -139,7 +141,7 @@ impl NetworkMap {
         let is_chosen = (emphasis.chosen == Some(index)).then_some("true");
         html! {
             @if let Some(addresses) = emphasis.addresses {
-                a href=(addresses[index]) aria-label=(name) aria-current=[is_chosen] { (drawing) }
+                a href=(addresses[index]) aria-current=[is_chosen] { title { (name) } (drawing) }
             } @else {
                 g { (drawing) }
             }
