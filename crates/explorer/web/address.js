@@ -23,7 +23,10 @@ export function currentAddress() {
   return current;
 }
 
-/** Calls `show` at once whenever the address changes, so that the next input meets a fresh view. @param {() => void} show */
+/**
+ * Calls `show` at once whenever the address changes, so that the next input meets a fresh view.
+ * @param {() => void} show
+ */
 export function watchAddress(show) {
   [listener, current] = [show, location.hash];
   addEventListener("hashchange", () => {

@@ -87,7 +87,10 @@ function setPlayer(player) {
   go(changed({ player, ...lapsed }));
 }
 
-/** Makes a field for each condition, and an empty one to add another. @param {PageVisit} visit @param {URLSearchParams | null} asked */
+/**
+ * Makes a field for each condition, and an empty one to add another.
+ * @param {PageVisit} visit @param {URLSearchParams | null} asked
+ */
 function conditionFields({ info, parameters }, asked) {
   const written = parameters.getAll("where");
   const kind = info.variant === "chess960" ? "chess960" : info.game;

@@ -87,7 +87,10 @@ export function gameTable(info, places, { inCorners, colors } = {}) {
   ]);
 }
 
-/** Makes the buttons that turn the pages of a list. @param {number} offset @param {number} pageLength @param {boolean} hasMore */
+/**
+ * Makes the buttons that turn the pages of a list.
+ * @param {number} offset @param {number} pageLength @param {boolean} hasMore
+ */
 export function pageButtons(offset, pageLength, hasMore) {
   const turnTo = (/** @type {number} */ first) => () => go(adjusted({ offset: Math.max(first, 0) || null }));
   return [
@@ -96,7 +99,10 @@ export function pageButtons(offset, pageLength, hasMore) {
   ];
 }
 
-/** Goes to the first page if the address names one beyond the list's end. @param {PageVisit} visit @param {unknown[]} page */
+/**
+ * Goes to the first page if the address names one beyond the list's end.
+ * @param {PageVisit} visit @param {unknown[]} page
+ */
 export function leavesEmptyPage(visit, page) {
   const isBeyond = page.length === 0 && visit.parameters.has("offset");
   if (isBeyond) visit.correct(changed({}));

@@ -22,7 +22,10 @@ import { circle, displayed, rectangle, text } from "./shapes.js";
 
 /** The room for the coordinates, on the left and below. */
 export const MARGIN = { go: 0.9, chess: 0.35 };
-/** The outline of each piece and the lines on it, in a square of 100. @type {Record<string, {body: string, lines: string}>} */
+/**
+ * The outline of each piece and the lines on it, in a square of 100.
+ * @type {Record<string, {body: string, lines: string}>}
+ */
 const PIECES = await (await fetch("pieces.json")).json();
 
 /** @param {BoardPicture} picture */

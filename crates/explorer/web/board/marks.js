@@ -45,7 +45,10 @@ export function noteShape(picture, note) {
   );
 }
 
-/** Draws an arrow or a line that starts at the origin. @param {Point} from @param {Point} to @param {boolean} hasHead */
+/**
+ * Draws an arrow or a line that starts at the origin.
+ * @param {Point} from @param {Point} to @param {boolean} hasHead
+ */
 function arrow(from, to, hasHead) {
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   const degrees = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;

@@ -33,7 +33,10 @@ export function playingBoard(picture, position, handlers) {
   });
 }
 
-/** @param {BoardPicture} picture @param {import("../rules/chess.js").ChessPosition} position @param {MoveHandlers} handlers */
+/**
+ * @param {BoardPicture} picture @param {import("../rules/chess.js").ChessPosition} position
+ * @param {MoveHandlers} handlers
+ */
 function chessBoard(picture, position, { play, redraw }) {
   const { grid } = picture;
   if (pending.position !== position.fen()) Object.assign(pending, { position: position.fen(), begun: "" });

@@ -38,7 +38,10 @@ function attacks(board, from, piece) {
   return reached;
 }
 
-/** Returns whether a king of `side` would be in check. @param {string[]} board @param {Square} at @param {Color} side */
+/**
+ * Returns whether a king of `side` would be in check.
+ * @param {string[]} board @param {Square} at @param {Color} side
+ */
 function isAttacked(board, at, side) {
   const enemy = side === "white" ? "black" : "white";
   return [..."pnbrqk"].some((kind) => attacks(board, at, own(kind, side)).some((it) => board[it] === own(kind, enemy)));
@@ -63,7 +66,10 @@ export class ChessPosition {
     this.rows = Array.from({ length: 8 }, (_, y) => board.slice(8 * y, 8 * y + 8).join(""));
   }
 
-  /** Reads a FEN. The server checks it, so any text gives some position. @param {string} fen @param {boolean} isChess960 */
+  /**
+   * Reads a FEN. The server checks it, so any text gives some position.
+   * @param {string} fen @param {boolean} isChess960
+   */
   static of(fen, isChess960) {
     const [layout, turn, rights = "", enPassant = "", , number] = fen.split(" ");
     const squares = layout.replace(/\d/g, (run) => ".".repeat(Number(run))).replace(/[^.pnbrqk]/gi, "");
@@ -181,7 +187,10 @@ export class ChessPosition {
     });
   }
 
-  /** Returns the rook that a move castles with, or `null` for any other move. @param {Square} from @param {Square} to */
+  /**
+   * Returns the rook that a move castles with, or `null` for any other move.
+   * @param {Square} from @param {Square} to
+   */
   #castlingRook(from, to) {
     if (this.board[from].toLowerCase() !== "k") return null;
     if (this.board[to] === own("r", this.toMove)) return to;

@@ -19,7 +19,8 @@ import { sorted, table } from "../table.js";
  *   in_repertoire: boolean}} Continuation
  */
 /**
- * @typedef {{moves: string[], to_move: Color, distinct_games: number, start: StartPosition, starts: InfoReply["starts"],
+ * @typedef {{moves: string[], to_move: Color, distinct_games: number, start: StartPosition,
+ *   starts: InfoReply["starts"],
  *   opening: OpeningName | null, legal: string[], games: number, results: ResultCounts, reference_games: number | null,
  *   periods: PeriodCounts, continuations: Continuation[], more_continuations: number, forecast: Forecast[] | null,
  *   page: GameAtMove[]}} OpeningsReply
@@ -100,7 +101,10 @@ function listsAll() {
   return parse().parameters.has("all");
 }
 
-/** Returns the commonest moves and those of the repertoire, or all if the user asked for them. @param {OpeningsReply} opening */
+/**
+ * Returns the commonest moves and those of the repertoire, or all if the user asked for them.
+ * @param {OpeningsReply} opening
+ */
 function listedMoves({ continuations }) {
   return continuations.filter((next, place) => listsAll() || place < USUAL_ROWS || next.in_repertoire);
 }
@@ -138,7 +142,10 @@ function columns(opening, after, { isGo, isRoot, passName, counted, evaluation }
     );
   };
   const lastShare = (/** @type {Continuation} */ next) => next.games_by_period.at(-1);
-  /** @type {(head: string, title: string, own: (next: Continuation) => PlayerScore | null) => ReturnType<typeof columns>[0]} */
+  /**
+   * @type {(head: string, title: string, own: (next: Continuation) => PlayerScore | null) => ReturnType<typeof
+   *   columns>[0]}
+   */
   const ofPlayer = (head, title, own) => ({
     head,
     title,

@@ -4,7 +4,10 @@ import { block, element, shape } from "../dom.js";
 
 /** @import { Evaluation } from "../api.js" */
 /** @import { GameStep } from "./game-tree.js" */
-/** The ply that is shown, the last one, and what a press does. @typedef {{ply: number, last: number, goTo: (ply: number) => void}} PlyAxis */
+/**
+ * The ply that is shown, the last one, and what a press does.
+ * @typedef {{ply: number, last: number, goTo: (ply: number) => void}} PlyAxis
+ */
 
 /** The least lead, in points, that reaches the edge of the graph of a Go game. */
 const LEAST_FULL_LEAD = 10;
@@ -31,7 +34,10 @@ function graph(title, scale, { ply, last, goTo }, curves) {
   );
 }
 
-/** Draws White's part from below. @param {(Evaluation | null | undefined)[]} evaluations The one after each ply. @param {PlyAxis} axis */
+/**
+ * Draws White's part from below.
+ * @param {(Evaluation | null | undefined)[]} evaluations The one after each ply. @param {PlyAxis} axis
+ */
 export function evaluationGraph(evaluations, axis) {
   const leads = evaluations.flatMap((it) => it?.black_lead ?? []);
   const most = Math.ceil(Math.max(LEAST_FULL_LEAD, ...leads.map(Math.abs)));

@@ -33,7 +33,10 @@ export function moveList(tree, current, options) {
   return Object.assign(list, { role: "group", ariaLabel: "Moves", tabIndex: 0 });
 }
 
-/** Marks a step and scrolls the list to it. The arrow keys step, so the Tab key stops only there. @param {GameStep} step */
+/**
+ * Marks a step and scrolls the list to it. The arrow keys step, so the Tab key stops only there.
+ * @param {GameStep} step
+ */
 function markCurrent(step) {
   const list = document.getElementById("moves");
   const [old, link] = [list?.querySelector("[aria-current]"), document.getElementById(`step-${step.index}`)];
@@ -51,7 +54,10 @@ function comment(text) {
   return text && element("span", { className: "comment" }, text);
 }
 
-/** Returns the lines that a list shows after a step: those in its place, and at a line's end those after it. @param {GameStep} step */
+/**
+ * Returns the lines that a list shows after a step: those in its place, and at a line's end those after it.
+ * @param {GameStep} step
+ */
 function variationsAt(step) {
   return [...(step.parent?.next === step ? step.parent.variations : []), ...(step.next ? [] : step.variations)];
 }

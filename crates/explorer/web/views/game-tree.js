@@ -41,7 +41,10 @@ export class GameTree {
     this.mainLine = this.steps.filter((step) => step.isMain);
   }
 
-  /** @param {StepNotes} notes @param {GameStep | null} parent @param {boolean} isMain @param {string | null} introduction */
+  /**
+   * @param {StepNotes} notes @param {GameStep | null} parent @param {boolean} isMain
+   * @param {string | null} introduction
+   */
   #add(notes, parent, isMain, introduction) {
     /** @type {GameStep} */
     const step = { notes, index: this.steps.length, isMain, parent, next: null, variations: [], introduction };

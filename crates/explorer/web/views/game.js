@@ -21,7 +21,7 @@ import { startParameters } from "./starts.js";
 /** @import { GameStep } from "./game-tree.js" */
 /**
  * @typedef {import("./game-moves.js").NotableMoves & {game: GameSummary, tags: string[][], opening: OpeningName | null,
- *   start: StartPosition, novelty_is_certain: boolean | null, novelty_depth: number, forecast: Forecast[] | null}} GameReply
+ *   start: StartPosition, novelty_is_certain: boolean | null, novelty_depth: number}} GameReply
  */
 /** @typedef {{name: string, facts: GameReply, tree: GameTree, isTurned: boolean, hasSurprises: boolean}} LoadedGame */
 
@@ -61,7 +61,10 @@ async function load(visit, asked, name) {
   return { name, facts, tree, isTurned: Number(asked.get("turn")) > 0, hasSurprises: false };
 }
 
-/** Returns the address of a step, and of the moves that are tried after it. @param {GameStep} step @param {string[]} [tried] */
+/**
+ * Returns the address of a step, and of the moves that are tried after it.
+ * @param {GameStep} step @param {string[]} [tried]
+ */
 function addressOf(step, tried = []) {
   return adjusted({
     move: step.isMain ? step.index : null,
@@ -132,7 +135,10 @@ class GameView {
     }
   }
 
-  /** Returns the address after more moves, which follow the game or a variation for as long as they can. @param {string[]} moves */
+  /**
+   * Returns the address after more moves, which follow the game or a variation for as long as they can.
+   * @param {string[]} moves
+   */
   after(moves) {
     let { step } = this;
     const tried = [...this.tried];
@@ -281,7 +287,8 @@ class GameView {
         : `Move 0 of ${last}.`;
     const { clock } = step.notes;
     const side = this.visit.info.game === "chess" ? `, by ${toMove === "white" ? "White" : "Black"}` : "";
-    return `Move ${number} of ${step.isMain ? last : "a variation"}${side}${clock === null ? "" : `, with ${clockText(clock)} left`}.`;
+    const left = clock === null ? "" : `, with ${clockText(clock)} left`;
+    return `Move ${number} of ${step.isMain ? last : "a variation"}${side}${left}.`;
   }
 }
 

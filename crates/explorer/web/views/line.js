@@ -8,7 +8,10 @@ import { replay, textInLine } from "../rules/positions.js";
 const waiting = { steps: 0, moves: "" };
 
 export class MoveHistory {
-  /** The commonest next move: `undefined` until the server has answered, and `null` if there is none. @type {string | null | undefined} */
+  /**
+   * The commonest next move: `undefined` until the server has answered, and `null` if there is none.
+   * @type {string | null | undefined}
+   */
   #commonest;
 
   /** @param {import("../rules/positions.js").BoardPosition} start */

@@ -135,9 +135,11 @@ function overview({ info }, map, asked) {
       "p",
       {},
       isGo
-        ? "Each board is a kind of move: the stones around the point where Black plays (×). White's moves count too, with the colours reversed."
+        ? "Each board is a kind of move: the stones around the point where Black plays (×). " +
+            "White's moves count too, with the colours reversed."
         : `Each board is a move. ${MIRRORING}`,
-      " An arrow points to a common answer, which is the next move that lands nearby. The wider it is, the greater that answer's share.",
+      " An arrow points to a common answer, which is the next move that lands nearby.",
+      " The wider it is, the greater that answer's share.",
     ),
     element("p", {}, `The boards are numbered and sized by PageRank. ${PAGERANK}`),
     element("p", {}, "Press a board to see what leads to it, what follows it, and its games."),

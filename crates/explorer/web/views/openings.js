@@ -40,7 +40,10 @@ const JOSEKI_REMARK =
   "Every corner of every game, handicap games too, is turned to lie here. " +
   "On this page Black is always the side that played in the corner first.";
 
-/** The last answer in each of the two views, which stays on the page until the next. @type {Map<boolean, AnsweredLine>} */
+/**
+ * The last answer in each of the two views, which stays on the page until the next.
+ * @type {Map<boolean, AnsweredLine>}
+ */
 const lastAnswers = new Map();
 
 /** @param {PageVisit} visit */

@@ -31,7 +31,10 @@ function patternAddress(node) {
   return address("patterns", { node });
 }
 
-/** Shows boards that each link to their pattern. @param {{card: PatternCard, label: string}[]} items @param {(node: number) => string} [addressOf] */
+/**
+ * Shows boards that each link to their pattern.
+ * @param {{card: PatternCard, label: string}[]} items @param {(node: number) => string} [addressOf]
+ */
 export function cards(items, addressOf = patternAddress) {
   const links = items.map(({ card, label }) => {
     const name = !card.pattern.includes("*") && element("span", {}, card.pattern);

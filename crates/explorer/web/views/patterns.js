@@ -89,7 +89,10 @@ function counted(all) {
   return cards(all.map((card) => ({ card, label: card.count.toLocaleString("en") })));
 }
 
-/** Says how a typed chess move was read, and what else it may mean. @param {PatternReply} pattern @param {string} typed */
+/**
+ * Says how a typed chess move was read, and what else it may mean.
+ * @param {PatternReply} pattern @param {string} typed
+ */
 function readings({ card, readings: all }, typed) {
   const reading = all.find((each) => each.card.node === card.node);
   const others = all.filter((each) => each !== reading && each.card.count > 0);

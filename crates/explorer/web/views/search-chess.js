@@ -78,7 +78,10 @@ export class ChessEditor {
     return `${Object.hasOwn(MATCHES, this.match) ? this.match : "position"}=${[...values].join("|")}`;
   }
 
-  /** Returns the value of the condition, or `null` if it would ask for nothing. @param {string} fen @param {string[]} files */
+  /**
+   * Returns the value of the condition, or `null` if it would ask for nothing.
+   * @param {string} fen @param {string[]} files
+   */
   #value(fen, files) {
     const { grid } = this;
     const rows = grid.unpacked(fen.split(" ")[0]);

@@ -22,6 +22,7 @@ const TOOLS = {
   "*": "Black plays here",
 };
 const REGION_TOOL = "region";
+const LETTER_HINT = "For a point with a letter, pick the tool first.";
 const REGION_HINT = "Choose the region by dragging the mouse, or with “Region”.";
 /** The default region reaches this many lines beyond the stones, or to an edge within twice as many. */
 const REACH = 2;
@@ -125,7 +126,7 @@ export class GoEditor {
       remark(
         isChoosingRegion
           ? "Drag over the region, or press two of its corners."
-          : `${Object(TOOLS)[this.tool] ?? ""}: press a point to set or clear it, or pick the tool again for a point with a letter. ${REGION_HINT}`,
+          : `${Object(TOOLS)[this.tool] ?? ""}: press a point to set or clear it. ${LETTER_HINT} ${REGION_HINT}`,
       ),
       controls(
         field("Between moves", this.plies, (plies) => go(changed({ plies: plies || null })), {

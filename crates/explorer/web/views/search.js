@@ -177,7 +177,10 @@ function hint(game, isWaiting, problem) {
   );
 }
 
-/** @param {{asked: URLSearchParams, found: SearchReply}} search @param {ReturnType<typeof placeAll>} placed @param {Grid} grid */
+/**
+ * @param {{asked: URLSearchParams, found: SearchReply}} search @param {ReturnType<typeof placeAll>} placed
+ * @param {Grid} grid
+ */
 function results({ asked, found }, placed, grid) {
   const { games, games_searched, hits, more_continuations } = found;
   const among = `${count(games_searched, "game")}`;

@@ -21,7 +21,10 @@ const MOST_NEARBY = 12;
 /** A click that is more than this many pixels from every eigenvalue chooses none. */
 const REACH = 40;
 
-/** The last reply, which stays on the page until the next. @type {{asked: URLSearchParams, reply: SpectrumReply} | null} */
+/**
+ * The last reply, which stays on the page until the next.
+ * @type {{asked: URLSearchParams, reply: SpectrumReply} | null}
+ */
 let last = null;
 
 /** @param {import("../api.js").PageVisit} visit */

@@ -155,7 +155,7 @@ pub(super) enum OtherCommand {
         #[command(flatten)]
         input: Input,
         #[command(flatten)]
-        options: ExploreOptions,
+        options: Box<ExploreOptions>,
         /// Only print the address; on a terminal it is otherwise opened in the browser too
         #[arg(long)]
         no_browser: bool,

@@ -115,9 +115,10 @@ impl ReportOptions {
 options! {
     /// The options of [`explore`](crate::explore()).
     pub struct ExploreOptions
-    with definition: DefinitionOptions, matrix: MatrixOptions, own: PlayerOptions, engine: EngineOptions {
-        /// Listen on this IP address; by default 127.0.0.1, which only this computer can reach. For
-        /// a phone on the same network, give 0.0.0.0
+    with definition: DefinitionOptions, matrix: MatrixOptions, own: PlayerOptions,
+    engine: EngineOptions {
+        /// Listen on this IP address; by default 127.0.0.1, which only this computer can reach.
+        /// For a phone on the same network, give 0.0.0.0
         #[flag(value_name = "ADDRESS")]
         host: Option<String>,
         /// Listen on this port; 0 takes any free one

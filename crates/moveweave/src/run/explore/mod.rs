@@ -47,8 +47,8 @@ pub fn explore(input: &Input, options: &ExploreOptions) -> Result<Explorer, Erro
         let repertoire = repertoire.transpose()?;
         let evaluator = start_evaluator(input, &options.engine, kind, &local_engines)?;
         if !network_urls.is_empty() {
-            let warning = "the explorer's traffic is not encrypted, so use `host` only on a network \
-                           that you trust";
+            let warning = "the explorer's traffic is not encrypted, so use `host` only on a \
+                           network that you trust";
             reading.warnings.push(warning.into());
         }
 

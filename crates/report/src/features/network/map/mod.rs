@@ -173,7 +173,7 @@ impl NetworkMap {
         (html! { @for entry in entries { (entry) } }, top + LEGEND_ROW - self.layout.height)
     }
 
-    /// Returns the map as the figure of a report, with the finding on its most frequent link.
+    /// Returns the map as the figure of a report, with the finding on its widest arrow.
     pub(crate) fn in_report(leading: LeadingPatterns) -> (Figure, Option<ReportFinding>) {
         let map = Self::new(leading, COLUMNS_IN_A_REPORT);
         let LeadingPatterns { catalogue, patterns, links, communities } = &map.leading;
@@ -198,7 +198,9 @@ impl NetworkMap {
         let svg = map.svg(&MapEmphasis::default());
         let figure =
             Figure::graph(FIGURE_ID, "The network of moves", caption, svg, cards.collect());
-        (figure, links.first().map(|&link| map.finding(link)))
+        let drawn = map.leading.strongest_links().into_iter();
+        let widest = drawn.max_by(|a, b| a.share.total_cmp(&b.share));
+        (figure, widest.map(|link| map.finding(link)))
     }
 
     fn finding(&self, link: LeadingLink) -> ReportFinding {
@@ -207,9 +209,11 @@ impl NetworkMap {
                 Pattern::Move => self.diagram(index).description,
                 other => format!("{} {}", noun(other), index + 1),
             });
+        let is_chess = self.leading.catalogue.pattern == Pattern::Move;
         let text = format!(
-            "The commonest link on the network's map is from {source} to {target}, which makes up \
-             {} of the nearby answers to it.",
+            "The surest answer on the network's map is {target} to {source}{}: it makes up {} of \
+             the answers nearby.",
+            if is_chess { ", each from its mover's side" } else { "" },
             percent(link.share)
         );
         let boards = self.diagram(link.source).then(&self.diagram(link.target)).svg();
