@@ -49,11 +49,8 @@ def check_findings_and_sections(page, width):
     headlines = page.locator("#findings li")
     expect(headlines.first).to_contain_text("<script>* scores")
     assert 3 < headlines.count() <= 8
-    expect(page.locator("#figure-network-map > svg")).to_be_in_viewport(ratio=1)
+    expect(headlines.first).to_be_in_viewport(ratio=1)
     expect(headlines.locator(".thumbnail > svg")).to_have_count(headlines.count())
-    if width > 1000:
-        expect(page.locator("#figure-opening-tree > svg")).to_be_in_viewport(ratio=1)
-        expect(headlines.first).to_be_in_viewport(ratio=1)
     expect(page.locator("#player figure").first).to_be_visible()
     expect(page.locator("#spectrum")).to_be_hidden()
 
@@ -68,6 +65,17 @@ def check_findings_and_sections(page, width):
     shown = page.locator("#communities td:nth-child(2)").all_inner_texts()
     assert set(named.strip(". ").split("; ")) <= set(shown)
     page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
+
+
+@pytest.mark.parametrize("sample", [GO, CHESS])
+def test_the_report_opens_with_the_network_and_the_tree(browser, sample):
+    run("report", sample, "--sample", "150", "--only", "info,network,tree", "-o", "out")
+    for width, pictures in ((1280, ["network-map", "opening-tree"]), (390, ["network-map"])):
+        with watched(browser, Path("out/index.html").resolve().as_uri(), width) as page:
+            for picture in pictures:
+                expect(page.locator(f"#figure-{picture} > svg")).to_be_in_viewport(ratio=1)
+            expect(page.locator("#findings li .thumbnail > svg")).to_have_count(4)
+            expect(page.locator("#findings")).to_contain_text("on the network's map")
 
 
 def test_a_figures_table_names_its_levels():

@@ -107,10 +107,11 @@ def test_the_tab_key_reaches_every_control(browser, go_url):
             assert page.evaluate(unreached) == [], view
 
 
-def test_another_address_is_served_only_with_a_token():
+def test_another_address_is_served_only_with_a_token_of_its_own(chess_url):
     with explorer(CHESS, "--sample", "20", "--host", "127.0.0.2") as url:
         assert urlsplit(url).hostname == "127.0.0.2" and ask(url, "info")["games"] == 20
         assert request(f"http://{urlsplit(url).netloc}/", "/api/info")[0] == 403
+        assert urlsplit(url).path != urlsplit(chess_url).path
         assert request(url, "/api/info", Host="example.org")[0] == 403
         with pytest.raises(ConnectionRefusedError):
             request(url.replace("127.0.0.2", "127.0.0.1"), "/api/info")
@@ -141,7 +142,7 @@ def test_a_terminal_opens_the_browser_without_showing_the_token(on_terminal, fla
             url = re.search(r"http\S+", output.readline())[0]
             # The server answers only after it has tried the browser.
             assert ask(url, "info")["games"] == 20
-            page = Path("moveweave/open-explorer.html").resolve()
+            page = Path(f"moveweave/explorer-{urlsplit(url).port}.html").resolve()
             assert page.exists() == opens
             if opens:
                 assert Path("opened").read_text().strip() == str(page)

@@ -170,6 +170,28 @@ def test_fast_steps_follow_the_commonest_moves(browser, chess_url):
         assert settled(page).url.endswith(",".join(line))
 
 
+def test_input_never_acts_on_a_view_that_is_out_of_date(browser, chess_url):
+    with watched(browser, f"{chess_url}#/openings?moves=e2e4", refusals=True) as page:
+        release = held_replies(settled(page))
+        drag(page, "c7", "c5")
+        drag(page, "g1", "f3")
+        page.locator("#continuations a").nth(1).click()
+        expect(page.locator("#line")).to_have_text("1.e4 c5 2.Nf3")
+
+        page.keyboard.press("ArrowRight")
+        page.locator("#games a").first.click()
+        address = page.url
+        page.keyboard.press("ArrowRight")
+        assert page.url == address
+        release()
+        settled(page).get_by_role("link", name="Openings", exact=True).click()
+        expect(settled(page).locator("#line")).to_have_text("1.e4 c5 2.Nf3")
+
+        page.goto(f"{chess_url}#/game?id=999")
+        expect(page.get_by_role("alert")).to_contain_text("0 to 299")
+        expect(page.locator(".board")).to_have_count(0)
+
+
 def test_a_held_arrow_key_loses_no_step(browser, go_url):
     with watched(browser, f"{go_url}#/game?id=0") as page:
         held_replies(settled(page))
@@ -277,7 +299,7 @@ def test_ranges_and_names_may_be_typed_as_people_do(browser):
         for label, text, left in [
             ("Date", "2000-2010", "3 games"),
             ("Elo of both", "2700+", "2 games"),
-            ("Player", "ann birch", "1 game"),
+            ("Player", "ánn birch", "1 game"),
             ("Player", "birch", "1 game"),
         ]:
             submit(page, label, text)
@@ -285,6 +307,8 @@ def test_ranges_and_names_may_be_typed_as_people_do(browser):
         expect(page.locator(".found")).to_contain_text("player Birch, Ann")
         page.locator(".found").get_by_role("link", name="Birchall, Bo", exact=True).click()
         expect(page.locator("#games")).to_contain_text("Birchall")
+        submit(page, "Condition", "white=Bo")
+        expect(page.locator(".found")).to_contain_text("write white=*Bo*")
 
 
 def test_a_download_that_submits_a_bad_filter_saves_nothing(browser, small_url):

@@ -33,8 +33,8 @@ def test_a_walk_by_touch_survives_reloads_and_the_back_button(browser, sample):
     with explorer(*source) as url, watched(browser, f"{url}#/openings?", 390) as page:
         link = page.get_by_role
         steps = [
-            *([point(page, "D4")] if sample == GO else [page.locator("#continuations a").first]),
-            link("button", name="Forward"),
+            *([point(page, "D4")] if sample == GO else []),
+            page.locator("#continuations a").first,
             link("button", name="Next"),
             page.locator("#games a").first,
             link("link", name="Search from here"),

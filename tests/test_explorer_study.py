@@ -55,18 +55,18 @@ def test_the_table_sorts_by_every_column_and_shows_a_hovered_move(browser):
     template = '[Date "{1}"][WhiteElo "{3}"][BlackElo "{3}"] 1. {0} {2}\n'
     Path("games").write_text("".join(template.format(*row) for row in rows))
     with explorer("games", "--keep-repeats") as url, watched(browser, url) as page:
-        for head, falling in [
+        for head, first in [
             ("Last played", "d4 c4 e4"),
             ("Results", "e4 c4 d4"),
             ("Level", "d4 c4 e4"),
-            ("First here", "d4 e4 c4"),
-            ("Move", "e4 d4 c4"),
+            ("First here", "c4 e4 d4"),
+            ("Move", "c4 d4 e4"),
         ]:
-            for order in (falling.split(), falling.split()[::-1]):
+            for order in (first.split(), first.split()[::-1]):
                 settled(page).locator("#continuations").get_by_role("button", name=head).click()
                 expect(page.locator(".move")).to_have_text(order)
         page.reload()
-        assert column(settled(page), "Last played") == ["2005-07-08", "2010-01-02", "2001-05-06"]
+        assert column(settled(page), "Last played") == ["2001-05-06", "2010-01-02", "2005-07-08"]
         assert page.locator("#continuations th div").count() == 0
 
         page.locator("#continuations tbody tr").nth(1).hover()
@@ -150,7 +150,10 @@ def test_a_chess_game_shows_its_notes_as_text(browser):
         drag(page, "f2", "f4")
         expect(moves.locator("[aria-current]")).to_have_text("2.f4")
         drag(page, "e5", "f4")
-        expect(page.locator("#place")).to_have_text("Trying 2...exf4.")
+        drag(page, "d2", "d4")
+        for key, tried in (("ArrowLeft", "2...exf4"), ("ArrowRight", "2...exf4 3.d4")):
+            page.keyboard.press(key)
+            expect(page.locator("#place")).to_have_text(f"Trying {tried}.")
         page.get_by_role("button", name="Back to the game").click()
         expect(page.locator("#place")).to_contain_text("Move 1 of 3, by Black")
 
@@ -215,6 +218,23 @@ def test_the_engine_judges_any_position_as_python_chess_does(browser, stockfish)
         expect(settled(page).locator("#engine li")).to_contain_text("The game is over.")
 
 
+def test_the_engine_gets_the_positions_of_chess960(browser, stockfish):
+    board = chess.Board.from_chess960_pos(3)
+    Path("games").write_text(f'[Variant "Chess960"][FEN "{board.fen()}"] 1. O-O O-O 2. e4 *')
+    with (
+        chess.engine.SimpleEngine.popen_uci(stockfish) as engine,
+        explorer("games", "--engine", stockfish, "--nodes", "2000") as url,
+        watched(browser, f"{url}#/game?move=1&graph=engine") as page,
+    ):
+        board.push_san("O-O")
+        best = engine.analyse(board, chess.engine.Limit(nodes=2000), multipv=3)[0]
+        expect(settled(page).locator("#engine a").first).to_have_text(
+            f"1...{board.san(best['pv'][0])}"
+        )
+        assert page.locator("#evaluation .of-white").get_attribute("d").count(",") == 4
+        assert len(ask(url, "analysis", moves="BQNNRKRB", last=3)["positions"]) == 1
+
+
 def test_katago_judges_a_game_under_its_own_komi(katago):
     Path("games").write_text("(;SZ[9]KM[0.5];B[ee])(;SZ[9]KM[20.5];B[ee];W[cc])")
     with explorer("games", "--engine", "katago", "--engine-model", katago["engine_model"]) as url:
@@ -241,6 +261,7 @@ def test_a_failing_engine_is_named_and_the_page_works_on(browser, monkeypatch):
         page = browser.new_page()
         page.goto(url)
         expect(page.get_by_role("alert")).to_contain_text("not legal")
+        assert set(column(settled(page), "Engine")) == {"–"}
         expect(page.locator("#engine")).not_to_contain_text("searching")
         page.get_by_role("button", name="Engine", exact=True).first.click()
         page.keyboard.press("ArrowRight")

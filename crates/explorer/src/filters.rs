@@ -10,6 +10,7 @@ use crate::config::ExplorerConfig;
 use crate::query::{ApiError, QueryParams};
 
 pub const PARAMETERS: [&str; 7] = ["level", "date", "speed", "result", "where", "player", "color"];
+const RANGE_HINT: &str = "; write a range as LOW-HIGH, as LOW+, or as ..HIGH";
 
 named_enum! {
     enum GameOutcomeFilter {
@@ -40,13 +41,18 @@ impl GameFilter {
         let mut conditions = Vec::new();
         for (parameter, key) in [("level", level_key), ("date", "date"), ("speed", "speed")] {
             if let Some(value) = query.text(parameter) {
-                conditions.push(condition(config, parameter, &format!("{key}={value}"))?);
+                let read = condition(config, &format!("{key}={value}")).map_err(|problem| {
+                    let hint = if key == "speed" { "" } else { RANGE_HINT };
+                    ApiError::bad_parameter(parameter, problem + hint)
+                });
+                conditions.push(read?);
             }
         }
         for text in query.texts("where") {
-            conditions.push(condition(config, "where", text).map_err(|error| {
-                let usable = query.texts("where").filter(|it| condition(config, "", it).is_ok());
-                error.with_usable(usable.map(String::from).collect())
+            conditions.push(condition(config, text).map_err(|problem| {
+                let usable = query.texts("where").filter(|it| condition(config, it).is_ok());
+                ApiError::bad_parameter("where", problem)
+                    .with_usable(usable.map(String::from).collect())
             })?);
         }
 
@@ -161,10 +167,8 @@ fn read_player(
     player_conditions.collect()
 }
 
-fn condition(config: &ExplorerConfig, parameter: &str, text: &str) -> Result<Condition, ApiError> {
-    let suited = text.parse().and_then(|condition: Condition| {
-        condition.require_suited_to(config.games.kind())?;
-        Ok(condition.following(&config.aliases))
-    });
-    suited.map_err(|problem| ApiError::bad_parameter(parameter, problem))
+fn condition(config: &ExplorerConfig, text: &str) -> Result<Condition, String> {
+    let condition: Condition = text.parse()?;
+    condition.require_suited_to(config.games.kind())?;
+    Ok(condition.following(&config.aliases))
 }

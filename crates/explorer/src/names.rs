@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use foldhash::HashMap;
+use moveweave_rules::names::fold;
 use moveweave_rules::{WildcardPattern, named_enum};
 use moveweave_store::search::chess::all_openings;
 use moveweave_store::{SelectedSegment, Selection};
@@ -23,22 +24,22 @@ pub struct NameSuggestions([OnceLock<Vec<AutocompleteName>>; NameConditionKey::A
 
 struct AutocompleteName {
     text: String,
-    lower_case: String,
+    folded: String,
 }
 
 impl NameSuggestions {
-    /// Returns the names that contain every word of `typed`, ignoring case, the commonest first. A
-    /// star stands for any text, as in a filter.
+    /// Returns the names that contain every word of `typed`, ignoring case and accents, the
+    /// commonest first. A star stands for any text, as in a filter.
     pub fn containing(
         &self,
         selection: &Selection,
         key: NameConditionKey,
         typed: &str,
     ) -> impl Iterator<Item = &str> {
-        let words: Vec<_> = typed.split([' ', ',', '*']).map(str::to_lowercase).collect();
+        let words: Vec<_> = typed.split([' ', ',', '*']).map(fold).collect();
         let all = self.all(selection, key);
         let fitting =
-            all.iter().filter(move |name| words.iter().all(|word| name.lower_case.contains(word)));
+            all.iter().filter(move |name| words.iter().all(|word| name.folded.contains(word)));
         fitting.map(|name| &name.text[..])
     }
 
@@ -76,7 +77,5 @@ fn counted<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<(&'a str, u64)> {
 fn commonest_first(mut counted: Vec<(&str, u64)>) -> Vec<AutocompleteName> {
     counted.sort_unstable_by_key(|&(text, count)| (Reverse(count), text));
     let names = counted.into_iter().map(|(text, _)| text);
-    names
-        .map(|text| AutocompleteName { text: text.into(), lower_case: text.to_lowercase() })
-        .collect()
+    names.map(|text| AutocompleteName { text: text.into(), folded: fold(text) }).collect()
 }

@@ -63,7 +63,7 @@ pub struct ExplorerNetworkAnalyses {
     definition: NetworkDefinition,
     counted: LazyResult<NetworkWithTotals>,
     ranked: LazyResult<NetworkWithRankings>,
-    /// For each node, one game more than the first page lists.
+    /// Each node has the games of its first page, and one more if another page follows.
     examples: LazyResult<Vec<Vec<MoveOccurrence>>>,
     /// The maps by their numbers of patterns and of columns.
     maps: LruCache<(usize, usize), NetworkMap, 3>,

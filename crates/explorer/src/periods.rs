@@ -4,7 +4,7 @@ use moveweave_store::GameCountsByYear;
 use serde::Serialize;
 
 const MOST_PERIODS: u16 = 30;
-/// The oldest of this many games count in the first period, however much older they are. A few
+/// The periods start after the oldest 1/200 of the games, which count in the first period. A few
 /// ancient games would otherwise leave most periods empty.
 const GAMES_PER_EARLY_GAME: u64 = 200;
 

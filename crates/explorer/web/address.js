@@ -12,11 +12,14 @@ export const NETWORK_FILTERS = ["phase", "opponents"];
 const SHARED = [...FILTERS, ...NETWORK_FILTERS, "flip", "analysis"];
 /** The most times that the browser's address is replaced within some milliseconds. Browsers drop further ones. */
 const REPLACEMENTS = { most: 20, within: 2500 };
+/** The milliseconds without a step after which the browser gets the address in any case. */
+const REST = 150;
 
 /** The address that is shown. While a key is held down, the browser's own may be behind. */
 let current = "";
 let isBehind = false;
 let recentReplacements = 0;
+let rest = 0;
 let listener = () => {};
 
 export function currentAddress() {
@@ -38,7 +41,7 @@ export function watchAddress(show) {
 /** @param {string} target */
 export function go(target) {
   if (target === current) return;
-  if (isBehind) history.replaceState(null, "", current);
+  catchUp();
   history.pushState(null, "", target);
   [current, isBehind] = [location.hash, false];
   listener();
@@ -48,19 +51,20 @@ export function go(target) {
 export function redirect(target) {
   if (target === current) return;
   [current, isBehind] = [target, true];
-  catchUp();
+  clearTimeout(rest);
+  if (recentReplacements < REPLACEMENTS.most) {
+    recentReplacements += 1;
+    setTimeout(() => (recentReplacements -= 1), REPLACEMENTS.within);
+    catchUp();
+  } else {
+    rest = setTimeout(catchUp, REST);
+  }
   listener();
 }
 
 function catchUp() {
-  if (!isBehind || recentReplacements === REPLACEMENTS.most) return;
-  history.replaceState(null, "", current);
+  if (isBehind) history.replaceState(null, "", current);
   isBehind = false;
-  recentReplacements += 1;
-  setTimeout(() => {
-    recentReplacements -= 1;
-    catchUp();
-  }, REPLACEMENTS.within);
 }
 
 /** @param {string} [hash] */

@@ -25,8 +25,8 @@
 /** The display of one address, which lasts until the address changes. @typedef {object} PageVisit
  * @property {InfoReply} info
  * @property {URLSearchParams} parameters
- * @property {Map<string, string>} ignored The error message for each parameter that had to be left out.
- * @property {(target: string) => void} correct Replaces the address, and keeps the messages of `ignored` in sight.
+ * @property {Map<string, string>} problems The message on each parameter that had to be left out, or on the engine.
+ * @property {(target: string) => void} correct Replaces the address, and keeps the messages of `problems` in sight.
  * @property {(content: import("./controls.js").ViewParts, keys?: Record<string, (() => void) | false>) => void} show
  * @property {() => boolean} isOver
  * @property {AbortSignal} signal Aborted when the address changes, so that the server drops this visit's work.
@@ -83,7 +83,7 @@ export async function askLeniently(visit, route, parameters, essential) {
       const name = error instanceof ApiError && error.parameter;
       if (!name || name === essential || !parameters.has(name)) throw error;
       const usable = String(error.usable) === String(parameters.getAll(name)) ? [] : (error.usable ?? []);
-      visit.ignored.set(name, error.message);
+      visit.problems.set(name, `Left out, as it cannot be used. ${error.message}.`);
       parameters.delete(name);
       for (const value of usable) parameters.append(name, value);
     }

@@ -5,7 +5,7 @@ import { block, element } from "./dom.js";
 /** @import { Child } from "./dom.js" */
 
 /** @param {Event} event */
-export function valueOf(event) {
+function valueOf(event) {
   return /** @type {HTMLInputElement} */ (event.currentTarget).value.trim();
 }
 

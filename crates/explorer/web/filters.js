@@ -115,12 +115,12 @@ function conditionFields({ info, parameters }, asked) {
  * @param {{more?: import("./dom.js").Child[], inCorners?: boolean}} [options] `more` has the controls of one view.
  */
 export function filterPanel(visit, asked, { more = [], inCorners = false } = {}) {
-  const { info, ignored } = visit;
+  const { info, problems } = visit;
   const filters = filterParameters(visit);
   const isGo = info.game === "go";
   const hasPlayer = Boolean(filters.get("player"));
   const typed = (/** @type {string} */ label, /** @type {string} */ name, /** @type {string} */ example) =>
-    field(label, filters.get(name), setting(name), { example, isInvalid: ignored.has(name) });
+    field(label, filters.get(name), setting(name), { example, isInvalid: problems.has(name) });
 
   const [black, white] = inCorners ? ["Black (first in the corner)", "White (second)"] : ["Black", "White"];
   const colors = { "": "Either colour", white, black };
@@ -178,6 +178,16 @@ export function filterRemark(asked) {
     element("a", { href: changed({ player }), onclick: keepOwnFilters }, player),
   ]);
   return remark(texts.length > 0 && `Only: ${texts.join(" · ")}`, ...links);
+}
+
+/** Explains an empty result if a condition may have only part of a name. @param {URLSearchParams} asked */
+export function hintOnNames(asked) {
+  const [, key, name] =
+    asked
+      .getAll("where")
+      .map((it) => /^(\w+)=([^*]+)$/.exec(it))
+      .find((it) => it && it[1] in NAMED) ?? [];
+  return key && remark(`A condition takes a whole name. For part of one, write ${key}=*${name}*.`);
 }
 
 /** Follows a link that changes a filter. Any other link takes the current filters along. @param {MouseEvent} event */

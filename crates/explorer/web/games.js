@@ -146,7 +146,7 @@ export function gameList(visit, route, request, { games, distinct_games = games,
  */
 function downloadLink(visit, href, listed, text) {
   if (listed === currentAddress()) {
-    const isDue = awaitedDownload === listed && visit.ignored.size === 0;
+    const isDue = awaitedDownload === listed && visit.problems.size === 0;
     awaitedDownload = null;
     if (isDue) afterRedraw(() => document.getElementById("download")?.click());
   }

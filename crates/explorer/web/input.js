@@ -65,7 +65,7 @@ function followLink(event) {
   if (!link || !target?.startsWith("#/") || event.defaultPrevented) return;
   event.preventDefault();
   // The second click of a double click lands on a move of the next position, which nobody chose.
-  if (event.detail > 1 && link.closest(".playable, #forecast")) return;
+  if (event.detail === 2 && link.closest(".playable, #forecast")) return;
   if (link.closest("#games")) scrolled.set(currentAddress(), scrollY);
   (link.classList.contains("step") ? redirect : go)(refiltered(target));
 }

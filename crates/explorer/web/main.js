@@ -79,30 +79,31 @@ async function show() {
   lastVisit.abort();
   lastVisit = new AbortController();
   delete part("main").dataset.address;
+  bindKeys({});
   const { signal } = lastVisit;
   const hash = currentAddress();
   const { view: name, parameters } = parse();
   const isOver = () => signal.aborted;
   const ifCurrent = (/** @type {() => void} */ draw) => whenReleased(() => isOver() || draw());
-  const ignored = corrections;
+  const problems = corrections;
   corrections = new Map();
 
   /** @type {import("./api.js").PageVisit} */
   const visit = {
     info,
     parameters,
-    ignored,
+    problems,
     isOver,
     signal,
     correct: (target) => {
-      corrections = ignored;
+      corrections = problems;
       redirect(target);
     },
     show: (parts, keys = {}) => {
       if (!isOver()) bindKeys(keys);
       ifCurrent(() => {
         redraw(part("main"), [layout(name, parts)]);
-        showProblems([...ignored.values()].map((problem) => `Left out, as it cannot be used. ${problem}.`));
+        showProblems([...problems.values()]);
         if (name !== shownName) scrollTo(0, scrolled.get(hash) ?? 0);
         shownName = name;
         sessionStorage.setItem(name, hash);

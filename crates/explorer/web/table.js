@@ -11,6 +11,7 @@ import { block, element } from "./dom.js";
  * @property {(row: Row) => Child} cell
  * @property {string} [title]
  * @property {(row: Row) => number | string | null | undefined} [key] What the rows are sorted by, if they can be.
+ * @property {boolean} [risesFirst] Whether the first press on the heading sorts from the least value up.
  * @property {boolean} [isBelow] Whether the column shares the cells of the one before it.
  * @property {string} [className] A column of the class `minor` is hidden where room is short.
  */
@@ -38,9 +39,10 @@ function direction(head) {
 }
 
 /** @template Row @param {Column<Row>} column */
-function heading({ head, title = "", key }) {
+function heading({ head, title = "", key, risesFirst }) {
   if (!key) return element("div", { title }, head);
-  const onclick = () => redirect(adjusted({ order: head, rising: direction(head) === "descending" ? "true" : null }));
+  const rises = direction(head) ? direction(head) === "descending" : risesFirst;
+  const onclick = () => redirect(adjusted({ order: head, rising: rises ? "true" : null }));
   return element("button", { type: "button", className: `sort ${direction(head) ?? ""}`, title, onclick }, head);
 }
 

@@ -581,7 +581,7 @@ class ExploreOptions(
     """Listen on this port; 0 takes any free one. Default: `8765`."""
     token: str | None
     """The secret in the address; empty for none. By default it is a random one, which is
-    kept for each user so that bookmarks last.
+    kept for each user so that bookmarks last, or with another host a new one.
     """
     count: int
     """Eigenpairs to show, of G and of G*. Default: `50`."""

@@ -49,8 +49,10 @@ impl ReportPage {
                     }
                     (self.contents())
                     main {
-                        (self.covers(&mut figures_so_far))
-                        (lead_html(&lead, self.has_headlines()))
+                        @let covers = self.covers(&mut figures_so_far);
+                        @let findings = lead_html(&lead, self.has_headlines());
+                        @if self.is_about_its_first_section() { (findings) (covers) }
+                        @else { (covers) (findings) }
                         @for section in &self.sections {
                             @let findings = findings_within(section, &lead);
                             (section.html(&findings, &mut figures_so_far, table_extension))
@@ -79,6 +81,12 @@ impl ReportPage {
     fn has_headlines(&self) -> bool {
         let mut findings = self.sections.iter().flat_map(|section| &section.findings);
         self.sections.iter().any(|it| it.is_folded) && findings.any(|it| it.headline.is_some())
+    }
+
+    /// Returns whether the first section stays open on a page of folds, as a player's review does.
+    /// Its findings then come before the pictures, which are of all games.
+    fn is_about_its_first_section(&self) -> bool {
+        self.has_headlines() && self.sections.first().is_some_and(|first| !first.is_folded)
     }
 
     /// Returns the pictures at the top of the page. The network's section comes after the tree's,

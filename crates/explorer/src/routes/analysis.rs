@@ -1,7 +1,8 @@
 //! `/api/analysis`: what the engine thinks of a position, or of a few positions near it.
 
 use moveweave_engines::external::{EngineLine, EngineQuery};
-use moveweave_rules::{GameMoves, Position, line_words};
+use moveweave_rules::chess::{Chess960Start, ChessStart};
+use moveweave_rules::{Game, GameKind, GameMoves, Position, line_words};
 use serde::Serialize;
 
 use super::game::chosen_game;
@@ -45,7 +46,7 @@ pub fn analysis(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<Analys
 
     let (selection, kind) = (&explorer.selection, explorer.selection.kind());
     let plan = line::read_plan(kind, query)?;
-    let asked = line::read(kind, plan, query)?;
+    let asked = with_own_start(line::read(kind, plan, query)?);
     if plan.corner.is_some() || Position::after(asked.play()).awaits_its_start() {
         return Err(ApiError::bad("an engine needs a whole position"));
     }
@@ -62,6 +63,16 @@ pub fn analysis(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<Analys
         lines: lines.iter().take(MOST_LINES).map(entry).collect(),
     });
     Ok(AnalysisReply { nodes: engine.nodes * effort, positions: positions.collect() })
+}
+
+/// Turns a line of Chess960, whose first move is its start, into a game from that start.
+fn with_own_start(mut line: Game) -> Game {
+    let first = line.moves.first().filter(|_| line.kind == GameKind::Chess960);
+    if let Some(start) = first.and_then(|&mv| Chess960Start::of_move(mv)) {
+        line.chess_start = Some(ChessStart::of_chess960(start).into());
+        line.moves.remove(0);
+    }
+    line
 }
 
 /// Returns a query for the position after each of the moves `next`, or else for the `last` few

@@ -19,7 +19,8 @@ pub fn read_plan(kind: GameKind, query: &QueryParams) -> Result<OpeningLinePlan,
     plan.ok_or_else(|| ApiError::bad_parameter("corners", format!("{kind} has no joseki")))
 }
 
-/// Reads the start position and the moves that follow it.
+/// Reads the start position and the moves that follow it. The error for an illegal move has the
+/// moves before it.
 pub fn read(kind: GameKind, plan: OpeningLinePlan, query: &QueryParams) -> Result<Game, ApiError> {
     let mut game = read_start(kind, plan, query)?;
     let parse = |text: &str| match (kind, plan.corner) {

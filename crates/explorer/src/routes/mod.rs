@@ -7,7 +7,7 @@ mod download;
 mod game;
 mod info;
 mod line;
-mod map;
+mod network;
 mod notes;
 mod openings;
 mod parts;
@@ -58,7 +58,7 @@ pub fn answer(
         "game" => json(&game::game(explorer, query)?),
         "notes" => json(&notes::notes(explorer, query)?),
         "analysis" => json(&analysis::analysis(explorer, query)?),
-        "network" => json(&map::network(explorer, query)?),
+        "network" => json(&network::network(explorer, query)?),
         "patterns" => json(&patterns::patterns(explorer, query)?),
         "pattern" => json(&patterns::pattern(explorer, query)?),
         "spectrum" => json(&spectrum::spectrum(explorer, query)?),

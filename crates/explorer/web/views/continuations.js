@@ -121,13 +121,14 @@ export function movesToEvaluate(opening) {
  * @property {string} passName
  * @property {string} counted
  * @property {((move: string) => Evaluation | undefined) | null} evaluation
+ * @property {string} missing The text for an evaluation that has not come.
  */
 
 /**
  * @param {OpeningsReply} opening @param {(move: string) => string} after @param {ContinuationOptions} options
  * @returns {import("../table.js").Column<Continuation>[]}
  */
-function columns(opening, after, { isGo, isRoot, passName, counted, evaluation }) {
+function columns(opening, after, { isGo, isRoot, passName, counted, evaluation, missing }) {
   const { periods, to_move: side, continuations } = opening;
   /** @param {Continuation} next */
   const moveLink = (next) => {
@@ -156,7 +157,7 @@ function columns(opening, after, { isGo, isRoot, passName, counted, evaluation }
   const minor = "minor";
 
   return [
-    { head: isRoot ? "Start" : "Move", className: "named", cell: moveLink, key: (next) => next.text },
+    { head: isRoot ? "Start" : "Move", className: "named", cell: moveLink, risesFirst: true, key: (next) => next.text },
     { head: counted, cell: (next) => next.results.games, key: (next) => next.results.games },
     {
       head: "Results",
@@ -181,7 +182,7 @@ function columns(opening, after, { isGo, isRoot, passName, counted, evaluation }
       head: "Engine",
       title: "The evaluation after the move",
       className: "evaluation",
-      cell: ({ move }) => evaluation && (evaluation(move)?.text ?? "…"),
+      cell: ({ move }) => evaluation && (evaluation(move)?.text ?? missing),
       key: ({ move }) => moverAdvantage(evaluation?.(move), side),
     },
     {
@@ -223,6 +224,7 @@ function columns(opening, after, { isGo, isRoot, passName, counted, evaluation }
       head: "First here",
       isBelow: true,
       cell: (next) => !isRoot && firstPlayer(next, side),
+      risesFirst: true,
       key: (next) => next.first_place?.game.date,
     },
   ];
@@ -247,7 +249,10 @@ export function continuationTable(opening, after, options) {
   const switchTo = (/** @type {string} */ name, /** @type {boolean} */ isOn) => () =>
     redirect(adjusted({ [name]: isOn ? "true" : null }));
   const noun = options.isRoot ? "start" : "move";
+  const continued = continuations.reduce((sum, next) => sum + next.results.games, 0);
+  const ended = more_continuations === 0 ? opening.games - continued : 0;
   const notes = [
+    ended > 0 && `${count(ended, options.counted === "Games" ? "game" : "corner")} without a further move. `,
     continuations.some((next) => next.in_repertoire) && "★ is in the repertoire. ",
     listsAll() && more_continuations > 0 && `And ${count(more_continuations, `rarer ${noun}`)}.`,
   ];

@@ -34,6 +34,11 @@ export function isEngineOn({ info, parameters }) {
   return info.engine !== null && parameters.get("analysis") !== "off";
 }
 
+/** Returns what stands for an evaluation that has not come. @param {PageVisit} visit */
+export function missingEvaluation(visit) {
+  return failedVisit === visit ? "–" : "…";
+}
+
 /** @param {AskedLine} line */
 export function analysisOf(line) {
   return known.get(String(request(line)));
@@ -45,7 +50,8 @@ export function followedBy({ start, moves }, move) {
 }
 
 /**
- * Has the engine analyse `line`, or with `next` or `last` the positions that `/api/analysis` takes those to mean.
+ * Has the engine analyse the position after `line`. With `next` it takes the position after each of those moves
+ * instead, and with `last` that many of the last positions of the line.
  * @param {PageVisit} visit @param {AskedLine} line @param {{next?: string[], last?: number, effort?: number}} [options]
  */
 export async function analyse(visit, line, { next, last = 1, effort = 1 } = {}) {
@@ -59,7 +65,7 @@ export async function analyse(visit, line, { next, last = 1, effort = 1 } = {}) 
   const reply = await askAfresh("analysis", asked, visit.signal).catch(refusal);
   if (reply instanceof ApiError) {
     failedVisit = visit;
-    visit.ignored.set("analysis", reply.message);
+    visit.problems.set("analysis", `There is no analysis: ${reply.message}.`);
     return;
   }
   const { nodes, positions } = reply;
@@ -112,7 +118,7 @@ export function enginePanel(visit, line, position, { after, redraw }) {
     searchingDeeper = visit;
     redraw();
     await analyse(visit, line, { effort: (analysis?.effort ?? 1) * DEEPER }).catch(
-      (error) => visit.isOver() || visit.ignored.set("analysis", error.message),
+      (error) => visit.isOver() || visit.problems.set("analysis", error.message),
     );
     if (searchingDeeper === visit) searchingDeeper = null;
     redraw();

@@ -34,7 +34,10 @@ let loaded = null;
 export async function game(visit) {
   const asked = withChanges(picked(visit.parameters, ["turn"]), { id: visit.parameters.get("id") ?? 0 });
   const name = String(asked);
-  if (loaded?.name !== name) loaded = await load(visit, asked, name);
+  if (loaded?.name !== name) {
+    visit.show({ stage: [], found: [], games: element("div", { id: "about" }, gameField(visit, asked.get("id"))) });
+    loaded = await load(visit, asked, name);
+  }
   const shown = loaded;
   const view = new GameView(visit, shown);
   view.draw();
@@ -62,15 +65,18 @@ async function load(visit, asked, name) {
 }
 
 /**
- * Returns the address of a step, and of the moves that are tried after it.
- * @param {GameStep} step @param {string[]} [tried]
+ * Returns the address of a step.
+ * @param {GameStep} step @param {string[]} [tried] The user's moves after it.
+ * @param {string[]} [ahead] More of the user's moves, which were taken back.
  */
-function addressOf(step, tried = []) {
-  return adjusted({
-    move: step.isMain ? step.index : null,
-    step: step.isMain ? null : step.index,
-    tried: joined(tried),
-  });
+function addressOf(step, tried = [], ahead = []) {
+  const place = step.isMain ? { move: step.index, step: null } : { move: null, step: step.index };
+  return adjusted({ ...place, tried: joined(tried), ahead: tried.length > 0 ? joined(ahead) : null });
+}
+
+/** @param {PageVisit} visit @param {string | null} id */
+function gameField({ info }, id) {
+  return controls(field(`Game, from 0 to ${info.games - 1}`, id, (typed) => go(address("game", { id: typed }))));
 }
 
 class GameView {
@@ -85,8 +91,11 @@ class GameView {
     this.game = game;
     this.tree = tree;
     this.step = (number("step") && tree.steps[number("step")]) || this.mainStep(number("move"));
-    this.positions = replay(tree.after(this.step), listed("tried"));
-    this.tried = listed("tried").slice(0, this.positions.length - 1);
+    const own = [...listed("tried"), ...listed("ahead")];
+    this.positions = replay(tree.after(this.step), own);
+    const illegal = own.findIndex((move, ply) => !this.positions[ply].isLegal(move));
+    this.ownMoves = illegal < 0 ? own : own.slice(0, illegal);
+    this.tried = this.ownMoves.slice(0, listed("tried").length);
     this.position = this.positions[this.tried.length];
     const { start, moves } = tree.lineTo(this.step);
     this.line = { start, moves: [...moves, ...this.tried] };
@@ -156,14 +165,15 @@ class GameView {
   /** Returns the action that goes some steps forward, or back if `by` is negative. @param {number} by */
   stepping(by) {
     let { step } = this;
-    const tried = [...this.tried];
+    let tried = this.tried.length;
     for (let left = Math.abs(by); left > 0; left--) {
-      if (by < 0 && tried.pop()) continue;
-      const next = by < 0 ? step.parent : tried.length === 0 && (step.next ?? step.variations[0]);
-      if (!next) break;
-      step = next;
+      const next = by < 0 ? step.parent : (step.next ?? step.variations[0]);
+      if (tried > 0 && (by < 0 || tried < this.ownMoves.length)) tried += Math.sign(by);
+      else if (tried === 0 && next) step = next;
+      else break;
     }
-    return (step !== this.step || tried.length < this.tried.length) && (() => redirect(addressOf(step, tried)));
+    const target = () => addressOf(step, this.ownMoves.slice(0, tried), this.ownMoves.slice(tried));
+    return (step !== this.step || tried !== this.tried.length) && (() => redirect(target()));
   }
 
   /**
@@ -222,12 +232,12 @@ class GameView {
     const details = element(
       "div",
       { id: "about" },
-      legend(info, facts),
+      tree.mainLine.length > 1 && legend(info, facts),
       block(
         "tags soft",
         ...facts.tags.map(([name, value]) => element("span", {}, element("b", {}, name), ` ${value}`)),
       ),
-      controls(field(`Game, from 0 to ${info.games - 1}`, String(facts.game.id), (id) => go(address("game", { id })))),
+      gameField(visit, String(facts.game.id)),
     );
     visit.show({ stage, belowStage: this.belowStage(goTo), found, games: details }, keys);
   }
@@ -248,7 +258,7 @@ class GameView {
         (branch !== step || tried.length > 0) && button("Back to the game", () => goTo(branch.index)),
         novelty !== null && button("Go to the novelty", () => goTo(novelty)),
         element("a", { href: inOpenings }, "This position in the openings"),
-        element("a", { href: searchAddress(info, this.position, null) }, "Search from here"),
+        element("a", { href: searchAddress(info, this.position) }, "Search from here"),
         node !== null && element("a", { href: address("patterns", { node }) }, "Its pattern"),
       ),
       forecastRemark(this.forecast, (move) => this.after([move])),

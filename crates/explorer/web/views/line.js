@@ -1,11 +1,11 @@
 // The line of the openings: the moves on the board, and those that were taken back.
 
-import { changed, go, joined, listed, redirect } from "../address.js";
+import { changed, joined, listed, redirect } from "../address.js";
 import { element } from "../dom.js";
 import { replay, textInLine } from "../rules/positions.js";
 
-/** The presses of "Forward" that wait to learn the commonest move, and the address at which they wait. */
-const waiting = { steps: 0, moves: "" };
+/** The presses of "Forward" that are left over for the next position, which takes them as it is made. */
+let handedOver = 0;
 
 export class MoveHistory {
   /**
@@ -13,6 +13,8 @@ export class MoveHistory {
    * @type {string | null | undefined}
    */
   #commonest;
+  /** The presses of "Forward" that wait to learn the commonest move. */
+  #waitingSteps = handedOver;
 
   /** @param {import("../rules/positions.js").BoardPosition} start */
   constructor(start) {
@@ -22,7 +24,7 @@ export class MoveHistory {
     this.all = all.slice(0, this.positions.length - 1);
     this.moves = this.all.slice(0, played.length);
     this.position = this.positions[this.moves.length];
-    if (waiting.moves !== String(played)) Object.assign(waiting, { steps: 0, moves: String(played) });
+    handedOver = 0;
   }
 
   /** @param {number} plies */
@@ -42,23 +44,23 @@ export class MoveHistory {
   }
 
   back() {
-    if (waiting.steps > 0) waiting.steps -= 1;
+    if (this.#waitingSteps > 0) this.#waitingSteps -= 1;
     else if (this.moves.length > 0) redirect(this.at(this.moves.length - 1));
   }
 
   forward() {
     if (this.moves.length < this.all.length) return redirect(this.at(this.moves.length + 1));
-    waiting.steps += 1;
+    this.#waitingSteps += 1;
     if (this.#commonest !== undefined) this.learnCommonest(this.#commonest);
   }
 
   /** Takes the commonest next move, and plays it if a press is waiting. @param {string | null} move */
   learnCommonest(move) {
     this.#commonest = move;
-    if (move === null) waiting.steps = 0;
-    if (move === null || waiting.steps === 0) return;
-    Object.assign(waiting, { steps: waiting.steps - 1, moves: String([...this.moves, move]) });
-    go(this.after([move]));
+    if (move === null) this.#waitingSteps = 0;
+    if (move === null || this.#waitingSteps === 0) return;
+    handedOver = this.#waitingSteps - 1;
+    redirect(this.after([move]));
   }
 
   /** Writes the moves on the board. */

@@ -9,7 +9,7 @@ import { leavesEmptyPage } from "../games.js";
 import { count, percent } from "../results.js";
 import { EIGENVECTOR, MIRRORING, PAGERANK } from "./explanations.js";
 import { ZOOM_KEYS, mapWindow, zoomButtons } from "./map.js";
-import { exampleGames, neighbours, rankings, timesPlayed } from "./pattern-details.js";
+import { exampleGames, moveName, neighbours, rankings, timesPlayed } from "./pattern-details.js";
 
 /** @import { PageVisit, PatternCard } from "../api.js" */
 /** @import { PatternReply } from "./pattern-details.js" */
@@ -56,7 +56,7 @@ export async function network(visit) {
       offset: parameters.get("offset"),
     };
     pattern = await askLeniently(visit, "pattern", withChanges(asked, changes), "node").catch(refusal);
-    if (pattern instanceof ApiError) visit.ignored.set("node", pattern.message);
+    if (pattern instanceof ApiError) visit.problems.set("node", `${pattern.message}.`);
     else if (leavesEmptyPage(visit, pattern.games)) return;
   }
   last = { asked, map, pattern: pattern instanceof ApiError ? null : pattern };
@@ -150,14 +150,14 @@ function overview({ info }, map, asked) {
 function chosenPattern(map, pattern, asked) {
   const { card } = pattern;
   const place = map.patterns.findIndex((each) => each.card.node === card.node);
-  const name = card.pattern.includes("*") ? `Pattern ${place + 1}` : card.pattern;
+  const name = moveName(card) ?? (place < 0 ? "A pattern beyond the map" : `Pattern ${place + 1}`);
   return [
     block(
       "chosen-pattern",
       drawing(card.board),
       block(
         "",
-        element("h2", {}, place < 0 && card.pattern.includes("*") ? "A pattern beyond the map" : name),
+        element("h2", {}, name),
         element("p", {}, timesPlayed(pattern)),
         controls(
           element("a", { href: address("patterns", { node: card.node }) }, "Open in Patterns"),

@@ -7,7 +7,7 @@ import { playingBoard } from "../board/playing.js";
 import { Grid } from "../board/points.js";
 import { button, choice, controls, steps } from "../controls.js";
 import { element, remark } from "../dom.js";
-import { completedFilters, filterPanel, filterParameters, filterRemark } from "../filters.js";
+import { completedFilters, filterPanel, filterParameters, filterRemark, hintOnNames } from "../filters.js";
 import { PAGING, gameList, leavesEmptyPage, openingName } from "../games.js";
 import { count } from "../results.js";
 import { UndrawnChess960 } from "../rules/chess.js";
@@ -21,6 +21,7 @@ import {
   enginePanel,
   followedBy,
   isEngineOn,
+  missingEvaluation,
 } from "./engine.js";
 import { MoveHistory } from "./line.js";
 import { searchAddress } from "./search.js";
@@ -146,7 +147,7 @@ class LineView {
         enginePanel(visit, this.forEngine, line.position, { after: (moves) => line.after(moves), redraw }),
       controls(
         !corner && shown && startChoice(info, shown.opening),
-        !this.isRoot && element("a", { href: searchAddress(info, line.position, corner) }, "Search from here"),
+        !this.isRoot && element("a", { href: searchAddress(info, line.position, corner !== null) }, "Search from here"),
       ),
     ];
     const more = [transpositionChoice(visit.parameters)];
@@ -195,19 +196,23 @@ class LineView {
     const { visit, corner } = this;
     const isRoot = line.position instanceof UndrawnChess960;
     const noun = corner ? "corner" : "game";
-    const after = (/** @type {string} */ move) => line.after([move]);
+    // The moves of an earlier position stay on the page until the next come, and cannot be played meanwhile.
+    const isOfThisLine = String(line.moves) === String(this.line.moves);
+    const after = (/** @type {string} */ move) => (isOfThisLine ? line.after([move]) : currentAddress());
     const forEngine = { start: picked(asked, START), moves: line.moves };
     const evaluation = (/** @type {string} */ move) => analysisOf(followedBy(forEngine, move))?.lines[0].evaluation;
     const toMove = isRoot ? "by start position" : `${opening.to_move === "black" ? "Black" : "White"} to move`;
     return [
       element("h2", {}, `${opening.games ? count(opening.games, noun) : `No ${noun}s`}, ${toMove}`),
       filterRemark(asked),
+      opening.games === 0 && hintOnNames(asked),
       ...continuationTable(opening, after, {
         isGo: visit.info.game === "go",
         isRoot,
         passName: this.passName(),
         counted: corner ? "Corners" : "Games",
         evaluation: !corner && !isRoot && isEngineOn(visit) ? evaluation : null,
+        missing: missingEvaluation(visit),
       }),
       otherStarts(visit.info, opening),
       forecastRemark(opening.forecast, after),

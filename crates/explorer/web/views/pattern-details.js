@@ -17,7 +17,7 @@ import { CHEIRANK, HUBS, PAGERANK } from "./explanations.js";
  *   PatternReply
  */
 
-const GAMES_A_PAGE = 10;
+const EXAMPLES_A_PAGE = 10;
 const RANKINGS = {
   frequency: "Frequency",
   pagerank: "PageRank",
@@ -25,6 +25,11 @@ const RANKINGS = {
   hub: "Hub",
   authority: "Authority",
 };
+
+/** Returns the name of a chess move. A Go pattern, which has `*` for its move, has none. @param {PatternCard} card */
+export function moveName({ pattern }) {
+  return pattern.includes("*") ? null : pattern;
+}
 
 /** @param {number} node */
 function patternAddress(node) {
@@ -37,7 +42,7 @@ function patternAddress(node) {
  */
 export function cards(items, addressOf = patternAddress) {
   const links = items.map(({ card, label }) => {
-    const name = !card.pattern.includes("*") && element("span", {}, card.pattern);
+    const name = moveName(card) && element("span", {}, card.pattern);
     const properties = { href: addressOf(card.node), title: card.pattern, onclick: () => scrollTo(0, 0) };
     return element("li", {}, element("a", properties, drawing(card.board), name, element("span", {}, label)));
   });
@@ -82,6 +87,6 @@ export function exampleGames({ info, parameters }, { games, has_more_games }) {
     { id: "games" },
     element("h2", {}, "In real games"),
     gameTable(info, games, { colors }),
-    controls(...pageButtons(Number(parameters.get("offset")), GAMES_A_PAGE, has_more_games)),
+    controls(...pageButtons(Number(parameters.get("offset")), EXAMPLES_A_PAGE, has_more_games)),
   );
 }

@@ -137,6 +137,14 @@ export class ChessEditor {
       block("tools", ...pieces.map(([letter, name]) => tool(letter.toLowerCase(), `Black ${name}`))),
     ];
     const belowStage = [
+      controls(
+        field("FEN or moves", this.typed ?? this.fen, (text) => this.#paste(text), {
+          example: this.example,
+          isWide: true,
+          isInvalid: this.problem !== "",
+        }),
+      ),
+      this.problem && element("p", { className: "note", role: "alert" }, this.problem),
       this.match === "pieces" && this.#fileRules(),
       controls(
         button("Start", () => go(changed({ fen: USUAL_START, typed: null, match: null, files: null }))),
@@ -148,13 +156,7 @@ export class ChessEditor {
         this.match === "position" &&
           choice("To move", this.turn, { "": "Either side", w: "White", b: "Black" }, setTurn),
         choice("Colours", this.colors, COLORS, (colors) => go(changed({ colors: colors || null }))),
-        field("FEN or moves", this.typed ?? this.fen, (text) => this.#paste(text), {
-          example: this.example,
-          isWide: true,
-          isInvalid: this.problem !== "",
-        }),
       ),
-      this.problem && element("p", { className: "note", role: "alert" }, this.problem),
     ];
     return { stage, belowStage };
   }

@@ -13,7 +13,7 @@ let hasPlayed = false;
  */
 export function playsLetter(marks, point, event) {
   // The second click of a double click would take back the stone that the first has played.
-  if (hasPlayed && event.detail > 1) return true;
+  if (hasPlayed && event.detail === 2) return true;
   // Of several chess moves to one square, only the first has its letter there.
   const pointed = [...document.querySelectorAll(".mark circle")].find((disc) => {
     const { x, y, width } = disc.getBoundingClientRect();

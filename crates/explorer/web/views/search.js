@@ -57,15 +57,15 @@ let last = null;
  * Returns the address of a search that starts from a position.
  * @param {InfoReply} info
  * @param {import("../rules/positions.js").BoardPosition} position
- * @param {import("../board/points.js").Area | null} region
+ * @param {boolean} [isCorner] Whether only the region around the stones must match, and not the whole board.
  */
-export function searchAddress(info, position, region) {
+export function searchAddress(info, position, isCorner = false) {
   const grid = new Grid(info.game, info.size);
   return address(
     "search",
     position instanceof ChessPosition
       ? { fen: position.fen() }
-      : { board: grid.packed(position.rows), region: regionText(grid, region ?? grid.whole) },
+      : { board: grid.packed(position.rows), region: isCorner ? null : regionText(grid, grid.whole) },
   );
 }
 

@@ -30,6 +30,7 @@ let last = null;
 /** @param {import("../api.js").PageVisit} visit */
 export async function spectrum(visit) {
   if (last) draw(visit, last, true);
+  else visit.show({ stage: [remark("Finding the eigenvalues…")], filters: networkFilterPanel(visit, null), found: [] });
   const own = picked(visit.parameters, ["dual", "eigenvector"]);
   const asked = new URLSearchParams([...own, ...(await networkFilters(visit))]);
   const reply = await askLeniently(visit, "spectrum", asked).catch(refusal);

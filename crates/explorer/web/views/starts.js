@@ -80,8 +80,10 @@ export function otherStarts(info, opening) {
  * @param {OpeningsReply} opening
  */
 export function backRankField(opening) {
-  // The legal moves at the root are the starts in the order of their numbers.
-  const backRank = (/** @type {string} */ typed) => opening.legal[Number(typed)] ?? typed.toUpperCase();
+  // The legal moves at the root are the starts in the order of their numbers. Any other number gets a sign, as the
+  // server would skip it as the number of a move, and not refuse it.
+  const backRank = (/** @type {string} */ typed) =>
+    opening.legal[Number(typed)] ?? typed.toUpperCase().replace(/^\d/, "#$&");
   const commit = (/** @type {string} */ typed) => typed && go(changed({ moves: backRank(typed), ahead: null }));
   const suggest = async (/** @type {string} */ typed) =>
     opening.legal.filter((start) => start.startsWith(typed.toUpperCase())).slice(0, MOST_OFFERED);

@@ -43,7 +43,8 @@ export function yearChart(years) {
   const played = years.filter(({ of }) => of > 0);
   const total = played.reduce((sum, { of }) => sum + of, 0);
   const joinedYears = spans(played, Math.max(FEWEST_A_BAR.games, FEWEST_A_BAR.share * total));
-  const bars = joinedYears.length > 1 ? joinedYears : spans(played, 1);
+  // A few dozen games would all be joined, so each of their years keeps its bar.
+  const bars = total < 2 * FEWEST_A_BAR.games ? spans(played, 1) : joinedYears;
   const share = (/** @type {YearSpan} */ { games, of }) => games / of;
   if (bars.length < 2 || !bars.some(share)) return null;
 

@@ -125,7 +125,7 @@ options! {
         #[flag(value_name = "N")]
         port: u16 = 8765,
         /// The secret in the address; empty for none. By default it is a random one, which is kept
-        /// for each user so that bookmarks last
+        /// for each user so that bookmarks last, or with another host a new one
         #[flag(value_name = "TEXT")]
         token: Option<String>,
         /// Eigenpairs to show, of G and of G*

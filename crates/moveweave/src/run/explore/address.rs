@@ -23,7 +23,10 @@ impl ExplorerAddress {
         let host = options.host.as_deref().filter(|&host| host != "localhost");
         let host = host.map_or(Ok(Ipv4Addr::LOCALHOST.into()), str::parse::<IpAddr>);
         let host = host.map_err(|_| Error::usage("`host` takes an IP address, such as 0.0.0.0"))?;
-        let token = token::chosen_or_saved(options.token.as_deref())?;
+        let token = match options.token.as_deref() {
+            None if host != Ipv4Addr::LOCALHOST => token::for_one_run()?,
+            chosen => token::chosen_or_saved(chosen)?,
+        };
         require(
             host == Ipv4Addr::LOCALHOST || !token.is_empty(),
             "any `host` but 127.0.0.1 needs a `token`, or others could read the games",
@@ -65,7 +68,9 @@ fn addresses_of_this_computer(are_ipv4: bool) -> io::Result<Vec<IpAddr>> {
 pub fn open_in_browser(url: &str) -> Result<(), Error> {
     let open = || {
         let folders = etcetera::choose_base_strategy().map_err(io::Error::other)?;
-        let file = folders.cache_dir().join("moveweave/open-explorer.html");
+        // Each address has its own file, since two explorers may start together.
+        let port = url.rsplit(':').next().and_then(|end| end.split('/').next()).unwrap_or_default();
+        let file = folders.cache_dir().join(format!("moveweave/explorer-{port}.html"));
         let page = format!(r#"<!doctype html><meta http-equiv="refresh" content="0;url={url}">"#);
         token::save_privately(&file, &page)?;
         open::that_detached(file)

@@ -22,14 +22,24 @@ pub fn chosen_or_saved(chosen: Option<&str>) -> Result<String, Error> {
     if let Some(token) = file.as_deref().and_then(read) {
         return Ok(token);
     }
+    let token = random(RANDOM_BYTES)?;
+    // Without a folder to keep it in, the token lasts for this run.
+    _ = file.map(|file| save_privately(&file, &token));
+    Ok(token)
+}
+
+/// Returns a token for one run, which is short enough to type on a phone. The saved one is never
+/// sent over a network, where others could read it.
+pub fn for_one_run() -> Result<String, Error> {
+    random(RANDOM_BYTES / 2)
+}
+
+fn random(length: usize) -> Result<String, Error> {
     let mut bytes = [0; RANDOM_BYTES];
     SysRng.try_fill_bytes(&mut bytes).map_err(|error| {
         Error::new(ErrorKind::Io, format!("no random token can be had: {error}; give `token`"))
     })?;
-    let token = format!("{:032x}", u128::from_le_bytes(bytes));
-    // Without a folder to keep it in, the token lasts for this run.
-    _ = file.map(|file| save_privately(&file, &token));
-    Ok(token)
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes))[..2 * length].into())
 }
 
 fn is_plain(token: &str) -> bool {

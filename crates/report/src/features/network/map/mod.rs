@@ -20,7 +20,8 @@ pub const PATTERNS_IN_A_REPORT: usize = 20;
 const COLUMNS_IN_A_REPORT: usize = 5;
 const FIGURE_ID: &str = "network-map";
 
-/// The colours of Okabe and Ito, which colour-blind readers can tell apart, and a grey.
+/// The colours of Okabe and Ito, which colour-blind readers can tell apart, and a grey for all
+/// further communities.
 const COLORS: [&str; 8] =
     ["#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#0072b2", "#d55e00", "#999999"];
 /// The sides of the boards with the lowest and the highest PageRank, in pixels.
@@ -54,7 +55,7 @@ impl NetworkMap {
     }
 
     pub fn community_color(community: usize) -> &'static str {
-        COLORS[community % COLORS.len()]
+        COLORS[community.min(COLORS.len() - 1)]
     }
 
     pub fn svg(&self, emphasis: &MapEmphasis<'_>) -> Markup {
@@ -180,10 +181,10 @@ impl NetworkMap {
         let cards = patterns.iter().enumerate().map(|(index, pattern)| {
             let label = &communities[pattern.community];
             let answer = links.iter().find(|link| link.source == index).map(|link| {
-                format!("{} of its answers are place {}", percent(link.share), link.target + 1)
+                format!("{} of its answers are pattern {}", percent(link.share), link.target + 1)
             });
             let lines = [
-                format!("Place {}, with PageRank {:.5}", index + 1, pattern.pagerank),
+                format!("Pattern {}, with PageRank {:.5}", index + 1, pattern.pagerank),
                 format!("Community {}: {label}", pattern.community + 1),
             ];
             BoardCard::new(map.diagram(index), lines.into_iter().chain(answer))
