@@ -83,7 +83,7 @@ export function gameTable(info, places, { inCorners, colors } = {}) {
     { head: "Site", isBelow: true, cell: ({ game }) => siteLink(game) },
     { head: "Result", className: "nowrap", cell: (place) => result(shown(place)) },
     { head: "Move", title: "Where the game has it", cell: ({ full_move }) => full_move },
-    colors ?? { head: "Colours in the game", cell: ({ swapped }) => swapped && "reversed" },
+    colors ?? { head: "Colours", title: "How the game itself has them", cell: ({ swapped }) => swapped && "reversed" },
   ]);
 }
 

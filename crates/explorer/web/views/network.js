@@ -131,6 +131,7 @@ function overview({ info }, map, asked) {
   return [
     element("h2", {}, `The network of ${count(map.games, "game")}`),
     filterRemark(asked),
+    asked.get("player") && !asked.has("opponents") && remark("Only the player's own answers count."),
     element(
       "p",
       {},

@@ -30,7 +30,7 @@ pub fn single_move(mv: ChessMovePattern) -> BoardDiagram {
             circle cx=(x) cy=(y) r="8.5" fill="none" stroke=(BLACK) stroke-width="3" {}
         }
         (arrow(mv.from, mv.to, ACCENT))
-        (pieces::draw(centre(mv.from), Color::White, mv.piece, 28.0))
+        (pieces::draw(centre(mv.from), Color::White, mv.piece, 25.0))
     };
     BoardDiagram::square(SIDE, body, mv.to_string())
 }
