@@ -46,7 +46,7 @@ impl NameSuggestions {
     /// Returns whether a filter with this text finds any name.
     pub fn has_whole(&self, selection: &Selection, key: NameConditionKey, text: &str) -> bool {
         let pattern = WildcardPattern::new(text);
-        self.all(selection, key).iter().any(|name| pattern.matches(&name.text))
+        self.all(selection, key).iter().any(|name| pattern.matches_folded(&name.folded))
     }
 
     fn all(&self, selection: &Selection, key: NameConditionKey) -> &[AutocompleteName] {

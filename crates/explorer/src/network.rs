@@ -65,6 +65,8 @@ pub struct ExplorerNetworkAnalyses {
     ranked: LazyResult<NetworkWithRankings>,
     /// Each node has the games of its first page, and one more if another page follows.
     examples: LazyResult<Vec<Vec<MoveOccurrence>>>,
+    /// The lists of the last few common patterns are found one by one, without `examples`.
+    common_examples: LruCache<Node, Vec<MoveOccurrence>, 64>,
     /// The maps by their numbers of patterns and of columns.
     maps: LruCache<(usize, usize), NetworkMap, 3>,
     /// The spectra of G and of its dual G*.
@@ -111,6 +113,7 @@ impl ExplorerNetworkAnalyses {
             counted: LazyResult::default(),
             ranked: LazyResult::default(),
             examples: LazyResult::default(),
+            common_examples: LruCache::default(),
             maps: LruCache::default(),
             spectra: Default::default(),
             communities: Default::default(),
@@ -151,7 +154,9 @@ impl ExplorerNetworkAnalyses {
         let find = |progress: &_| last_occurrences(&self.definition, games, node, most, progress);
         match most > EXAMPLES_A_PAGE + 1 {
             true => tasks.search(title, find),
-            false if is_common => tasks.click(title, find),
+            false if is_common => {
+                Ok(self.common_examples.get_or_try(&node, || tasks.click(title, find))?.to_vec())
+            }
             false => {
                 let of_all = |progress: &_| occurrences(&self.definition, games, most, progress);
                 Ok(self.examples.get(tasks, title, of_all)?[node as usize].clone())

@@ -195,7 +195,7 @@ impl OpeningsRequest {
         let continuation = own.with(mv);
         let first = continuation.earliest.map(|(_, mut hit)| {
             hit.ply += u16::from(!self.position().awaits_its_start());
-            hit
+            game_at_hit(selection, hit)
         });
         let in_reference = reference.map(|reference| reference.with(mv));
         let gain =
@@ -209,8 +209,8 @@ impl OpeningsRequest {
             gain: gain(&continuation),
             mean_rating: continuation.mean_rating().map(|mean| rating_text(kind, mean)),
             games_by_period: periods.count(&continuation.games_by_year),
-            first: first.map(|hit| game_at_hit(selection, hit).game),
-            first_place: first.map(|hit| game_at_hit(selection, hit)),
+            first: first.as_ref().map(|place| place.game.clone()),
+            first_place: first,
             last_date: continuation.latest_date(),
             in_repertoire: false,
             reference: in_reference.as_ref().map(|it| it.results),

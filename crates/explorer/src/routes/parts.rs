@@ -16,7 +16,7 @@ const LONGEST_HEADER: usize = 200;
 const MOVES_FORECAST: usize = 5;
 
 /// The main headers of a game.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct GameSummary {
     id: Option<usize>,
     black: Option<String>,

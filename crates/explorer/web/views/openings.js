@@ -118,6 +118,7 @@ class LineView {
 
   draw() {
     const { visit, corner, line, answer } = this;
+    if (visit.isOver()) return;
     const { info } = visit;
     const shown = answer ?? lastAnswers.get(corner !== null);
     const redraw = () => this.draw();

@@ -19,7 +19,8 @@ impl WildcardPattern {
         self.matches_folded(&fold(text))
     }
 
-    pub(crate) fn matches_folded(&self, text: &str) -> bool {
+    /// Tests a text that [`fold`] has returned.
+    pub fn matches_folded(&self, text: &str) -> bool {
         self.alternatives.iter().any(|parts| {
             let [start, middle @ .., end] = &parts[..] else { return text == parts[0] };
             let inner = text.strip_prefix(start).and_then(|rest| rest.strip_suffix(end));
