@@ -212,10 +212,10 @@ impl NetworkMap {
             });
         let is_chess = self.leading.catalogue.pattern == Pattern::Move;
         let text = format!(
-            "The surest answer on the network's map is {target} to {source}{}: it makes up {} of \
-             the answers nearby.",
-            if is_chess { ", each from its mover's side" } else { "" },
-            percent(link.share)
+            "The widest arrow on the network's map says that {} of the nearby answers to {source} \
+             are {target}{}.",
+            percent(link.share),
+            if is_chess { ", with each move seen from its mover's side" } else { "" },
         );
         let boards = self.diagram(link.source).then(&self.diagram(link.target)).svg();
         ReportFinding::new(text)
