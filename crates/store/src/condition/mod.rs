@@ -27,7 +27,7 @@ use self::key::{
     BoardConditionKey, ConditionKey, IntegerConditionKey, PlayerSides, TextConditionKey,
 };
 use self::opening::OpeningMovesCondition;
-use self::range::ValueRange;
+use self::range::{ValueRange, days};
 use self::start::StartCondition;
 use self::text::{TextCondition, TextConditionCache};
 use self::tokens::TokenRunCondition;
@@ -152,11 +152,6 @@ fn named<T: Copy + fmt::Display>(pattern: &str, known: &[T]) -> Result<Vec<T>, S
         return Err(format!("'{pattern}' is not one of: {}", names.join(", ")));
     }
     Ok(fitting)
-}
-
-fn days(text: &str) -> Result<ValueRange<Date>, String> {
-    let ValueRange { low, high } = ValueRange::<Date>::parse(text, str::parse)?;
-    ValueRange { low: low.map(Date::first_day), high: high.map(Date::last_day) }.ordered(text)
 }
 
 impl Condition {

@@ -1,3 +1,5 @@
+use moveweave_rules::Date;
+
 use crate::condition::key::PlayerSides;
 
 /// An inclusive range, either end of which may be open.
@@ -67,20 +69,36 @@ pub fn numbers(text: &str) -> Result<ValueRange<u32>, String> {
     .ordered(text)
 }
 
+/// Parses a date or a range of dates, and returns its first and its last day.
+pub fn days(text: &str) -> Result<ValueRange<Date>, String> {
+    let read = |end: &str| match end.parse::<Date>()? {
+        // Otherwise `06-2003` would be the range from the year 6 to 2003.
+        date if date.year() < 100 && !text.contains("..") => {
+            Err(format!("'{end}' does not start with a whole year, as 2003-04-05 does"))
+        }
+        date => Ok(date),
+    };
+    let ValueRange { low, high } = ValueRange::parse(text, read)?;
+    ValueRange { low: low.map(Date::first_day), high: high.map(Date::last_day) }.ordered(text)
+}
+
 #[test]
 fn a_range_may_be_typed_with_a_dash_or_a_plus() {
-    use moveweave_rules::Date;
-
-    let dates = |text| ValueRange::<Date>::parse(text, str::parse);
     assert_eq!(numbers("2000 – 2200"), numbers("2000..2200"));
     assert_eq!(numbers("2700+"), numbers("2700.."));
-    assert_eq!(dates("2000-2010"), dates("2000..2010"));
-    assert_eq!(dates("2000-10"), dates("2000-10..2000-10"));
-    assert_eq!(dates("2000-03-2010-05"), dates("2000-03..2010-05"));
+    assert_eq!(days("2000-2010"), days("2000..2010"));
+    assert_eq!(days("2000-10"), days("2000-10..2000-10"));
+    assert_eq!(days("2000-03-2010-05"), days("2000-03..2010-05"));
     for unclear in ["-5", "2700-", "+", "1-2-3", "2200-2000"] {
         assert!(numbers(unclear).is_err(), "{unclear}");
     }
-    for wrong in ["2000-13", "2000-02-30"] {
-        assert!(dates(wrong).is_err(), "{wrong}");
+}
+
+#[test]
+fn a_mistyped_date_is_not_read_as_a_range() {
+    for wrong in ["2000-13", "2000-02-30", "06-2003", "05-06-2003", "5.6.2003-2010", "95-99"] {
+        assert!(days(wrong).unwrap_err().contains("is not a date such as"), "{wrong}");
     }
+    assert!(days("05-06-03").unwrap_err().contains("does not start with a whole year"));
+    assert!(days("1..2003").is_ok());
 }
