@@ -37,10 +37,13 @@ pub const FILLING_NOTE: &str = "Many of the moves there fill the mover's own ter
 const MAP_SIDE: usize = 200;
 
 pub fn complex(value: Complex, decimals: usize) -> String {
+    // A part that rounds to zero is written without a minus sign.
+    let least = 0.5 / 10_f64.powi(decimals as i32);
+    let [re, im] = [value.re, value.im].map(|part| if part.abs() < least { 0.0 } else { part });
     if value.im == 0.0 {
-        format!("{:.decimals$}", value.re)
+        format!("{re:.decimals$}")
     } else {
-        format!("{:.decimals$}{:+.decimals$}i", value.re, value.im)
+        format!("{re:.decimals$}{im:+.decimals$}i")
     }
 }
 
