@@ -59,7 +59,8 @@ def test_options_have_the_names_and_defaults_of_the_command_line(name):
         flags["for_" if flag == "for" else flag] = " ".join(entry.split())
     # The command `games` writes to standard output, and only the function to a file.
     options = ours.keys() - ({"output", "force"} if name == "games" else {"output"})
-    assert options == flags.keys() - {"output", "json", "help"}
+    # A function prints nothing and opens no browser, so it needs no flags for a terminal.
+    assert options == flags.keys() - {"output", "json", "no_browser", "help"}
 
     for option in options:
         if default := re.search(r"\[default: (.*?)\]", flags[option]):
