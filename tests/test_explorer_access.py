@@ -91,6 +91,14 @@ def test_a_phone_shows_the_board_together_with_its_moves(browser, chess_url, go_
             assert page.eval_on_selector_all("#continuations", widths) == 0
 
 
+def test_a_search_with_many_hits_fits_a_phone(browser, data):
+    view = "search?board=19/19/16O2/15X3"
+    with explorer(data / "go/kgs") as url, watched(browser, f"{url}#/{view}", **PHONE) as page:
+        moves = settled(page).locator("#continuations")
+        assert moves.evaluate("(it) => it.scrollWidth <= it.clientWidth")
+        expect(moves.get_by_role("button", name="Later")).to_be_in_viewport(ratio=0.99)
+
+
 def test_the_tab_key_reaches_every_control(browser, go_url):
     unreached = """() => [...document.querySelectorAll("main :is(a, button, input, select)")]
       .filter((it) => it.checkVisibility() && !it.disabled && !it.dataset.reached)

@@ -199,18 +199,19 @@ function results({ asked, found }, placed, grid) {
   const columns = [
     { head: "Next", className: "nowrap", cell: name, key: (row) => row.text },
     { head: "Hits", cell: (row) => row.hits, key: (row) => row.hits },
+    {
+      head: "Later",
+      title: "How often other moves came first",
+      isBelow: true,
+      cell: (row) => row.later > 0 && element("small", {}, `${percent(row.later / row.hits)} later`),
+      key: (row) => row.later / row.hits,
+    },
     { head: "Mover won, drew, lost", cell: (row) => recordBar(row.next), key: (row) => score(row.next) },
     {
       head: "Gain",
       title: GAIN_TITLE,
       cell: (row) => gainFigure(row.next.gain),
       key: (row) => gainValue(row.next.gain),
-    },
-    {
-      head: "Later",
-      title: "How often other moves came first",
-      cell: (row) => row.later > 0 && percent(row.later / row.hits),
-      key: (row) => row.later / row.hits,
     },
   ];
   const continuations = table("Continuations", sorted(placed, columns), columns, (row, { points, next, target }) => {
