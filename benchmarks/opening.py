@@ -256,7 +256,7 @@ def go_rows(source: Path, rounds: int) -> None:
 
 
 def ten_million(python: Path, chess: Path, rounds: int) -> None:
-    """Prints what a reference database costs, for docs/scale.md."""
+    """Prints what a reference database costs, for docs/how-to/scale.md."""
     games = EnlargedMasters.made(python, chess / "masters.pgn.zst", 25)
     imported_games = games.import_anew()
     timings = {

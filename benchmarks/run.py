@@ -1,4 +1,4 @@
-"""Measures moveweave against its peers on real games, and prints the rows of docs/performance.md.
+"""Measures moveweave against its peers on real games, and prints the manual's performance tables.
 
     python3 benchmarks/run.py DATA [ROW...]
 
@@ -302,7 +302,7 @@ class Benchmarks:
                 print(f"| {len(times)} clicks: {view} | {figures} | {longest} | | |", flush=True)
 
     def per_million(self) -> None:
-        """Prints the time, memory and disk space of a million games, for docs/scale.md."""
+        """Prints the time, memory and disk space of a million games, for docs/how-to/scale.md."""
         for name in ("masters", "online"):
             source, corpus = self.chess / f"{name}.pgn.zst", WORK / f"{name}-corpus"
             shutil.rmtree(corpus, ignore_errors=True)

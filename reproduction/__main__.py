@@ -22,11 +22,11 @@ INTRODUCTION = """# Do the papers reproduce?
 
 This page is the output of
 `reproduction/run.sh DATA --matches MATCHES --stockfish STOCKFISH --katago KATAGO`, with moveweave
-{version}. `DATA` holds the [public databases](results.md#the-games), and `MATCHES` the
-[engine's games](results.md#does-it-guide-a-monte-carlo-program). The last two are the commands of
-[Stockfish and KataGo](evaluate.md#how-noisy-is-a-loss). The databases of the first two
+{version}. `DATA` holds the [public databases](index.md#the-games), and `MATCHES` the
+[engine's games](prediction.md#does-it-guide-a-monte-carlo-program). The last two are the commands of
+[Stockfish and KataGo](../how-to/evaluate.md#how-noisy-is-a-loss). The databases of the first two
 papers are public too, but were not used, so these are tests of their laws on other games.
-[Methods](methods.md) defines each quantity.
+[Methods](../methods/index.md) defines each quantity.
 
 A claim **holds** or **fails** by the test beside it. It is **unclear** if the difference that the
 test looks for, or a number's miss of over {tolerance:.0%}, is within two standard errors.
@@ -37,7 +37,7 @@ are judged with the real data's errors. A test that does not pass the first, or 
 gives **no verdict**. Each control is one seeded draw, so it shows that a test can go either way,
 and not how often it errs.
 
-± is the scatter over {halves} random [halves of the players](methods.md#errors-over-players). For
+± is the scatter over {halves} random [halves of the players](../methods/statistics.md#errors-over-players). For
 a mean over patterns, groups or eigenvectors it is that mean's standard error, and for a simulation
 that over its trees.
 """

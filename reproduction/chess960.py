@@ -1,4 +1,4 @@
-"""Prints the tables of docs/results.md that compare Chess960 with ordinary chess.
+"""Prints the tables of docs/results/opening-trees.md that compare Chess960 with ordinary chess.
 
 Usage: python -m reproduction.chess960 DATA
 """

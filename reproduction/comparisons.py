@@ -1,4 +1,4 @@
-"""Prints the tables of docs/compare.md on how often `compare` errs, and what it can find.
+"""Prints the tables of docs/how-to/compare.md on how often `compare` errs, and what it can find.
 
 Usage: python -m reproduction.comparisons DATA
 """

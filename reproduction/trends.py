@@ -1,4 +1,4 @@
-"""Prints the tables of docs/trends.md on how often `trends` errs, and what it can find.
+"""Prints the tables of docs/how-to/trends.md on how often `trends` errs, and what it can find.
 
 Usage: python -m reproduction.trends DATA
 """

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs every test. It needs Rust and Python, and keeps what it installs in .venv.
-# With MOVEWEAVE_DATA set to a folder of real games (see docs/development.md), their tests run too.
+# With MOVEWEAVE_DATA set to a folder of real games (see CONTRIBUTING.md), their tests run too.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -15,5 +15,5 @@ rm -rf target/test-wheel
 .venv/bin/pytest --quiet -rs --numprocesses 2 --dist worksteal tests
 
 if [ -z "${MOVEWEAVE_DATA:-}" ]; then
-    echo "The tests on real games were skipped, as MOVEWEAVE_DATA is not set: see docs/development.md."
+    echo "The tests on real games were skipped, as MOVEWEAVE_DATA is not set: see CONTRIBUTING.md."
 fi

@@ -137,5 +137,5 @@ def _communities(lab: Lab) -> Iterator[Claim]:
     yield angles_claim(lab)
     yield untested(
         "An eigenvector gave away a fake game",
-        "That game is not at hand; see [planted ones](results.md#fake-games)",
+        "That game is not at hand; see [planted ones](index.md#fake-games)",
     )
