@@ -23,7 +23,7 @@ mkdir "$scratch/$name"
 cp "target/dist/moveweave$suffix" README.md LICENSE-APACHE LICENSE-MIT "$scratch/$name"
 tar -czf "$folder/$name.tar.gz" -C "$scratch" "$name"
 
-"$tools/pip" install --quiet 'maturin>=1.9,<2'
+"$tools/pip" install --quiet 'maturin>=1.9.4,<2'
 "$tools/maturin" build --profile dist --interpreter "$tools/python$suffix" --out "$scratch/wheel"
 cp "$scratch"/wheel/*.whl "$folder"
 
