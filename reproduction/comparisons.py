@@ -1,4 +1,4 @@
-"""Prints the tables of docs/how-to/compare.md on how often `compare` errs, and what it can find.
+"""Prints the tables of docs/results/reliability.md on the false alarms and power of `compare`.
 
 Usage: python -m reproduction.comparisons DATA
 """
@@ -52,10 +52,10 @@ def games_of_random_players(games: moveweave.Database, seed: int) -> moveweave.R
 
 
 def false_listings(kgs: moveweave.Database) -> None:
-    print("| Random groups | Alarm | Splits | With it |\n|---|---|--:|--:|")
+    print("| Random groups | Alarm | Splits | Alarms |\n|---|---|--:|--:|")
     games = kgs.where("handicap=0", "date=2015|2019")
     ways: dict[str, Callable[[int], moveweave.Result]] = {
-        "The moves of half the players, and of the others": partial(moves_of_random_players, games),
+        "The moves of each half of the players": partial(moves_of_random_players, games),
         "The games within each half of the players": partial(games_of_random_players, games),
     }
     for way, compare in ways.items():
@@ -75,7 +75,7 @@ def false_verdicts(kgs: moveweave.Database) -> None:
         return a, b
 
     ways: dict[str, Callable[[int], tuple[Any, Any]]] = {
-        "6d games, by their busier players": by_busier_player,
+        "6d games, split by their more active player": by_busier_player,
         "6d games within each half of the players": partial(split_players, games),
     }
     for way, split in ways.items():
@@ -121,8 +121,8 @@ def with_habit(
 
 def planted_habits(kgs: moveweave.Database) -> None:
     strengths = (0.0, 0.1, 0.25, 0.5)
-    headings = " | ".join(f"{strength:.0%} of their games" for strength in strengths)
-    print(f"| Even games of | Players with a vote, a group | {headings} |\n|---{'|--:' * 5}|")
+    headings = " | ".join(f"{strength:.0%} replaced" for strength in strengths)
+    print(f"| Even games of | Voting players in each group | {headings} |\n|---{'|--:' * 5}|")
 
     invasions = early_invasions(kgs)
     for years in ("2015..2016", "2000..2016"):

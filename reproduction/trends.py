@@ -1,4 +1,4 @@
-"""Prints the tables of docs/how-to/trends.md on how often `trends` errs, and what it can find.
+"""Prints the tables of docs/results/reliability.md on the false alarms and power of `trends`.
 
 Usage: python -m reproduction.trends DATA
 """
@@ -34,7 +34,7 @@ def turning_points(table: pandas.DataFrame, seed: int) -> list[str]:
 
 
 def false_alarms(tables: dict[str, pandas.DataFrame]) -> None:
-    print("| Games, with their dates shuffled | Runs | With a turning point |\n|---|--:|--:|")
+    print("| Games with shuffled dates | Runs | Runs with a turning point |\n|---|--:|--:|")
     for name, table in tables.items():
         alarms = sum(bool(turning_points(shuffled(table, seed), seed)) for seed in range(SHUFFLES))
         print(f"| {name} | {SHUFFLES} | {alarms} |", flush=True)
@@ -52,9 +52,8 @@ def planted(table: pandas.DataFrame, share: float, seed: int) -> pandas.DataFram
 
 
 def power(table: pandas.DataFrame) -> None:
-    print(
-        f"\n| Games replaced | Runs | Found in {PLANTED_YEAR} | With another |\n|--:|--:|--:|--:|"
-    )
+    print(f"\n| Games replaced | Runs | Found in {PLANTED_YEAR} | Found in another year |")
+    print("|--:|--:|--:|--:|")
     for share in (0, 0.05, 0.1, 0.2, 0.4):
         runs = [turning_points(planted(table, share, seed), seed) for seed in range(PLANTINGS)]
         found = sum(PLANTED_YEAR in points for points in runs)
