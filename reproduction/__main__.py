@@ -8,7 +8,7 @@ from pathlib import Path
 import moveweave
 
 from . import chess_growth, go_networks, move_quality, weiqi_tree
-from .claims import PLANTED_MISS, TOLERANCE, Study
+from .claims import PLANTED_MISS, TOLERANCE, Study, untested
 from .lab import HALVES, Lab
 
 STUDIES = {
@@ -20,41 +20,90 @@ STUDIES = {
 
 INTRODUCTION = """# Do the papers reproduce?
 
-This page is the output of
-`reproduction/run.sh DATA --matches MATCHES --stockfish STOCKFISH --katago KATAGO`, with moveweave
-{version}. `DATA` holds the [public databases](index.md#the-games), and `MATCHES` the
-[engine's games](prediction.md#does-it-guide-a-monte-carlo-program). The last two are the commands of
-[Stockfish and KataGo](../how-to/evaluate.md#how-noisy-is-a-loss). The databases of the first two
-papers are public too, but were not used, so these are tests of their laws on other games.
-[Methods](../methods/index.md) defines each quantity.
+This page tests each claim of the [three papers](../methods/index.md#the-three-papers) on other
+games than the authors used, although the Go and chess papers' databases are public too.
 
-A claim **holds** or **fails** by the test beside it. It is **unclear** if the difference that the
-test looks for, or a number's miss of over {tolerance:.0%}, is within two standard errors.
+The verdicts are: {counts}.
 
-Each test also runs on two controls of the real data's size: one built so that the claim is true,
-and one so that it is false. For a number they have the paper's value, and {miss:.0%} less. Controls
-are judged with the real data's errors. A test that does not pass the first, or passes the second,
-gives **no verdict**. Each control is one seeded draw, so it shows that a test can go either way,
-and not how often it errs.
+## How to read the tables
 
-± is the scatter over {halves} random [halves of the players](../methods/statistics.md#errors-over-players). For
-a mean over patterns, groups or eigenvectors it is that mean's standard error, and for a simulation
-that over its trees.
+A claim **holds** or **fails** by the test in its row. It is **unclear** if the difference that the
+test looks for is within two standard errors. The same goes for a number that misses the paper's by
+over {tolerance:.0%}. "By two errors" means by two standard errors.
+
+± is a standard error. It comes from {halves} random
+[halves of the players](../methods/statistics.md#errors-over-players), or from the patterns, groups,
+eigenvectors or simulated trees that a mean covers.
+
+Each test also runs on two **controls**. These are artificial ("planted") data of the real size,
+judged with the real data's standard errors.
+
+- **If true** shows a control in which the claim is true. A number is planted at the paper's value.
+- **If false** shows a control in which the claim is false. A number is planted {miss:.0%} smaller.
+
+The first control holds and the second fails, unless its cell says otherwise. A test gives **no
+verdict** if the first does not hold, or the second does. Each control is one random draw, so it
+shows that a test can go either way, but not how often it errs.
 """
 
-HEADINGS = ["Where", "Claim", "Paper", "Ours", "Test", "If true", "If false", "Command", "Verdict"]
+COMMANDS = """## Commands
+
+With moveweave {version}, this command prints the page:
+
+```sh
+reproduction/run.sh DATA --matches MATCHES --stockfish STOCKFISH --katago KATAGO
+```
+
+`DATA` holds the [public databases](index.md#the-games), and `MATCHES` holds the
+[Go engine's games](prediction.md#does-it-guide-a-monte-carlo-program). `STOCKFISH` and `KATAGO` are
+the [engines' commands](../how-to/evaluate.md#how-noisy-is-a-loss).
+
+To repeat one row's measurement, run its numbered commands in `DATA`. Add `-o DIR` for the tables.
+"""
+
+HEADINGS = ["Where", "Claim", "Verdict", "Paper", "Ours", "Test", "If true", "If false", "Commands"]
+DITTO = "As above"
+# A cell of up to this many words is repeated, because a reference to it would save nothing.
+SHORT_CELL_WORDS = 4
+
+
+def unless_repeated(cell: str, above: str) -> str:
+    return DITTO if cell == above and len(cell.split()) > SHORT_CELL_WORDS else cell
 
 
 def table(study: Study, commands: dict[str, int]) -> str:
     lines = [f"## {study.title}", "", study.remark, "", f"| {' | '.join(HEADINGS)} |"]
     lines.append("|---" * len(HEADINGS) + "|")
+    above = untested("", "")
     for claim, used in study.rows:
         numbers = [str(commands.setdefault(command, len(commands) + 1)) for command in used]
-        cells = [claim.where, claim.text, claim.paper, claim.ours, claim.test]
-        cells += [claim.if_true, claim.if_false, ", ".join(numbers)]
-        row = " | ".join(cells).replace("*", "\\*")
-        lines.append(f"| {row} | **{claim.verdict}** |")
+        cells = [
+            "" if claim.where == above.where else claim.where,
+            claim.text,
+            claim.verdict,
+            claim.paper,
+            claim.ours,
+            unless_repeated(claim.test, above.test),
+            unless_repeated(claim.if_true, above.if_true),
+            unless_repeated(claim.if_false, above.if_false),
+            ", ".join(numbers),
+        ]
+        cells = [cell.replace("*", "\\*") for cell in cells]
+        cells[HEADINGS.index("Verdict")] = f"**{claim.verdict}**"
+        lines.append(f"| {' | '.join(cells)} |")
+        above = claim
     return "\n".join(lines) + "\n"
+
+
+def print_page(studies: list[Study], halves: int) -> None:
+    verdicts = Counter(claim.verdict for study in studies for claim, _ in study.rows)
+    counts = ", ".join(f"{count} **{verdict}**" for verdict, count in verdicts.most_common())
+
+    commands: dict[str, int] = {}
+    print(INTRODUCTION.format(counts=counts, tolerance=TOLERANCE, miss=PLANTED_MISS, halves=halves))
+    print("\n".join(table(study, commands) for study in studies))
+    print(COMMANDS.format(version=moveweave.__version__))
+    print("\n".join(f"{number}. `{command}`" for command, number in commands.items()))
 
 
 def main() -> None:
@@ -81,16 +130,8 @@ def main() -> None:
     sizes = arguments.trees, arguments.games, arguments.eigenpairs, arguments.halves
     lab = Lab(*sizes, matches, arguments.stockfish, arguments.katago)
     studies = [each.run(lab) for name, each in STUDIES.items() if arguments.only in (None, name)]
-    verdicts = Counter(claim.verdict for study in studies for claim, _ in study.rows)
-    counts = ", ".join(f"{count} **{verdict}**" for verdict, count in verdicts.most_common())
-
-    commands: dict[str, int] = {}
-    settings = {"tolerance": TOLERANCE, "miss": PLANTED_MISS, "halves": lab.halves}
-    print(INTRODUCTION.format(version=moveweave.__version__, **settings))
-    print(f"In all: {counts}.\n")
-    print("\n".join(table(study, commands) for study in studies))
-    print("## Commands\n\nRun in `DATA`, with `-o DIR` for the tables.\n")
-    print("\n".join(f"{number}. `{command}`" for command, number in commands.items()))
+    print_page(studies, lab.halves)
 
 
-main()
+if __name__ == "__main__":
+    main()

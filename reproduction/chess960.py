@@ -66,10 +66,7 @@ def without_starts(lines: list[Line]) -> Figures:
         path = Path(folder, "lines.txt")
         path.write_text("".join(" ".join(line.moves) + "\n" for line in lines))
         summary = moveweave.growth(path, sequences=True, quiet=True).summary
-    return {
-        f"{name} of all moves as one tree, whatever the start": summary[key]
-        for name, key in (("ν", "nu"), ("B", "b"))
-    }
+    return {f"{name}, ignoring the starts": summary[key] for name, key in (("ν", "nu"), ("B", "b"))}
 
 
 def agreement(lines: list[Line], ply: int) -> float:
@@ -111,12 +108,11 @@ def below_the_starts(lines: list[Line]) -> Figures:
 
     seen = range(1, MOST_EARLIER + 1)
     chances = [np.mean(is_new[n]) for n in seen]
+    exponent = -np.polyfit(np.log(seen), np.log(chances), 1)[0]
     return {
         "Mean ply of the first new move": float(np.mean(exits)),
-        "Chance of a new move after one game": float(chances[0]),
-        f"Its exponent up to {MOST_EARLIER} games": -np.polyfit(np.log(seen), np.log(chances), 1)[
-            0
-        ],
+        "Chance of a new move after one earlier game": float(chances[0]),
+        f"Exponent of that chance, up to {MOST_EARLIER} games": exponent,
         **{f"Two players agree at ply {ply}": agreement(lines, ply) for ply in (1, 2, 3)},
         "Black mirrors White's first move": mirrored_share(lines),
     }

@@ -16,9 +16,10 @@ PAPER_B = 0.85
 
 STUDY = Study(
     "Innovation in chess",
-    "The paper has 1.4 million games of 1998-2007 at all levels, which its authors offer on their"
-    f" data page as `all.pgn.zip`. Ours, from `{MASTERS}`, are of those years, but far fewer, and"
-    " all have an elite player.",
+    "The paper has 1.4 million games from 1998 to 2007 at all strengths, which its authors publish"
+    f" as `all.pgn.zip`. Ours, from `{MASTERS}`, cover the same years, but are far"
+    " fewer, and each has an elite player. RMS is root mean square. The KS distance is the largest"
+    " gap between two cumulative distributions.",
 )
 
 
@@ -78,7 +79,7 @@ def widths_are_powers(result: Any) -> Finding:
     fits = fits_past_crossover(result)
     exponents = fits["heaps_exponent"]
     miss = max(distance_from_a_power(result, fit) for fit in fits.itertuples())
-    figures = f"λ from {exponents.min():.2f} to {exponents.max():.2f}, misses up to {miss:.3f}"
+    figures = f"λ from {exponents.min():.2f} to {exponents.max():.2f}, residuals up to {miss:.3f}"
     return statement(figures, exponents.max() < 0.95 and miss < 0.05)
 
 
@@ -138,19 +139,19 @@ def _heaps(lab: Lab) -> Iterator[Claim]:
     def steady() -> Any:
         return planted.branching_at(lab, np.random.default_rng(0).geometric(0.03, size(lab)) - 1)
 
-    text = "Past a crossover each depth's width is a power below 1 of the games"
+    text = "Past a crossover t*, the tree's width N grows as games^λ"
     false = Control("New moves at a steady rate", steady)
-    test = "λ under 0.95, and ln N within 0.05 of its line, root mean square"
+    test = "λ under 0.95, and RMS residual of ln N under 0.05"
     yield calibrated(text, test, widths_are_powers, ours, law, false)
 
     flat = Control(
         "λ planted at 0.5 throughout",
         lambda: planted.grown(lab, size(lab), np.full(10, 0.5), np.linspace(2, 7, 10)),
     )
-    test = "Within 0.05, root mean square to depth 10"
+    test = "RMS residual to depth 10 under 0.05"
     yield calibrated("λ saturates as 1 - B^d", test, exponents_saturate, ours, law, flat)
     yield number("B", PAPER_B, nu_and_b(lab)[1], partial(planted_b, lab, size(lab)), ".3f")
-    yield crossover_claim(lab, "ln t* rises in a line with λ", ours)
+    yield crossover_claim(lab, "ln t* rises linearly with λ", ours)
     yield calibrated(
         "Popularity at a depth has two regimes",
         "At over half of the depths",
@@ -230,14 +231,14 @@ def _preference(lab: Lab) -> Iterator[Claim]:
 
     yield calibrated(
         "Popular moves are preferred beyond their share",
-        "Most steps have r over 0.5",
+        "Most moves have a branching ratio r over 0.5",
         popular_moves_lead,
         ours,
         Control("`fragmentation`", lambda: fresh),
         Control("The linear model", lambda: linear),
         "67%",
     )
-    test = "The largest gap in cumulative shares, against 99 trees of `fragmentation`: p > 0.05"
+    test = "KS distance, against 99 `fragmentation` trees: p > 0.05"
     for column, children in (("steps", "children seen 100 times"), ("all_steps", "all children")):
         yield calibrated(
             f"q(r) is the arcsine law, over {children}",
@@ -248,7 +249,7 @@ def _preference(lab: Lab) -> Iterator[Claim]:
             Control("The linear model", partial(arcsine_gap, linear, column)),
         )
     yield calibrated(
-        "The choice at a vertex seen 100 times follows the same q(r)",
+        "The choice at a node seen 100 times follows the same q(r)",
         test,
         gap_test([choice_ratio_gap(other, other) for other in others]),
         choice_ratio_gap(ours, ours),
@@ -294,16 +295,16 @@ def _survival(lab: Lab) -> Iterator[Claim]:
         return Control(name, lambda: planted.grown(lab, games, exponents, lengths=plies))
 
     law = with_lengths("Planted", gumbel)
-    even = with_lengths("Even lengths", rng.uniform(10, 150, games))
-    text, test = "Game length follows a Gumbel law", "Cumulative shares within 0.05"
+    even = with_lengths("Uniform lengths", rng.uniform(10, 150, games))
+    text, test = "Game length follows a Gumbel law", "KS distance under 0.05"
     yield calibrated(text, test, lengths_are_gumbel, ours, law, even)
     drifting = with_lengths("Growing by 20 plies", gumbel + np.linspace(0, 20, games))
-    text = "It is the same in a tree a tenth the size"
+    text = "Game length is the same in a tree a tenth the size"
     yield calibrated(text, test, lengths_are_stable, ours, law, drifting)
 
     steady = rng.geometric(0.1, games) - 1
     false = Control("New moves at a steady rate", lambda: planted.branching_at(lab, steady))
-    text, test = "Games branch later in the larger tree", "Cumulative shares part by 0.05"
+    text, test = "Games branch later in the larger tree", "KS distance over 0.05"
     yield calibrated(text, test, branches_later, ours, law, false)
 
 
@@ -319,7 +320,7 @@ def _model(lab: Lab) -> Iterator[Claim]:
     for name, nu in (("linear", 0.85), ("nonlinear", 0.95)):
         result = lab.run("simulate", model=name, nu=nu, **lab.ensemble)
         yield b_claim(f"B of the {name} model at ν = {nu}", result)
-        yield crossover_claim(lab, "Its ln t* rises in a line with λ", result)
+        yield crossover_claim(lab, "In that model, ln t* rises linearly with λ", result)
 
     def lies_further(results: list[Any]) -> Finding:
         first, second = (distance_from_law(result, PAPER_B) for result in results)
@@ -330,8 +331,8 @@ def _model(lab: Lab) -> Iterator[Claim]:
 
     low = PAPER_B * (1 - PLANTED_MISS)
     yield calibrated(
-        "Without preference, λ lies further from the games' 1 - 0.85^d than in the linear model",
-        "By 0.05, root mean square to depth 10",
+        "The uniform model fits λ = 1 - 0.85^d worse than the linear model",
+        "By 0.05, RMS to depth 10",
         lies_further,
         [
             lab.run("simulate", model=name, nu=0.85, **lab.ensemble)

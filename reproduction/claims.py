@@ -67,9 +67,16 @@ def calibrated(
         paper,
         ours.figures,
         ours.outcome if goes_either_way else NO_VERDICT,
-        f"{true.name}: {if_true.figures} ({if_true.outcome})",
-        f"{false.name}: {if_false.figures} ({if_false.outcome})",
+        control_cell(true.name, if_true, expected=HOLDS),
+        control_cell(false.name, if_false, expected=FAILS),
     )
+
+
+def control_cell(name: str, finding: Finding, expected: str) -> str:
+    """Describes a control's finding, with its outcome only if that is not the expected one."""
+    label = f"{name}: " if name else ""
+    outcome = "" if finding.outcome == expected else f" ({finding.outcome})"
+    return label + finding.figures + outcome
 
 
 def _finding_of(control: Control[Data], judge: Callable[[Data], Finding]) -> Finding:
@@ -91,7 +98,8 @@ def number(
         return Finding(format(Measured(value, ours.error * (value == ours.value)), style), outcome)
 
     def control(value: float) -> Control[float]:
-        return Control(f"Planted {value:{style}}", lambda: planted(value))
+        # These controls need no name, because the page's introduction says what they plant.
+        return Control("", lambda: planted(value))
 
     true, false = control(paper), control(paper * (1 - PLANTED_MISS))
     test = f"Within {TOLERANCE:.0%}"

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/results.md on the exponents of opening trees, and on how B drifts.
+"""Prints the tables of docs/results/opening-trees.md on the exponents, and on how B drifts.
 
 Usage: python -m reproduction.errors DATA
 """
@@ -67,7 +67,7 @@ def main(data: Path) -> None:
         exponents(name, games)
 
     print()
-    print_headings("Games", "In the tree", *(f"B of 1/{each}" for each in DIVISORS), "Of all")
+    print_headings("Games", "In the tree", *(f"B of 1/{each}" for each in DIVISORS), "B of all")
     for name, games in databases.items():
         drift(name, games)
     model_drift()

@@ -1,4 +1,4 @@
-"""Prints the table of docs/results.md on whether joseki obey the chess paper's law, nu = B.
+"""Prints the table of docs/results/opening-trees.md on whether joseki obey the law nu = B.
 
 Usage: python -m reproduction.joseki DATA
 """
@@ -30,7 +30,7 @@ def cells(games: moveweave.Database, options: dict[str, Any], depth: int) -> lis
 
 
 def main(data: Path) -> None:
-    print("| Games | Lines | Depth | Their number | ν | B | ν - B | B of a half |")
+    print("| Games | Lines | Depth | Count | ν | B | ν - B | B of half the players |")
     print("|---|---|--:|--:|--:|--:|--:|--:|")
     for name, path in DATABASES.items():
         games = moveweave.open(data / path, where="size=19", quiet=True)

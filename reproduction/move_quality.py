@@ -34,14 +34,14 @@ PATTERN_EFFECT, NOVELTY_EFFECT = 0.25, 0.1
 
 STUDY = Study(
     "Questions that need an engine",
-    f"KataGo judged {HELD_OUT_GAMES} even KGS games of 2015 at {VISITS} visit, and the `diamond`"
-    f" network is that of the other years. A pattern counts from {FEWEST_MOVES} judged moves, and a"
-    f" move's loss is cut off at {LARGEST_POINTS} points. Stockfish judged {NOVELTIES:,} random"
-    f" novelties of the masters up to ply {DEEPEST} and the year {LAST_YEAR}, at {NODES:,} nodes,"
-    f" with the loss cut off at {LARGEST_LOSS}. r is a partial correlation, and its ± is a standard"
-    " error over the patterns, or over the players of the novelties. A test fails only if it rules"
-    " out an r of the planted size. At one visit, a loss also reflects how well KataGo's small"
-    " network knows a shape.",
+    f"KataGo judged {HELD_OUT_GAMES} even KGS games from 2015 at {VISITS} visit, with losses capped"
+    f" at {LARGEST_POINTS} points. The `diamond` network comes from the other years, and a pattern"
+    f" needs {FEWEST_MOVES} judged moves. At one visit, a loss also reflects how well KataGo's"
+    " small network knows a shape.\n\n"
+    f"Stockfish judged {NOVELTIES:,} random novelties of the masters, up to ply {DEEPEST} and the"
+    f" year {LAST_YEAR}, at {NODES:,} nodes, with losses capped at {LARGEST_LOSS}.\n\n"
+    "Here r is a partial correlation, with its standard error over patterns or over the"
+    " novelties' players. A claim fails only if the test rules out an r of the planted size.",
 )
 
 
@@ -53,7 +53,7 @@ def correlation_claim(text: str, test: str, data: Adjusted, planted: float, sign
         size = r.value * np.sign(planted) if signed else abs(r.value)
         is_ruled_out = size + 2 * r.error < abs(planted)
         outcome = HOLDS if size > 2 * r.error else FAILS if is_ruled_out else UNCLEAR
-        return Finding(f"r = {r:+.3f} in {len(adjusted.outcome):,}".replace("± +", "± "), outcome)
+        return Finding(f"r = {r:+.3f}, n = {len(adjusted.outcome):,}".replace("± +", "± "), outcome)
 
     true = Control(f"Planted {planted:+}", lambda: data.planted(planted))
     return calibrated(text, test, judge, data, true, Control("Shuffled", lambda: data.planted(0)))
@@ -102,8 +102,8 @@ def community_claim(lab: Lab, patterns: pd.DataFrame, covariates: Floats) -> Cla
         )
 
     return calibrated(
-        "So does its community",
-        "The share of the remaining variance that the communities explain, against shuffles",
+        "The community predicts the loss too",
+        "Share of the remaining variance explained, against shuffles",
         judge,
         excess,
         Control(f"Planted r = {PATTERN_EFFECT}", lambda: planted(PATTERN_EFFECT)),
@@ -122,7 +122,7 @@ def values_of_patterns(lab: Lab) -> Iterator[Claim]:
     covariates = np.column_stack([frequency, stage])
     for column, text in [
         ("pagerank", "A pattern's PageRank predicts its loss, beyond its frequency and stage"),
-        ("cheirank", "So does its CheiRank"),
+        ("cheirank", "CheiRank predicts the loss too"),
     ]:
         rank = np.log(patterns[column])
         data = Adjusted.of(rank, patterns["excess"], covariates, patterns["node"])
@@ -156,7 +156,7 @@ def useful_novelties(lab: Lab) -> Iterator[Claim]:
     )
     loss, followers = rows["loss"].clip(upper=LARGEST_LOSS), np.log1p(rows["followers"])
     yield correlation_claim(
-        "A worse novelty has fewer followers, at like depth, year, predecessors and rating",
+        "A worse novelty has fewer followers, allowing for depth, year, predecessors and rating",
         "r of the loss and ln(1 + followers) is two errors below 0",
         Adjusted.of(loss, followers, covariates, rows["player"].fillna("")),
         -NOVELTY_EFFECT,

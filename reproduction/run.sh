@@ -1,5 +1,5 @@
 #!/bin/sh
-# Tests every claim of the three papers on a folder of databases, and prints docs/reproduction.md.
+# Tests the three papers' claims on a folder of databases, and prints docs/results/reproduction.md.
 # Usage: reproduction/run.sh DATA. It needs Rust and Python, and keeps what it installs in target/.
 set -eu
 root="$(cd "$(dirname "$0")/.." && pwd)"

@@ -18,9 +18,9 @@ DEPTHS = (2, 4, 8, 16)
 
 STUDY = Study(
     "The Weiqi tree",
-    "Only the abstract was at hand. It has five findings, and no figure but Zipf's 2. Our games"
-    f" are `{PROFESSIONALS}`. Finding 4 may speak of the spikes at simple fractions that small"
-    " parents give in any tree; we test for a pattern beyond those.",
+    "We had only the abstract, which has five findings and no number except Zipf's 2. Our games"
+    f" are `{PROFESSIONALS}`. Finding 4 may refer to the spikes at simple fractions that rarely"
+    " played parents cause in any tree. We test for a pattern beyond those.",
 )
 
 
@@ -106,7 +106,7 @@ def _by_depth(lab: Lab) -> Iterator[Claim]:
     options = {"bootstrap": BOOTSTRAP, "depth": 20}
     yield calibrated(
         "Popularity at a depth is a power law",
-        "Bootstrap p of 0.1 at most depths to 20",
+        "Bootstrap p ≥ 0.1 at most depths to 20",
         popularity_is_a_power,
         tree(lab),
         Control("Planted", lambda: with_popularity(lab, power(2.2), **options)),
@@ -123,7 +123,12 @@ def _pooled(lab: Lab) -> Iterator[Claim]:
         return known(with_popularity(lab, power(value)).summary["pooled_exponent"])
 
     yield rising_claim(lab, "Pooled up to a depth, the exponent rises too", "pooled_exponent")
-    yield number("It approaches Zipf's law", 2, over_players(lab)["overall"][0], planted_exponent)
+    yield number(
+        "The pooled exponent approaches Zipf's law",
+        2,
+        over_players(lab)["overall"][0],
+        planted_exponent,
+    )
 
 
 @STUDY.at("Finding 3")
@@ -142,7 +147,7 @@ def _out_degree(lab: Lab) -> Iterator[Claim]:
 
     yield calibrated(
         "Out-degrees follow a power law",
-        "Bootstrap p of 0.1",
+        "Bootstrap p ≥ 0.1",
         judge,
         tree(lab),
         Control("Planted", lambda: with_degrees(power(3))),
@@ -168,7 +173,7 @@ def peaks(counts: Any) -> list[int]:
 def ratios_have_peaks(result: Any) -> Finding:
     bins = result.to_pandas("branching").dropna()
     found = [bins["ratio_to"].iloc[peak] for peak in peaks(bins["edges"])]
-    return statement(f"Peaks below {each(found, '.3f')}", len(found) >= 3)
+    return statement(f"Peaks in bins ending at {each(found, '.3f')}", len(found) >= 3)
 
 
 @STUDY.at("Finding 4")

@@ -13,8 +13,8 @@ def rows():
     options = ["--trees=2", "--games=20000", "--eigenpairs=20", "--halves=2"]
     command = [sys.executable, "-m", "reproduction", ".", *options]
     text = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(ROOT)}, text=True)
-    cells = [line.strip("| ").split(" | ") for line in text.splitlines() if line.endswith("** |")]
-    return {row[1]: (row[3], row[8].strip("*")) for row in cells}
+    cells = [line.split(" | ") for line in text.splitlines() if "** | " in line]
+    return {row[1]: (row[4], row[2].strip("*")) for row in cells}
 
 
 def test_without_databases_only_the_model_is_tested():
@@ -32,9 +32,9 @@ def test_other_games_get_their_own_verdicts():
     records = [f"(;PB[{n}]SZ[19];B[pd];W[qf];B[nc]{';W[rd]' * (n % 2)})" for n in range(20)]
     Path("go/kgs").write_text("".join(records))
     found = rows()
-    assert found["Classes of `atari`"] == ("2,051", "holds")
-    assert found["Links a game"][0].startswith("2.5")
-    assert found["Links a game"][1] == "fails"
+    assert found["Nodes of `atari`"] == ("2,051", "holds")
+    assert found["Links per game"][0].startswith("2.5")
+    assert found["Links per game"][1] == "fails"
     assert found["Heaps' law"] == ("The database has too few such games", "not tested")
 
 
@@ -51,6 +51,14 @@ def test_a_test_that_cannot_go_either_way_gives_no_verdict(monkeypatch):
 
     assert [verdict(0.2, 0.15), verdict(0.2, 0.3)] == ["holds", "fails"]
     assert [verdict(0.1, 0.15), verdict(0.6, 0.15)] == ["no verdict", "no verdict"]
+
+
+def test_a_control_shows_its_outcome_only_if_that_is_unexpected(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)
+    from reproduction.claims import Finding, control_cell
+
+    assert control_cell("Shuffled", Finding("0.1", "fails"), "fails") == "Shuffled: 0.1"
+    assert control_cell("", Finding("0.1", "unclear"), "fails") == "0.1 (unclear)"
 
 
 def test_a_partial_correlation_finds_an_effect_and_not_a_common_cause(monkeypatch):

@@ -102,7 +102,8 @@ def angles_claim(lab: Lab) -> Claim:
     by_chance = [planted() for _ in range(39)]
     return calibrated(
         "Some complex eigenvectors of G* have their large components in one direction",
-        "The most of 100, 30° or more off the real axis, against 39 random networks: p ≤ 0.05",
+        "Largest `angle` group (eigenvalue at least 30° off the real axis)"
+        " against 39 random networks, p ≤ 0.05",
         judge,
         most_aligned(lambda name, **options: lab.run(name, KGS, **options)),
         Control("A planted cycle", lambda: planted(Group(plant.spare_nodes(1, 99)[0], 0.6, 3))),
@@ -119,7 +120,7 @@ def _communities(lab: Lab) -> Iterator[Claim]:
         groups = tactic.ranks(found)
         yield calibrated(
             f"Ancestry in {matrix} finds a group of `{name}` moves",
-            "More such patterns than in any group of like frequencies, p < 0.05",
+            "More such patterns than in random groups of similar frequency, p < 0.05",
             tactic.judge,
             groups,
             Control("A planted group of 10", partial(tactic.planted, groups)),
@@ -127,8 +128,8 @@ def _communities(lab: Lab) -> Iterator[Claim]:
         )
 
     yield calibrated(
-        "Filtering, and then ancestry, give narrower groups",
-        "Their percent of all links falls, by two errors",
+        "Groups narrow from `top` to `filtered` to `ancestry`",
+        "Their percentage of all links falls, by two errors",
         groups_get_narrower,
         [lab.run("communities", KGS, method=method) for method in METHODS],
         Control("Groups of 10 around hubs", lambda: planted_communities(lab, 10, True)),
@@ -136,6 +137,6 @@ def _communities(lab: Lab) -> Iterator[Claim]:
     )
     yield angles_claim(lab)
     yield untested(
-        "An eigenvector gave away a fake game",
-        "That game is not at hand; see [planted ones](index.md#fake-games)",
+        "An eigenvector revealed a fake game",
+        "We lack that game; see [our own fakes](index.md#fake-games)",
     )

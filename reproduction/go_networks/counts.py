@@ -76,18 +76,18 @@ def _sizes(lab: Lab) -> Iterator[Claim]:
         PATTERNS, (1107, 2051, 193_995), ("atari", "square", "atari"), strict=True
     ):
         yield calibrated(
-            f"Classes of `{pattern}`",
+            f"Nodes of `{pattern}`",
             "Equal",
             partial(equals, paper),
             network(lab, pattern).summary["nodes"],
-            Control("Any other games", partial(classes, one_game, pattern)),
+            Control("Other games", partial(classes, one_game, pattern)),
             Control(f"The rules of `{other}`", partial(classes, one_game, other)),
             f"{paper:,}",
         )
-    yield links_a_game(lab, "Links a game", 26_116_006, ".1f")
+    yield links_a_game(lab, "Links per game", 26_116_006, ".1f")
 
     found = [network(lab, pattern).summary for pattern in PATTERNS]
-    cause = f"They depend on the number of games, and we have {found[0]['games']:,}: "
+    cause = f"Not comparable, as we have {found[0]['games']:,} games: "
     distinct = each([summary["distinct_links"] for summary in found], ",")
     yield untested("Distinct links", cause + distinct, "558,190; 852,578; 7,405,395")
     unseen = found[2]["nodes"] - found[2]["nodes_seen"]
@@ -113,12 +113,12 @@ def _frequencies(lab: Lab) -> Iterator[Claim]:
 
     nodes = network(lab).to_pandas()
     yield calibrated(
-        "The 30 most played patterns have fewer stones than the average move's",
+        "The 30 most played patterns have fewer stones than average",
         "By two errors",
         judge,
         nodes,
-        Control("The largest counts given to the emptiest", lambda: reassigned(True)),
-        Control("To the fullest", lambda: reassigned(False)),
+        Control("Emptiest patterns made most common", lambda: reassigned(True)),
+        Control("Fullest made most common", lambda: reassigned(False)),
     )
 
 
@@ -154,13 +154,13 @@ def _links(lab: Lab) -> Iterator[Claim]:
         _, into, out = network_slopes(lab, pattern)
         text = f"Slope of the density of incoming links, `{pattern}`"
         yield number(text, paper, into, partial(planted, pattern, "in_links_slope"))
-        text = "The same of outgoing links"
+        text = "Slope for outgoing links"
         yield number(text, paper, out, partial(planted, pattern, "out_links_slope"))
         if pattern == "atari":
             ranges = slopes_over_ranges(network(lab, pattern))
-            yield untested("That slope over other ranges of links", ranges, "No range given")
+            yield untested("Slope for incoming links over other ranges", ranges, "No range given")
         yield calibrated(
-            "In and out are symmetric, unlike the Web's",
+            "Incoming and outgoing links are distributed alike",
             "Slopes within 0.1",
             judge,
             [into.value, out.value],
@@ -208,7 +208,7 @@ def _rankings(lab: Lab) -> Iterator[Claim]:
     """PageRank and CheiRank."""
     for pattern, paper in (("atari", -1.03), ("diamond", -0.89)):
         names = ["pagerank_slope", "cheirank_slope"]
-        texts = [f"Slope of PageRank, `{pattern}`", "The same of CheiRank"]
+        texts = [f"Slope of PageRank, `{pattern}`", "Slope of CheiRank"]
         for text, name, ours in zip(texts, names, slopes(lab, "rank", pattern, names), strict=True):
             yield number(text, paper, ours, partial(planted_slope, lab, "rank", pattern, name))
 
@@ -218,20 +218,20 @@ def _rankings(lab: Lab) -> Iterator[Claim]:
 
     tables = [lab.run("rank", KGS, pattern=pattern).to_pandas() for pattern in PATTERNS]
     yield calibrated(
-        "The two rankings correlate strongly, and least in `diamond`",
+        "PageRank and CheiRank correlate strongly, least so in `diamond`",
         "Spearman over 0.5 in the top 20,000",
         rankings_correlate,
         tables,
-        Control("Links blurred most in `diamond`", lambda: blurred(0.1, 0.1, 0.4)),
-        Control("Links blurred beyond their order", lambda: blurred(2, 2, 2)),
+        Control("Noisiest links in `diamond`", lambda: blurred(0.1, 0.1, 0.4)),
+        Control("Very noisy links", lambda: blurred(2, 2, 2)),
     )
     yield calibrated(
-        "Each top 30 is much like the 30 most played",
+        "Both rankings' top 30 resemble the 30 most played patterns",
         "Over half are shared",
         tops_are_frequent,
         tables[2],
         Control("Links that follow the counts", lambda: blurred_ranks(lab, "diamond", 0.4, 0.4)),
-        Control("Links blurred beyond their order", lambda: blurred_ranks(lab, "diamond", 2, 2)),
+        Control("Very noisy links", lambda: blurred_ranks(lab, "diamond", 2, 2)),
     )
 
     def lead(result: Any) -> list[float | None]:
@@ -248,6 +248,6 @@ def _rankings(lab: Lab) -> Iterator[Claim]:
         "Spearman in the top 1,000, by two errors",
         judge,
         tables[2],
-        Control("Incoming links blurred", lambda: blurred_ranks(lab, "diamond", 0.4, 0.1)),
-        Control("Outgoing links blurred", lambda: blurred_ranks(lab, "diamond", 0.1, 0.4)),
+        Control("Noisy incoming links", lambda: blurred_ranks(lab, "diamond", 0.4, 0.1)),
+        Control("Noisy outgoing links", lambda: blurred_ranks(lab, "diamond", 0.1, 0.4)),
     )

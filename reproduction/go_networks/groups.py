@@ -35,7 +35,11 @@ def players_differ(summary: dict[str, Any]) -> Finding:
 @STUDY.at("Figures 18, 19")
 def _levels(lab: Lab) -> Iterator[Claim]:
     """Levels differ."""
-    yield untested("r between 1d and 9d", "The database has no games between 1d players", "1.33")
+    yield untested(
+        "Network distance r between 1d and 9d",
+        "The database has no games between 1d players",
+        "1.33",
+    )
 
     @cache
     def against_other_6d(condition: str) -> Any:
@@ -45,12 +49,13 @@ def _levels(lab: Lab) -> Iterator[Claim]:
         return moveweave.compare(group_a, vs=chosen, quiet=True).summary
 
     ours = lab.run("compare", KGS, a="rank=6d", b="rank=9d").summary
-    true = Control("6d against other 6d games, all long", lambda: against_other_6d("moves=250.."))
+    true = Control("6d against long 6d games", lambda: against_other_6d("moves=250.."))
     false = Control("Against other 6d players", lambda: against_other_6d("rank=6d"))
-    text = f"With 6d for 1d, {ours['games_per_group']:,} games each: r exceeds that within a level"
-    yield calibrated(text, "By two deviations", r_exceeds_chance, ours, true, false)
+    size = ours["games_per_group"]
+    text = f"Between 6d and 9d ({size:,} games each), r is larger than within a rank"
+    yield calibrated(text, "By two errors", r_exceeds_chance, ours, true, false)
     test = "Shuffling players, p < 0.05"
-    yield calibrated("Such players differ", test, players_differ, ours, true, false)
+    yield calibrated("6d and 9d players differ", test, players_differ, ours, true, false)
 
 
 def planters(lab: Lab) -> list[Planter]:
@@ -109,7 +114,7 @@ def planted_stones(plant: Planter, count: float) -> float | None:
 def _phases(lab: Lab) -> Iterator[Claim]:
     """The phases of the game."""
     for window, (links, _) in PHASES.items():
-        yield links_a_game(lab, f"Links a game, `{window}`", links, ".1f", phase=window)
+        yield links_a_game(lab, f"Links per game, `{window}`", links, ".1f", phase=window)
     yield distinct_links_claim(lab)
 
     def figures(result: Any) -> list[float | None]:
@@ -133,8 +138,8 @@ def _phases(lab: Lab) -> Iterator[Claim]:
         control(gaps, planted_gap, 0.3, 0.3, 0.05),
     )
     yield calibrated(
-        "The cloud of eigenvalues is largest in the last phase",
-        "The 50th modulus, by two errors",
+        "Eigenvalues spread furthest in the last phase",
+        "Modulus of the 50th, by two errors",
         lambda found: positive(each(found, ".3f"), found[2] - found[0], found[2] - found[1]),
         radii,
         control(radii, planted_radius, 0.4, 0.4, 0.6),

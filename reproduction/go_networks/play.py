@@ -12,8 +12,8 @@ from .study import STUDY
 PLANTED_ELO = 50
 BUDGETS = {EQUAL_PLAYOUTS: "at equal playouts", EQUAL_TIME: "at equal time"}
 CLAIMS = {
-    "none": "Priors with the network beat none in a Monte Carlo search",
-    "patterns": "They beat the same priors without the network",
+    "none": "Network priors beat no priors in a Monte Carlo search",
+    "patterns": "Network priors beat pattern priors",
 }
 
 

@@ -66,7 +66,7 @@ def spectrum_of_groups(lab: Lab, groups: int, size: int, has_hubs: bool = False)
 def share_nodes(result: Any) -> Finding:
     leading = result.to_pandas("eigenvectors").query("2 <= eigenvector <= 200")
     most = known(leading.groupby("eigenvector").head(10)["node"].value_counts().max())
-    return statement(f"In {most}", most > 20)
+    return statement(f"{most}", most > 20)
 
 
 def lie_on_dozens(result: Any) -> Finding:
@@ -108,7 +108,7 @@ def _eigenvectors(lab: Lab) -> Iterator[Claim]:
     """The spread of eigenvectors."""
     yield calibrated(
         "Eigenvectors share nodes",
-        "One is in the top ten of over 20 of the first 200",
+        "Some node is in the top ten of over 20 of the first 200 eigenvectors",
         share_nodes,
         spectrum(lab, "diamond"),
         Control("Groups around common hubs", lambda: spectrum_of_groups(lab, 199, 30, True)),
@@ -132,8 +132,10 @@ def _eigenvectors(lab: Lab) -> Iterator[Claim]:
         false = Control("Few receive them", partial(asymmetric_iprs, lab, pattern, -1, 0))
         text = f"The mean IPR of G exceeds that of G*, `{pattern}`"
         yield calibrated(text, "By two errors", mean_is_larger, ours, true, false)
-        text = "So does its standard deviation"
-        yield calibrated(text, "By half", deviation_is_larger, ours, true, false)
+        text = "The IPR also varies more in G"
+        yield calibrated(
+            text, "Standard deviation 1.5 times as large", deviation_is_larger, ours, true, false
+        )
 
 
 def format_complex(values: Any) -> str:

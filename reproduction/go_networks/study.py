@@ -15,7 +15,8 @@ PAPER_GAMES = 135_663
 STUDY = Study(
     "Go networks",
     f"The paper has {PAPER_GAMES:,} KGS games. Ours, `{KGS}`, come from the same site, but are"
-    " fewer and mostly of other years. It gives no range for any fit.",
+    " fewer and mostly from other years. The paper does not give the ranges of its fits. Three"
+    " figures in a cell are usually for `square`, `atari` and `diamond`, or for the three phases.",
 )
 
 

@@ -1,4 +1,4 @@
-"""Plays the matches that test the Go paper's proposal, and prints the table of docs/results.md.
+"""Plays matches to test the Go paper's proposal, and prints docs/results/prediction.md's table.
 
 It goes on where it was stopped, and several runs with different --only may share a folder.
 """
@@ -92,7 +92,7 @@ class MatchRunner:
 
 def table(ledger: Ledger) -> str:
     lines = [
-        "| Priors | Against | A move | Won | Elo (95% interval) | Playouts | Milliseconds |",
+        "| Priors | Against | Budget | Won | Elo (95% interval) | Playouts | Milliseconds |",
         "|---|---|---|--:|--:|--:|--:|",
     ]
     for pairing in PAIRINGS:
