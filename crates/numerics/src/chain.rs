@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use faer::Mat;
 use rayon::prelude::*;
 
 use crate::{SparseMatrix, VectorBlockRow};
@@ -45,6 +46,25 @@ impl MarkovChain {
 
     pub fn nodes(&self) -> &[f64] {
         &self.nodes
+    }
+
+    /// Returns the number of stored entries, which is the cost of a product.
+    pub(crate) fn entries(&self) -> usize {
+        self.weights.entries()
+    }
+
+    /// Returns G as a dense matrix.
+    pub(crate) fn to_dense(&self) -> Mat<f64> {
+        let mut matrix = Mat::from_fn(self.size(), self.size(), |row, column| {
+            let spread = f64::from(self.scales[column] == 0.0) * self.alpha * self.uniform[row];
+            spread + (1.0 - self.alpha) * self.teleport[row]
+        });
+        for row in 0..self.size() {
+            for (column, weight) in self.weights.row(row) {
+                matrix[(row, column)] += weight * self.scales[column];
+            }
+        }
+        matrix
     }
 
     /// Computes `y = G x`.

@@ -123,11 +123,78 @@ fn a_nilpotent_block() {
 }
 
 #[test]
+fn a_long_path_into_a_cycle() {
+    let lasso =
+        Vec::from_iter((0..90).map(|node| (node, if node == 89 { 87 } else { node + 1 }, 1.0)));
+    let reversed = Vec::from_iter(lasso.iter().map(|&(from, to, _)| (89 - from, 89 - to, 1.0)));
+    for links in [lasso, reversed] {
+        assert_eq!(copies(&solved(&links, 90), 1.0, 0.0), 1);
+    }
+}
+
+#[test]
 fn nearly_all_and_all() {
     for count in [100, 599, 600] {
         solved(&bulk(), count);
     }
     assert_eq!(solved(&[(0, 0, 1.0)], 1).values, [Complex::new(1.0, 0.0)]);
+}
+
+#[test]
+fn all_eigenvalues_are_those_of_another_solver() {
+    let mut rings = bulk();
+    [(2, 0.9), (70, 0.6), (70, 0.6)]
+        .into_iter()
+        .for_each(|(length, modulus)| add_ring(&mut rings, length, modulus));
+    let cycle = (0..130).map(|node| (node, (node + 1) % 130, 1.0)).collect();
+    for (size, links) in [(600, bulk()), (742, rings), (130, cycle)] {
+        let chain = chain(size, &links);
+        let mut matrix = faer::Mat::zeros(size, size);
+        for column in 0..size {
+            let unit = Vec::from_iter((0..size).map(|row| f64::from(row == column)));
+            chain.multiply(&unit, matrix.col_as_slice_mut(column));
+        }
+
+        let mut unmatched = matrix.eigenvalues().unwrap();
+        for value in dense(&chain, size, &Progress::default()).unwrap().values {
+            unmatched.sort_by(|a, b| (b - value).norm().total_cmp(&(a - value).norm()));
+            assert!((unmatched.pop().unwrap() - value).norm() < 1e-7, "{value} of {size}");
+        }
+        assert!(unmatched.is_empty());
+    }
+}
+
+#[test]
+fn a_repeated_eigenvalue_has_independent_vectors() {
+    let mut links = bulk();
+    (0..9).for_each(|_| add_ring(&mut links, 1, 0.8));
+    (0..4).for_each(|_| add_ring(&mut links, 3, 0.7));
+    links.extend((621..631).map(|node| (node, 0, 1.0)));
+    let pairs = dense(&chain(631, &links), 631, &Progress::default()).unwrap();
+
+    let third_of_a_turn = Complex::from_polar(0.7, std::f64::consts::TAU / 3.0);
+    for (value, repeats) in [(0.8.into(), 9), (third_of_a_turn, 4), (Complex::ZERO, 10)] {
+        let indices = (0..631).filter(|&index| (pairs.values[index] - value).norm() < 1e-8);
+        let vectors = Vec::from_iter(indices.map(|index| pairs.vector(index)));
+        let matrix = faer::Mat::from_fn(631, vectors.len(), |row, column| vectors[column][row]);
+        let singular_values = matrix.singular_values().unwrap();
+        assert!(singular_values[repeats - 1] > 1e-6, "{value}: {singular_values:?}");
+    }
+}
+
+#[test]
+fn every_small_graph_is_solved() {
+    let mut rng = generator(0, 1);
+    for _ in 0..400 {
+        let size = rng.random_range(1..90);
+        let links = (0..rng.random_range(1..3 * size)).map(|_| {
+            (rng.random_range(0..size), rng.random_range(0..size), rng.random_range(1..3).into())
+        });
+        let links = Vec::from_iter(links);
+        let pairs = dense(&chain(size, &links), size, &Progress::default()).unwrap();
+        assert!((pairs.values[0] - 1.0).norm() < 1e-9, "{links:?}");
+        assert!(pairs.worst_residual() < 1e-8, "{links:?}");
+    }
 }
 
 #[test]

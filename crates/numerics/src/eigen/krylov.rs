@@ -4,7 +4,7 @@ use faer::prelude::*;
 use moveweave_progress::Progress;
 
 use super::basis::{self, KrylovBasis};
-use super::packed::{Complex, PackedEigenpairs, columns_of};
+use super::packed::{Complex, PackedEigenpairs, columns_of, whole_pairs};
 use super::pairs::{Eigenpairs, TOLERANCE};
 use super::sketch::RandomSketch;
 use crate::{LANES, MarkovChain, SolveError};
@@ -17,6 +17,9 @@ const MIN_MODULUS: f64 = 2e-7;
 
 /// The power of G is chosen to bring the smallest wanted eigenvalue to about this modulus.
 const TARGET_MODULUS: f64 = 1e-5;
+/// A test for convergence is made early only if the next block takes this many multiplications for
+/// each cubed vector of the basis.
+const TEST_COST: usize = 40;
 
 #[derive(Debug, Clone, Copy)]
 pub struct ArnoldiSettings {
@@ -93,9 +96,7 @@ pub fn attempt(
     let mut error = f64::INFINITY;
 
     for cycle in 1..=CYCLES {
-        arnoldi.expand(cycle, progress)?;
-
-        let ritz = PackedEigenpairs::of(arnoldi.projected())?;
+        let ritz = arnoldi.expand(cycle, progress)?;
         let smallest = ritz.values[settings.count - 1].norm();
         let fitting = fitting_power(settings.power, smallest);
         if smallest < MIN_MODULUS && settings.power > 1 {
@@ -103,7 +104,7 @@ pub fn attempt(
         }
 
         let residuals = arnoldi.relative_residuals(&ritz);
-        let converged = residuals.iter().take_while(|&&residual| residual <= RELATIVE_GOAL).count();
+        let converged = converged_pairs(&residuals);
         let needed = needed_pairs(&ritz, settings);
         if converged >= needed {
             return arnoldi.finish(&ritz, needed, progress);
@@ -140,12 +141,24 @@ impl<'a> ArnoldiRun<'a> {
         Self { chain, settings, basis, projection, filled: 0 }
     }
 
-    /// Adds blocks until the basis is full.
-    fn expand(&mut self, cycle: usize, progress: &Progress) -> Result<(), SolveError> {
+    /// Adds blocks until the basis is full or the wanted pairs have converged, and returns the Ritz
+    /// pairs.
+    fn expand(
+        &mut self,
+        cycle: usize,
+        progress: &Progress,
+    ) -> Result<PackedEigenpairs, SolveError> {
         let ArnoldiSettings { power, block, length, .. } = *self.settings;
         let stage = format!("eigenpairs, pass {cycle}");
 
         while self.filled + block <= length {
+            if self.is_worth_testing() {
+                let ritz = PackedEigenpairs::of(self.projected())?;
+                let converged = converged_pairs(&self.relative_residuals(&ritz));
+                if converged >= needed_pairs(&ritz, self.settings) {
+                    return Ok(ritz);
+                }
+            }
             progress.step(&stage, self.filled as u64, Some(length as u64))?;
 
             self.basis.expand(self.chain, power, self.filled, block);
@@ -156,7 +169,14 @@ impl<'a> ArnoldiRun<'a> {
                 .copy_from(coefficients);
             self.filled += block;
         }
-        Ok(())
+        PackedEigenpairs::of(self.projected())
+    }
+
+    /// Returns whether the run may have converged, and a test costs far less than another block.
+    fn is_worth_testing(&self) -> bool {
+        let ArnoldiSettings { count, power, block, .. } = *self.settings;
+        let block_cost = self.chain.entries() * block * power as usize;
+        self.filled >= count + 6 * block && TEST_COST * self.filled.pow(3) < block_cost
     }
 
     /// Returns the projection of `G^power` onto the basis, whose eigenpairs are the Ritz pairs.
@@ -184,7 +204,7 @@ impl<'a> ArnoldiRun<'a> {
     /// Shrinks the basis to the wanted Ritz vectors and the better half of the others.
     fn restart(&mut self, ritz: &PackedEigenpairs) {
         let ArnoldiSettings { count, block, length, .. } = *self.settings;
-        let leading = ritz.whole_pairs(count + (length - count) / 2);
+        let leading = whole_pairs(&ritz.values, count + (length - count) / 2);
         let subspace = span(ritz.vectors.subcols(0, leading));
         let kept = subspace.ncols();
 
@@ -215,7 +235,7 @@ impl<'a> ArnoldiRun<'a> {
         let subspace = span(ritz.vectors.subcols(0, needed));
         progress.step("checking eigenpairs", 0, None)?;
         let packed = extract(self.basis, subspace.as_ref(), count)?;
-        let pairs = Eigenpairs::measure(self.chain, packed, count, progress)?;
+        let pairs = Eigenpairs::measure(self.chain, packed, progress)?.truncated(count);
 
         let error = pairs.worst_residual();
         if error <= TOLERANCE && pairs.values.len() == count {
@@ -224,6 +244,11 @@ impl<'a> ArnoldiRun<'a> {
             Ok(ArnoldiOutcome::Inexact(error))
         }
     }
+}
+
+/// Counts the leading Ritz pairs that have all converged.
+fn converged_pairs(relative_residuals: &[f64]) -> usize {
+    relative_residuals.iter().take_while(|&&residual| residual <= RELATIVE_GOAL).count()
 }
 
 /// Returns the power that brings an eigenvalue to [`TARGET_MODULUS`], given its modulus at `power`.
@@ -237,7 +262,7 @@ fn needed_pairs(ritz: &PackedEigenpairs, settings: &ArnoldiSettings) -> usize {
     let smallest = ritz.values[settings.count - 1].norm();
     let is_tied = |value: &&Complex| settings.power > 1 && value.norm() > smallest * (1.0 - 1e-4);
     let tied = ritz.values[settings.count..].iter().take_while(is_tied).count();
-    ritz.whole_pairs(settings.count + tied)
+    whole_pairs(&ritz.values, settings.count + tied)
 }
 
 /// Returns whether copies of an eigenvalue may have been missed, because a wanted eigenvalue other

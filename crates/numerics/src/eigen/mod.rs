@@ -6,24 +6,24 @@
 //! Every returned pair is checked by its true residual.
 
 mod basis;
-mod inverse_iteration;
+mod dense;
+mod hessenberg;
+mod hyman;
 mod krylov;
 mod memory;
 mod packed;
 mod pairs;
+mod qr;
 mod sketch;
 
-use faer::Mat;
+pub use dense::dense;
 pub use memory::available_memory;
 use moveweave_progress::Progress;
 pub use packed::Complex;
 pub use pairs::Eigenpairs;
 
-use self::inverse_iteration::HessenbergForm;
 use self::krylov::{ArnoldiOutcome, ArnoldiSettings};
-use self::packed::PackedEigenpairs;
-use self::pairs::TOLERANCE;
-use crate::{LANES, MarkovChain, SolveError};
+use crate::{MarkovChain, SolveError};
 
 /// The largest matrix size for which a dense solve takes over when the Krylov method fails.
 const MAX_DENSE_FALLBACK_SIZE: usize = 5000;
@@ -80,43 +80,4 @@ pub fn largest(
 
 fn check_memory(needed: u64, available: u64) -> Result<(), SolveError> {
     if needed > available { Err(SolveError::TooLarge { needed, available }) } else { Ok(()) }
-}
-
-/// Returns the `count` eigenpairs of largest modulus by a dense solve of the whole matrix.
-pub fn dense(
-    chain: &MarkovChain,
-    count: usize,
-    progress: &Progress,
-) -> Result<Eigenpairs, SolveError> {
-    progress.step("solving for all eigenvalues", 0, None)?;
-    let size = chain.size();
-    let mut matrix = Mat::identity(size, size);
-    for first in (0..size).step_by(LANES) {
-        let image = basis::image(chain, matrix.subcols(first, LANES.min(size - first)));
-        matrix.as_mut().subcols_mut(first, image.ncols()).copy_from(image);
-    }
-    let mut packed = PackedEigenpairs::of(matrix.as_ref())?;
-    packed.keep_leading(count);
-
-    // Back substitution can give a nearly defective eigenvalue a poor vector, which is recomputed.
-    let residuals = Eigenpairs::measure(chain, packed.clone(), usize::MAX, progress)?.residuals;
-    let is_inexact = |&index: &usize| {
-        packed.values[index].im >= 0.0
-            && (residuals[index].is_nan() || residuals[index] > TOLERANCE / 10.0)
-    };
-    let inexact: Vec<usize> = (0..residuals.len()).filter(is_inexact).collect();
-    if !inexact.is_empty() {
-        let form = HessenbergForm::of(matrix);
-        for index in inexact {
-            progress.check()?;
-            let vector = form.eigenvector(packed.values[index], index as u64);
-            packed.replace_vector(index, vector.as_ref());
-        }
-    }
-
-    let pairs = Eigenpairs::measure(chain, packed, count, progress)?;
-    match pairs.worst_residual() {
-        ..=TOLERANCE => Ok(pairs),
-        error => Err(SolveError::Unconverged { what: "the dense eigensolver", error }),
-    }
 }

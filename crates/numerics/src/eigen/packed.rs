@@ -8,6 +8,9 @@ use faer::{Auto, Mat, MatRef};
 
 use crate::SolveError;
 
+pub const UNCONVERGED: SolveError =
+    SolveError::Unconverged { what: "the dense eigensolver", error: f64::INFINITY };
+
 /// From this matrix size on, faer's default shift counts are up to a quarter slower than ours.
 const LARGE_SIZE: usize = 590;
 
@@ -26,19 +29,10 @@ pub struct PackedEigenpairs {
 
 impl PackedEigenpairs {
     pub fn of(matrix: MatRef<'_, f64>) -> Result<Self, SolveError> {
-        let failed =
-            SolveError::Unconverged { what: "the dense eigensolver", error: f64::INFINITY };
-        let (all, vectors) = solve(matrix).map_err(|_| failed)?;
-        let mut leaders: Vec<usize> = (0..all.len()).filter(|&i| all[i].im >= 0.0).collect();
-        leaders.sort_by(|&a, &b| all[b].norm().total_cmp(&all[a].norm()));
-        let are_tied =
-            |&a: &usize, &b: &usize| all[a].norm() - all[b].norm() <= TIE * all[a].norm();
-        for tied in leaders.chunk_by_mut(are_tied) {
-            tied.sort_by(|&a, &b| all[b].re.total_cmp(&all[a].re));
-        }
+        let (all, vectors) = solve(matrix).map_err(|_| UNCONVERGED)?;
 
         let mut packed = Self { values: Vec::new(), vectors: Mat::zeros(all.len(), all.len()) };
-        for leader in leaders {
+        for leader in sorted_leaders(&all) {
             let columns = columns_of(&all, leader);
             let vector = vectors.get(.., columns.clone());
             let scale = vector.norm_l2().recip();
@@ -52,23 +46,34 @@ impl PackedEigenpairs {
         Ok(packed)
     }
 
-    /// Replaces one eigenvector. The two columns of `parts` are its real and imaginary parts.
-    pub fn replace_vector(&mut self, index: usize, parts: MatRef<'_, f64>) {
-        let columns = columns_of(&self.values, index);
-        self.vectors.get_mut(.., columns.clone()).copy_from(parts.subcols(0, columns.len()));
-    }
-
-    /// Returns `count`, or one more if cutting there would split a conjugate pair.
-    pub fn whole_pairs(&self, count: usize) -> usize {
-        let count = count.min(self.values.len());
-        count + usize::from(self.values[..count].last().is_some_and(|last| last.im > 0.0))
-    }
-
     pub fn keep_leading(&mut self, count: usize) {
-        let count = self.whole_pairs(count);
+        let count = whole_pairs(&self.values, count);
         self.values.truncate(count);
         self.vectors.truncate(self.vectors.nrows(), count);
     }
+}
+
+/// Returns eigenvalues, whose pairs must be adjacent, in the order of [`PackedEigenpairs`].
+pub fn sorted(all: &[Complex]) -> Vec<Complex> {
+    let indices = sorted_leaders(all).into_iter().flat_map(|leader| columns_of(all, leader));
+    indices.map(|index| all[index]).collect()
+}
+
+/// Returns `count`, or one more if cutting there would split a conjugate pair.
+pub fn whole_pairs(values: &[Complex], count: usize) -> usize {
+    let count = count.min(values.len());
+    count + usize::from(values[..count].last().is_some_and(|last| last.im > 0.0))
+}
+
+/// Returns the index of each real eigenvalue and of the first of each pair, by descending modulus.
+fn sorted_leaders(all: &[Complex]) -> Vec<usize> {
+    let mut leaders: Vec<usize> = (0..all.len()).filter(|&i| all[i].im >= 0.0).collect();
+    leaders.sort_by(|&a, &b| all[b].norm().total_cmp(&all[a].norm()));
+    let are_tied = |&a: &usize, &b: &usize| all[a].norm() - all[b].norm() <= TIE * all[a].norm();
+    for tied in leaders.chunk_by_mut(are_tied) {
+        tied.sort_by(|&a, &b| all[b].re.total_cmp(&all[a].re));
+    }
+    leaders
 }
 
 /// Returns all eigenpairs of a matrix, unsorted but packed as in [`PackedEigenpairs`].

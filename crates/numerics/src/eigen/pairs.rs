@@ -23,8 +23,7 @@ pub struct Eigenpairs {
 impl Eigenpairs {
     pub(super) fn measure(
         chain: &MarkovChain,
-        PackedEigenpairs { mut values, vectors }: PackedEigenpairs,
-        count: usize,
+        PackedEigenpairs { values, vectors }: PackedEigenpairs,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let shares: Vec<f64> = chain.nodes().iter().map(|nodes| nodes.recip()).collect();
@@ -52,9 +51,18 @@ impl Eigenpairs {
             };
             residuals.par_extend((first..first + block.ncols()).into_par_iter().map(residual));
         }
-        values.truncate(count);
-        residuals.truncate(count);
         Ok(Self { values, residuals, vectors, shares })
+    }
+
+    /// Keeps the first `count` pairs. The vector of a dropped conjugate is still there.
+    pub(super) fn truncated(mut self, count: usize) -> Self {
+        self.values.truncate(count);
+        self.residuals.truncate(count);
+        self
+    }
+
+    pub(super) fn into_vectors(self) -> Mat<f64> {
+        self.vectors
     }
 
     /// Returns the largest residual, which is infinite if any residual is NaN.
