@@ -1,6 +1,7 @@
 //! Keeps messages in memory up to a budget, and writes the rest to temporary files.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -48,6 +49,28 @@ impl WorkerMessageStore {
     }
 }
 
+/// Fails if the folder for temporary files lacks room for messages of about this many bytes.
+pub fn require_room(bytes: u64) -> Result<(), WorkerError> {
+    let needed = bytes.saturating_sub(MEMORY_BUDGET as u64);
+    if needed == 0 {
+        return Ok(());
+    }
+    let free = fs4::available_space(std::env::temp_dir()).map_err(no_room)?;
+    if free >= needed {
+        return Ok(());
+    }
+    let [needed, free] = [needed, free].map(|bytes| bytes as f64 / 1e9);
+    Err(no_room(format!("about {needed:.2} GB are needed, and only {free:.2} GB are free")))
+}
+
+fn no_room(cause: impl Display) -> WorkerError {
+    WorkerError::Workers(format!(
+        "cannot write temporary files in {}: {cause}; set TMPDIR (TMP on Windows) to a folder with \
+         more room",
+        std::env::temp_dir().display()
+    ))
+}
+
 struct WorkerMessageOnDisk {
     file: SpillFile,
     start: u64,
@@ -73,19 +96,20 @@ fn with_file<T>(
         Some(file) => work(file),
         none => tempfile::tempfile().and_then(|file| work(none.insert(file))),
     };
-    done.map_err(|error| {
-        let folder = std::env::temp_dir();
-        WorkerError::Workers(format!(
-            "{}: {error}; so many games need room for temporary files, in the folder that TMPDIR \
-             names (TMP on Windows)",
-            folder.display()
-        ))
-    })
+    done.map_err(no_room)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn work_that_cannot_fit_is_refused_with_both_sizes() {
+        require_room(MEMORY_BUDGET as u64 + 1000).unwrap();
+        let message = require_room(5 * 10u64.pow(17)).unwrap_err().to_string();
+        assert!(message.contains("about 499999999.93 GB are needed, and only"), "{message}");
+        assert!(message.contains("set TMPDIR"), "{message}");
+    }
 
     #[test]
     fn messages_come_back_from_memory_and_from_the_disk() {

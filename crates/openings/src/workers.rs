@@ -6,7 +6,7 @@ use moveweave_progress::Progress;
 use rayon::prelude::*;
 
 pub use crate::message::{MessageHandle, StoredWorkerMessage, WorkerError, WorkerMessage};
-use crate::spill::WorkerMessageStore;
+use crate::spill::{self, WorkerMessageStore};
 pub use crate::steps::WorkerOperation;
 
 pub struct WorkerTask {
@@ -17,6 +17,11 @@ pub struct WorkerTask {
 /// An executor of steps, which also stores their messages: local threads, or a cluster.
 pub trait Workers: Sync {
     fn put(&self, message: WorkerMessage) -> Result<MessageHandle, WorkerError>;
+
+    /// Fails if messages of about this many bytes would not fit. A cluster has no such check.
+    fn require_room(&self, _bytes: u64) -> Result<(), WorkerError> {
+        Ok(())
+    }
 
     /// Starts the tasks, and returns handles to each task's outputs. Every task also gets `common`.
     fn run(
@@ -41,6 +46,10 @@ impl ThreadWorkers {
 impl Workers for ThreadWorkers {
     fn put(&self, message: WorkerMessage) -> Result<MessageHandle, WorkerError> {
         self.store.put(message)
+    }
+
+    fn require_room(&self, bytes: u64) -> Result<(), WorkerError> {
+        spill::require_room(bytes)
     }
 
     fn run(

@@ -87,7 +87,7 @@ pub fn position_keys(kind: GameKind, moves: &[Move], fold: bool) -> Vec<Position
 impl CanonicalPosition {
     /// Returns the canonical position after a game's last move.
     pub fn after(play: GameMoves<'_>, fold: bool) -> Self {
-        PositionKeyIter::new(play, fold).last().expect("even a game without moves has its start")
+        PositionKeyIter::from_ply(play, fold, play.moves.len()).canonical()
     }
 }
 
@@ -122,6 +122,16 @@ impl<'a> PositionKeyIter<'a> {
             play.setup_black.iter().chain(play.setup_white).for_each(|&at| stones.add(board, at));
         }
         Self { position, stones, fold, moves_left: Some(play.moves) }
+    }
+
+    /// Returns an iterator that starts after `ply` moves, which the game must have.
+    #[inline]
+    pub fn from_ply(play: GameMoves<'a>, fold: bool, ply: usize) -> Self {
+        let mut positions = Self::new(play, fold);
+        let (skipped, later) = play.moves.split_at(ply);
+        skipped.iter().for_each(|&mv| positions.play(mv));
+        positions.moves_left = Some(later);
+        positions
     }
 
     #[inline(always)]

@@ -4,17 +4,26 @@ use std::collections::BTreeMap;
 use std::io;
 
 use moveweave_formats::ReadError;
+use moveweave_openings::workers::WorkerError;
 use moveweave_openings::{
     OpeningLineShard, OpeningShardBuilder, OpeningShardOptions, OpeningShardWriter,
 };
 use moveweave_rules::GameKind;
-use moveweave_store::{Fold, GameSource, GameView, ReadCounts};
+use moveweave_store::{Fold, GameSource, GameView, KeptDetail, ReadCounts};
 
-/// Returns the lines of the commonest kind of game, in temporary files if they are many.
+/// Returns the lines of the commonest kind of game, in temporary files if they are many and
+/// come from files.
 pub fn spill_lines(
     source: &GameSource,
     options: OpeningShardOptions,
 ) -> Result<(Vec<OpeningLineShard>, ReadCounts), ReadError> {
+    if let GameSource::Memory { progress, .. } = source {
+        let (games, counts) = source.load(KeptDetail::Fields)?;
+        let games = games.of_kind(games.kind());
+        let shards = OpeningLineShard::of_stored_games(&games, options, progress);
+        return Ok((shards.map_err(read_error)?, counts));
+    }
+
     let mut writers = BTreeMap::<GameKind, OpeningShardWriter>::new();
     let counts = source.fold(&OpeningLineShardFold(options), &mut |shards| {
         for (&kind, shard) in &shards {
@@ -25,7 +34,14 @@ pub fn spill_lines(
 
     let writer = counts.commonest_kind().and_then(|kind| writers.remove(&kind));
     let shards = writer.unwrap_or_default().finish();
-    Ok((shards.map_err(|failure| ReadError::Output(io::Error::other(failure)))?, counts))
+    Ok((shards.map_err(read_error)?, counts))
+}
+
+fn read_error(error: WorkerError) -> ReadError {
+    match error {
+        WorkerError::Cancelled(cancelled) => cancelled.into(),
+        other => ReadError::Output(io::Error::other(other)),
+    }
 }
 
 /// Returns the lines of each kind of game as one shard in memory.

@@ -105,6 +105,7 @@ impl Lines {
         let shards = OpeningShardWriter::of_lines(self)?;
         let mut sharded = ShardedOpeningLines::new(&workers, shards, self.kind(), self.plan());
         sharded.scoring = scored.scoring.clone();
+        sharded.require_room_for_novelties(others)?;
         let shards = LocalOpeningLineShard::all(&sharded.shards)?;
         let inputs = sharded.growth_inputs(&shards, others, options, progress)?;
         TreeGrowthHistory::of(&sharded, Cow::Borrowed(tree), inputs, others, options, progress)
@@ -119,6 +120,7 @@ impl ShardedOpeningLines<'_> {
         options: &TreeGrowthOptions,
         progress: &Progress,
     ) -> Result<(Lines, TreeGrowthHistory), WorkerError> {
+        self.require_room_for_novelties(others)?;
         let shards = LocalOpeningLineShard::all(&self.shards)?;
         let inputs = self.growth_inputs(&shards, others, options, progress)?;
         let tree = Cow::Owned(self.tree()?);
@@ -129,6 +131,14 @@ impl ShardedOpeningLines<'_> {
         lines.left_out = self.left_out();
         history.innovations.store = Some(store);
         Ok((lines, history))
+    }
+
+    /// Fails before any work is done if the search for novelties would run out of room.
+    fn require_room_for_novelties(
+        &self,
+        others: Option<&ReferenceAndInputLines>,
+    ) -> Result<(), WorkerError> {
+        self.workers.require_room(novelty_search::room_needed(self.all_input(others)))
     }
 }
 

@@ -8,7 +8,9 @@ use rayon::prelude::*;
 
 use super::OpeningNovelty;
 use super::chronology::GameChronology;
-use crate::{DiversitySampleSizes, PeriodOpenings};
+use crate::{DiversitySampleSizes, GameTimeBounds, LineId, PeriodOpenings};
+
+const READS_AT_ONCE: usize = 4096;
 
 /// One year's numbers of games and novelties, and the diversity of its openings.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -42,15 +44,23 @@ pub(super) fn years(
     diversities: &BTreeMap<u16, IntervalEstimate>,
 ) -> Vec<YearDiversity> {
     let mut sums = BTreeMap::<u16, (usize, ClusteredMean)>::new();
-    for year in chronology.placed.iter().filter_map(|&line| chronology.minutes(line).year()) {
-        sums.entry(year).or_default().0 += 1;
-    }
-    for novelty @ &OpeningNovelty { line, .. } in novelties {
-        if let Some(year) = chronology.minutes(line).year() {
-            let plies = &mut sums.entry(year).or_default().1;
-            plies.add_sum(novelty.ply(kind).into(), 1, clusters[line as usize]);
+    // Doing the scattered reads in loops of their own lets the cache misses overlap.
+    for lines in chronology.placed.chunks(READS_AT_ONCE) {
+        let minutes = Vec::from_iter(lines.iter().map(|&line| chronology.minutes(line)));
+        for year in minutes.into_iter().filter_map(GameTimeBounds::year) {
+            sums.entry(year).or_default().0 += 1;
         }
     }
+    for novelties in novelties.chunks(READS_AT_ONCE) {
+        let of_line = |line: LineId| (chronology.minutes(line), clusters[line as usize]);
+        let games = Vec::from_iter(novelties.iter().map(|novelty| of_line(novelty.line)));
+        for (novelty, (minutes, clusters)) in novelties.iter().zip(games) {
+            if let Some(year) = minutes.year() {
+                sums.entry(year).or_default().1.add_sum(novelty.ply(kind).into(), 1, clusters);
+            }
+        }
+    }
+
     let years = sums.into_iter().map(|(year, (games, plies))| YearDiversity {
         year,
         games,

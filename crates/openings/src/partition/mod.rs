@@ -7,10 +7,11 @@
 
 mod citation;
 mod shard;
+mod stored;
 
 use moveweave_numerics::tree::PrefixTree;
 use moveweave_progress::Progress;
-use moveweave_rules::GameKind;
+use moveweave_rules::{GameKind, Move};
 use moveweave_store::scores::{ScoreModelAndPlayerRanks, ScoreModelFitCounts};
 
 use crate::batch::PackedOpeningLines;
@@ -26,6 +27,8 @@ pub use shard::{OpeningLineShard, OpeningShardBuilder, OpeningShardOptions, Open
 
 /// The most parts. More lines then make larger parts, since each shard sends each part a message.
 const MOST_PARTS: usize = 512;
+/// The usual size of an encoded line without its moves.
+const BYTES_A_LINE: u64 = 20;
 
 /// Lines of one kind that are stored in shards by some workers, and analysed part by part.
 pub struct ShardedOpeningLines<'a> {
@@ -98,12 +101,19 @@ impl<'a> ShardedOpeningLines<'a> {
         self.workers.put(encode(&TreePartitioner::new(&sample, self.parts)))
     }
 
+    /// Returns about how many bytes the parts take, which are another copy of all lines.
+    fn room_for_parts(&self) -> u64 {
+        let moves: u64 = self.shards.iter().map(|shard| shard.moves).sum();
+        BYTES_A_LINE * self.lines() + size_of::<Move>() as u64 * moves
+    }
+
     /// Splits the shards into parts, and runs `step` on each. `common[0]` must be the partitioner.
     fn on_each_part(
         &self,
         step: WorkerOperation,
         common: &[MessageHandle],
     ) -> Result<Vec<MessageHandle>, WorkerError> {
+        self.workers.require_room(self.room_for_parts())?;
         let mut next_line = 0;
         let splits = self.shards.iter().map(|shard| {
             let step = WorkerOperation::Split { first_line: next_line, parts: self.parts };

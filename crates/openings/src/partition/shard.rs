@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use moveweave_rules::GameMoves;
 use moveweave_rules::go::BoardSymmetry;
 use moveweave_store::GameView;
 use moveweave_store::scores::{GamePairingAndWinner, ScoreModelFitCounts};
@@ -20,6 +21,10 @@ const FEWEST_MOVES: usize = 1 << 19;
 const MOST_MOVES: usize = 1 << 23;
 const SHARDS_A_DOUBLING: usize = 16;
 
+pub(super) fn moves_in_next_shard(earlier_moves: usize) -> usize {
+    (earlier_moves / SHARDS_A_DOUBLING).clamp(FEWEST_MOVES, MOST_MOVES)
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct OpeningShardOptions {
     pub plan: OpeningLinePlan,
@@ -30,21 +35,35 @@ pub struct OpeningShardOptions {
 /// A builder that collects the lines of consecutive games into a shard.
 #[derive(Default)]
 pub struct OpeningShardBuilder {
-    lines: PackedOpeningLines,
-    citations: GameCitationEncoder,
+    pub(super) lines: PackedOpeningLines,
+    pub(super) citations: GameCitationEncoder,
     left_out: ExcludedOpeningCounts,
     /// The counts for scoring, which include the games that are left out.
-    counts: ScoreModelFitCounts,
+    pub(super) counts: ScoreModelFitCounts,
     /// The games that were set up, which are no lines but count as earlier games of novelties.
     set_up: Option<Box<Self>>,
 }
 
 impl OpeningShardBuilder {
     pub fn add(&mut self, game: &impl GameView, options: OpeningShardOptions) {
-        let (play, pairing) = (game.play(), GamePairingAndWinner::of(game));
+        let (pairing, lines_before) = (GamePairingAndWinner::of(game), self.lines.len());
         self.counts.add(&pairing);
-        let lines_before = self.lines.len();
-        let OpeningLinePlan { fold, corner } = options.plan;
+        self.add_lines(game.play(), pairing, options.plan);
+        if options.citations {
+            if options.plan.corner.is_none() && game.play().has_setup() {
+                self.add_set_up(game, lines_before);
+            }
+            self.cite(game, lines_before);
+        }
+    }
+
+    /// Adds a game's lines, and nothing else of it.
+    pub(super) fn add_lines(
+        &mut self,
+        play: GameMoves<'_>,
+        pairing: GamePairingAndWinner,
+        OpeningLinePlan { fold, corner }: OpeningLinePlan,
+    ) {
         if let Some(corner) = corner {
             let left_out = &mut self.left_out;
             for_each_corner_line(play, corner, fold, usize::MAX, left_out, |source, line| {
@@ -63,15 +82,13 @@ impl OpeningShardBuilder {
                 None => self.lines.add(play.line(), pairing, is_swapped),
             }
         }
+    }
 
-        if options.citations {
-            if corner.is_none() && play.has_setup() {
-                self.add_set_up(game, lines_before);
-            }
-            let (file, players) = (game.file().value(), game.player_names());
-            let citation = GameCitation::new(file, game.game_index(), players, &game.facts());
-            (lines_before..self.lines.len()).for_each(|_| self.citations.add(citation));
-        }
+    /// Gives a game's citation to each line after the first `lines_before`.
+    pub(super) fn cite(&mut self, game: &impl GameView, lines_before: usize) {
+        let (file, players) = (game.file().value(), game.player_names());
+        let citation = GameCitation::new(file, game.game_index(), players, &game.facts());
+        (lines_before..self.lines.len()).for_each(|_| self.citations.add(citation));
     }
 
     fn add_set_up(&mut self, game: &impl GameView, lines_before: usize) {
@@ -103,7 +120,8 @@ impl OpeningShardBuilder {
     pub fn into_messages(self, parts: usize) -> [WorkerMessage; 3] {
         let has_swaps = self.lines.lines.iter().any(|line| line.is_swapped);
         let set_up = self.set_up.map(|set_up| set_up.into_messages(0));
-        let counts = (self.lines.len() as u64, self.left_out, has_swaps, &self.counts, set_up);
+        let sizes = [self.lines.len(), self.lines.move_count()].map(|size| size as u64);
+        let counts = (sizes, self.left_out, has_swaps, &self.counts, set_up);
         let mut summary = encode(&counts);
         summary.extend(self.lines.sample(SAMPLE_A_PART * parts).encode());
         [self.lines.encode(), self.citations.message, summary]
@@ -115,6 +133,7 @@ pub struct OpeningLineShard {
     pub(crate) lines: MessageHandle,
     pub(crate) citations: MessageHandle,
     pub(crate) count: u64,
+    pub(crate) moves: u64,
     pub(super) left_out: ExcludedOpeningCounts,
     pub(crate) has_swaps: bool,
     pub(super) sample: PackedOpeningLines,
@@ -128,12 +147,24 @@ impl OpeningLineShard {
     pub fn open([lines, citations, summary]: [MessageHandle; 3]) -> Result<Self, WorkerError> {
         let summary = summary.open()?;
         let mut summary = &*summary;
-        let (count, left_out, has_swaps, counts, set_up) = take(&mut summary)?;
+        let ([count, moves], left_out, has_swaps, counts, set_up) = take(&mut summary)?;
         let open = |messages: [WorkerMessage; 3]| Self::open(messages.map(|it| Arc::new(it) as _));
         let set_up = Option::map(set_up, open).transpose()?.map(Box::new);
         let mut sample = PackedOpeningLines::default();
         sample.append_message(summary)?;
-        Ok(Self { lines, citations, count, left_out, has_swaps, sample, counts, set_up })
+        Ok(Self { lines, citations, count, moves, left_out, has_swaps, sample, counts, set_up })
+    }
+
+    pub(super) fn spill_set_up_games(
+        &mut self,
+        to: &WorkerMessageStore,
+    ) -> Result<(), WorkerError> {
+        if let Some(set_up) = &mut self.set_up {
+            for handle in [&mut set_up.lines, &mut set_up.citations] {
+                *handle = to.put(handle.open()?.into_owned())?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -178,8 +209,7 @@ impl OpeningShardWriter {
     }
 
     fn close_if_full(&mut self) -> Result<(), WorkerError> {
-        let enough = (self.earlier_moves / SHARDS_A_DOUBLING).clamp(FEWEST_MOVES, MOST_MOVES);
-        if self.builder.move_count() < enough {
+        if self.builder.move_count() < moves_in_next_shard(self.earlier_moves) {
             return Ok(());
         }
         // The last shard takes the counts of all shards, so that each player is in memory once.
@@ -194,11 +224,7 @@ impl OpeningShardWriter {
         let [lines, citations, summary] = std::mem::take(&mut self.builder).into_messages(1);
         let handles = [self.spill.put(lines)?, self.spill.put(citations)?, Arc::new(summary)];
         let mut shard = OpeningLineShard::open(handles)?;
-        if let Some(set_up) = &mut shard.set_up {
-            for handle in [&mut set_up.lines, &mut set_up.citations] {
-                *handle = self.spill.put(handle.open()?.into_owned())?;
-            }
-        }
+        shard.spill_set_up_games(&self.spill)?;
         self.shards.push(shard);
         Ok(())
     }

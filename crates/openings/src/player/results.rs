@@ -9,7 +9,7 @@ use moveweave_store::{GameId, Selection};
 use crate::{LineId, Lines};
 
 /// The prior for a gain: most openings hardly change a player's score, and a few change it a lot.
-/// `docs/methods.md` says how well this prior predicts other games.
+/// `docs/methods/review.md` says how well this prior predicts other games.
 const SHRINKAGE: ShrinkagePrior =
     ShrinkagePrior { usual_weight: 400.0, rare_weight: 10.0, rare_share: 0.02 };
 /// The number of coin tosses that are added to a player's games to steady the estimated variance.

@@ -6,6 +6,7 @@
 
 pub mod measure;
 mod novelty_bucket;
+pub mod novelty_messages;
 pub mod novelty_shard;
 pub mod partitioner;
 pub mod sort;
@@ -32,12 +33,13 @@ pub enum WorkerOperation {
     /// Sorts a part, given its lines from each shard.
     Sort,
     /// Turns a shard's search states and lines into queries for each bucket, and a pending state.
-    Ask { replay: NoveltyReplayOptions, window: u16, buckets: usize },
+    Ask { replay: NoveltyReplayOptions, buckets: usize },
     /// Builds a Bloom filter of a bucket's positions, given its queries from each shard.
     Filter,
     /// Turns a shard's search states and lines into visits for each bucket. All filters are common.
     Replay { replay: NoveltyReplayOptions, buckets: usize },
     /// Turns a bucket's queries, and then its visits, from each shard into answers for each shard.
+    /// The times of all shards' lines are common.
     Answer { shards: usize },
     /// Turns a shard's pending state and answers into new states and the number of plies left.
     Settle,
@@ -51,7 +53,7 @@ impl WorkerOperation {
             Self::Sort => "sort",
             Self::Ask { .. } => "ask",
             Self::Filter => "filter",
-            Self::Replay { .. } => "sight",
+            Self::Replay { .. } => "replay",
             Self::Answer { .. } => "answer",
             Self::Settle => "settle",
         }
@@ -101,10 +103,10 @@ impl WorkerOperation {
             Self::Sort => {
                 vec![encode(&SortedTreePartition::of(&PackedOpeningLines::open(inputs)?))]
             }
-            Self::Ask { replay, window, buckets } => {
+            Self::Ask { replay, buckets } => {
                 let states = decode(&inputs[0].open()?)?;
                 let lines = PackedOpeningLines::open(&inputs[1..])?;
-                novelty_shard::ask(states, &lines, replay, window, buckets)
+                novelty_shard::ask(states, &lines, replay, buckets)
             }
             Self::Filter => vec![novelty_bucket::filter(inputs)?],
             Self::Replay { replay, .. } => {
@@ -113,7 +115,7 @@ impl WorkerOperation {
                 novelty_shard::replay_lines(&states, &lines, replay, common)
             }
             Self::Answer { shards } => {
-                novelty_bucket::answer(&inputs[..shards], &inputs[shards..])?
+                novelty_bucket::answer(common, &inputs[..shards], &inputs[shards..])?
             }
             Self::Settle => novelty_shard::settle(decode(&inputs[0].open()?)?, &inputs[1..])?,
         })

@@ -4,6 +4,9 @@
 use foldhash::HashMap;
 use moveweave_numerics::prefetch;
 
+use super::novelty_messages::{
+    DatedPositionVisit, LineTime, read_positions, read_visits, write_answers,
+};
 use crate::PositionVisitCounts;
 use crate::message::{MessageHandle, WorkerError, WorkerMessage};
 use crate::novelty::UNDATED_RANK;
@@ -13,49 +16,6 @@ const FILTER_BITS_A_QUERY: usize = 10;
 /// The number of groups into which a bucket's queries are split, so that each fits the cache.
 const GROUPS: usize = 128;
 const BUFFERED_VISITS: usize = 8192;
-
-/// A line's first visit to a position, with the line's time. A query is the asking line's visit.
-#[derive(Clone, Copy)]
-pub struct DatedPositionVisit {
-    /// The position's key, mixed so that its bits are uniform.
-    pub position: u64,
-    /// The line's rank in time.
-    pub rank: u32,
-    /// The first minute in which the line's game can have been played.
-    pub first_minute: u32,
-}
-
-impl DatedPositionVisit {
-    #[inline]
-    pub fn write(self, message: &mut WorkerMessage) {
-        let times = u128::from(self.first_minute) << 32 | u128::from(self.rank);
-        message.extend_from_slice(&(times << 64 | u128::from(self.position)).to_le_bytes());
-    }
-
-    fn all(message: &[u8]) -> impl ExactSizeIterator<Item = Self> {
-        message.as_chunks().0.iter().map(|&bytes| {
-            let bits = u128::from_le_bytes(bytes);
-            Self {
-                position: bits as u64,
-                rank: (bits >> 64) as u32,
-                first_minute: (bits >> 96) as u32,
-            }
-        })
-    }
-}
-
-/// Decodes a message of answers, which has the visits to each queried position.
-pub fn read_answers(message: &[u8]) -> impl Iterator<Item = PositionVisitCounts> {
-    message.as_chunks().0.as_chunks().0.iter().map(|words: &[[u8; 4]; 3]| {
-        let [earlier, later, first_minute] = words.map(u32::from_le_bytes);
-        PositionVisitCounts { earlier, later, first_minute }
-    })
-}
-
-fn write_answers(answers: impl Iterator<Item = PositionVisitCounts>) -> WorkerMessage {
-    let words = answers.map(|it| [it.earlier, it.later, it.first_minute].map(u32::to_le_bytes));
-    Vec::from_iter(words).into_flattened().into_flattened()
-}
 
 /// Returns a position's bucket, which its top 16 bits choose. The next 32 bits choose its group and
 /// a word of the bucket's filter, and the lowest 18 bits choose three bits of that word.
@@ -103,7 +63,7 @@ impl<'a> BloomFilters<'a> {
 pub fn filter(queries: &[MessageHandle]) -> Result<WorkerMessage, WorkerError> {
     let mut positions = Vec::new();
     for of_shard in queries {
-        positions.extend(DatedPositionVisit::all(&of_shard.open()?).map(|query| query.position));
+        positions.extend(read_positions(&of_shard.open()?).map(|(position, _)| position));
     }
     let mut words = vec![0u64; positions.len() * FILTER_BITS_A_QUERY / 64 + 1];
     let length = words.len();
@@ -114,25 +74,28 @@ pub fn filter(queries: &[MessageHandle]) -> Result<WorkerMessage, WorkerError> {
 }
 
 /// Returns a message for each shard, with the answers to the shard's queries in their order.
+/// Every argument has one message for each shard. A query counts as a visit too.
 pub fn answer(
+    times: &[&[u8]],
     queries: &[MessageHandle],
     visits: &[MessageHandle],
 ) -> Result<Vec<WorkerMessage>, WorkerError> {
     let mut asked = vec![Vec::new(); GROUPS];
-    let mut indices = 0..;
+    let mut total = 0;
     let mut counts = Vec::new();
-    for of_shard in queries {
-        let of_shard = of_shard.open()?;
-        counts.push(DatedPositionVisit::all(&of_shard).len());
-        for (visit, index) in DatedPositionVisit::all(&of_shard).zip(&mut indices) {
-            asked[index_in_bucket(visit.position, GROUPS)]
-                .push(NumberedNoveltyQuery { visit, index });
+    for (of_shard, times) in queries.iter().zip(times) {
+        let before = total;
+        for visit in read_visits(&of_shard.open()?, times) {
+            let query = NumberedNoveltyQuery { visit, index: total };
+            asked[index_in_bucket(visit.position, GROUPS)].push(query);
+            total += 1;
         }
+        counts.push((total - before) as usize);
     }
 
     let mut groups: Vec<_> = asked.into_iter().map(NoveltyQueryCounters::new).collect();
-    for of_shard in visits {
-        for visit in DatedPositionVisit::all(&of_shard.open()?) {
+    for (of_shard, times) in visits.iter().zip(times) {
+        for visit in read_visits(&of_shard.open()?, times) {
             groups[index_in_bucket(visit.position, GROUPS)].add(visit);
         }
     }
@@ -175,26 +138,43 @@ struct PositionNoveltyQueries {
     first_minutes: [u32; 2],
 }
 
+impl PositionNoveltyQueries {
+    #[inline]
+    fn add_to_totals(&mut self, LineTime { rank, first_minute }: LineTime) {
+        self.visits += u32::from(rank != UNDATED_RANK);
+        let [least, next] = self.first_minutes;
+        self.first_minutes = [least.min(first_minute), next.min(least.max(first_minute))];
+    }
+}
+
 impl NoveltyQueryCounters {
     fn new(mut queries: Vec<NumberedNoveltyQuery>) -> Self {
         queries.sort_unstable_by_key(|it| {
-            u128::from(it.visit.position) << 32 | u128::from(it.visit.rank)
+            u128::from(it.visit.position) << 32 | u128::from(it.visit.time.rank)
         });
         let mut positions = HashMap::default();
         positions.reserve(queries.len());
-        let mut end = 0;
+        let mut gaps = Vec::with_capacity(queries.len());
         for about_one in queries.chunk_by(|a, b| a.visit.position == b.visit.position) {
-            let DatedPositionVisit { position, rank: last_rank, .. } =
-                about_one[about_one.len() - 1].visit;
-            let first = end;
-            end += about_one.len() as u32;
-            let first_minutes = [u32::MAX; 2];
-            let asked = PositionNoveltyQueries { first, end, last_rank, visits: 0, first_minutes };
+            let DatedPositionVisit { position, time } = about_one[about_one.len() - 1].visit;
+            let mut asked = PositionNoveltyQueries {
+                first: gaps.len() as u32,
+                end: (gaps.len() + about_one.len()) as u32,
+                last_rank: time.rank,
+                visits: 0,
+                first_minutes: [u32::MAX; 2],
+            };
+            // A line that returns to a position asks again, but has visited only once.
+            for of_line in about_one.chunk_by(|a, b| a.visit.time.rank == b.visit.time.rank) {
+                gaps.push(u32::from(asked.visits > 0));
+                gaps.resize(gaps.len() + of_line.len() - 1, 0);
+                asked.add_to_totals(of_line[0].visit.time);
+            }
             positions.insert(position, asked);
         }
-        let (ranks, askers) =
-            queries.iter().map(|it| (it.visit.rank, (it.index, it.visit.first_minute))).unzip();
-        Self { positions, ranks, askers, gaps: vec![0; queries.len()], uncounted: Vec::new() }
+        let times = queries.iter().map(|query| (query.index, query.visit.time));
+        let (ranks, askers) = times.map(|(index, it)| (it.rank, (index, it.first_minute))).unzip();
+        Self { positions, ranks, askers, gaps, uncounted: Vec::new() }
     }
 
     #[inline]
@@ -206,15 +186,13 @@ impl NoveltyQueryCounters {
     }
 
     fn count(&mut self) {
-        for DatedPositionVisit { position, rank, first_minute } in self.uncounted.drain(..) {
+        for DatedPositionVisit { position, time } in self.uncounted.drain(..) {
             let Some(asked) = self.positions.get_mut(&position) else { continue };
-            asked.visits += u32::from(rank != UNDATED_RANK);
-            let [least, next] = asked.first_minutes;
-            asked.first_minutes = [least.min(first_minute), next.min(least.max(first_minute))];
-            if rank < asked.last_rank {
+            asked.add_to_totals(time);
+            if time.rank < asked.last_rank {
                 let first = asked.first as usize;
                 let askers = &self.ranks[first..asked.end as usize];
-                self.gaps[first + askers.partition_point(|&asker| asker <= rank)] += 1;
+                self.gaps[first + askers.partition_point(|&asker| asker <= time.rank)] += 1;
             }
         }
     }
@@ -239,42 +217,59 @@ impl NoveltyQueryCounters {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
+    use moveweave_numerics::random::mix;
+
+    use super::super::novelty_messages::{VisitWriter, read_answers, write_times};
     use super::*;
 
     #[test]
     fn answers_count_the_visits_before_and_after_each_query() {
-        use moveweave_numerics::random::mix;
-
+        const SHARDS: u32 = 3;
         // One position has more visits than are buffered at a time.
-        let lines = 0..3 * BUFFERED_VISITS as u32;
-        let visits_of = |rank| {
-            let first_minute = (mix(u64::from(rank)) % 9000) as u32;
-            [0, 1 + u64::from(rank) % 500].map(|at| DatedPositionVisit {
-                position: mix(at),
-                rank,
-                first_minute,
-            })
-        };
-        let visits = Vec::from_iter(lines.rev().flat_map(visits_of));
-        let queries = Vec::from_iter(visits.iter().copied().step_by(97));
-        let in_shards = |all: &[DatedPositionVisit]| {
-            Vec::from_iter(all.chunks(all.len().div_ceil(3)).map(|of_shard| -> MessageHandle {
-                let mut message = WorkerMessage::new();
-                of_shard.iter().for_each(|visit| visit.write(&mut message));
-                std::sync::Arc::new(message)
-            }))
+        let lines = BUFFERED_VISITS as u32;
+        let time_of = |shard, line| {
+            let rank = (lines - 1 - line) * SHARDS + shard;
+            LineTime { rank, first_minute: (mix(u64::from(rank)) % 9000) as u32 }
         };
 
-        let answers = answer(&in_shards(&queries), &in_shards(&visits)).unwrap().concat();
-        let naive = queries.iter().map(|own| {
-            let others =
-                visits.iter().filter(|it| it.position == own.position && it.rank != own.rank);
-            PositionVisitCounts {
-                earlier: others.clone().filter(|other| other.rank < own.rank).count() as u32,
-                later: others.clone().filter(|other| other.rank > own.rank).count() as u32,
-                first_minute: others.map(|other| other.first_minute).min().unwrap(),
+        let (mut all, mut asked) = (Vec::new(), Vec::new());
+        let (mut times, mut queries, mut visits) = (Vec::new(), Vec::new(), Vec::new());
+        for shard in 0..SHARDS {
+            let (mut own_queries, mut own_visits) = <(VisitWriter, VisitWriter)>::default();
+            for line in 0..lines {
+                let time = time_of(shard, line);
+                for position in [0, 1 + u64::from(time.rank) % 5000].map(mix) {
+                    all.push((position, time));
+                    // Some lines ask about a position twice.
+                    let repeats = [97, 194].iter().filter(|&&step| line % step == 0).count();
+                    asked.extend(std::iter::repeat_n((position, time), repeats));
+                    (0..repeats).for_each(|_| own_queries.push(position, line));
+                    if repeats == 0 {
+                        own_visits.push(position, line);
+                    }
+                }
             }
-        });
-        assert_eq!(Vec::from_iter(read_answers(&answers)), Vec::from_iter(naive));
+            times.push(write_times((0..lines).map(|line| time_of(shard, line))));
+            queries.push(Arc::new(own_queries.message) as MessageHandle);
+            visits.push(Arc::new(own_visits.message) as MessageHandle);
+        }
+
+        let times = Vec::from_iter(times.iter().map(Vec::as_slice));
+        let answers = answer(&times, &queries, &visits).unwrap().concat();
+        let naive = Vec::from_iter(asked.iter().map(|&(position, own)| {
+            let others = all.iter().filter(|it| it.0 == position && it.1 != own).map(|it| it.1);
+            match others.clone().filter(|other| other.rank < own.rank).count() as u32 {
+                0 => PositionVisitCounts {
+                    earlier: 0,
+                    later: others.clone().count() as u32,
+                    first_minute: others.map(|other| other.first_minute).min().unwrap(),
+                },
+                earlier => PositionVisitCounts { earlier, ..PositionVisitCounts::NONE },
+            }
+        }));
+        assert!(naive.iter().filter(|answer| answer.earlier == 0).count() > 20);
+        assert_eq!(Vec::from_iter(read_answers(&answers)), naive);
     }
 }

@@ -1,10 +1,13 @@
 //! The novelty search's steps on a shard, which keeps the state of the search for each line.
 
+use std::ops::RangeInclusive;
+
 use moveweave_numerics::random::mix;
 use moveweave_rules::{Game, GameKind, GameMoves, Move, PositionKeyIter};
 use serde::{Deserialize, Serialize};
 
-use super::novelty_bucket::{BloomFilters, DatedPositionVisit, bucket_of, read_answers};
+use super::novelty_bucket::{BloomFilters, bucket_of};
+use super::novelty_messages::{VisitWriter, read_answers};
 use crate::batch::PackedOpeningLines;
 use crate::message::{MessageHandle, WorkerError, WorkerMessage, encode};
 use crate::{DatedNovelty, GameTimeBounds, PositionVisitCounts, find_novelty};
@@ -45,9 +48,20 @@ pub struct NoveltyReplayOptions {
     pub(crate) fold: bool,
     /// The number of plies within which novelties are sought.
     pub(crate) depth: u16,
+    /// The most plies of an open line that this round searches.
+    pub(crate) window: u16,
 }
 
 impl NoveltyReplayOptions {
+    /// Returns the plies of the positions that a line of this length asks about, if it is open.
+    #[inline]
+    fn queried(self, state: &GameNoveltySearchState, plies: usize) -> Option<RangeInclusive<u16>> {
+        let (Some(_), NoveltySearchStatus::Open(known)) = (state.rank, state.status) else {
+            return None;
+        };
+        Some(known..=(plies as u16).min(self.depth).min(known.saturating_add(self.window)))
+    }
+
     #[inline]
     fn line(self, moves: &[Move], is_swapped: bool) -> GameMoves<'_> {
         let usual = GameMoves::from_start(self.kind, moves);
@@ -55,48 +69,45 @@ impl NoveltyReplayOptions {
         GameMoves { first_player, ..usual }
     }
 
-    /// Returns the hashes of a game's positions, starting with the position before the first move.
+    /// Returns the hashes of a game's positions, starting with the position after `first` moves.
     #[inline]
-    fn positions(self, play: GameMoves<'_>) -> impl Iterator<Item = u64> {
+    fn positions(self, play: GameMoves<'_>, first: usize) -> impl Iterator<Item = u64> {
         // A folded key is the least of eight, so it needs mixing to be uniform.
-        PositionKeyIter::new(play, self.fold).map(|position| mix(position.key.0))
+        PositionKeyIter::from_ply(play, self.fold, first).map(|position| mix(position.key.0))
     }
 }
 
-/// Returns each bucket's queries for the next `window` plies of the open lines, and then the
-/// shard's [`PendingNoveltyQueries`].
+/// Returns each bucket's queries for the next plies of the open lines, and then the shard's
+/// [`PendingNoveltyQueries`].
 pub fn ask(
     mut states: Vec<GameNoveltySearchState>,
     lines: &PackedOpeningLines,
     replay: NoveltyReplayOptions,
-    window: u16,
     buckets: usize,
 ) -> Vec<WorkerMessage> {
-    let mut messages = vec![WorkerMessage::new(); buckets];
+    let mut queries = vec![VisitWriter::default(); buckets];
     let mut routes = Vec::new();
-    for (state, (line, moves)) in states.iter_mut().zip(lines.iter()) {
-        let (Some(rank), NoveltySearchStatus::Open(known)) = (state.rank, state.status) else {
-            continue;
-        };
-        let first_minute = state.minutes.first;
-        let unknown = (moves.len() as u16).min(replay.depth) - known;
-        let plies = unknown.min(window);
-        state.status = NoveltySearchStatus::Asked { known, plies, left: unknown - plies };
+    for (index, (state, (line, moves))) in (0..).zip(states.iter_mut().zip(lines.iter())) {
+        let Some(queried) = replay.queried(state, moves.len()) else { continue };
+        let (known, last) = queried.into_inner();
+        let left = (moves.len() as u16).min(replay.depth) - last;
+        state.status = NoveltySearchStatus::Asked { known, plies: last - known, left };
 
-        let play = replay.line(&moves[..usize::from(known + plies)], line.is_swapped);
-        for position in replay.positions(play).skip(known.into()) {
+        let play = replay.line(&moves[..last.into()], line.is_swapped);
+        for position in replay.positions(play, known.into()) {
             let bucket = bucket_of(position, buckets);
-            DatedPositionVisit { position, rank, first_minute }.write(&mut messages[bucket]);
+            queries[bucket].push(position, index);
             routes.push(bucket as u32);
         }
     }
-    messages.push(encode(&PendingNoveltyQueries { states, routes }));
-    messages
+    let pending = encode(&PendingNoveltyQueries { states, routes });
+    queries.into_iter().map(|writer| writer.message).chain([pending]).collect()
 }
 
 /// Replays every line, and returns one message for each bucket, which is a range of position
 /// hashes. A message lists each line's first visit to the positions that the bucket's Bloom filter
-/// lets through. The novelty search spends nearly all its time here.
+/// lets through, except for those that the line asks about. `states` must be those before [`ask`].
+/// The novelty search spends most of its time here.
 pub fn replay_lines(
     states: &[GameNoveltySearchState],
     lines: &PackedOpeningLines,
@@ -105,34 +116,42 @@ pub fn replay_lines(
 ) -> Vec<WorkerMessage> {
     let buckets = filters.len();
     let filters = BloomFilters::new(filters);
-    let mut messages = vec![WorkerMessage::new(); buckets];
+    let mut visits = vec![VisitWriter::default(); buckets];
     let mut positions = Vec::new();
     let mut sent = Vec::new();
-    for (state, (line, moves)) in states.iter().zip(lines.iter()) {
-        let Some(rank) = state.rank else { continue };
-        positions.clear();
-        let set_up = line.set_up_game(moves);
-        let play = set_up.as_ref().map_or(replay.line(moves, line.is_swapped), Game::play);
-        for position in replay.positions(play) {
-            filters.prefetch(position);
-            positions.push(position);
+    for (index, (state, (line, moves))) in (0..).zip(states.iter().zip(lines.iter())) {
+        if state.rank.is_none() {
+            continue;
         }
-
+        positions.clear();
         sent.clear();
         // `marks` has a bit set for each sent position, which mostly saves searching `sent`.
         let mut marks = 0u128;
-        for &position in positions.iter().filter(|&&position| filters.may_have(position)) {
-            let mark = 1 << (position >> 20 & 127);
-            if marks & mark == 0 || !sent.contains(&position) {
-                marks |= mark;
+        let mark_of = |position: u64| 1 << (position >> 20 & 127);
+
+        let queried = replay.queried(state, moves.len());
+        let queried = queried.map_or(0..0, |it| (*it.start()).into()..usize::from(*it.end()) + 1);
+        let set_up = line.set_up_game(moves);
+        let play = set_up.as_ref().map_or(replay.line(moves, line.is_swapped), Game::play);
+        for (ply, position) in replay.positions(play, 0).enumerate() {
+            if queried.contains(&ply) {
+                marks |= mark_of(position);
                 sent.push(position);
-                let visit =
-                    DatedPositionVisit { position, rank, first_minute: state.minutes.first };
-                visit.write(&mut messages[bucket_of(position, buckets)]);
+            } else {
+                filters.prefetch(position);
+                positions.push(position);
+            }
+        }
+
+        for &position in positions.iter().filter(|&&position| filters.may_have(position)) {
+            if marks & mark_of(position) == 0 || !sent.contains(&position) {
+                marks |= mark_of(position);
+                sent.push(position);
+                visits[bucket_of(position, buckets)].push(position, index);
             }
         }
     }
-    messages
+    visits.into_iter().map(|writer| writer.message).collect()
 }
 
 /// Applies the answers, and returns the new states and the number of plies left to search.
