@@ -7,7 +7,7 @@ use rand::seq::{SliceRandom, index};
 use rayon::prelude::*;
 
 use super::clusters::RowCluster;
-use super::shuffle::shuffled_group_a;
+use super::shuffle::ClusterShuffler;
 use super::table::{GameLinkTable, NodeDistances, TwoGroupLinkCounts};
 use super::{ComparedGameGroup, GroupAOrB, NullSamplingMethod};
 use crate::Node;
@@ -50,9 +50,7 @@ pub fn within_group(
 
 /// Returns r for each of several random splits of both groups' games.
 pub fn shuffled(table: &GameLinkTable, games: &[RowCluster], seed: u64) -> Vec<NodeDistances> {
-    let draws = (0..DRAWS).map(|draw| {
-        let group_a = shuffled_group_a(games, &mut generator(seed, draw));
-        table.r(&table.split(&group_a))
-    });
-    draws.collect()
+    let shuffler = ClusterShuffler::new(games);
+    let draws = (0..DRAWS).into_par_iter();
+    draws.map(|draw| table.r(&table.split(&shuffler.group_a(&mut generator(seed, draw))))).collect()
 }

@@ -6,6 +6,7 @@
 mod baseline;
 mod clusters;
 mod comparison;
+mod divergence;
 mod shuffle;
 mod table;
 
@@ -19,6 +20,7 @@ use moveweave_progress::Progress;
 use moveweave_store::Selection;
 use rand::seq::SliceRandom;
 
+use self::divergence::{RowsByLink, bit_of};
 use self::shuffle::permutation_test;
 use self::table::{GameLinkTable, NodeDistances};
 use crate::{
@@ -52,7 +54,9 @@ pub fn compare(
     // The table has the games of group A first, and then those of group B.
     let table = GameLinkTable::new(selection, &samples, &top, progress)?;
     let observed = table.split(&Vec::from_iter(0..size));
-    let divergence = table.divergence(&observed);
+    let links = RowsByLink::new(&table);
+    let as_observed = Vec::from_iter((0..2 * size).map(|row| u64::from(row < size) * bit_of(0)));
+    let [divergence, ..] = links.divergences(&as_observed);
     if divergence.is_nan() {
         return Ok(None);
     }
@@ -63,7 +67,7 @@ pub fn compare(
     let has_players = player_counts.iter().all(|&count| count >= FEWEST_PLAYERS);
 
     let test = |clusters, salt| {
-        permutation_test(&table, divergence, clusters, permutations, seed ^ salt, progress)
+        permutation_test(&links, divergence, clusters, permutations, seed ^ salt, progress)
     };
     let by_games = test(&games, GAMES_SALT)?;
     let by_players = if has_players { Some(test(&players, PLAYERS_SALT)?) } else { None };

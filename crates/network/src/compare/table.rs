@@ -1,5 +1,7 @@
 //! Traces each game's links once, so that counting any split of the games takes only additions.
 
+use std::ops::Range;
+
 use moveweave_progress::{Cancelled, Progress};
 use moveweave_store::Selection;
 use rayon::prelude::*;
@@ -21,7 +23,7 @@ pub struct GameLinkTable {
     /// The offset of each compared node's links in `targets`, followed by the total length.
     starts: Vec<usize>,
     /// The count of each link in all rows.
-    total: Vec<u32>,
+    pub total: Vec<u32>,
 }
 
 /// The count of each link of a [`GameLinkTable`] in each of two groups.
@@ -41,25 +43,34 @@ impl GameLinkTable {
         top: &[Node],
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
-        let games = trace_games(selection, groups, top, progress)?;
+        Ok(Self::of_traced_games(top.len(), trace_games(selection, groups, top, progress)?))
+    }
 
-        let mut table = Self::without_rows(top, &games);
+    /// Returns the table of games that are given as the source's rank and the target of each link.
+    #[cfg(test)]
+    pub fn of_links(nodes: usize, games: &[Vec<(u32, Node)>]) -> Self {
+        let link = |&(source_rank, target): &_| LinkFromComparedNode { source_rank, target };
+        Self::of_traced_games(nodes, games.iter().map(|it| it.iter().map(link).collect()).collect())
+    }
+
+    fn of_traced_games(nodes: usize, games: Vec<TracedGame>) -> Self {
+        let mut table = Self::without_rows(nodes, &games);
         let to_row = |game: TracedGame| game.into_iter().map(|link| table.index_of(link)).collect();
         table.rows = games.into_par_iter().map(to_row).collect();
         table.total = table.count(&Vec::from_iter(0..table.rows.len()));
-        Ok(table)
+        table
     }
 
     /// Returns a table that has an index for each link of these games, but no rows yet.
-    fn without_rows(top: &[Node], games: &[TracedGame]) -> Self {
+    fn without_rows(nodes: usize, games: &[TracedGame]) -> Self {
         let mut all: Vec<_> = games.iter().flatten().copied().collect();
-        all.par_sort_unstable();
+        all.par_sort_unstable_by_key(|it| u64::from(it.source_rank) << 32 | u64::from(it.target));
         let runs = all.chunk_by(|a, b| a == b);
         let mut repeated = runs.filter(|run| run.len() > 1).map(|run| run[0]).peekable();
 
         let mut targets = Vec::new();
         let mut starts = vec![0];
-        for rank in 0..top.len() as u32 {
+        for rank in 0..nodes as u32 {
             targets.push(None);
             while let Some(link) = repeated.next_if(|link| link.source_rank == rank) {
                 targets.push(Some(link.target));
@@ -100,31 +111,17 @@ impl GameLinkTable {
         &'a self,
         counts: &'a TwoGroupLinkCounts,
     ) -> impl Iterator<Item = TwoGroupOutLinkCounts<'a>> {
-        let ranges = self.starts.iter().zip(&self.starts[1..]);
-        ranges.map(|(&start, &end)| TwoGroupOutLinkCounts {
-            a: &counts.a[start..end],
-            b: &counts.b[start..end],
-        })
+        self.links_by_node()
+            .map(|links| TwoGroupOutLinkCounts { a: &counts.a[links.clone()], b: &counts.b[links] })
+    }
+
+    /// Returns the indices of each compared node's links. The first stands for all single links.
+    pub fn links_by_node(&self) -> impl Iterator<Item = Range<usize>> {
+        self.starts.iter().zip(&self.starts[1..]).map(|(&start, &end)| start..end)
     }
 
     pub fn r(&self, counts: &TwoGroupLinkCounts) -> NodeDistances {
         self.by_node(counts).map(|node| node.r()).collect()
-    }
-
-    /// Returns the Jensen-Shannon divergence in bits, averaged over the nodes with links in both
-    /// groups. The result is NaN if there is no such node.
-    pub fn divergence(&self, counts: &TwoGroupLinkCounts) -> f64 {
-        let mut sum = 0.0;
-        let mut weight = 0.0;
-        for node in self.by_node(counts) {
-            let in_a = sum_of(node.a);
-            let in_b = sum_of(node.b);
-            if in_a > 0.0 && in_b > 0.0 {
-                sum += (in_a + in_b) * node.divergence(in_a, in_b);
-                weight += in_a + in_b;
-            }
-        }
-        sum / weight
     }
 }
 
@@ -146,19 +143,6 @@ impl TwoGroupOutLinkCounts<'_> {
         let unmatched: u32 = self.repeated().map(|(a, b)| a.abs_diff(b)).sum();
         (in_a > 0.0).then(|| f64::from(single + unmatched) / in_a)
     }
-
-    /// Returns the Jensen-Shannon divergence: 1 bit, less a term for each link in both groups.
-    fn divergence(&self, in_a: f64, in_b: f64) -> f64 {
-        let mut overlap = 0.0;
-        for (a, b) in self.repeated() {
-            if a > 0 && b > 0 {
-                let p = f64::from(a) / in_a;
-                let q = f64::from(b) / in_b;
-                overlap += p * (1.0 + q / p).log2() + q * (1.0 + p / q).log2();
-            }
-        }
-        1.0 - overlap / 2.0
-    }
 }
 
 fn sum_of(counts: &[u32]) -> f64 {
@@ -168,7 +152,7 @@ fn sum_of(counts: &[u32]) -> f64 {
 /// A game's links from compared nodes, before they have been numbered.
 type TracedGame = Vec<LinkFromComparedNode>;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct LinkFromComparedNode {
     /// The index of the source among the compared nodes.
     source_rank: u32,
