@@ -1,4 +1,4 @@
-//! A local, read-only web page for browsing games. `docs/explorer-routes.md` describes its routes.
+//! A local, read-only web page for browsing games. The manual describes its routes.
 //!
 //! Start at [`Explorer::new`], which does no slow work: `tasks` makes each part on first use.
 //! `server` checks each request and hands it to `routes`, which only read parameters and shape

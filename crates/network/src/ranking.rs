@@ -113,8 +113,13 @@ impl LinkMatrices {
 
 /// Returns the nodes by falling value. Values that differ only by rounding are ordered by node.
 pub fn places(values: &[f64]) -> Vec<Node> {
-    let mut nodes: Vec<Node> = (0..values.len() as Node).collect();
-    nodes.sort_by(|&a, &b| (values[b as usize] as f32).total_cmp(&(values[a as usize] as f32)));
+    // Most nodes of a large catalogue were never played, and tie for the last place.
+    let rounded = Vec::from_iter(values.iter().map(|&value| value as f32));
+    let least = rounded.iter().copied().min_by(f32::total_cmp).unwrap_or(0.0);
+    let (last, mut nodes): (Vec<Node>, Vec<Node>) = (0..values.len() as Node)
+        .partition(|&node| rounded[node as usize].total_cmp(&least).is_eq());
+    nodes.sort_by(|&a, &b| rounded[b as usize].total_cmp(&rounded[a as usize]));
+    nodes.extend(last);
     nodes
 }
 

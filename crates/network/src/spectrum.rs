@@ -13,7 +13,7 @@ use crate::{LinkMatrices, Node, RandomSurferTrap, SurferSettings, falling};
 
 const ZERO: Complex = Complex::new(0.0, 0.0);
 /// The squared modulus below which an eigenvector's component is only rounding error.
-const LEAST_SQUARE: f64 = 1e-24;
+const LEAST_SQUARE: f32 = 1e-24;
 /// The largest modulus of an eigenvalue that counts as 0.
 const ZERO_MODULUS: f64 = 1e-6;
 
@@ -94,7 +94,7 @@ impl LinkMatrices {
     fn largest_components(&self, vector: &[Complex], most: usize) -> Vec<(Node, Complex)> {
         // The most linked nodes come first, and give a threshold that few other nodes reach.
         let busiest = self.nodes.len().min(most.saturating_mul(20));
-        let mut squares: Vec<f64> = vector.iter().take(busiest).map(Complex::norm_sqr).collect();
+        let mut squares = Vec::from_iter(vector.iter().take(busiest).map(rounded_square));
         let mut threshold = LEAST_SQUARE;
         if most < squares.len() {
             threshold =
@@ -102,7 +102,8 @@ impl LinkMatrices {
         }
 
         let components = self.nodes.iter().copied().zip(vector.iter().copied());
-        let mut largest: Vec<_> = components.filter(|(_, x)| x.norm_sqr() >= threshold).collect();
+        let mut largest =
+            Vec::from_iter(components.filter(|(_, x)| rounded_square(x) >= threshold));
         if largest.len() > most {
             largest.select_nth_unstable_by(most, larger_first);
             // A copy, unlike truncating, gives the spare memory back.
@@ -131,7 +132,13 @@ impl LinkMatrices {
 
 /// Orders components by falling modulus, and breaks ties by node.
 fn larger_first((a_node, a): &(Node, Complex), (b_node, b): &(Node, Complex)) -> Ordering {
-    b.norm_sqr().total_cmp(&a.norm_sqr()).then(a_node.cmp(b_node))
+    rounded_square(b).total_cmp(&rounded_square(a)).then(a_node.cmp(b_node))
+}
+
+/// Returns a component's squared modulus in single precision. Many components are equal but for
+/// rounding errors, which differ between processors and should not decide their order.
+fn rounded_square(component: &Complex) -> f32 {
+    component.norm_sqr() as f32
 }
 
 impl Eigenpair {

@@ -3,7 +3,7 @@
 use moveweave_numerics::random;
 use moveweave_rules::go::PASS;
 use moveweave_rules::{AnyBoard, Game, GameKind, GameMoves, Move, MoveTacticSet, Position};
-use moveweave_store::{GameId, Selection, StoredGame};
+use moveweave_store::{GameId, MoveSurroundings, Selection, StoredGame};
 use rand::seq::SliceRandom;
 
 use crate::catalogue::NO_SLOT;
@@ -57,12 +57,36 @@ impl GameNodesAndLinks {
         selection: &Selection,
         game: GameId,
     ) {
-        let game = selection.game(game);
+        let (surroundings, game) = (selection.surroundings(game), selection.game(game));
         let sides = definition.sides(&game.facts(), game.players());
-        match &definition.labels {
-            Some(labels) => self.follow_tokens(definition, labels, game, sides),
-            None => self.follow(definition, game.play(), sides),
+        match (&definition.labels, surroundings) {
+            (Some(labels), _) => self.follow_tokens(definition, labels, game, sides),
+            (None, Some(around)) => {
+                self.follow_surroundings(definition, game.play(), around, sides)
+            }
+            (None, None) => self.follow(definition, game.play(), sides),
         }
+    }
+
+    /// Traces a Go game whose moves' surroundings are known, without a replay.
+    fn follow_surroundings(
+        &mut self,
+        definition: &NetworkDefinition,
+        play: GameMoves<'_>,
+        surroundings: &[MoveSurroundings],
+        sides: [bool; 2],
+    ) {
+        let catalogue = definition.pattern.catalogue().go();
+        let window = definition.window(play.moves.len());
+        let moves = play.moves[..window.end].iter().zip(surroundings);
+        self.nodes.clear();
+        self.nodes.extend(moves.map(
+            |(&mv, &around)| {
+                if mv == PASS { NO_SLOT } else { catalogue.slot_in(around) }
+            },
+        ));
+        catalogue.replace_slots_by_nodes(&mut self.nodes);
+        self.find_links(definition, play, sides);
     }
 
     /// Traces a sequence, in which each token links to the next. The sides take turns.

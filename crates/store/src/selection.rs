@@ -16,6 +16,7 @@ use crate::diagnostics::lacking_in;
 use crate::id_set::GameIdSet;
 use crate::scores::GameScorer;
 use crate::segment::RowSet;
+use crate::surroundings::{self, MoveSurroundings, SurroundingsByGame};
 use crate::totals::DefaultSelectionSums;
 use crate::{
     ConditionDiagnostics, GameCountsByYear, GameGrouping, GameGroupingValue, GameId, GameStore,
@@ -36,6 +37,7 @@ pub struct Selection {
     applied: Vec<Arc<AppliedConditions>>,
     /// The number of copies that were dropped before these games were drawn as a sample.
     pub(crate) dropped_repeats: u64,
+    surroundings: Option<Arc<SurroundingsByGame>>,
 }
 
 /// The sums over a selection's games that have been worked out so far.
@@ -75,6 +77,7 @@ impl From<GameStore> for Selection {
             cached: Arc::default(),
             applied: Vec::new(),
             dropped_repeats: 0,
+            surroundings: None,
         }
     }
 }
@@ -174,6 +177,20 @@ impl Selection {
     #[inline(always)]
     pub fn play(&self, id: GameId) -> GameMoves<'_> {
         self.game(id).play()
+    }
+
+    /// Returns the same games of Go, with the surroundings of their moves at four bytes a move.
+    /// Networks of the result, and of its subsets, are then counted without a replay.
+    pub fn with_surroundings(&self, progress: &Progress) -> Result<Self, Cancelled> {
+        let surroundings = Some(surroundings::replay(self, progress)?.into());
+        Ok(Self { surroundings, ..self.clone() })
+    }
+
+    /// Returns the surroundings of a game's moves, if [`Self::with_surroundings`] has kept them.
+    #[inline]
+    pub fn surroundings(&self, id: GameId) -> Option<&[MoveSurroundings]> {
+        let known = self.surroundings.as_ref()?;
+        Some(&known.values[known.ids.index_of(id)?])
     }
 
     /// Returns the subset that contains `ids`, which must be sorted.

@@ -1,6 +1,6 @@
 //! The routes under `/api/`. Each reads its parameters, and gives a typed reply.
 //!
-//! The replies' fields are public: `docs/explorer-routes.md` lists them, and `web/` reads them.
+//! The replies' fields are public: the manual lists them, and `web/` reads them.
 
 mod analysis;
 mod download;

@@ -1,4 +1,4 @@
-//! The corpus: checked games as a folder of Parquet parts. `docs/corpus.md` describes the format.
+//! The corpus: checked games as a folder of Parquet parts. The manual describes the format.
 //!
 //! Reading starts at `check_folder` and [`RowGroup`], and writing at [`CorpusImporter`].
 

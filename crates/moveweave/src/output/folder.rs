@@ -145,8 +145,9 @@ pub(super) fn fill(
     tables: TableFormat,
 ) -> io::Result<()> {
     fs::create_dir_all(folder)?;
-    contents.tables.par_iter().try_for_each(|table| write_table(table, folder, tables))?;
-    let folders = contents.folders.par_iter();
+    let own = contents.tables.par_iter().with_max_len(1);
+    own.try_for_each(|table| write_table(table, folder, tables))?;
+    let folders = contents.folders.par_iter().with_max_len(1);
     folders.try_for_each(|(name, inner)| fill(inner, &folder.join(name), tables))?;
     contents.files.par_iter().try_for_each(|(name, write)| {
         let path = folder.join(name);

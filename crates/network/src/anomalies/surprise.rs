@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use foldhash::{HashMap, HashMapExt};
 
-use crate::links::LinkBitmap;
+use crate::links::LinkHashIndex;
 use crate::{GameNodesAndLinks, Network, Node, NodeLinkTotals};
 
 /// The surprise of one link of a game, as minus log2 of its probability, split into two terms.
@@ -26,25 +26,25 @@ pub struct LinkProbabilityModel<'a> {
     links: f64,
     /// The number of nodes that some link leads to.
     targets: f64,
-    bitmap: Option<LinkBitmap<'a>>,
+    index: Option<LinkHashIndex<'a>>,
 }
 
 impl<'a> LinkProbabilityModel<'a> {
     pub fn new(network: &'a Network, totals: &'a [NodeLinkTotals]) -> Self {
         let links = network.links.total() as f64;
         let targets = totals.iter().filter(|node| node.in_links > 0).count() as f64;
-        Self { network, totals, links, targets, bitmap: None }
+        Self { network, totals, links, targets, index: None }
     }
 
     /// Returns a model that takes longer to build, and less time for each game.
     pub fn for_many_games(network: &'a Network, totals: &'a [NodeLinkTotals]) -> Self {
-        Self { bitmap: LinkBitmap::of(&network.links), ..Self::new(network, totals) }
+        Self { index: Some(LinkHashIndex::of(&network.links)), ..Self::new(network, totals) }
     }
 
     fn count_each(&self, links: &[(Node, Node)]) -> Vec<u64> {
-        match &self.bitmap {
-            Some(bitmap) => bitmap.count_each(links),
-            None => self.network.links.count_each(links),
+        match &self.index {
+            Some(index) => index.count_each(links),
+            None => links.iter().map(|&(from, to)| self.network.links.count(from, to)).collect(),
         }
     }
 

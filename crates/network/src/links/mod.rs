@@ -1,13 +1,12 @@
 //! The links of a network, as a sparse matrix of counts.
 
-mod bitmap;
+mod hash_index;
 mod pairs;
 mod sum;
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
 
-pub(crate) use bitmap::LinkBitmap;
+pub(crate) use hash_index::LinkHashIndex;
 
 use crate::Node;
 
@@ -117,39 +116,4 @@ impl LinkCounts {
         let found = self.targets[row.clone()].binary_search(&target);
         found.map_or(0, |index| self.counts[row.start + index])
     }
-
-    /// Returns the count of each `(source, target)`. The binary searches are interleaved, so that
-    /// their cache misses overlap.
-    pub fn count_each(&self, links: &[(Node, Node)]) -> Vec<u64> {
-        let rows = links.iter().map(|&(source, _)| self.row(source));
-        let mut searches: Vec<_> = rows
-            .map(|row| LinkBinarySearchRange { start: row.start, length: row.end - row.start })
-            .collect();
-
-        let mut open: Vec<_> = (0..links.len()).filter(|&link| searches[link].length > 1).collect();
-        while !open.is_empty() {
-            for &link in &open {
-                let (_, target) = links[link];
-                let LinkBinarySearchRange { start, length } = searches[link];
-                let half = length / 2;
-                let is_later = self.targets[start + half] <= target;
-                let start = select_unpredictable(is_later, start + half, start);
-                searches[link] = LinkBinarySearchRange { start, length: length - half };
-            }
-            open.retain(|&link| searches[link].length > 1);
-        }
-
-        let counts = searches.into_iter().zip(links).map(|(search, &(_, target))| {
-            let is_found = search.length == 1 && self.targets[search.start] == target;
-            if is_found { self.counts[search.start] } else { 0 }
-        });
-        counts.collect()
-    }
-}
-
-/// The range of links that a binary search has not ruled out yet.
-#[derive(Clone, Copy)]
-struct LinkBinarySearchRange {
-    start: usize,
-    length: usize,
 }

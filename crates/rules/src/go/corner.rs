@@ -69,12 +69,24 @@ impl GoCornerRegion {
         Some((offset(x, self.is_left), offset(y, self.is_top)))
     }
 
-    /// Returns whether a point lies within [`Self::reach`], as a quick test before the others.
+    /// Returns the indices of the moves within [`Self::reach`], as a quick test before the others.
+    /// Whether a move is among them cannot be predicted, so the test has no branch.
     #[inline]
-    fn is_in_reach(self, mv: Move) -> bool {
+    fn moves_in_reach(self, moves: &[Move]) -> impl Iterator<Item = usize> + Clone {
         let (left, top) = self.origin();
-        coordinates(mv).is_some_and(|(x, y)| {
-            (x.wrapping_sub(left) < self.reach) & (y.wrapping_sub(top) < self.reach)
+        let is_in_reach = move |mv| {
+            coordinates(mv).is_some_and(|(x, y)| {
+                (x.wrapping_sub(left) < self.reach) & (y.wrapping_sub(top) < self.reach)
+            })
+        };
+        (0..).step_by(32).zip(moves.chunks(32)).flat_map(move |(first, moves)| {
+            let mut bits =
+                moves.iter().rev().fold(0, |bits, &mv| bits << 1 | u32::from(is_in_reach(mv)));
+            std::iter::from_fn(move || {
+                let index = (bits != 0).then(|| first + bits.trailing_zeros() as usize)?;
+                bits &= bits - 1;
+                Some(index)
+            })
         })
     }
 
@@ -154,9 +166,12 @@ impl GoCornerRegion {
             return None;
         }
 
-        let played = play.moves.iter().enumerate().filter(move |&(_, &mv)| self.is_in_reach(mv));
-        let played = played.filter(move |&(index, &mv)| {
-            self.takes(mv, first.iter().map(|setup| &setup.point).chain(&play.moves[..index]))
+        let played = self.moves_in_reach(play.moves).map(move |index| (index, &play.moves[index]));
+        let mut in_square = Vec::from_iter(first.map(|setup| setup.point));
+        let played = played.filter(move |&(_, &mv)| {
+            let is_in_square = self.contains(mv);
+            in_square.extend(is_in_square.then_some(mv));
+            is_in_square || self.takes(mv, &in_square)
         });
         Some(first.into_iter().chain(played.map(move |(index, &point)| CornerMoveAsPlayed {
             ply: index + 1,

@@ -1,6 +1,6 @@
 //! Finds the records that are copies of one game, and chooses which of them is kept.
 //!
-//! The module `rule` defines a copy, as docs/methods.md does in words. Applying the rule to all
+//! The module `rule` defines a copy, as the manual does in words. Applying the rule to all
 //! pairs would be too slow, so each game first becomes a `DuplicateSignature` of 32 bytes. The
 //! `finder` sorts the signatures, and fetches only the few games that they leave undecided.
 

@@ -12,7 +12,7 @@ use crate::{GameView, StoredGame};
 const MOVES_HASHED: usize = 4;
 /// The log odds of one Elo point: by definition, 400 points make the odds ten to one.
 pub(super) const LOG_ODDS_PER_POINT: f64 = LN_10 / 400.0;
-/// The worth of one stone in Elo points. `docs/methods.md` says how it was measured.
+/// The worth of one stone in Elo points. The manual says how it was measured.
 const POINTS_PER_STONE: f64 = 0.45 / LOG_ODDS_PER_POINT;
 /// The komi of an even game, which is worth half a stone.
 const FAIR_KOMI: f64 = 6.5;

@@ -1,4 +1,4 @@
-//! Reading and writing of a model's file. `docs/predict.md` describes the format.
+//! Reading and writing of a model's file. `docs/reference/model-format.md` describes the format.
 
 use std::io::{self, BufRead, Read, Write};
 

@@ -6,13 +6,13 @@ mod openings;
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use moveweave_analysis::trends::GamesByPeriod;
 use moveweave_report::features::info::reading_rows;
 use moveweave_report::words::count;
 use moveweave_report::{PageSection, Presentation, ReportPage, features};
 use moveweave_store::{GameCountBreakdown, KeptDetail};
-use rayon::prelude::*;
 use serde::Serialize;
 
 use self::context::{BuiltReportSection, ReportContext};
@@ -69,6 +69,23 @@ struct ReportSectionBuilders<'a> {
     warnings: &'a [String],
 }
 
+impl ReportSectionBuilders<'_> {
+    /// Builds the wanted sections. Each thread takes whole chains, and helps the others afterwards.
+    ///
+    /// As ordinary tasks the chains would run worse: a thread that waits within one chain could
+    /// take up another, and leave its own unfinished while the other threads run out of work.
+    fn build(&self, wanted: &[Section]) -> Vec<(Section, Result<BuiltReportSection, Error>)> {
+        let next = AtomicUsize::new(0);
+        let by_thread = rayon::broadcast(|_| {
+            let chains = std::iter::from_fn(|| CHAINS.get(next.fetch_add(1, Ordering::Relaxed)));
+            let sections =
+                chains.copied().flatten().filter(|(section, _)| wanted.contains(section));
+            Vec::from_iter(sections.map(|&(section, make)| (section, catch_panic(|| make(self)))))
+        });
+        by_thread.into_iter().flatten().collect()
+    }
+}
+
 /// Runs every analysis that suits the games, and makes one page: `index.html` in the result folder.
 ///
 /// An analysis that fails, or has too few games, says so on the page and does not stop the others.
@@ -99,8 +116,8 @@ pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSu
             input.load_with(if needs_notes { KeptDetail::Notes } else { KeptDetail::Fields })?;
         input.look_up_mover(&options.definition, games.selection(), &mut reading)?;
         let context = ReportContext { input, options, games, read: reading.summary.clone() };
-        let networks = NetworkSectionBuilder::new(&context)?;
         let wanted: Vec<_> = wanted.into_iter().filter(|&each| context.includes(each)).collect();
+        let networks = NetworkSectionBuilder::new(&context, &wanted)?;
         let openings = OpeningSectionBuilder::new(&context, &wanted)?;
 
         // The user named the player or the reference, so an error here fails the whole report.
@@ -114,11 +131,7 @@ pub fn report(input: &Input, options: &ReportOptions) -> Result<Outcome<ReportSu
             openings,
             warnings: &reading.warnings,
         };
-        let chains = CHAINS.into_par_iter().with_max_len(1).flat_map_iter(|chain| {
-            let sections = chain.iter().filter(|(section, _)| wanted.contains(section));
-            sections.map(|&(section, make)| (section, catch_panic(|| make(&builders))))
-        });
-        made.extend(chains.collect::<Vec<_>>());
+        made.extend(builders.build(&wanted));
 
         let mut builder = ReportBuilder::default();
         for (section, part) in wanted.iter().filter_map(|section| made.remove_entry(section)) {

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use moveweave_analysis::{CommunitySettings, EigenpairSettings, MatrixAnalyses, NetworkAnalyses};
+use moveweave_analysis::{
+    Analyses, CommunitySettings, EigenpairSettings, MatrixAnalyses, NetworkAnalyses,
+};
 use moveweave_network::anomalies::GameAnomalies;
 use moveweave_network::communities::{COMPONENTS, Community, TOP};
 use moveweave_network::compare::ComparedGameGroup;
@@ -12,6 +14,7 @@ use moveweave_report::features::compare::ExcludedGameCounts;
 use moveweave_report::features::spectrum::section::NetworkSpectra;
 use moveweave_report::features::{anomalies, communities, compare, network, rank, spectrum};
 use moveweave_report::words::count;
+use moveweave_rules::GameKind;
 use moveweave_store::StrengthLevel;
 use rayon::prelude::*;
 
@@ -36,10 +39,13 @@ const PHASES: [(&str, Phase); 3] = [
     ("middle", Phase::Middle(PHASE_MOVES)),
     ("last", Phase::Last(PHASE_MOVES)),
 ];
+const SECTIONS_ON_EVERY_MOVE: [Section; 5] =
+    [Section::Network, Section::Communities, Section::Phases, Section::Levels, Section::Anomalies];
 
 /// The settings of one pattern's network in a report, from which its analyses are made.
 struct ReportNetworkSettings<'a> {
     context: &'a ReportContext<'a>,
+    games: Arc<Analyses>,
     definition: NetworkDefinition,
     surfer: SurferSettings,
     /// The number of networks that are solved in parallel, and so share the free memory.
@@ -52,7 +58,7 @@ impl ReportNetworkSettings<'_> {
     }
 
     fn network(&self) -> Result<Arc<NetworkAnalyses>, Error> {
-        Ok(self.context.games.network(&self.definition, self.progress())?)
+        Ok(self.games.network(&self.definition, self.progress())?)
     }
 
     fn matrix(&self) -> Result<Arc<MatrixAnalyses>, Error> {
@@ -109,7 +115,7 @@ pub(super) struct NetworkSectionBuilder<'a> {
 }
 
 impl<'a> NetworkSectionBuilder<'a> {
-    pub fn new(context: &'a ReportContext<'a>) -> Result<Self, Error> {
+    pub fn new(context: &'a ReportContext<'a>, wanted: &[Section]) -> Result<Self, Error> {
         let ReportContext { input, options, games, .. } = context;
         let suitable = Pattern::for_kind(games.kind());
         let patterns = match &options.definition.pattern {
@@ -119,11 +125,21 @@ impl<'a> NetworkSectionBuilder<'a> {
             None => &suitable[suitable.len().saturating_sub(1)..],
         };
 
+        // Each of these sections goes through all games again, up to three times.
+        let passes = wanted.iter().filter(|section| SECTIONS_ON_EVERY_MOVE.contains(section));
+        let games = match games.kind() {
+            GameKind::Go { .. } if passes.count() > 1 => {
+                Analyses::new(games.selection().with_surroundings(&input.progress)?)
+            }
+            _ => games.clone(),
+        };
+
         let mut networks = Vec::new();
         for &pattern in patterns {
             let definition = options.definition.clone().pattern(pattern);
             networks.push(ReportNetworkSettings {
                 context,
+                games: games.clone(),
                 definition: input.definition(&definition, games.kind())?,
                 surfer: options.matrix.surfer(&pattern.into())?,
                 solved_at_once: patterns.len(),
@@ -266,7 +282,7 @@ impl<'a> NetworkSectionBuilder<'a> {
         let study = |(name, phase)| {
             let definition =
                 NetworkDefinition { phase: Some(phase), ..settings.definition.clone() };
-            let network = self.context.games.uncached_network(&definition, settings.progress())?;
+            let network = settings.games.uncached_network(&definition, settings.progress())?;
             let spectrum =
                 network.matrix(&settings.surfer)?.spectrum(plan, None, settings.progress())?;
             Ok((name, definition, network.counts().clone(), spectrum))
@@ -303,7 +319,7 @@ impl<'a> NetworkSectionBuilder<'a> {
 
     pub fn levels(&self) -> Result<BuiltReportSection, Error> {
         let settings = self.main()?;
-        let ReportContext { input, games, .. } = self.context;
+        let (input, games) = (self.context.input, &settings.games);
         let mut levels = games.by_level();
         levels.retain(|_, games| games.len() >= LEVEL_GAMES);
         let (Some(weakest), Some(strongest)) = (levels.pop_first(), levels.pop_last()) else {
@@ -334,7 +350,7 @@ impl<'a> NetworkSectionBuilder<'a> {
 
     pub fn anomalies(&self) -> Result<BuiltReportSection, Error> {
         let settings = self.main()?;
-        let selection = self.context.games.selection();
+        let selection = settings.games.selection();
         let options = AnomaliesOptions::default()
             .definition(settings.definition_options())
             .matrix(settings.matrix_options());

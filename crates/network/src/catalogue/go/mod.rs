@@ -5,6 +5,7 @@ mod points;
 
 use moveweave_rules::go::{Board, GoPointNeighbourhood};
 use moveweave_rules::{Color, Move};
+use moveweave_store::MoveSurroundings;
 use points::{
     GoPatternPointContent, LETTERS, POINT_STATES, PatternCode, PatternKey, PatternPoints,
     PointOffset, canonical_key, letter_in,
@@ -43,6 +44,13 @@ impl GoPatternCatalogue {
     pub fn slot_on(&self, board: &Board, mover: Color, mv: Move) -> u32 {
         let ataris = if self.pattern == Pattern::Atari { board.neighbours_in_atari(mv) } else { 0 };
         self.slot(board.neighbourhood(mv).seen_by(mover), ataris)
+    }
+
+    /// Returns the index in the node table for a move in these surroundings.
+    #[inline(always)]
+    pub fn slot_in(&self, around: MoveSurroundings) -> u32 {
+        let ataris = if self.pattern == Pattern::Atari { around.ataris() } else { 0 };
+        self.slot(around.neighbourhood(), ataris)
     }
 
     /// Returns the index in the node table for a black move. Only atari patterns may set `ataris`.
