@@ -73,8 +73,8 @@ CALLS = {
 NOTES = {
     "report": "With `output=None` nothing is written. The result shows the page in a notebook, "
     "and has each section's results in `folders`.",
-    "info": "Copies are counted, and kept unless `keep_repeats=False` is given.",
-    "players": "They are in the tables `players` and `suggested_aliases`.",
+    "info": "Duplicates are counted, and kept unless `keep_repeats=False` is given.",
+    "players": "The results are in the tables `players` and `suggested_aliases`.",
     "clean": "The games are written to `output`, "
     "and the tables `dropped` and `conflicts` account for the rest.",
     "search": "It gives the tables `hits`, `continuations` and `years`, and shows its page in a "
@@ -85,36 +85,37 @@ NOTES = {
     "evaluate": "It gives the tables `moves`, `games` and `patterns`. The games are written to "
     "`output`, which can then be the input of any command. Without an engine it uses the "
     "evaluations in the records.",
-    "trends": '`summary["findings"]` says so in words. It gives the tables `periods`, '
+    "trends": '`summary["findings"]` has the findings in words. It gives the tables `periods`, '
     "`turning_points`, `changes`, `followed`, `followed_levels`, `logistic_fits` and `adopters`, "
     "and shows its page in a notebook.",
-    "games": "It gives the table `games`, with the columns of a corpus. Copies are included, "
+    "games": "It gives the table `games`, with the columns of a corpus. Duplicates are included, "
     "unless `drop_repeats=True` or `keep_repeats=False` is given. With `output` it writes that "
     "file in `format` instead, and holds no games in memory. Only `force` replaces a file that "
     "has other content.",
     "moves": "The rows are made when they are asked for: by `to_pandas`, or in bounded memory by "
     "`batches` or `output`. `model` also takes a result of `priors` or a `Predictor`.",
     "import": "Games that the corpus has already are not added again.",
-    "network": "They are in the tables `nodes` and `links`.",
+    "network": "The results are in the tables `nodes` and `links`.",
     "rank": "The rankings are in the table `ranks`. The input may be a network. `personalize` "
     "also takes a `Pattern` or a `Community`.",
     "spectrum": "No residual is above 1e-8. The result has the whole vectors, whatever "
     "`components` is. The input may be a network.",
     "communities": "The input may be a network, but tactical profiles and examples need the games.",
-    "anomalies": "They are in the table `anomalies`, worst first. Traps, and eigenvectors that "
-    "rest on a few links, are traced to their games.",
-    "compare": '`summary["verdict"]` says so in words, and the tables `distinctive` and '
-    "`distinctive_lines` say in what. With only one of `a` and `b`, the other group is the rest.",
+    "anomalies": "The games are in the table `anomalies`, worst first. Traps, and eigenvectors "
+    "that are caused by a few links, are traced to their games.",
+    "compare": '`summary["verdict"]` has the answer in words. The tables `distinctive` and '
+    "`distinctive_lines` list the differences. With only one of `a` and `b`, the other group is "
+    "the remaining games.",
     "priors": "The table `priors` has the strengths of the patterns. The result is a model for "
     "`predict` and `gtp`, and so is its folder.",
     "predict": "The model is a folder that `priors` wrote, its result, or a `Predictor`. It gives "
     "the table `moves` for a position, and `plies` and `games` for games, and shows its page in a "
     "notebook. `Predictor.forecast` gives a position's probabilities as an array.",
     "gtp": "The engine's `send` takes one command, and gives its answer.",
-    "simulate": "It measures them as `growth` does.",
+    "simulate": "The trees are measured as in `growth`.",
     "explore": "The page is read-only, and is served in the background until the result is closed.",
     "merge": "It takes networks as well as their folders. They must have been counted in the same "
-    "way, and repeats across them are not found.",
+    "way, and duplicates across them are not detected.",
 }
 
 # The cluster's steps obey these options. Add a new option only once they obey it too.

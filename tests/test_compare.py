@@ -92,7 +92,7 @@ def test_one_busy_account_has_one_vote(sample):
     assert len(result["distinctive"]) == len(result["distinctive_lines"]) == 0
     assert result.summary["effective_players"][0] > 10
     assert result.summary["effective_players"][1] < 2
-    assert "too little to tell whether such players do" in result.summary["verdict"]
+    assert "too little data to tell whether similar players differ" in result.summary["verdict"]
 
 
 def test_handicap_stones_are_not_counted_as_moves(tmp_path):
@@ -111,7 +111,7 @@ def test_handicap_stones_are_not_counted_as_moves(tmp_path):
 def test_few_games_are_too_little_to_tell(sample):
     result = compare(club_games(sample).head(12))
     assert result.summary["units"] == "games"
-    assert result.summary["verdict"].startswith("There is too little to tell")
+    assert result.summary["verdict"].startswith("There is too little data to tell")
 
 
 @pytest.mark.parametrize("tables", ["csv", "parquet"])

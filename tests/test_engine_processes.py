@@ -109,7 +109,7 @@ def test_a_failing_engine_loses_no_work_and_leaves_no_process(command, fault, me
     command[-1] = "1"
     error = failure(*command, "--engine-timeout", "2", "-o", "out")
     assert all(part in error for part in message.split("|")), error
-    assert "goes on from there" in error and "\x1b" not in error and len(error) < 1500
+    assert "will continue from there" in error and "\x1b" not in error and len(error) < 1500
     assert not Path("out").exists()
     assert_no_process_is_left()
 
@@ -149,7 +149,7 @@ def test_a_file_that_is_no_cache_is_left_untouched(command):
         assert "name another file with --cache" in failure(*command)
         assert Path(name).read_bytes() == before
     command[5] = "out/cache"
-    assert "in the result folder" in failure(*command, "-o", "out")
+    assert "inside the result folder" in failure(*command, "-o", "out")
 
 
 def test_a_missing_or_wrong_engine_is_named(command):
@@ -157,7 +157,7 @@ def test_a_missing_or_wrong_engine_is_named(command):
         ("no-such-engine", "'no-such-engine' was not found"),
         ("./games", "is not executable"),
         ("true", " needs "),
-        ("'open", "open quotation mark"),
+        ("'open", "unclosed quotation mark"),
     ]:
         command[3] = engine
         assert message in failure(*command)

@@ -120,7 +120,7 @@ def test_a_bad_filter_is_named_on_a_page_that_works_after_a_reload(browser, smal
     with watched(browser, small_url, refusals=True) as page:
         submit(page, "Date", "soon")
         page.reload()
-        expect(page.get_by_role("alert")).to_contain_text("'soon' is not a date")
+        expect(page.get_by_role("alert")).to_contain_text("“date”: 'soon' is not a date")
         expect(page.get_by_label("Date")).to_have_value("soon")
         submit(page, "Date", "2003")
         expect(heading(page)).to_have_text("1 game, White to move")

@@ -58,7 +58,7 @@ def test_the_table_sorts_by_every_column_and_shows_a_hovered_move(browser):
         for head, first in [
             ("Last played", "d4 c4 e4"),
             ("Results", "e4 c4 d4"),
-            ("Level", "d4 c4 e4"),
+            ("Strength", "d4 c4 e4"),
             ("First here", "c4 e4 d4"),
             ("Move", "c4 d4 e4"),
         ]:

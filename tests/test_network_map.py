@@ -62,7 +62,7 @@ def test_the_maps_arrows_and_communities_follow_the_links(go_url):
     found = ask(go_url, "network", size=20)
     nodes = nodes_of(found)
     links = mw.network(GO, pattern="atari").to_scipy().toarray()
-    titles = re.findall(r"([\d.]+)% of the answers to (\d+) are (\d+)", found["map"])
+    titles = re.findall(r"([\d.]+)% of the replies to (\d+) are (\d+)", found["map"])
     arrows = {(int(a) - 1, int(b) - 1): float(share) for share, a, b in titles}
     assert len(arrows) == 30
     for (source, target), share in arrows.items():
@@ -130,7 +130,7 @@ def test_the_map_zooms_and_shows_a_pressed_patterns_neighbours_and_games(browser
         page.get_by_label("Colour by").select_option("2")
         assert settled(page).eval_on_selector_all(".cell", fills) > 5
         submit(page, "Date", "1900")
-        expect(page.get_by_role("alert")).to_contain_text("no game with linked moves passes")
+        expect(page.get_by_role("alert")).to_contain_text("no game with linked moves matches")
         page.get_by_role("button", name="Clear filters").click()
         expect(heading(page)).to_have_text("Pattern 4")
 

@@ -91,7 +91,7 @@ def test_lists_of_moves_are_games():
     listed = mw.go_games(game["moves"] for game in games(GO))
     assert mw.tree(listed)["popularity"] == mw.tree(GO, keep_repeats=True)["popularity"]
     halves = [mw.network(mw.go_games(listed.games[start::2])) for start in (0, 1)]
-    with pytest.warns(mw.InputWarning, match="repeats across"):
+    with pytest.warns(mw.InputWarning, match="duplicates across"):
         assert mw.merge(halves)["links"] == mw.network(listed)["links"]
     with pytest.raises(mw.InputError, match="game 1, move 2: illegal-san"):
         mw.info([["e4"], ["e4", "e4"]])

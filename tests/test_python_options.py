@@ -74,7 +74,7 @@ def test_options_have_the_names_and_defaults_of_the_command_line(name):
 
 def test_help_describes_each_option_in_pythons_words():
     for function in (mw.rank, mw.Database.rank):
-        assert "\n    keep_traps: Keep groups of nodes" in function.__doc__
+        assert "\n    keep_traps: Keep traps" in function.__doc__
         assert "`personalize`" in function.__doc__.partition("alpha:")[2]
 
     for name in _commands.__all__:

@@ -36,10 +36,12 @@ def table(name):
 def test_a_planted_weakness_and_a_planted_strength_are_found():
     planted = {"e4 c5 f4": 0.1, "e4 e6 b3": 0.9}
     findings = review(lambda line, predicted: planted.get(line, predicted))
-    assert "The worst opening as white is 1.e4 c5 2.f4 (B21" in findings[1]
-    assert "The best opening as white is 1.e4 e6 2.b3" in findings[2]
+    assert "The worst opening as White is 1.e4 c5 2.f4 (B21" in findings[1]
+    assert "The best opening as White is 1.e4 e6 2.b3" in findings[2]
+    assert "the true advantage is probably about" in findings[2]
 
     worst = table("worst_lines").iloc[0]
+    assert f"shortfall is probably about {-100 * worst.gain:.0f} percentage points" in findings[1]
     assert worst.score - worst.expected < worst.gain < worst.gain_high < 0
     assert worst.gain_low < -0.4 < worst.gain_high
     assert table("repertoire").clear.sum() == 2
@@ -49,7 +51,7 @@ def test_a_planted_weakness_and_a_planted_strength_are_found():
 def test_a_players_main_opening_is_named_if_it_is_clearly_bad():
     rows = [("e4 c5", "1-0")] * 100 + [("e4 c5", "0-1")] * 20 + [("e4 e5", "0-1")] * 60
     Path("games").write_text("".join(f'[Black "Ash"] {line} {result}\n' for line, result in rows))
-    assert "The worst opening as black is 1.e4 c5" in report("games")[1]
+    assert "The worst opening as Black is 1.e4 c5" in report("games")[1]
 
 
 def test_playing_elsewhere_is_no_departure_where_the_reference_never_answers():
@@ -64,7 +66,7 @@ def test_luck_is_not_called_a_weakness():
     for seed in range(10):
         findings = review(lambda _, predicted: predicted, seed=seed)
         assert not table("repertoire").clear.any()
-        assert findings[1].startswith("No opening goes worse than luck can explain")
+        assert findings[1].startswith("No opening scores worse than luck can explain")
 
 
 def test_stronger_opponents_and_a_bad_year_are_no_fault_of_an_opening():
@@ -98,7 +100,7 @@ def test_only_the_players_own_departures_are_advised_and_the_costliest_come_firs
         ["1.e4 e5 2.Nf3 Nc6", 5, "a3 h3", "Bb5"],
         ["1.e4 c5", 8, "a4", "Nf3"],
     ]
-    assert "cost most after 1.e4 e5 2.Nf3 Nc6" in findings[-1]
+    assert "most costly after 1.e4 e5 2.Nf3 Nc6" in findings[-1]
     assert table("departures").by_player.sum() == 15
 
 
@@ -107,8 +109,8 @@ def test_handicap_games_are_reviewed_in_openings_and_joseki():
     games = [start.format("W", "qh")] * 40 + [start.format("B", "nc")] * 40
     Path("games").write_text("".join(games + [start.format(side, "pf") for side in "BW" * 20]))
     findings = report("games")
-    assert "Handicap games, 120 of the 120," in findings[0]
-    assert "The worst opening as black is 2 stones (Q16 D4), then R14 R12" in findings[1]
+    assert "Handicap games (120 of the 120)" in findings[0]
+    assert "The worst opening as Black is 2 stones (Q16 D4), then R14 R12" in findings[1]
     assert "The best joseki when first in the corner is Q16 R14 O17" in findings[-1]
     assert table("worst_lines").setup_black[0] == "Q16 D4"
     assert findings[1] in run("tree", "games", "--player", "Ash", "--keep-repeats")

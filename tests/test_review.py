@@ -294,7 +294,7 @@ def test_the_clock_shows_losses_on_time_and_mistakes_in_haste(is_planted):
     ]
     (finding,) = [text for text in result.summary["findings"] if "of the time left" in text]
     assert ("may be luck" in finding) != is_planted
-    assert "Ash lost 7 games on time, which is 25% of the losses" in str(result)
+    assert "Ash lost 7 games on time (25% of all losses)" in str(result)
 
     in_report = summary("report", "games.pgn", "--player", "Ash", "--only", "player")["findings"]
     assert set(result.summary["findings"]) <= set(in_report)
@@ -349,7 +349,7 @@ def test_a_book_gives_shares_years_and_a_model_game():
 
 def test_go_records_with_only_win_rates_are_judged_in_that_unit():
     Path("games.sgf").write_text("(;PB[Ash];B[pd]SBKV[50];W[dp]SBKV[50];B[aa]SBKV[20])")
-    assert "1 lost 10 points of winning chance" in str(review("games.sgf"))
+    assert "1 lost 10 percentage points of winning chance" in str(review("games.sgf"))
 
 
 def test_a_repertoire_that_cannot_be_used_is_an_error():
@@ -379,5 +379,5 @@ def test_a_typing_error_in_a_repertoire_is_named(variation, place):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         review("games.pgn", repertoire="repertoire.pgn", side="black")
-    places = [str(it.message).partition("the first is ")[2] for it in caught]
+    places = [str(it.message).partition("the first case is ")[2] for it in caught]
     assert places == ([place] if place else [])

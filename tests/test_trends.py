@@ -164,7 +164,7 @@ def test_new_sources_are_told_from_new_play():
     )
     result = trends(table)
     assert turns(result) == [("2006", False)]
-    assert "a change of whose games" in result.summary["findings"][0]
+    assert "a different set of players" in result.summary["findings"][0]
 
     period = result.to_pandas("periods").set_index("period").loc["2006"]
     appearances = table[table["date"].str.startswith("2006")][["white", "black"]].stack()
@@ -321,8 +321,8 @@ def test_a_followed_share_has_wilsons_intervals_and_the_likeliest_logistic(truth
 @pytest.mark.parametrize(
     ("share", "words"),
     [
-        (lambda year: 0.2, "No single rise or fall"),
-        (lambda year: 0.4 if 2004 <= year < 2008 else 0.1, "No single rise or fall"),
+        (lambda year: 0.2, "A single rise or fall does not fit"),
+        (lambda year: 0.4 if 2004 <= year < 2008 else 0.1, "A single rise or fall does not fit"),
         (lambda year: 0.001 * 1.7 ** (year - 2000), "It is rising"),
     ],
     ids=["constant", "up and down", "still taking off"],

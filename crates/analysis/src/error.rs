@@ -9,11 +9,11 @@ pub enum AnalysisError {
         "the network has no links: no counted move or token is followed by one that it links to"
     )]
     NoLinks,
-    #[error("no game is left for an opening tree")]
+    #[error("no game is left to build an opening tree from")]
     NoLines(ExcludedOpeningCounts),
     #[error(
-        "errors over players need {FEWEST_PLAYERS} players; each game goes to the busier of its \
-         two, which here leaves {0}"
+        "standard errors over players need {FEWEST_PLAYERS} players, but there are only {0} when \
+         each game is assigned to its more active player"
     )]
     TooFewPlayers(usize),
     #[error("the Leiden method failed: {0}")]

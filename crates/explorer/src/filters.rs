@@ -61,12 +61,12 @@ impl GameFilter {
         if matches!(outcome, Some(GameOutcomeFilter::Win | GameOutcomeFilter::Loss))
             && player_conditions.is_empty()
         {
-            let problem = "a win or a loss is a player's, so name one";
+            let problem = "to filter by wins or losses, name a player";
             return Err(ApiError::bad_parameter("result", problem));
         }
         let color = query.get("color")?;
         if color.is_some() && player_conditions.is_empty() {
-            let problem = "this is the colour of a player, so name one";
+            let problem = "to filter by colour, name a player";
             return Err(ApiError::bad_parameter("color", problem));
         }
         Ok(Self { conditions, player_conditions, color, outcome, is_for_corners: false })

@@ -125,7 +125,7 @@ impl ExplorerNetworkAnalyses {
             self.games.network(&self.definition, progress).map(NetworkWithTotals::of)
         })?;
         if counted.network().links.distinct() == 0 {
-            return Err(ApiError::not_found("no game with linked moves passes these filters"));
+            return Err(ApiError::not_found("no game with linked moves matches these filters"));
         }
         Ok(counted)
     }

@@ -105,7 +105,7 @@ async fn handle(
         Ok(Err(refusal)) => refuse(refusal),
         Err(_panic) => refuse(ApiError::new(
             StatusCode::INTERNAL_SERVER_ERROR,
-            "a fault in moveweave; please report it",
+            "this is a bug in moveweave; please report it",
         )),
     }
 }
@@ -120,7 +120,10 @@ fn answer(
     let query = uri.query().unwrap_or_default();
     check_host(headers)?;
     let path = beneath(root, uri.path()).ok_or_else(|| {
-        ApiError::new(StatusCode::FORBIDDEN, "open the whole address that `explore` printed")
+        ApiError::new(
+            StatusCode::FORBIDDEN,
+            "open the full address that `explore` printed, including its token",
+        )
     })?;
     if method != Method::GET && method != Method::HEAD {
         let message = "the explorer is read-only; use GET";

@@ -49,7 +49,7 @@ export class ApiError extends Error {
 /** @param {string} route @param {URLSearchParams | Record<string, string>} parameters @param {AbortSignal} [signal] */
 export async function askAfresh(route, parameters = {}, signal = undefined) {
   const reply = await fetch(`api/${route}?${new URLSearchParams(parameters)}`, { signal }).catch(() => {
-    throw new Error("The server does not answer. Start `moveweave explore` again, and reload this page.");
+    throw new Error("The server is not responding. Start `moveweave explore` again, and reload this page.");
   });
   const body = await reply.json();
   if (!reply.ok) throw new ApiError(body);
@@ -70,6 +70,22 @@ export async function ask(route, parameters = {}, signal = undefined) {
   return body;
 }
 
+/** The names of settings for people, where the name in the address is not plain. */
+const SETTING_NAMES = new Map([
+  ["level", "rating or rank"],
+  ["where", "conditions"],
+  ["color", "colour"],
+]);
+
+/**
+ * Says that a setting was ignored, and why. The server's `message` starts with the name of the parameter.
+ * @param {string} name @param {string} message @param {boolean} isPartlyUsed
+ */
+function ignoredSetting(name, message, isPartlyUsed) {
+  const reason = message.startsWith(`${name}: `) ? message.slice(name.length + 2) : message;
+  return `Ignored ${isPartlyUsed ? "part of " : ""}the ${SETTING_NAMES.get(name) ?? `setting “${name}”`}: ${reason}.`;
+}
+
 /**
  * Sends a request. The part of a parameter that is refused is deleted from `parameters` and the request is repeated,
  * so that the user gets a page on which to correct it.
@@ -83,7 +99,7 @@ export async function askLeniently(visit, route, parameters, essential) {
       const name = error instanceof ApiError && error.parameter;
       if (!name || name === essential || !parameters.has(name)) throw error;
       const usable = String(error.usable) === String(parameters.getAll(name)) ? [] : (error.usable ?? []);
-      visit.problems.set(name, `Left out, as it cannot be used. ${error.message}.`);
+      visit.problems.set(name, ignoredSetting(name, error.message, usable.length > 0));
       parameters.delete(name);
       for (const value of usable) parameters.append(name, value);
     }

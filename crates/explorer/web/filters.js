@@ -174,7 +174,7 @@ export function filterRemark(asked) {
   const texts = inForce.map(([name, value]) => (name === "where" ? value : `${name} ${value}`));
   const others = completions.get(parse().parameters.get("player") ?? "")?.slice(1, 1 + MOST_OTHER_NAMES) ?? [];
   const links = others.flatMap((player, place) => [
-    place === 0 ? ". That part of a name also fits " : "; ",
+    place === 0 ? ". That part of a name also matches " : "; ",
     element("a", { href: changed({ player }), onclick: keepOwnFilters }, player),
   ]);
   return remark(texts.length > 0 && `Only: ${texts.join(" · ")}`, ...links);
@@ -187,7 +187,7 @@ export function hintOnNames(asked) {
       .getAll("where")
       .map((it) => /^(\w+)=([^*]+)$/.exec(it))
       .find((it) => it && it[1] in NAMED) ?? [];
-  return key && remark(`A condition takes a whole name. For part of one, write ${key}=*${name}*.`);
+  return key && remark(`A condition must give a whole name. To match part of one, write ${key}=*${name}*.`);
 }
 
 /** Follows a link that changes a filter. Any other link takes the current filters along. @param {MouseEvent} event */

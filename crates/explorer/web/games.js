@@ -82,8 +82,12 @@ export function gameTable(info, places, { inCorners, colors } = {}) {
     { head: "Date", className: "nowrap", cell: ({ game }) => game.date },
     { head: "Site", isBelow: true, cell: ({ game }) => siteLink(game) },
     { head: "Result", className: "nowrap", cell: (place) => result(shown(place)) },
-    { head: "Move", title: "Where the game has it", cell: ({ full_move }) => full_move },
-    colors ?? { head: "Colours", title: "How the game itself has them", cell: ({ swapped }) => swapped && "reversed" },
+    { head: "Move", title: "The move at which the game reaches it", cell: ({ full_move }) => full_move },
+    colors ?? {
+      head: "Colours",
+      title: "The colours in the actual game",
+      cell: ({ swapped }) => swapped && "reversed",
+    },
   ]);
 }
 

@@ -12,7 +12,7 @@ import { block, element } from "./dom.js";
 /** The fewest rated games for which a gain is shown. The gain of fewer would only repeat their results. */
 const FEWEST_RATED = 5;
 
-export const GAIN_TITLE = "The mover's score less what ratings and colour predict, with its 95% interval";
+export const GAIN_TITLE = "The mover's score minus what ratings and colour predict, with its 95% confidence interval";
 /** The smallest share of a bar that has room for its label. */
 const LEAST_LABELLED = 0.3;
 

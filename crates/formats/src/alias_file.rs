@@ -36,7 +36,10 @@ fn pairs(text: &[u8], decoder: &TextDecoder<'_>) -> Result<Vec<[String; 2]>, (us
         Some((header, rows))
     });
     let Some((header, rows)) = table else {
-        return Err((0, format!("aliases need the header '{}' above them", COLUMNS.join(","))));
+        return Err((
+            0,
+            format!("the aliases need the header '{}' on the first line", COLUMNS.join(",")),
+        ));
     };
 
     // Files that were concatenated repeat their header.

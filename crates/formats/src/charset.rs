@@ -63,8 +63,8 @@ impl FromStr for Charset {
 
     fn from_str(name: &str) -> Result<Self, String> {
         Encoding::for_label_no_replacement(name.as_bytes()).map(Self).ok_or_else(|| {
-            "this is no charset's name; some are utf-8, utf-16le, windows-1252, windows-1251, gbk, \
-             big5, shift_jis and euc-kr"
+            "this is not a known encoding; try utf-8, utf-16le, windows-1252, windows-1251, gbk, \
+             big5, shift_jis or euc-kr"
                 .into()
         })
     }

@@ -121,7 +121,7 @@ impl Game {
     /// Returns the main line with its comments, marks, clocks, evaluations and variations.
     pub fn main_line(&self) -> Result<Variation, Error> {
         let tree = game_tree(&self.stored().to_game()).map_err(|failure| {
-            Error::input(format!("the notes of {self:?} cannot be read: {}", failure.detail))
+            Error::input(format!("the annotations of {self:?} cannot be read: {}", failure.detail))
         })?;
         Ok(Variation::main_line(tree, self.stored().kind()))
     }

@@ -156,7 +156,8 @@ impl NetworkFolder {
 
     fn lacks(&self, part: &str) -> Error {
         Error::input(format!(
-            "{} has no {part}; run `moveweave network` with `output` for a whole network folder",
+            "{} has no {part}; run `moveweave network` with `output` to get a complete network \
+             folder",
             self.path.display()
         ))
     }
@@ -209,7 +210,7 @@ pub(crate) fn community_members(
     let theirs = &summary["definition"]["pattern"];
     if theirs != pattern.name() {
         return Err(Error::usage(format!(
-            "{option}: its nodes are of the pattern {theirs}, and this network's of {pattern}"
+            "{option}: its nodes use the pattern {theirs}, but this network uses {pattern}"
         )));
     }
 

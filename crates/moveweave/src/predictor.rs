@@ -96,13 +96,13 @@ impl Predictor {
         let is_fen = moves.matches('/').count() >= 7;
         require(
             !is_fen,
-            "a prediction needs the moves that led to a position, and a FEN has none",
+            "a prediction needs the moves that led to a position, so a FEN cannot be used",
         )?;
         parse_line(self.kind(), moves).map_err(|refusal| {
             let ply = refusal.move_number.unwrap_or(1);
             let kind = self.kind();
             let cause = format!("{}: {}", refusal.reason, refusal.detail);
-            Error::usage(format!("the position is no game of {kind}: ply {ply}: {cause}"))
+            Error::usage(format!("the position is not a valid game of {kind}: ply {ply}: {cause}"))
         })
     }
 
@@ -129,7 +129,7 @@ fn no_model(path: &Path) -> Error {
     let shown = path.display();
     if !path.exists() {
         let problem = format!(
-            "the model {shown} does not exist; the result folder of `moveweave priors` is one"
+            "the model {shown} does not exist; give a folder that `moveweave priors` wrote"
         );
         return Error::new(ErrorKind::NotFound, problem);
     }
@@ -183,7 +183,7 @@ impl Cursor {
     pub fn parse_move(&self, text: &str) -> Result<Move, Error> {
         let kind = self.model.kind();
         let mv = kind.parse_move(text).map(|mv| Move::new(kind, mv));
-        mv.ok_or_else(|| Error::usage(format!("'{text}' is no move of {kind}")))
+        mv.ok_or_else(|| Error::usage(format!("'{text}' is not a move of {kind}")))
     }
 
     /// Returns the side to move.

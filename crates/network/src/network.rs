@@ -70,7 +70,10 @@ impl Network {
     }
 
     pub fn add(&mut self, other: Self) {
-        assert_eq!(self.definition, other.definition, "only networks of one definition add up");
+        assert_eq!(
+            self.definition, other.definition,
+            "networks can be combined only if they have the same definition"
+        );
         self.games += other.games;
         self.add_counts(&other.counts);
         self.links.add(other.links);

@@ -44,28 +44,28 @@ __all__ = [
 
 class SelectionGroup(TypedDict, total=False):
     where: Texts
-    """Keep the games that meet this, such as rank=7d..9d, date=1998..2007, 'opening=e4 c5'
-    or anything that `search` finds; repeatable.
+    """Keep only games that meet this condition, such as rank=7d..9d, date=1998..2007,
+    'opening=e4 c5' or anything that `search` finds; repeatable.
     """
     keep_repeats: bool
-    """Count a game each time it occurs. Default: `False`."""
+    """Keep duplicate games, and count each of them. Default: `False`."""
     sample: int | None
     """Use a random sample of this many games."""
     seed: int
-    """Fix all randomness. Default: `0`."""
+    """The seed for all random choices. Default: `0`."""
     strict: bool
     """Fail on any skipped game or damaged file. Default: `False`."""
     charset: str | None
-    """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
-    game.
+    """Read text in this encoding, such as gbk or windows-1251; by default it is detected for
+    each game.
     """
     moves_column: str | None
-    """Take the moves or tokens from this column of a table, if it has no usual name such as
+    """Read the moves or tokens from this column of a table, if it lacks a usual name such as
     `moves`.
     """
     aliases: Path | None
-    """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
-    one.
+    """Merge players' names using this CSV with the columns name,same_as; `players` suggests
+    such a file.
     """
 
 
@@ -73,30 +73,36 @@ class CommonGroup(TypedDict, total=False):
     threads: int | None
     """Use this many threads; all cores by default."""
     quiet: bool
-    """Show no progress and no warnings. Default: `False`."""
+    """Hide progress and warnings. Default: `False`."""
 
 
 class NetworkGroup(TypedDict, total=False):
     pattern: Literal["square", "atari", "diamond", "move"] | None
-    """What a node describes; by default diamond for Go and move for chess."""
+    """The kind of pattern that a node stands for; by default diamond for Go and move for
+    chess.
+    """
     distance: int | None
-    """Link a move to the first later one this near; by default 4 for Go and 2 for chess."""
+    """Link each move to the next move within this distance; by default 4 for Go and 2 for
+    chess.
+    """
     phase: str | None
-    """Keep only a window of each game: first:N, middle:N or last:N."""
+    """Use only part of each game: first:N, middle:N or last:N plies (a ply is one side's
+    move).
+    """
     moves_by: str | None
     """Keep only one side's moves: black, white, winner, loser or player=NAME."""
     shuffle: bool
-    """Permute each game's link targets, giving a network of chance. Default: `False`."""
+    """Shuffle the link targets within each game, to get a random baseline. Default: `False`."""
 
 
 class GoogleMatrixGroup(TypedDict, total=False):
     alpha: float | None
-    """The chance of following a link and not jumping; 1 by default, or 0.85 with
-    `personalize`.
+    """The damping factor: the chance of following a link instead of jumping; by default 1,
+    or 0.85 with `personalize`.
     """
     keep_traps: bool
-    """Keep groups of nodes that link only to each other, though they absorb the ranking.
-    Default: `False`.
+    """Keep traps (groups of nodes that link only to each other), although they absorb the
+    ranking. Default: `False`.
     """
     personalize: Nodes
     """Jump only to these nodes: an id, a quoted pattern, a label, or DIR:COMMUNITY;
@@ -106,46 +112,52 @@ class GoogleMatrixGroup(TypedDict, total=False):
 
 class OwnGamesGroup(TypedDict, total=False):
     player: str | None
-    """Review this player's openings against what ratings and colour predict; * stands for
-    any text, and A|B takes two names as one player.
+    """Compare this player's opening results with their expected scores; * matches any text,
+    and A|B treats two names as one player.
     """
     reference: Input
-    """Show where each game leaves these games, and what they play there; repeatable."""
+    """Compare with these reference games: where each game leaves them, and what they play
+    there; repeatable.
+    """
 
 
 class OutputGroup(TypedDict, total=False):
     output: Path | None
     """Write the results to this folder."""
     tables: Literal["csv", "parquet", "excel"]
-    """The format of its tables; excel is CSV in which Excel shows every name right. Default:
-    `'csv'`.
+    """The format of the tables; excel is CSV marked as UTF-8, so that Excel shows names
+    correctly. Default: `'csv'`.
     """
     force: bool
-    """Replace what is there, even if someone changed it; an input is never touched. Default:
-    `False`.
+    """Overwrite existing output, even if it was edited; inputs are never overwritten.
+    Default: `False`.
     """
 
 
 class EngineGroup(TypedDict, total=False):
     engine: str | None
-    """Judge moves with this program and its arguments, run without a shell: a UCI engine
-    such as stockfish in chess, and katago in Go.
+    """Evaluate moves with this command, run without a shell: a UCI engine such as stockfish
+    for chess, or katago for Go.
     """
     engine_model: Path | None
-    """KataGo's network; moveweave writes the configuration, unless the command names one."""
+    """KataGo's neural network file; moveweave writes KataGo's configuration unless `engine`
+    names one.
+    """
     nodes: int | None
-    """Search each position this far; by default 50000 nodes in chess and 25 visits in Go."""
+    """The size of the search in each position; by default 50000 nodes in chess and 25 visits
+    in Go.
+    """
     cache: Path | None
-    """Keep evaluations in this file; by default it is in your folder for caches."""
+    """Cache evaluations in this file; by default a file in your cache folder."""
     engine_timeout: float | None
-    """Give up on an engine that takes longer for one answer; by default 30, and 1 more for
+    """Stop if the engine takes longer than this for one answer; by default 30, plus 1 for
     every 10000 nodes or every visit.
     """
 
 
 class SequencesGroup(TypedDict, total=False):
     sequences: bool
-    """Read sequences of any tokens in place of games: one a line, or a table's column
+    """Read sequences of any tokens instead of games: one on each line, or a table's column
     `tokens`. Default: `False`.
     """
     date_column: str | None
@@ -158,13 +170,13 @@ class SequencesGroup(TypedDict, total=False):
 
 class EarlierGamesGroup(TypedDict, total=False):
     order: Literal["date", "year", "input"]
-    """Order the games by date, placing partial dates at random (year) or after their last
-    day (date), or as read (input). Default: `'year'`.
+    """The order of the games: year (by date, with partial dates placed at random), date
+    (partial dates after their last day) or input (as read). Default: `'year'`.
     """
     depth: int
-    """Seek novelties down to this many plies. Default: `40`."""
+    """Look for novelties in this many plies of each game. Default: `40`."""
     reference: Input
-    """More games that count: by their dates, and as earlier if they have none; repeatable."""
+    """Also check against these games; an undated one counts as earlier; repeatable."""
 
 
 class ReportOptions(
@@ -179,22 +191,28 @@ class ReportOptions(
     communities, phases, levels, anomalies, tree, growth, model, corners, trends.
     """
     count: int
-    """Eigenpairs of the largest network. Default: `50`."""
+    """The number of eigenvalues and eigenvectors to compute for the largest network.
+    Default: `50`.
+    """
     depth: int
-    """Follow the openings for this many plies. Default: `40`."""
+    """Follow the openings for this many plies (a ply is one side's move). Default: `40`."""
     symmetry: Literal["fold", "keep"]
-    """Whether Go games that mirror each other are one line. Default: `'fold'`."""
+    """Count rotated and mirrored Go games as one line (fold), or separately (keep). Default:
+    `'fold'`.
+    """
     order: Literal["date", "year", "input"] | None
-    """The order in which the tree grows; by default year, or input if no game has a date."""
+    """The order in which games are added to the tree; by default year, or input if no game
+    has a date.
+    """
     output: Path | None
     """Write the results to this folder. Default: `'report'`."""
     tables: Literal["csv", "parquet", "excel"]
-    """The format of its tables; excel is CSV in which Excel shows every name right. Default:
-    `'csv'`.
+    """The format of the tables; excel is CSV marked as UTF-8, so that Excel shows names
+    correctly. Default: `'csv'`.
     """
     force: bool
-    """Replace what is there, even if someone changed it; an input is never touched. Default:
-    `False`.
+    """Overwrite existing output, even if it was edited; inputs are never overwritten.
+    Default: `False`.
     """
 
 
@@ -213,66 +231,76 @@ class CleanOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
 class SearchOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
     for_: Texts
     """What to find: position, pieces, pawns, material, eco, opening_name, shape or corner,
-    as in 'position=e4 c5', 'shape=?X?/X.X/?X?' or shape=@FILE; several chess conditions
-    must hold in one position.
+    as in 'position=e4 c5', 'shape=?X?/X.X/?X?' or shape=@FILE; if you give several chess
+    conditions, one position must meet them all.
     """
 
 
 class ReviewOptions(SelectionGroup, CommonGroup, EngineGroup, total=False):
     player: str | None
-    """Review this player; by default the one who is in most of the games. * stands for any
-    text, and A|B takes two names as one player.
+    """Review this player; by default the one who plays in most of the games. * matches any
+    text, and A|B treats two names as one player.
     """
     side: Literal["black", "white"] | None
-    """Review only the player's games with this colour, which is then the repertoire's too."""
+    """Review only the player's games with this colour, and use the repertoire for this
+    colour.
+    """
     reference: Input
-    """Compare the habits with what these games play, such as those of masters; repeatable."""
+    """Compare the player's habits with these reference games, such as master games;
+    repeatable.
+    """
     repertoire: Path | None
-    """Compare the games with this repertoire, which is PGN or SGF with variations."""
+    """Compare the games with this repertoire, a PGN or SGF file with variations."""
     depth: int
-    """Seek habits within this many plies of a game or of a corner. Default: `40`."""
+    """Look for habits in this many plies of each game or corner (a ply is one side's move).
+    Default: `40`.
+    """
     budget: int | None
-    """Have the engine judge about this many positions, of the commonest habits and the
-    latest games; by default 3000 in chess and 1200 in Go.
+    """Evaluate about this many positions, from the most common habits and the latest games;
+    by default 3000 in chess and 1200 in Go.
     """
     output: Path | None
     """Write the results to this folder. Default: `'review'`."""
     tables: Literal["csv", "parquet", "excel"]
-    """The format of its tables; excel is CSV in which Excel shows every name right. Default:
-    `'csv'`.
+    """The format of the tables; excel is CSV marked as UTF-8, so that Excel shows names
+    correctly. Default: `'csv'`.
     """
     force: bool
-    """Replace what is there, even if someone changed it; an input is never touched. Default:
-    `False`.
+    """Overwrite existing output, even if it was edited; inputs are never overwritten.
+    Default: `False`.
     """
 
 
 class EvaluateOptions(SelectionGroup, CommonGroup, OutputGroup, EngineGroup, total=False):
     plies: str | None
-    """Judge only these plies of each game, such as 1..40; the first move is ply 1."""
+    """Evaluate only these plies of each game, such as 1..40; a ply is one side's move,
+    counted from 1.
+    """
     reevaluate: bool
-    """Have the engine also judge the moves that have evaluations, which stay under other
-    names. Default: `False`.
+    """Also evaluate moves that already have an evaluation; the old values are kept under
+    other names. Default: `False`.
     """
     pattern: Literal["square", "atari", "diamond", "move"] | None
-    """What the table patterns describes; by default diamond for Go and move for chess."""
+    """The kind of pattern in the table `patterns`; by default diamond for Go and move for
+    chess.
+    """
 
 
 class TrendsOptions(SelectionGroup, CommonGroup, OutputGroup, SequencesGroup, total=False):
     period: int | Literal["month", "year"] | None
-    """Group the games by month, by year, or by this many years; by default by year, or by
-    month if only that gives three periods of 30 games.
+    """Group the games by month, by year or by N years; by default by year, or by month if
+    that is needed to get three periods of 30 games.
     """
     follow: Texts
-    """Follow the games that meet this through time, as in 'corner=Q16 R17', 'position=e4 c5'
-    or any condition of `where`; repeatable; by default what rose most.
+    """Track how often games meet this condition, such as 'corner=Q16 R17', 'position=e4 c5'
+    or any `where` condition; repeatable; by default the line that rose most.
     """
     before: str | None
-    """List the lines that rose and fell from these dates, such as 1990..1999, to those of
-    `after`.
+    """Compare these dates, such as 1990..1999, with `after`, and list the lines that rose
+    and fell.
     """
     after: str | None
-    """The later dates to hold against `before`, such as 2001..2015."""
+    """The later dates to compare with `before`, such as 2001..2015."""
     diversity_depth: int
     """Measure each period's diversity on openings of this many plies. Default: `4`."""
 
@@ -287,15 +315,13 @@ class NetworkOptions(
     graph: Path | None
     """Write the network to this file as GraphML, for Gephi."""
     min_links: int
-    """Leave links that occur fewer times out of the GraphML file. Default: `1`."""
+    """Leave links with a lower count out of the GraphML file. Default: `1`."""
     links: bool
-    """Read any graph in place of games, as a table of source, target and count. Default:
+    """Read any graph instead of games, from a table of source, target and count. Default:
     `False`.
     """
     player_errors: int | None
-    """Give the errors of more figures, from this many random halves of the players, such as
-    20.
-    """
+    """Estimate more standard errors by sampling half of the players N times, such as 20."""
 
 
 class RankOptions(
@@ -308,13 +334,11 @@ class RankOptions(
     total=False,
 ):
     links: bool
-    """Read any graph in place of games, as a table of source, target and count. Default:
+    """Read any graph instead of games, from a table of source, target and count. Default:
     `False`.
     """
     player_errors: int | None
-    """Give the errors of more figures, from this many random halves of the players, such as
-    20.
-    """
+    """Estimate more standard errors by sampling half of the players N times, such as 20."""
 
 
 class SpectrumOptions(
@@ -327,17 +351,19 @@ class SpectrumOptions(
     total=False,
 ):
     count: int | Literal["all"] | None
-    """How many eigenpairs; by default all for square and atari, and 50 otherwise."""
+    """The number of eigenvalues and eigenvectors; by default all for square and atari, and
+    50 otherwise.
+    """
     dual: bool
-    """Take G*, the matrix of the reversed network. Default: `False`."""
+    """Use G*, the Google matrix of the network with its links reversed. Default: `False`."""
     components: int
     """List this many of each eigenvector's largest components. Default: `100`."""
     vectors: bool
     """Also write the whole eigenvectors, as eigenvectors.npy. Default: `False`."""
     max_memory: float | None
-    """Refuse to start if the solver would need more; by default the free memory."""
+    """Stop if the solver would need more memory than this; by default the free memory."""
     links: bool
-    """Read any graph in place of games, as a table of source, target and count. Default:
+    """Read any graph instead of games, from a table of source, target and count. Default:
     `False`.
     """
 
@@ -352,23 +378,23 @@ class CommunitiesOptions(
     total=False,
 ):
     method: Literal["top", "filtered", "ancestry", "angle", "leiden"]
-    """How to find them. Default: `'ancestry'`."""
+    """The method of finding communities. Default: `'ancestry'`."""
     count: int | Literal["all"]
     """Search this many leading eigenvectors. Default: `50`."""
     dual: bool
-    """Take G*, the matrix of the reversed network. Default: `False`."""
+    """Use G*, the Google matrix of the network with its links reversed. Default: `False`."""
     eigenvector: int | None
-    """Search only the eigenvector of this number."""
+    """Search only the eigenvector with this number."""
     epsilon: float | None
     """For ancestry: the share of predecessors that two nodes must have in common; by default
-    the least from 0.3 to 0.7 that splits the candidates.
+    the lowest value from 0.3 to 0.7 that splits the candidates.
     """
     start: Node | None
     """For ancestry: give only the group that grows from this node or pattern."""
     resolution: float
     """For leiden: a higher value gives smaller communities. Default: `1.0`."""
     links: bool
-    """Read any graph in place of games, as a table of source, target and count. Default:
+    """Read any graph instead of games, from a table of source, target and count. Default:
     `False`.
     """
 
@@ -383,7 +409,7 @@ class AnomaliesOptions(
     total=False,
 ):
     count: int
-    """Trace this many leading eigenvectors of G and of G* back to games; 0 for none.
+    """Find the games behind this many leading eigenvectors of G and of G*; 0 for none.
     Default: `20`.
     """
 
@@ -394,174 +420,196 @@ class CompareOptions(
     vs: Input
     """Take group B from these games, not from INPUT."""
     a: Texts
-    """Group A's games meet this condition; repeatable."""
+    """Put the games that meet this condition in group A; repeatable."""
     b: Texts
-    """Group B's games meet this condition; repeatable."""
+    """Put the games that meet this condition in group B; repeatable."""
     a_phase: str | None
-    """As `phase`, for group A."""
+    """Like `phase`, for group A only."""
     b_phase: str | None
-    """As `phase`, for group B."""
+    """Like `phase`, for group B only."""
     a_moves_by: str | None
-    """As `moves_by`, for group A."""
+    """Like `moves_by`, for group A only."""
     b_moves_by: str | None
-    """As `moves_by`, for group B."""
+    """Like `moves_by`, for group B only."""
     nodes: int
     """Compare this many nodes, the highest by PageRank. Default: `1500`."""
     permutations: int
-    """Shuffle this many times for each test. Default: `999`."""
+    """The number of shuffles in each permutation test. Default: `999`."""
 
 
 class PriorsOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
     test: Input
-    """Predict the moves of these games; by default the latest tenth of INPUT, held out."""
+    """Test the model on these games; by default the latest tenth of INPUT is held out for
+    this.
+    """
     pattern: Literal["square", "atari", "diamond", "move"]
-    """The patterns of the table; in chess the default stands for move. Default: `'diamond'`."""
+    """The kind of pattern in the table of strengths; for chess, the default means move.
+    Default: `'diamond'`.
+    """
     positions: int
-    """Train on about this many positions at most, drawn at random. Default: `4000000`."""
+    """Train on at most about this many positions, sampled at random. Default: `4000000`."""
 
 
 class TreeOptions(
     SelectionGroup, CommonGroup, OwnGamesGroup, OutputGroup, SequencesGroup, total=False
 ):
     depth: int
-    """Follow the games for this many plies. Default: `40`."""
+    """Follow the games for this many plies (a ply is one side's move). Default: `40`."""
     symmetry: Literal["fold", "keep"]
-    """Whether Go games that mirror each other are one line. Default: `'fold'`."""
+    """Count rotated and mirrored Go games as one line (fold), or separately (keep). Default:
+    `'fold'`.
+    """
     corners: bool
-    """Take each corner of each Go game as a line, for joseki. Default: `False`."""
+    """Study joseki: treat each corner of each Go game as a separate line. Default: `False`."""
     corner_size: int | None
-    """Take plain squares of this side as corners, which implies `corners`; by default a
-    corner of 19x19 is 8 by 8 with its pincers and extensions.
+    """Use square corners of this size (implies `corners`); by default a corner of 19x19 is 8
+    by 8, plus its pincers and extensions.
     """
     transpositions: bool
-    """Count positions in place of sequences, for the widths, popularity and openings.
-    Default: `False`.
+    """Merge transpositions: count positions instead of move sequences in the widths,
+    popularity and openings. Default: `False`.
     """
     top: int
     """List this many lines at each depth. Default: `20`."""
     bootstrap: int
     """Test each power law with this many bootstrap samples. Default: `0`."""
     book: Path | None
-    """Write the tree to this file as one PGN or SGF game with variations, or if it ends in
-    .bin as a Polyglot book; with `player` it has only that player's games.
+    """Write the tree to this file as one PGN or SGF game with variations, or as a Polyglot
+    book if the name ends in .bin; with `player`, only that player's games are used.
     """
     min_games: int
     """Leave lines with fewer games out of the book. Default: `2`."""
     player_errors: int | None
-    """Give the errors of more figures, from this many random halves of the players, such as
-    20.
-    """
+    """Estimate more standard errors by sampling half of the players N times, such as 20."""
 
 
 class GrowthOptions(SelectionGroup, CommonGroup, OutputGroup, SequencesGroup, total=False):
     order: Literal["date", "year", "input"]
-    """Add the games by date, placing partial dates at random (year) or leaving them out
-    (date), or as read (input). Default: `'year'`.
+    """The order of the games: year (by date, with partial dates placed at random), date
+    (full dates only) or input (as read). Default: `'year'`.
     """
     depth: int
-    """Measure, and seek novelties, down to this many plies. Default: `40`."""
+    """Measure the tree and look for novelties in this many plies (a ply is one side's move).
+    Default: `40`.
+    """
     symmetry: Literal["fold", "keep"]
-    """Whether Go games that mirror each other are one line. Default: `'fold'`."""
+    """Count rotated and mirrored Go games as one line (fold), or separately (keep). Default:
+    `'fold'`.
+    """
     corners: bool
-    """Take each corner of each Go game as a line, for joseki. Default: `False`."""
+    """Study joseki: treat each corner of each Go game as a separate line. Default: `False`."""
     corner_size: int | None
-    """Take plain squares of this side as corners, which implies `corners`; by default a
-    corner of 19x19 is 8 by 8 with its pincers and extensions.
+    """Use square corners of this size (implies `corners`); by default a corner of 19x19 is 8
+    by 8, plus its pincers and extensions.
     """
     diversity_depth: int
     """Measure each year's diversity on openings of this many plies. Default: `4`."""
     reference: Input
-    """More games that count when novelties are judged: by their dates, and as earlier if
-    they have none; repeatable.
+    """Also check novelties against these games; an undated one counts as earlier;
+    repeatable.
     """
     player_errors: int | None
-    """Give the errors of more figures, from this many random halves of the players, such as
-    20.
-    """
+    """Estimate more standard errors by sampling half of the players N times, such as 20."""
 
 
 class MovesOptions(SelectionGroup, CommonGroup, OutputGroup, EarlierGamesGroup, total=False):
     columns: Texts
-    """The columns to add to file, game_index, ply, side and move, with commas between them.
-    The game gives player, opponent, elo, opponent_elo, rank, date, speed, points and
-    tag.NAME. The position before the move gives position_key, fen, legal_moves, eco and
-    opening_name. The move gives move_text, node, pattern, linked_ply, corner, and tactics
-    or one of them, such as capture. The notes give clock, time_spent, eval_cp, eval_mate,
-    black_win_rate, black_lead, loss, loss_points, comment and nags. The name all stands
-    for all these. The earlier games give earlier_games and is_novelty.
+    """Add these columns, separated by commas, to file, game_index, ply, side and move. From
+    the game: player, opponent, elo, opponent_elo, rank, date, speed, points, tag.NAME.
+    From the position before the move: position_key, fen, legal_moves, eco, opening_name.
+    From the move: move_text, node, pattern, linked_ply, corner, and tactics or one tactic
+    such as capture. From the annotations: clock, time_spent, eval_cp, eval_mate,
+    black_win_rate, black_lead, loss, loss_points, comment, nags. The name all adds all of
+    the above. From earlier games: earlier_games, is_novelty.
     """
     plies: str | None
-    """List only these plies of each game, such as 1..60; the first move is ply 1."""
+    """List only these plies of each game, such as 1..60; a ply is one side's move, counted
+    from 1.
+    """
     model: Model | None
-    """Add probability, model_rank and in_training, by the model that `priors` wrote there."""
+    """Add the columns probability, model_rank and in_training, using this folder that
+    `priors` wrote.
+    """
     pattern: Literal["square", "atari", "diamond", "move"] | None
-    """What node and pattern describe; by default diamond for Go and move for chess."""
+    """The kind of pattern in the columns node and pattern; by default diamond for Go and
+    move for chess.
+    """
     distance: int | None
-    """Make linked_ply the first later move this near; by default 4 for Go and 2 for chess."""
+    """The column linked_ply is the next move within this distance; by default 4 for Go and 2
+    for chess.
+    """
 
 
 class ImportOptions(SelectionGroup, CommonGroup, total=False):
     no_index: bool
-    """Write no index; the first search, explorer or database on the corpus will make it.
-    Default: `False`.
+    """Skip the index; the first search, explorer or database that opens the corpus will
+    build it. Default: `False`.
     """
     output: Required[Path]
     """The corpus folder."""
     force: bool
-    """Make the corpus in place of another command's result. Default: `False`."""
+    """Create the corpus even if the folder holds another command's results. Default:
+    `False`.
+    """
 
 
 class PredictOptions(SelectionGroup, CommonGroup, OutputGroup, total=False):
     position: str | None
-    """Give the likeliest moves after these, such as 'Q16 D4' or '1.e4 c5'; without games, by
-    default those of the start.
+    """Predict the move after these moves, such as 'Q16 D4' or '1.e4 c5'; by default the
+    first move, if no games are given.
     """
     ply: int | None
-    """Give the likeliest moves after this many of the one game that is given."""
+    """Predict the move after this many plies of the one game given (a ply is one side's
+    move).
+    """
     moves_by: str | None
     """In games, look only at one side's moves: black, white, winner, loser or player=NAME."""
     top: int
-    """Show this many moves or games; the tables have all. Default: `10`."""
+    """Show this many moves or games; the tables list them all. Default: `10`."""
 
 
 class GtpOptions(TypedDict, total=False):
     playouts: int
-    """Search each move with this many playouts, or fewer if the clock says so; with 0 the
-    predictor alone chooses. Default: `0`.
+    """Use this many playouts for each move, or fewer when short of time; with 0 the
+    predictor chooses alone. Default: `0`.
     """
     priors: Literal["none", "patterns", "network"]
-    """What the engine knows: nothing, patterns and tactics, or those and the network.
+    """What guides the engine: nothing, patterns and tactics, or the network as well.
     Default: `'network'`.
     """
     never_resign: bool
     """Play every game to its end. Default: `False`."""
     seed: int
-    """Fix all randomness. Default: `0`."""
+    """The seed for all random choices. Default: `0`."""
     quiet: bool
-    """Show no progress and no warnings. Default: `False`."""
+    """Hide progress and warnings. Default: `False`."""
 
 
 class SimulateOptions(CommonGroup, OutputGroup, total=False):
     model: Model
-    """How a game chooses among known moves. Default: `'linear'`."""
+    """How a simulated game chooses among moves that were played before. Default: `'linear'`."""
     nu: float
-    """A position seen n times gets a new move with chance n^-nu. Default: `0.85`."""
+    """The exponent nu: in a position seen n times, the chance of a new move is n^-nu.
+    Default: `0.85`.
+    """
     games: int
-    """Games in each tree. Default: `100000`."""
+    """The number of games in each tree. Default: `100000`."""
     trees: int
-    """Trees in the ensemble. Default: `1`."""
+    """The number of trees to grow. Default: `1`."""
     depth: int
-    """Follow the games for this many plies. Default: `40`."""
+    """Follow the games for this many plies (a ply is one side's move). Default: `40`."""
     noise: float
-    """With this chance a known move is chosen uniformly. Default: `0.0`."""
+    """The chance that a known move is chosen uniformly at random. Default: `0.0`."""
     burn_in: int
-    """Let this many more games shape each tree before measuring starts. Default: `0`."""
+    """Add this many extra games to each tree before measuring starts. Default: `0`."""
     calibrate: float | None
-    """Find the nu that gives this B, and use it."""
+    """Find and use the nu that gives this value of B, where the Heaps exponent at depth d is
+    1 - B^d.
+    """
     write_games: Path | None
-    """Write the first tree's games to this file, for `sequences`."""
+    """Write the first tree's games to this file, which `sequences` can read."""
     seed: int
-    """Fix all randomness. Default: `0`."""
+    """The seed for all random choices. Default: `0`."""
 
 
 class ExploreOptions(
@@ -575,20 +623,22 @@ class ExploreOptions(
 ):
     host: str | None
     """Listen on this IP address; by default 127.0.0.1, which only this computer can reach.
-    For a phone on the same network, give 0.0.0.0.
+    Pass 0.0.0.0 to use a phone on the same network.
     """
     port: int
-    """Listen on this port; 0 takes any free one. Default: `8765`."""
+    """Listen on this port; 0 picks a free one. Default: `8765`."""
     token: str | None
-    """The secret in the address; empty for none. By default it is a random one, which is
-    kept for each user so that bookmarks last, or with another host a new one.
+    """The secret token in the explorer's address, or '' for none. The default is random: it
+    is saved so that bookmarks keep working, but is new each time with another `host`.
     """
     count: int
-    """Eigenpairs to show, of G and of G*. Default: `50`."""
+    """The number of eigenvalues to show, for the Google matrix G and for G* (links
+    reversed). Default: `50`.
+    """
     model: Model | None
-    """Show the moves that this predictor expects: a folder that `priors` wrote."""
+    """Show the moves that this model predicts; give a folder that `priors` wrote."""
     repertoire: Path | None
-    """Mark the moves of this repertoire, which is PGN or SGF with variations."""
+    """Mark the moves of this repertoire, a PGN or SGF file with variations."""
 
 
 class MergeOptions(CommonGroup, OutputGroup, total=False):
@@ -597,21 +647,21 @@ class MergeOptions(CommonGroup, OutputGroup, total=False):
 
 class GamesOptions(SelectionGroup, CommonGroup, EarlierGamesGroup, total=False):
     format: Literal["jsonl", "csv", "sgf", "pgn", "excel"]
-    """How to write each game. Default: `'jsonl'`."""
+    """The output format. Default: `'jsonl'`."""
     drop_repeats: bool
-    """List each game once, and leave out its copies. Default: `False`."""
+    """Leave out duplicate games. Default: `False`."""
     no_notes: bool
     """Write only the main line, without comments, variations, clocks and evaluations.
     Default: `False`.
     """
     add: Texts
-    """Add these columns, with commas between them: eco, opening_name, line:N (the first N
-    plies), novelty_ply, is_repeat.
+    """Add these columns, separated by commas: eco, opening_name, line:N (the first N plies),
+    novelty_ply, is_repeat.
     """
     output: Path | None
-    """Write the games to this file, and give no table."""
+    """Write the games to this file instead of returning a table."""
     force: bool
-    """Replace that file even if it has other content. Default: `False`."""
+    """Overwrite that file even if its content differs. Default: `False`."""
 
 
 class OpenOptions(SelectionGroup, CommonGroup, total=False):
@@ -620,232 +670,251 @@ class OpenOptions(SelectionGroup, CommonGroup, total=False):
 
 class ClusterSearchOptions(OutputGroup, total=False):
     where: Texts
-    """Keep the games that meet this, such as rank=7d..9d, date=1998..2007, 'opening=e4 c5'
-    or anything that `search` finds; repeatable.
+    """Keep only games that meet this condition, such as rank=7d..9d, date=1998..2007,
+    'opening=e4 c5' or anything that `search` finds; repeatable.
     """
     keep_repeats: bool
-    """Count a game each time it occurs. Default: `False`."""
+    """Keep duplicate games, and count each of them. Default: `False`."""
     seed: int
-    """Fix all randomness. Default: `0`."""
+    """The seed for all random choices. Default: `0`."""
     strict: bool
     """Fail on any skipped game or damaged file. Default: `False`."""
     charset: str | None
-    """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
-    game.
+    """Read text in this encoding, such as gbk or windows-1251; by default it is detected for
+    each game.
     """
     moves_column: str | None
-    """Take the moves or tokens from this column of a table, if it has no usual name such as
+    """Read the moves or tokens from this column of a table, if it lacks a usual name such as
     `moves`.
     """
     aliases: Path | None
-    """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
-    one.
+    """Merge players' names using this CSV with the columns name,same_as; `players` suggests
+    such a file.
     """
     for_: Texts
     """What to find: position, pieces, pawns, material, eco, opening_name, shape or corner,
-    as in 'position=e4 c5', 'shape=?X?/X.X/?X?' or shape=@FILE; several chess conditions
-    must hold in one position.
+    as in 'position=e4 c5', 'shape=?X?/X.X/?X?' or shape=@FILE; if you give several chess
+    conditions, one position must meet them all.
     """
     quiet: bool
-    """Show no progress and no warnings. Default: `False`."""
+    """Hide progress and warnings. Default: `False`."""
 
 
 class ClusterEvaluateOptions(SelectionGroup, OutputGroup, EngineGroup, total=False):
     plies: str | None
-    """Judge only these plies of each game, such as 1..40; the first move is ply 1."""
+    """Evaluate only these plies of each game, such as 1..40; a ply is one side's move,
+    counted from 1.
+    """
     reevaluate: bool
-    """Have the engine also judge the moves that have evaluations, which stay under other
-    names. Default: `False`.
+    """Also evaluate moves that already have an evaluation; the old values are kept under
+    other names. Default: `False`.
     """
     pattern: Literal["square", "atari", "diamond", "move"] | None
-    """What the table patterns describes; by default diamond for Go and move for chess."""
+    """The kind of pattern in the table `patterns`; by default diamond for Go and move for
+    chess.
+    """
     quiet: bool
-    """Show no progress and no warnings. Default: `False`."""
+    """Hide progress and warnings. Default: `False`."""
 
 
 class ClusterNetworkOptions(NetworkGroup, OutputGroup, total=False):
     where: Texts
-    """Keep the games that meet this, such as rank=7d..9d, date=1998..2007, 'opening=e4 c5'
-    or anything that `search` finds; repeatable.
+    """Keep only games that meet this condition, such as rank=7d..9d, date=1998..2007,
+    'opening=e4 c5' or anything that `search` finds; repeatable.
     """
     keep_repeats: bool
-    """Count a game each time it occurs. Default: `False`."""
+    """Keep duplicate games, and count each of them. Default: `False`."""
     seed: int
-    """Fix all randomness. Default: `0`."""
+    """The seed for all random choices. Default: `0`."""
     strict: bool
     """Fail on any skipped game or damaged file. Default: `False`."""
     charset: str | None
-    """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
-    game.
+    """Read text in this encoding, such as gbk or windows-1251; by default it is detected for
+    each game.
     """
     moves_column: str | None
-    """Take the moves or tokens from this column of a table, if it has no usual name such as
+    """Read the moves or tokens from this column of a table, if it lacks a usual name such as
     `moves`.
     """
     aliases: Path | None
-    """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
-    one.
+    """Merge players' names using this CSV with the columns name,same_as; `players` suggests
+    such a file.
     """
     graph: Path | None
     """Write the network to this file as GraphML, for Gephi."""
     min_links: int
-    """Leave links that occur fewer times out of the GraphML file. Default: `1`."""
+    """Leave links with a lower count out of the GraphML file. Default: `1`."""
     quiet: bool
-    """Show no progress and no warnings. Default: `False`."""
+    """Hide progress and warnings. Default: `False`."""
 
 
 class ClusterTreeOptions(OutputGroup, total=False):
     where: Texts
-    """Keep the games that meet this, such as rank=7d..9d, date=1998..2007, 'opening=e4 c5'
-    or anything that `search` finds; repeatable.
+    """Keep only games that meet this condition, such as rank=7d..9d, date=1998..2007,
+    'opening=e4 c5' or anything that `search` finds; repeatable.
     """
     keep_repeats: bool
-    """Count a game each time it occurs. Default: `False`."""
+    """Keep duplicate games, and count each of them. Default: `False`."""
     seed: int
-    """Fix all randomness. Default: `0`."""
+    """The seed for all random choices. Default: `0`."""
     strict: bool
     """Fail on any skipped game or damaged file. Default: `False`."""
     charset: str | None
-    """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
-    game.
+    """Read text in this encoding, such as gbk or windows-1251; by default it is detected for
+    each game.
     """
     moves_column: str | None
-    """Take the moves or tokens from this column of a table, if it has no usual name such as
+    """Read the moves or tokens from this column of a table, if it lacks a usual name such as
     `moves`.
     """
     aliases: Path | None
-    """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
-    one.
+    """Merge players' names using this CSV with the columns name,same_as; `players` suggests
+    such a file.
     """
     depth: int
-    """Follow the games for this many plies. Default: `40`."""
+    """Follow the games for this many plies (a ply is one side's move). Default: `40`."""
     symmetry: Literal["fold", "keep"]
-    """Whether Go games that mirror each other are one line. Default: `'fold'`."""
+    """Count rotated and mirrored Go games as one line (fold), or separately (keep). Default:
+    `'fold'`.
+    """
     top: int
     """List this many lines at each depth. Default: `20`."""
     bootstrap: int
     """Test each power law with this many bootstrap samples. Default: `0`."""
     quiet: bool
-    """Show no progress and no warnings. Default: `False`."""
+    """Hide progress and warnings. Default: `False`."""
 
 
 class ClusterGrowthOptions(OutputGroup, total=False):
     where: Texts
-    """Keep the games that meet this, such as rank=7d..9d, date=1998..2007, 'opening=e4 c5'
-    or anything that `search` finds; repeatable.
+    """Keep only games that meet this condition, such as rank=7d..9d, date=1998..2007,
+    'opening=e4 c5' or anything that `search` finds; repeatable.
     """
     keep_repeats: bool
-    """Count a game each time it occurs. Default: `False`."""
+    """Keep duplicate games, and count each of them. Default: `False`."""
     seed: int
-    """Fix all randomness. Default: `0`."""
+    """The seed for all random choices. Default: `0`."""
     strict: bool
     """Fail on any skipped game or damaged file. Default: `False`."""
     charset: str | None
-    """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
-    game.
+    """Read text in this encoding, such as gbk or windows-1251; by default it is detected for
+    each game.
     """
     moves_column: str | None
-    """Take the moves or tokens from this column of a table, if it has no usual name such as
+    """Read the moves or tokens from this column of a table, if it lacks a usual name such as
     `moves`.
     """
     aliases: Path | None
-    """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
-    one.
+    """Merge players' names using this CSV with the columns name,same_as; `players` suggests
+    such a file.
     """
     order: Literal["date", "year", "input"]
-    """Add the games by date, placing partial dates at random (year) or leaving them out
-    (date), or as read (input). Default: `'year'`.
+    """The order of the games: year (by date, with partial dates placed at random), date
+    (full dates only) or input (as read). Default: `'year'`.
     """
     depth: int
-    """Measure, and seek novelties, down to this many plies. Default: `40`."""
+    """Measure the tree and look for novelties in this many plies (a ply is one side's move).
+    Default: `40`.
+    """
     symmetry: Literal["fold", "keep"]
-    """Whether Go games that mirror each other are one line. Default: `'fold'`."""
+    """Count rotated and mirrored Go games as one line (fold), or separately (keep). Default:
+    `'fold'`.
+    """
     diversity_depth: int
     """Measure each year's diversity on openings of this many plies. Default: `4`."""
     quiet: bool
-    """Show no progress and no warnings. Default: `False`."""
+    """Hide progress and warnings. Default: `False`."""
 
 
 class ClusterMovesOptions(TypedDict, total=False):
     where: Texts
-    """Keep the games that meet this, such as rank=7d..9d, date=1998..2007, 'opening=e4 c5'
-    or anything that `search` finds; repeatable.
+    """Keep only games that meet this condition, such as rank=7d..9d, date=1998..2007,
+    'opening=e4 c5' or anything that `search` finds; repeatable.
     """
     keep_repeats: bool
-    """Count a game each time it occurs. Default: `False`."""
+    """Keep duplicate games, and count each of them. Default: `False`."""
     strict: bool
     """Fail on any skipped game or damaged file. Default: `False`."""
     charset: str | None
-    """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
-    game.
+    """Read text in this encoding, such as gbk or windows-1251; by default it is detected for
+    each game.
     """
     moves_column: str | None
-    """Take the moves or tokens from this column of a table, if it has no usual name such as
+    """Read the moves or tokens from this column of a table, if it lacks a usual name such as
     `moves`.
     """
     aliases: Path | None
-    """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
-    one.
+    """Merge players' names using this CSV with the columns name,same_as; `players` suggests
+    such a file.
     """
     columns: Texts
-    """The columns to add to file, game_index, ply, side and move, with commas between them.
-    The game gives player, opponent, elo, opponent_elo, rank, date, speed, points and
-    tag.NAME. The position before the move gives position_key, fen, legal_moves, eco and
-    opening_name. The move gives move_text, node, pattern, linked_ply, corner, and tactics
-    or one of them, such as capture. The notes give clock, time_spent, eval_cp, eval_mate,
-    black_win_rate, black_lead, loss, loss_points, comment and nags. The name all stands
-    for all these. The earlier games give earlier_games and is_novelty.
+    """Add these columns, separated by commas, to file, game_index, ply, side and move. From
+    the game: player, opponent, elo, opponent_elo, rank, date, speed, points, tag.NAME.
+    From the position before the move: position_key, fen, legal_moves, eco, opening_name.
+    From the move: move_text, node, pattern, linked_ply, corner, and tactics or one tactic
+    such as capture. From the annotations: clock, time_spent, eval_cp, eval_mate,
+    black_win_rate, black_lead, loss, loss_points, comment, nags. The name all adds all of
+    the above. From earlier games: earlier_games, is_novelty.
     """
     plies: str | None
-    """List only these plies of each game, such as 1..60; the first move is ply 1."""
+    """List only these plies of each game, such as 1..60; a ply is one side's move, counted
+    from 1.
+    """
     model: Model | None
-    """Add probability, model_rank and in_training, by the model that `priors` wrote there."""
+    """Add the columns probability, model_rank and in_training, using this folder that
+    `priors` wrote.
+    """
     pattern: Literal["square", "atari", "diamond", "move"] | None
-    """What node and pattern describe; by default diamond for Go and move for chess."""
+    """The kind of pattern in the columns node and pattern; by default diamond for Go and
+    move for chess.
+    """
     distance: int | None
-    """Make linked_ply the first later move this near; by default 4 for Go and 2 for chess."""
+    """The column linked_ply is the next move within this distance; by default 4 for Go and 2
+    for chess.
+    """
     output: Path | None
     """Write the results to this folder."""
     force: bool
-    """Replace what is there, even if someone changed it; an input is never touched. Default:
-    `False`.
+    """Overwrite existing output, even if it was edited; inputs are never overwritten.
+    Default: `False`.
     """
     quiet: bool
-    """Show no progress and no warnings. Default: `False`."""
+    """Hide progress and warnings. Default: `False`."""
 
 
 class ClusterImportOptions(TypedDict, total=False):
     where: Texts
-    """Keep the games that meet this, such as rank=7d..9d, date=1998..2007, 'opening=e4 c5'
-    or anything that `search` finds; repeatable.
+    """Keep only games that meet this condition, such as rank=7d..9d, date=1998..2007,
+    'opening=e4 c5' or anything that `search` finds; repeatable.
     """
     strict: bool
     """Fail on any skipped game or damaged file. Default: `False`."""
     charset: str | None
-    """Read text in this charset, such as gbk or windows-1251, in place of a guess for each
-    game.
+    """Read text in this encoding, such as gbk or windows-1251; by default it is detected for
+    each game.
     """
     moves_column: str | None
-    """Take the moves or tokens from this column of a table, if it has no usual name such as
+    """Read the moves or tokens from this column of a table, if it lacks a usual name such as
     `moves`.
     """
     aliases: Path | None
-    """Treat as one player the names that this CSV of name,same_as joins; `players` suggests
-    one.
+    """Merge players' names using this CSV with the columns name,same_as; `players` suggests
+    such a file.
     """
     no_index: bool
-    """Write no index; the first search, explorer or database on the corpus will make it.
-    Default: `False`.
+    """Skip the index; the first search, explorer or database that opens the corpus will
+    build it. Default: `False`.
     """
     output: Required[Path]
     """The corpus folder."""
     quiet: bool
-    """Show no progress and no warnings. Default: `False`."""
+    """Hide progress and warnings. Default: `False`."""
 
 
 @command("report")
 def report(*inputs: Input, **options: Unpack[ReportOptions]) -> Result:
-    """Run every analysis that suits the games, and write one page (to ./report without -o).
+    """Run every analysis that suits the games, and write one web page (to ./report without
+    -o).
 
     With `output=None` nothing is written. The result shows the page in a notebook, and
     has each section's results in `folders`.
@@ -855,25 +924,25 @@ def report(*inputs: Input, **options: Unpack[ReportOptions]) -> Result:
 
 @command("info")
 def info(*inputs: Input, **options: Unpack[InfoOptions]) -> Result:
-    """Read and check everything, and say what is there.
+    """Check every game, and summarise the database.
 
-    Copies are counted, and kept unless `keep_repeats=False` is given.
+    Duplicates are counted, and kept unless `keep_repeats=False` is given.
     """
     return run("info", Result, inputs, options)
 
 
 @command("players")
 def players(*inputs: Input, **options: Unpack[PlayersOptions]) -> Result:
-    """List the players, and suggest which names are one player's.
+    """List the players, and suggest names that may belong to the same player.
 
-    They are in the tables `players` and `suggested_aliases`.
+    The results are in the tables `players` and `suggested_aliases`.
     """
     return run("players", Result, inputs, options)
 
 
 @command("clean")
 def clean(*inputs: Input, **options: Unpack[CleanOptions]) -> Result:
-    """Write the games without their copies, each with its comments and variations.
+    """Remove duplicate games, and keep all comments and variations.
 
     The games are written to `output`, and the tables `dropped` and `conflicts` account
     for the rest.
@@ -893,8 +962,8 @@ def search(*inputs: Input, **options: Unpack[SearchOptions]) -> Result:
 
 @command("review")
 def review(*inputs: Input, **options: Unpack[ReviewOptions]) -> Result:
-    """Find what one player should work on: habits, repertoire and clock (to ./review without
-    -o).
+    """Find what one player should work on: habits, repertoire and use of time (to ./review
+    without -o).
 
     With `output=None` nothing is written. It gives the tables `habits`, `costly_moves`
     and `clock`, and with a repertoire `lapses`, `gaps` and `coverage`, and shows its page
@@ -905,7 +974,7 @@ def review(*inputs: Input, **options: Unpack[ReviewOptions]) -> Result:
 
 @command("evaluate")
 def evaluate(*inputs: Input, **options: Unpack[EvaluateOptions]) -> Result:
-    """Have an engine judge every move, and write the games with their evaluations.
+    """Evaluate every move with an engine, and write the games with their evaluations.
 
     It gives the tables `moves`, `games` and `patterns`. The games are written to
     `output`, which can then be the input of any command. Without an engine it uses the
@@ -916,9 +985,9 @@ def evaluate(*inputs: Input, **options: Unpack[EvaluateOptions]) -> Result:
 
 @command("trends")
 def trends(*inputs: Input, **options: Unpack[TrendsOptions]) -> Result:
-    """Find when play changed, in which lines, and who took them up first.
+    """Find when play changed, which lines changed, and who adopted them first.
 
-    `summary["findings"]` says so in words. It gives the tables `periods`,
+    `summary["findings"]` has the findings in words. It gives the tables `periods`,
     `turning_points`, `changes`, `followed`, `followed_levels`, `logistic_fits` and
     `adopters`, and shows its page in a notebook.
     """
@@ -927,9 +996,9 @@ def trends(*inputs: Input, **options: Unpack[TrendsOptions]) -> Result:
 
 @command("network")
 def network(*inputs: Input, **options: Unpack[NetworkOptions]) -> Network:
-    """Count patterns and the links between them.
+    """Build the network of moves: count the patterns and the links between them.
 
-    They are in the tables `nodes` and `links`.
+    The results are in the tables `nodes` and `links`.
     """
     return run("network", Network, inputs, options)
 
@@ -965,10 +1034,10 @@ def communities(*inputs: Input, **options: Unpack[CommunitiesOptions]) -> Commun
 
 @command("anomalies")
 def anomalies(*inputs: Input, **options: Unpack[AnomaliesOptions]) -> Result:
-    """Rank games by how unreal they look.
+    """Find unusual games, which may be fake or garbled.
 
-    They are in the table `anomalies`, worst first. Traps, and eigenvectors that rest on a
-    few links, are traced to their games.
+    The games are in the table `anomalies`, worst first. Traps, and eigenvectors that are
+    caused by a few links, are traced to their games.
     """
     return run("anomalies", Result, inputs, options)
 
@@ -977,16 +1046,16 @@ def anomalies(*inputs: Input, **options: Unpack[AnomaliesOptions]) -> Result:
 def compare(*inputs: Input, **options: Unpack[CompareOptions]) -> Result:
     """Test whether two groups of games play differently.
 
-    `summary["verdict"]` says so in words, and the tables `distinctive` and
-    `distinctive_lines` say in what. With only one of `a` and `b`, the other group is the
-    rest.
+    `summary["verdict"]` has the answer in words. The tables `distinctive` and
+    `distinctive_lines` list the differences. With only one of `a` and `b`, the other
+    group is the remaining games.
     """
     return run("compare", Result, inputs, options)
 
 
 @command("priors")
 def priors(*inputs: Input, **options: Unpack[PriorsOptions]) -> Priors:
-    """Learn a move predictor, and measure how well it predicts.
+    """Train a move predictor, and measure its accuracy.
 
     The table `priors` has the strengths of the patterns. The result is a model for
     `predict` and `gtp`, and so is its folder.
@@ -1002,7 +1071,7 @@ def tree(*inputs: Input, **options: Unpack[TreeOptions]) -> Result:
 
 @command("growth")
 def growth(*inputs: Input, **options: Unpack[GrowthOptions]) -> Result:
-    """Measure how the opening tree grew, and who played what first."""
+    """Measure how the opening tree grew over time, and find who played each novelty."""
     return run("growth", Result, inputs, options)
 
 
@@ -1019,7 +1088,8 @@ def moves(*inputs: Input, **options: Unpack[MovesOptions]) -> MoveTable:
 
 @command("import")
 def import_games(*inputs: Input, **options: Unpack[ImportOptions]) -> Result:
-    """Make, extend or repair a corpus: checked games as Parquet, which every command reads.
+    """Create, extend or repair a corpus: a folder of checked games in Parquet that opens
+    quickly.
 
     Games that the corpus has already are not added again.
     """
@@ -1028,7 +1098,7 @@ def import_games(*inputs: Input, **options: Unpack[ImportOptions]) -> Result:
 
 @command("predict")
 def predict(model: Model, *inputs: Input, **options: Unpack[PredictOptions]) -> Result:
-    """Give the likeliest moves of a position, or how expected each move of some games was.
+    """Predict the next move in a position, or show how expected each move of a game was.
 
     The model is a folder that `priors` wrote, its result, or a `Predictor`. It gives the
     table `moves` for a position, and `plies` and `games` for games, and shows its page in
@@ -1048,9 +1118,9 @@ def gtp(model: Model, **options: Unpack[GtpOptions]) -> Engine:
 
 @command("simulate")
 def simulate(**options: Unpack[SimulateOptions]) -> Result:
-    """Grow trees by the model of nested preferential growth.
+    """Simulate opening trees with the model of nested preferential growth.
 
-    It measures them as `growth` does.
+    The trees are measured as in `growth`.
     """
     return run("simulate", Result, [], options)
 
@@ -1066,10 +1136,10 @@ def explore(*inputs: Input, **options: Unpack[ExploreOptions]) -> Explorer:
 
 @command("merge")
 def merge(*inputs: Input, **options: Unpack[MergeOptions]) -> Network:
-    """Add up the network folders of different files.
+    """Combine networks that were counted from different files.
 
     It takes networks as well as their folders. They must have been counted in the same
-    way, and repeats across them are not found.
+    way, and duplicates across them are not detected.
     """
     return run("merge", Network, inputs, options)
 
@@ -1078,10 +1148,10 @@ def merge(*inputs: Input, **options: Unpack[MergeOptions]) -> Network:
 def games(*inputs: Input, **options: Unpack[GamesOptions]) -> Result:
     """List or export the selected games.
 
-    It gives the table `games`, with the columns of a corpus. Copies are included, unless
-    `drop_repeats=True` or `keep_repeats=False` is given. With `output` it writes that
-    file in `format` instead, and holds no games in memory. Only `force` replaces a file
-    that has other content.
+    It gives the table `games`, with the columns of a corpus. Duplicates are included,
+    unless `drop_repeats=True` or `keep_repeats=False` is given. With `output` it writes
+    that file in `format` instead, and holds no games in memory. Only `force` replaces a
+    file that has other content.
     """
     return run("games", Result, inputs, options)
 
@@ -1091,9 +1161,9 @@ class SequenceMethods(RecordsInMemory):
 
     @command("trends")
     def trends(self, **options: Unpack[TrendsOptions]) -> Result:
-        """Find when play changed, in which lines, and who took them up first.
+        """Find when play changed, which lines changed, and who adopted them first.
 
-        `summary["findings"]` says so in words. It gives the tables `periods`,
+        `summary["findings"]` has the findings in words. It gives the tables `periods`,
         `turning_points`, `changes`, `followed`, `followed_levels`, `logistic_fits` and
         `adopters`, and shows its page in a notebook.
         """
@@ -1101,9 +1171,9 @@ class SequenceMethods(RecordsInMemory):
 
     @command("network")
     def network(self, **options: Unpack[NetworkOptions]) -> Network:
-        """Count patterns and the links between them.
+        """Build the network of moves: count the patterns and the links between them.
 
-        They are in the tables `nodes` and `links`.
+        The results are in the tables `nodes` and `links`.
         """
         return run("network", Network, [self], options)
 
@@ -1135,10 +1205,10 @@ class SequenceMethods(RecordsInMemory):
 
     @command("anomalies")
     def anomalies(self, **options: Unpack[AnomaliesOptions]) -> Result:
-        """Rank games by how unreal they look.
+        """Find unusual games, which may be fake or garbled.
 
-        They are in the table `anomalies`, worst first. Traps, and eigenvectors that rest on a
-        few links, are traced to their games.
+        The games are in the table `anomalies`, worst first. Traps, and eigenvectors that are
+        caused by a few links, are traced to their games.
         """
         return run("anomalies", Result, [self], options)
 
@@ -1146,9 +1216,9 @@ class SequenceMethods(RecordsInMemory):
     def compare(self, **options: Unpack[CompareOptions]) -> Result:
         """Test whether two groups of games play differently.
 
-        `summary["verdict"]` says so in words, and the tables `distinctive` and
-        `distinctive_lines` say in what. With only one of `a` and `b`, the other group is the
-        rest.
+        `summary["verdict"]` has the answer in words. The tables `distinctive` and
+        `distinctive_lines` list the differences. With only one of `a` and `b`, the other
+        group is the remaining games.
         """
         return run("compare", Result, [self], options)
 
@@ -1159,7 +1229,7 @@ class SequenceMethods(RecordsInMemory):
 
     @command("growth")
     def growth(self, **options: Unpack[GrowthOptions]) -> Result:
-        """Measure how the opening tree grew, and who played what first."""
+        """Measure how the opening tree grew over time, and find who played each novelty."""
         return run("growth", Result, [self], options)
 
 
@@ -1168,7 +1238,8 @@ class CommandMethods(SequenceMethods):
 
     @command("report")
     def report(self, **options: Unpack[ReportOptions]) -> Result:
-        """Run every analysis that suits the games, and write one page (to ./report without -o).
+        """Run every analysis that suits the games, and write one web page (to ./report without
+        -o).
 
         With `output=None` nothing is written. The result shows the page in a notebook, and
         has each section's results in `folders`.
@@ -1177,23 +1248,23 @@ class CommandMethods(SequenceMethods):
 
     @command("info")
     def info(self, **options: Unpack[InfoOptions]) -> Result:
-        """Read and check everything, and say what is there.
+        """Check every game, and summarise the database.
 
-        Copies are counted, and kept unless `keep_repeats=False` is given.
+        Duplicates are counted, and kept unless `keep_repeats=False` is given.
         """
         return run("info", Result, [self], options)
 
     @command("players")
     def players(self, **options: Unpack[PlayersOptions]) -> Result:
-        """List the players, and suggest which names are one player's.
+        """List the players, and suggest names that may belong to the same player.
 
-        They are in the tables `players` and `suggested_aliases`.
+        The results are in the tables `players` and `suggested_aliases`.
         """
         return run("players", Result, [self], options)
 
     @command("clean")
     def clean(self, **options: Unpack[CleanOptions]) -> Result:
-        """Write the games without their copies, each with its comments and variations.
+        """Remove duplicate games, and keep all comments and variations.
 
         The games are written to `output`, and the tables `dropped` and `conflicts` account
         for the rest.
@@ -1211,8 +1282,8 @@ class CommandMethods(SequenceMethods):
 
     @command("review")
     def review(self, **options: Unpack[ReviewOptions]) -> Result:
-        """Find what one player should work on: habits, repertoire and clock (to ./review without
-        -o).
+        """Find what one player should work on: habits, repertoire and use of time (to ./review
+        without -o).
 
         With `output=None` nothing is written. It gives the tables `habits`, `costly_moves`
         and `clock`, and with a repertoire `lapses`, `gaps` and `coverage`, and shows its page
@@ -1222,7 +1293,7 @@ class CommandMethods(SequenceMethods):
 
     @command("evaluate")
     def evaluate(self, **options: Unpack[EvaluateOptions]) -> Result:
-        """Have an engine judge every move, and write the games with their evaluations.
+        """Evaluate every move with an engine, and write the games with their evaluations.
 
         It gives the tables `moves`, `games` and `patterns`. The games are written to
         `output`, which can then be the input of any command. Without an engine it uses the
@@ -1232,7 +1303,7 @@ class CommandMethods(SequenceMethods):
 
     @command("priors")
     def priors(self, **options: Unpack[PriorsOptions]) -> Priors:
-        """Learn a move predictor, and measure how well it predicts.
+        """Train a move predictor, and measure its accuracy.
 
         The table `priors` has the strengths of the patterns. The result is a model for
         `predict` and `gtp`, and so is its folder.
@@ -1251,7 +1322,8 @@ class CommandMethods(SequenceMethods):
 
     @command("import")
     def import_games(self, **options: Unpack[ImportOptions]) -> Result:
-        """Make, extend or repair a corpus: checked games as Parquet, which every command reads.
+        """Create, extend or repair a corpus: a folder of checked games in Parquet that opens
+        quickly.
 
         Games that the corpus has already are not added again.
         """
@@ -1259,7 +1331,7 @@ class CommandMethods(SequenceMethods):
 
     @command("predict")
     def predict(self, model: Model, **options: Unpack[PredictOptions]) -> Result:
-        """Give the likeliest moves of a position, or how expected each move of some games was.
+        """Predict the next move in a position, or show how expected each move of a game was.
 
         The model is a folder that `priors` wrote, its result, or a `Predictor`. It gives the
         table `moves` for a position, and `plies` and `games` for games, and shows its page in
@@ -1279,9 +1351,9 @@ class CommandMethods(SequenceMethods):
     def games(self, **options: Unpack[GamesOptions]) -> Result:
         """List or export the selected games.
 
-        It gives the table `games`, with the columns of a corpus. Copies are included, unless
-        `drop_repeats=True` or `keep_repeats=False` is given. With `output` it writes that
-        file in `format` instead, and holds no games in memory. Only `force` replaces a file
-        that has other content.
+        It gives the table `games`, with the columns of a corpus. Duplicates are included,
+        unless `drop_repeats=True` or `keep_repeats=False` is given. With `output` it writes
+        that file in `format` instead, and holds no games in memory. Only `force` replaces a
+        file that has other content.
         """
         return run("games", Result, [self], options)

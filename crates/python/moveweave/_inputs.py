@@ -54,7 +54,7 @@ def chess_games(games: Iterable[str | Iterable[str]]) -> Moves:
 def go_games(games: Iterable[str | Iterable[str]], size: int = 19) -> Moves:
     """Makes an input of Go games from moves such as `Q16` and `pass`, played on an empty board."""
     if not 1 <= size <= 25:
-        raise UsageError("a board has 1 to 25 lines")
+        raise UsageError("the board size must be from 1 to 25")
     return Moves(_move_lists(games), size)
 
 

@@ -204,7 +204,7 @@ class Network(Result):
 
     def _links(self, min_links: float) -> list[NDArray[Any]]:
         if "links" not in self.tables:
-            raise UsageError("a report keeps no links; use network() for them")
+            raise UsageError("a report does not keep the links; use network() to get them")
 
         links = self["links"]
         is_kept = links["count"].to_numpy() >= min_links

@@ -20,7 +20,7 @@ pub fn require_games(section: &mut PageSection, games: u64, fewest: u64, what: &
     }
     let there_are = if games == 1 { "there is" } else { "there are" };
     section.note(format!(
-        "Too few games for {what}: that takes at least {fewest}, and {there_are} {games}."
+        "Too few games for {what}: at least {fewest} are needed, and {there_are} {games}."
     ));
     false
 }
@@ -37,7 +37,9 @@ pub fn style_of(pattern: Pattern) -> usize {
 /// Returns the sentence of a caption that explains the small boards of this kind of pattern.
 pub fn how_to_read(pattern: Pattern) -> &'static str {
     match pattern {
-        Pattern::Move => "Each is shown from the mover's side; a ring marks a capture.",
+        Pattern::Move => {
+            "Each move is shown from the side of the player who made it. A ring marks a capture."
+        }
         Pattern::Token | Pattern::Label => "",
         Pattern::Atari => {
             "Black plays at the cross; a triangle marks a stone in atari, \

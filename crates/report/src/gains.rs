@@ -8,8 +8,9 @@ use crate::words::count;
 /// A gain is shown only if at least one in this many of the finished games is rated.
 const SPARSEST_RATED: u64 = 4;
 
-pub(crate) const EXPLANATION: &str = "A gain is the score less what the players' ratings and \
-    colours predict, in the rated games. Its 95% interval allows for one player's games being \
+pub(crate) const EXPLANATION: &str = "The gain is the score minus the score expected from the \
+    players' ratings and colours, in the rated games. Its 95% \
+    confidence interval allows for one player's games being \
     alike.";
 
 /// Formats a share as a signed percentage, such as `−4.4%`.
@@ -45,18 +46,20 @@ pub(crate) fn explained(caption: &str, has_gains: bool) -> String {
 pub(crate) fn sentences(scorer: &str, score: f64, finished: u64, gain: Option<Gain>) -> String {
     let Some(gain) = if_representative(gain, finished) else {
         return format!(
-            "{scorer} scores {:.1}% in {}. Too few of them are rated to tell the move from its \
-             players.",
+            "{scorer} scores {:.1}% in {}. Too few of them are rated to separate the move's effect \
+             from the players' strength.",
             100.0 * score,
             count(finished, "finished game"),
         );
     };
     let verdict = match gain.low.zip(gain.high) {
-        None => "One player has most of these games, so that says nothing of the move".into(),
+        None => {
+            "One player has most of these games, so this says little about the move itself".into()
+        }
         Some((low, high)) => format!(
             "The gain of {} {}",
             with_interval(gain.value, low, high),
-            if gain.is_clear() { "is beyond chance" } else { "may be chance" },
+            if gain.is_clear() { "is statistically significant" } else { "may be due to chance" },
         ),
     };
     format!(

@@ -31,8 +31,8 @@ pub fn unit(kind: OpeningLineKind) -> &'static str {
 pub fn depth_remark(kind: OpeningLineKind) -> &'static str {
     match kind.game {
         GameKind::Chess960 => {
-            "The tree begins with the start position, which nobody chose. Depths and plots count \
-             it as a ply, so depth 2 is White's first move. "
+            "The tree begins with the start position. Depths and plots count it as a ply, so depth \
+             2 is White's first move. "
         }
         _ => "",
     }
@@ -62,8 +62,8 @@ pub fn side_title(kind: OpeningLineKind, side: Color) -> String {
 /// Returns a phrase for a side, such as `as white` or `when first in the corner`.
 pub fn side_phrase(kind: OpeningLineKind, side: Color) -> &'static str {
     match (kind.corner, side) {
-        (None, Color::Black) => "as black",
-        (None, Color::White) => "as white",
+        (None, Color::Black) => "as Black",
+        (None, Color::White) => "as White",
         (Some(_), Color::Black) => "when first in the corner",
         (Some(_), Color::White) => "when second in the corner",
     }

@@ -79,7 +79,7 @@ pub fn decimal(value: Option<f64>, decimals: usize) -> String {
 /// Formats a fitted slope with its range, as in `slope -0.94 over 1 to 10,000`.
 pub fn slope(fit: &Slope) -> String {
     let slope = estimate(fit.slope, fit.error);
-    format!("slope {slope} over {} to {}", number(fit.from), number(fit.to))
+    format!("slope {slope} from {} to {}", number(fit.from), number(fit.to))
 }
 
 /// Joins items as English does: `a`, `a and b`, or `a, b and c`.

@@ -158,7 +158,7 @@ impl<'a> RecordDecoder<'a> {
 }
 
 fn damaged() -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidData, "a game was damaged on its way")
+    io::Error::new(io::ErrorKind::InvalidData, "a game was damaged in transfer")
 }
 
 /// The unread bytes of one record. Each method returns `None` if the bytes are damaged.

@@ -24,7 +24,7 @@ impl OpeningClassification {
             ("opening_name", "") => Some(Ok(Self::Name)),
             ("line", plies) => Some(match plies.trim().parse() {
                 Ok(plies @ 1..) => Ok(Self::Line(plies)),
-                _ => Err(format!("'{name}' needs a number of plies from 1 on, as in line:4")),
+                _ => Err(format!("'{name}' needs a number of plies of at least 1, as in line:4")),
             }),
             _ => None,
         }

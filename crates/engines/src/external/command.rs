@@ -68,7 +68,7 @@ impl EngineCommand {
             false => shlex::split(text).unwrap_or_default(),
         };
         let Some((name, arguments)) = words.split_first() else {
-            let problem = "is empty or has an open quotation mark";
+            let problem = "is empty or has an unclosed quotation mark";
             return Err(EngineError::Usage(format!("the command of `engine` {problem}")));
         };
         let arguments = arguments.iter().map(OsString::from).collect();

@@ -13,7 +13,7 @@ pub enum EngineError {
     #[error("{0}")]
     Failed(String),
     #[error(
-        "the cache of evaluations {}: {problem}; name another file with `cache`",
+        "the evaluation cache {}: {problem}; name another file with `cache`",
         path.display()
     )]
     Cache { path: PathBuf, problem: String },

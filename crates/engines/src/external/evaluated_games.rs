@@ -72,7 +72,9 @@ impl EvaluatedGames {
             let own = Vec::from_iter(of_game.iter().map(|mv| mv.index).zip(verdicts.by_ref()));
             add_verdicts(game, &own, description, earlier).map_err(|_| {
                 let (file, index) = (stored.file_name(), stored.game_index());
-                EngineError::Failed(format!("{file}, game_index {index}: its notes are damaged"))
+                EngineError::Failed(format!(
+                    "{file}, game_index {index}: its annotations are damaged"
+                ))
             })?;
         }
         Ok(())

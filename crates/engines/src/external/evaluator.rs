@@ -171,7 +171,7 @@ impl Evaluator {
             Ok(())
         });
 
-        let kept = "the finished positions are in the cache, and the next run goes on from there";
+        let kept = "the finished positions are cached, so the next run will continue from there";
         outcome.map_err(|error| if done > 0 { error.with_remark(kept) } else { error })?;
         Ok(found)
     }

@@ -153,7 +153,7 @@ impl KataGoClient {
             (None, None) => Err("answered a query that it was not sent"),
             (None, Some((index, query))) => match answer.lines(&Position::after(query.play())) {
                 Some(lines) => Ok((*index, lines)),
-                None => Err("gave no value with a legal move"),
+                None => Err("gave no evaluation with a legal move"),
             },
         };
         lines.map_err(|what| {

@@ -35,7 +35,7 @@ impl EnginePool {
             (false, _) => katago::complete(&mut command, &settings)?,
             (true, None) => {}
             (true, Some(_)) => {
-                let problem = "`engine_model` is KataGo's network, and these games are chess";
+                let problem = "`engine_model` is for KataGo, but these games are chess";
                 return Err(EngineError::Usage(problem.into()));
             }
         }

@@ -101,7 +101,7 @@ impl EngineQuery {
         match self.go_rules {
             None => format!("the position was {}", self.fen()),
             Some(_) => {
-                format!("the position was that after move {} of a game", self.game.moves.len())
+                format!("the position was after move {} of a game", self.game.moves.len())
             }
         }
     }

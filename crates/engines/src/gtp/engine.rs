@@ -125,7 +125,7 @@ impl GtpEngine {
         }
         if ![self.model_size, self.game.size()].contains(&(size as u8)) {
             self.warnings.push(format!(
-                "the model learnt on {0}x{0}, and plays worse on {size}x{size}",
+                "the model was trained on {0}x{0}, and plays worse on {size}x{size}",
                 self.model_size
             ));
         }

@@ -36,7 +36,7 @@ pub struct PredictorTrainingSettings {
 
 #[derive(Debug, thiserror::Error)]
 pub enum PredictorTrainingError {
-    #[error("priors are for ordinary chess and for Go from 4x4, and these games are {0}")]
+    #[error("priors work for standard chess and for Go on 4x4 or larger, but these games are {0}")]
     UnsuitableGames(GameKind),
     #[error("priors need moves to train on, and moves of other games to test on; give more games")]
     TooFewMoves,

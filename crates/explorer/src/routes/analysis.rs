@@ -37,11 +37,14 @@ struct EngineLineEntry {
 
 pub fn analysis(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<AnalysisReply, ApiError> {
     query.allow(&[&line::PARAMETERS[..], &["next", "last", "id", "effort"]].concat())?;
-    let problem = "no engine runs; start the explorer with one";
+    let problem = "no engine is running; start the explorer with --engine";
     let engine = explorer.config.engine.as_ref().ok_or_else(|| ApiError::not_found(problem))?;
     let effort = query.get("effort")?.unwrap_or(1);
     if !(1..=MOST_EFFORT).contains(&effort) {
-        return Err(ApiError::bad_parameter("effort", format!("it is from 1 to {MOST_EFFORT}")));
+        return Err(ApiError::bad_parameter(
+            "effort",
+            format!("it must be from 1 to {MOST_EFFORT}"),
+        ));
     }
 
     let (selection, kind) = (&explorer.selection, explorer.selection.kind());

@@ -91,7 +91,7 @@ pub fn game(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<GameReply,
 pub fn chosen_turn(query: &QueryParams) -> Result<BoardSymmetry, ApiError> {
     let number: usize = query.get("turn")?.unwrap_or(0);
     let symmetry = BoardSymmetry::ALL.get(number).copied();
-    symmetry.ok_or_else(|| ApiError::bad_parameter("turn", "a board turns in eight ways, 0 to 7"))
+    symmetry.ok_or_else(|| ApiError::bad_parameter("turn", "the orientation must be from 0 to 7"))
 }
 
 /// Applies a symmetry to a Go game. A chess game is returned unchanged.

@@ -66,7 +66,7 @@ fn read_start(
     let setup_black = read_stones(kind, query, "setup_black")?;
     let setup_white = read_stones(kind, query, "setup_white")?;
     if setup_white.iter().any(|stone| setup_black.contains(stone)) {
-        return Err(ApiError::bad_parameter("setup_white", "a point holds one stone"));
+        return Err(ApiError::bad_parameter("setup_white", "a point can hold only one stone"));
     }
     let usual = Game::new(kind, Vec::new());
     let usual_first = if setup_black.is_empty() { usual.first_player } else { Color::White };
@@ -76,7 +76,8 @@ fn read_start(
     let may_differ = !kind.is_chess() && plan.corner.is_none();
     if !may_differ && !game.play().has_usual_start() {
         return Err(ApiError::bad(
-            "only whole games of Go have another start than the usual one, or in chess a `fen`",
+            "setup stones and a first player apply only to whole games of Go; in chess, give a \
+             `fen`",
         ));
     }
     Ok(game)
@@ -86,11 +87,11 @@ fn read_start(
 fn read_fen(kind: GameKind, query: &QueryParams, fen: &str) -> Result<Game, String> {
     let of_go = ["setup_black", "setup_white", "first_player"];
     if !kind.is_chess() || of_go.iter().any(|name| query.text(name).is_some()) {
-        return Err("a FEN is the whole start of a game of chess".into());
+        return Err("a FEN cannot be combined with another start".into());
     }
     let game = Game::from_fen(fen, kind == GameKind::Chess960)?;
     if game.kind != kind {
-        return Err("only Chess960 has these rights to castle".into());
+        return Err("these castling rights are possible only in Chess960".into());
     }
     Ok(game)
 }
@@ -143,18 +144,18 @@ fn corner_moves(drawn: GoCornerRegion, text: &str) -> Result<Vec<Move>, String> 
     let Some(&first) = moves.first() else { return Ok(moves) };
 
     let home = drawn.all().into_iter().find(|corner| corner.contains(first));
-    let home = home.ok_or_else(|| format!("move 1, {}, lies in no corner", words[0]))?;
+    let home = home.ok_or_else(|| format!("move 1, {}, is not in a corner", words[0]))?;
     // Other orders of moves can lead to two passes in a row, or to a point whose stone was captured
     // from outside. Only the last stone is surely still there.
     for (index, &mv) in moves.iter().enumerate().skip(1).filter(|&(_, &mv)| mv != PASS) {
         if !home.may_take(mv) || mv == moves[index - 1] {
             let (number, word) = (index + 1, words[index]);
-            return Err(format!("move {number}, {word}, is no free point of this corner"));
+            return Err(format!("move {number}, {word}, is not an empty point of this corner"));
         }
     }
     Ok(moves.into_iter().map(|mv| home.to_upper_right().apply(mv, size)).collect())
 }
 
 fn no_point(word: &str) -> String {
-    format!("'{word}' is no point of the board")
+    format!("'{word}' is not a point of the board")
 }

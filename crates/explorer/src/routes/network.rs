@@ -47,7 +47,7 @@ pub fn network(explorer: &ApiRequest<'_>, query: &QueryParams) -> Result<Network
     query.allow(&NetworkScope::parameters_and(&["size", "columns", "node", "eigenvector"]))?;
     let count = |name, usual: usize| match query.get(name)?.unwrap_or(usual) {
         count @ 1..=MOST_PATTERNS => Ok(count),
-        _ => Err(ApiError::bad_parameter(name, format!("it is from 1 to {MOST_PATTERNS}"))),
+        _ => Err(ApiError::bad_parameter(name, format!("it must be from 1 to {MOST_PATTERNS}"))),
     };
     let size = count("size", USUAL_PATTERNS)?;
     let columns = count("columns", (size * 5 / 4).isqrt())?;

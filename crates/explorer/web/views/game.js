@@ -262,7 +262,7 @@ class GameView {
         node !== null && element("a", { href: address("patterns", { node }) }, "Its pattern"),
       ),
       forecastRemark(this.forecast, (move) => this.after([move])),
-      remark(circumstances(facts), isTurned && " · turned to lie as your board does", link && " · ", link),
+      remark(circumstances(facts), isTurned && " · rotated or mirrored to match your board", link && " · ", link),
     ];
   }
 
@@ -317,11 +317,11 @@ function legend(info, { novelty, novelty_is_certain, novelty_depth, surprises })
     novelty === null
       ? `The game has no novelty in its first ${moveNumber(info, novelty_depth)} moves. `
       : element("span", { className: "key novelty" }, "The novelty"),
-    novelty !== null && ` is the first move to a position that no earlier game ${where} has, by any order of moves. `,
-    novelty_is_certain === false && "Another game has that position too, and the dates cannot tell which was first. ",
+    novelty !== null && ` is the first move to a position that no earlier game ${where} has, by any move order. `,
+    novelty_is_certain === false && "Another game has that position too, and the dates do not show which was first. ",
     surprises.length > 0 && element("span", { className: "key surprise" }, "Surprising moves"),
-    surprises.length > 0 && " are those that the other games would least expect. ",
-    "The left and right arrow keys step through the game, and the other two switch between variations. ",
+    surprises.length > 0 && " are the least likely ones, judging by the other games. ",
+    "The left and right arrow keys step through the game, and up and down switch between variations. ",
     "Play on the board to try other moves.",
   );
 }

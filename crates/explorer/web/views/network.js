@@ -117,11 +117,11 @@ function legend({ patterns, communities, eigenvector_share }, asked) {
   const meaning = isByEigenvector
     ? [
         `${EIGENVECTOR} A pattern without colour is in neither. `,
-        `Of this eigenvector, ${percent(eigenvector_share ?? 0)} lies on the map. `,
+        `The map covers ${percent(eigenvector_share ?? 0)} of this eigenvector. `,
         element("a", { href: inSpectrum }, "See its own leading moves"),
         ".",
       ]
-    : ["A community is a group of patterns that mostly answer each other."];
+    : ["A community is a group of patterns that mostly follow each other."];
   return [element("ul", { id: "legend" }, ...entries), remark(...meaning)];
 }
 
@@ -131,7 +131,7 @@ function overview({ info }, map, asked) {
   return [
     element("h2", {}, `The network of ${count(map.games, "game")}`),
     filterRemark(asked),
-    asked.get("player") && !asked.has("opponents") && remark("Only the player's own answers count."),
+    asked.get("player") && !asked.has("opponents") && remark("Only the player's own replies count."),
     element(
       "p",
       {},
@@ -139,8 +139,8 @@ function overview({ info }, map, asked) {
         ? "Each board is a kind of move: the stones around the point where Black plays (×). " +
             "White's moves count too, with the colours reversed."
         : `Each board is a move. ${MIRRORING}`,
-      " An arrow points to a common answer, which is the next move that lands nearby.",
-      " The wider it is, the greater that answer's share.",
+      " An arrow points to a common reply, which is the next move that lands nearby.",
+      " A wider arrow means a more common reply.",
     ),
     element("p", {}, `The boards are numbered and sized by PageRank. ${PAGERANK}`),
     element("p", {}, "Press a board to see what leads to it, what follows it, and its games."),

@@ -38,7 +38,7 @@ import { START, backRankField, otherStarts, startChoice, startParameters } from 
 /** The most moves that are numbered on the board. More numbers would hide the stones. */
 const MOST_NUMBERED = 40;
 const JOSEKI_REMARK =
-  "Every corner of every game, handicap games too, is turned to lie here. " +
+  "Every corner of every game, including handicap games, is rotated to this corner. " +
   "On this page Black is always the side that played in the corner first.";
 
 /**
@@ -226,5 +226,5 @@ class LineView {
 /** @param {URLSearchParams} parameters */
 function transpositionChoice(parameters) {
   const commit = (/** @type {string} */ value) => go(changed({ transpositions: value || null }));
-  return choice("Transpositions", parameters.get("transpositions"), { "": "Merged", false: "Apart" }, commit);
+  return choice("Transpositions", parameters.get("transpositions"), { "": "Merged", false: "Separate" }, commit);
 }

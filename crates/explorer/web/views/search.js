@@ -166,13 +166,13 @@ function writtenField({ info }, written) {
 
 /** @param {"go" | "chess"} game @param {boolean} isWaiting @param {string} problem */
 function hint(game, isWaiting, problem) {
-  if (problem) return element("p", { className: "note", role: "alert" }, `This cannot be sought: ${problem}.`);
+  if (problem) return element("p", { className: "note", role: "alert" }, `This search cannot be run: ${problem}.`);
   if (isWaiting) return element("h2", {}, "Searching…");
   return remark(
     game === "go"
       ? "Place stones, and drag over the part of the board that must match. " +
-          "It is sought in every orientation and with either side as Black: " +
-          "in a corner or on a side if the region touches one, and else anywhere."
+          "The search covers every orientation, with either side as Black. " +
+          "A region that touches a corner or side matches only there, and any other region matches anywhere."
       : "Pick a piece and place it, or paste a FEN or some moves.",
   );
 }

@@ -79,7 +79,7 @@ function draw(visit, { asked, reply }, isStale) {
         { className: "note" },
         "Many of these moves fill the mover's own territory, as some programs do at the end of a game.",
       ),
-    element("h3", {}, "It lies on about ", Math.round(ipr), " of the nodes. Its largest components are:"),
+    element("h3", {}, "It is concentrated on about ", Math.round(ipr), " of the nodes. Its largest components are:"),
     cards(components.map((each) => ({ card: each.card, label: each.text }))),
   ];
   const filters = networkFilterPanel(visit, isStale ? null : asked);

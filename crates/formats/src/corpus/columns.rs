@@ -299,7 +299,7 @@ impl RowGroupDecoder {
     pub fn record(&mut self, row: usize) -> Result<GameRecord, DecodeError> {
         let kind =
             self.games.get(row).and_then(|game| GameKind::from_parts(game, self.sizes.get(row)));
-        let kind = kind.ok_or("a game is of no known kind")?;
+        let kind = kind.ok_or("a game is of an unknown kind")?;
         let mut game = match &self.chess_starts {
             Some([variants, fens]) if kind.is_chess() => {
                 let fen = str::from_utf8(fens.value(row).unwrap_or_default())?;

@@ -78,7 +78,7 @@ pub(crate) fn check_folder(folder: &Path, names: &[String]) -> Result<Option<u64
             Ok(metadata)
                 if metadata.is_file()
                     && manifest.versions_of(part).iter().any(|it| it.bytes == metadata.len()) => {}
-            Ok(_) => return Err(damaged(&path, "it has another size than it was written with")),
+            Ok(_) => return Err(damaged(&path, "its size has changed since it was written")),
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
                 let folder = folder.display().to_string();
                 return Err(ReadError::DamagedCorpus(missing_part(&folder, &part.name)));
@@ -88,7 +88,7 @@ pub(crate) fn check_folder(folder: &Path, names: &[String]) -> Result<Option<u64
     }
     match names.iter().find(|name| is_part_name(name) && manifest.find(name).is_none()) {
         Some(stray) => {
-            Err(damaged(&folder.join(stray), "it is none of the parts that the corpus lists"))
+            Err(damaged(&folder.join(stray), "it is not one of the parts that the corpus lists"))
         }
         None => Ok(Some(manifest.format_version)),
     }

@@ -82,7 +82,7 @@ impl RowGroup {
         let is_first_format = version == Some(1) && (is_member || writer.starts_with("parquet-rs"));
         accept_version(name, version.unwrap_or(0))?;
         if source != ChecksumSource::Embedded && !is_first_format {
-            let not_a_part = || Err(damaged("it is no part of a corpus".into()));
+            let not_a_part = || Err(damaged("it is not part of a corpus".into()));
             return if is_member { not_a_part() } else { Ok(None) };
         }
 

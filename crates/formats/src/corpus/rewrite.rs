@@ -147,7 +147,7 @@ impl<'a> CorpusPartRewriter<'a> {
         }
 
         merge_notes(game, &Game { notes, ..Game::of(game.play()) }).map_err(|failure| {
-            let problem = format!("the notes of a game cannot be merged: {}", failure.detail);
+            let problem = format!("the annotations of a game cannot be merged: {}", failure.detail);
             ReadError::Corpus { path: part.display().to_string(), problem }
         })
     }

@@ -126,7 +126,8 @@ impl UnvalidatedGoGame {
             game.setup_black = go::star_points(size, self.declared_handicap, self.convention)
                 .ok_or_else(|| {
                     let detail = format!(
-                        "a handicap of {} has no stones, and no customary places on this board",
+                        "a handicap of {} is given without stones, and this board has no standard \
+                         points for it",
                         self.declared_handicap
                     );
                     ParseFailure::malformed(self.offset, detail)
@@ -182,9 +183,9 @@ fn replay(game: &mut Game, size: u8, recorded: &[UnvalidatedGoMove]) -> Result<(
         neighbourhoods.push(board.neighbourhood(mv));
         if let Err(illegal) = board.play(color, mv) {
             let (reason, what) = match illegal {
-                IllegalGoMove::Occupied => (SkipReason::OccupiedPoint, "is on a stone"),
+                IllegalGoMove::Occupied => (SkipReason::OccupiedPoint, "is on an occupied point"),
                 IllegalGoMove::Suicide => {
-                    (SkipReason::Suicide, "leaves its own chain without a liberty")
+                    (SkipReason::Suicide, "is suicide: it leaves its own chain without a liberty")
                 }
                 IllegalGoMove::Ko => (SkipReason::Ko, "retakes a ko at once"),
             };

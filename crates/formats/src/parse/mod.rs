@@ -164,7 +164,7 @@ pub fn game_from_moves(kind: GameKind, moves: &[impl AsRef<str>]) -> ParsedGame 
             let first = moves.first().map_or("", AsRef::as_ref);
             let start = Chess960Start::parse(first).ok_or_else(|| {
                 let detail = format!(
-                    "{} is no start of Chess960, such as BBQNNRKR",
+                    "{} is not a Chess960 start position, such as BBQNNRKR",
                     quoted(first.as_bytes())
                 );
                 ParseFailure::new(SkipReason::NonStandardFen, 0, detail)

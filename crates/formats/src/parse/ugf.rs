@@ -96,7 +96,7 @@ fn parse_record(lines: &[(usize, &[u8])], settings: ParseSettings) -> ParsedGame
             ugf_review::add_to(
                 &mut game,
                 review.ok_or_else(|| {
-                    ParseFailure::too_many(record.offset, MAX_TREE_ITEMS, "moves and notes")
+                    ParseFailure::too_many(record.offset, MAX_TREE_ITEMS, "moves and annotations")
                 })?,
             );
         }

@@ -47,7 +47,8 @@ fn file_error(error: Error) -> FileError {
             FileError::unreadable(format!("it is compressed with {method}; unpack it first"))
         }
         Error::MaxMemLimited { max_kb, actaul_kb } => FileError::unreadable(format!(
-            "it asks for {} MiB of memory, and one of its size may have {}; unpack it first",
+            "it needs {} MiB of memory, and the limit for an archive of its size is {}; unpack it \
+             first",
             actaul_kb >> 10,
             max_kb >> 10
         )),

@@ -230,7 +230,7 @@ fn filter_corpus(folder: &Path, entries: &mut Vec<DirEntry>) -> Result<Vec<FileD
     // A corpus has only the games of its listed parts. Other files without games do no harm.
     let is_intruder =
         |entry: &mut DirEntry| !corpus::is_part_name(&name(entry)) && may_hold_games(&entry.path());
-    let cause = "it lies in a corpus, and is no part of it; move it out";
+    let cause = "it is inside a corpus but is not part of it; move it out";
     let left_out = |entry: DirEntry| unreadable(&entry.path(), cause);
     Ok(entries.extract_if(.., is_intruder).map(left_out).collect())
 }

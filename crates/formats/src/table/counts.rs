@@ -57,7 +57,7 @@ fn read_parquet<const N: usize>(file: File, names: [&str; N]) -> io::Result<Vec<
         for (place, name) in names.into_iter().enumerate() {
             let column =
                 batch.column_by_name(name).and_then(|it| it.as_primitive_opt::<Int64Type>());
-            let no_count = || invalid(format!("'{name}' holds a value that is no count"));
+            let no_count = || invalid(format!("'{name}' holds a value that is not a count"));
             for (row, value) in rows[first..].iter_mut().zip(column.ok_or_else(|| missing(name))?) {
                 row[place] = value.and_then(|value| value.try_into().ok()).ok_or_else(no_count)?;
             }

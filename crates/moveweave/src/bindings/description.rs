@@ -66,15 +66,15 @@ pub fn describe_commands() -> String {
     let games_file = Arg::new("output")
         .long("output")
         .value_parser(clap::value_parser!(PathBuf))
-        .help("Write the games to this file, and give no table");
+        .help("Write the games to this file instead of returning a table");
     let force = Arg::new("force")
         .long("force")
         .action(ArgAction::SetTrue)
-        .help("Replace that file even if it has other content");
+        .help("Overwrite that file even if its content differs");
     let grammar = grammar().mut_subcommand("games", |games| games.args([games_file, force]));
     let quiet = grammar.get_arguments().find(|flag| flag.get_id() == "quiet");
     let open = Input::augment_args(clap::Command::new("open"))
-        .about("Read games once, to be asked any number of questions");
+        .about("Read games into a database, which can then answer many queries");
 
     let commands = grammar.get_subcommands().chain([&open]);
     let commands = commands.filter(|command| !matches!(command.get_name(), "completions" | "man"));

@@ -37,8 +37,9 @@ impl CommandResult {
     /// Returns the result's network as an input for other commands.
     pub fn network(&self) -> Result<MemoryInput, Error> {
         let kept = self.outcome.contents.network.clone();
-        kept.map(MemoryInput::Network)
-            .ok_or_else(|| Error::usage("a report keeps no links; use network() for them"))
+        kept.map(MemoryInput::Network).ok_or_else(|| {
+            Error::usage("a report does not keep the links; use network() to get them")
+        })
     }
 
     /// Returns the predictor that `priors` trained.
@@ -92,7 +93,7 @@ impl CommandResult {
     /// Returns the eigenvectors at `indices`, concatenated, each with a component for every node.
     pub fn eigenvectors(&self, indices: &[usize]) -> Result<Vec<Complex>, Error> {
         let spectrum = self.outcome.contents.eigenvectors.as_ref().ok_or_else(|| {
-            Error::usage("a report keeps no whole eigenvectors; use spectrum() for them")
+            Error::usage("a report does not keep whole eigenvectors; use spectrum() to get them")
         })?;
         if let Some(index) = indices.iter().find(|&&index| index >= spectrum.pairs.len()) {
             return Err(missing("eigenvector", &(index + 1).to_string()));
@@ -126,7 +127,10 @@ pub fn figure_of_size(figure: &Figure, width: f64, height: f64) -> Result<String
 /// Returns the id, canonical text and SVG drawing of a node that is named by its id or its text.
 pub fn draw_pattern(catalogue: &str, node: &str) -> Result<(u32, String, String), Error> {
     let catalogue = NodeCatalogue::from(catalogue.parse::<Pattern>()?);
-    require(!catalogue.pattern.is_labelled(), "only a result has the nodes of tokens and labels")?;
+    require(
+        !catalogue.pattern.is_labelled(),
+        "nodes of tokens and labels can only be looked up in a result",
+    )?;
     let node = catalogue.find(node).map_err(Error::usage)?;
     Ok((node, catalogue.text(node), BoardDiagram::of_node(&catalogue, node).svg().into_string()))
 }

@@ -20,7 +20,7 @@ pub(crate) fn grammar() -> clap::Command {
         .action(clap::ArgAction::SetTrue)
         .global(true)
         .display_order(900)
-        .help("Show no progress and no warnings");
+        .help("Hide progress and warnings");
     let analyses = clap::Command::new("moveweave").subcommands(ANALYSES.iter().map(analysis));
     OtherCommand::augment_subcommands(analyses)
         .about("Move networks and opening trees from databases of Go and chess games")
@@ -49,7 +49,7 @@ fn examples(arguments: &[&str]) -> String {
 pub(super) struct OutputFlags {
     #[command(flatten)]
     pub delivery: OutputOptions,
-    /// Print summary.json in place of the summary for people
+    /// Print summary.json instead of the text summary
     #[arg(long, help_heading = "Output")]
     pub json: bool,
 }
@@ -57,7 +57,7 @@ pub(super) struct OutputFlags {
 #[derive(Args)]
 #[command(about = None, long_about = None)]
 pub(super) struct ForceFlag {
-    /// Replace what is there, even if someone changed it; an input is never touched
+    /// Overwrite existing output, even if it was edited; inputs are never overwritten
     #[arg(long, help_heading = "Output")]
     pub force: bool,
 }
@@ -90,7 +90,7 @@ pub(super) enum OtherCommand {
         #[command(flatten)]
         force: ForceFlag,
     },
-    /// Make, extend or repair a corpus: checked games as Parquet, which every command reads
+    /// Create, extend or repair a corpus: a folder of checked games in Parquet that opens quickly
     #[command(after_help = examples(&[
         "import downloads/*.zip -o corpus",
     ]))]
@@ -105,11 +105,11 @@ pub(super) enum OtherCommand {
         /// Print the summary as JSON
         #[arg(long)]
         json: bool,
-        /// Make the corpus in place of another command's result
+        /// Create the corpus even if the folder holds another command's results
         #[arg(long)]
         force: bool,
     },
-    /// Give the likeliest moves of a position, or how expected each move of some games was
+    /// Predict the next move in a position, or show how expected each move of a game was
     #[command(mut_arg("paths", |games| games.required(false)), after_help = examples(&[
         "predict model --position 'Q16 D4 R4'",
         "predict model lesson.sgf --moves-by black -o review",
@@ -136,7 +136,7 @@ pub(super) enum OtherCommand {
         #[command(flatten)]
         options: GtpOptions,
     },
-    /// Grow trees by the model of nested preferential growth
+    /// Simulate opening trees with the model of nested preferential growth
     #[command(after_help = examples(&[
         "simulate --model linear --nu 0.85 --games 1000000 --trees 8",
     ]))]
@@ -156,11 +156,11 @@ pub(super) enum OtherCommand {
         input: Input,
         #[command(flatten)]
         options: Box<ExploreOptions>,
-        /// Only print the address; on a terminal it is otherwise opened in the browser too
+        /// Only print the address, and do not open it in a browser
         #[arg(long)]
         no_browser: bool,
     },
-    /// Add up the network folders of different files
+    /// Combine networks that were counted from different files
     #[command(after_help = examples(&[
         "merge parts/* -o network",
     ]))]
@@ -176,7 +176,7 @@ pub(super) enum OtherCommand {
         #[command(flatten)]
         force: ForceFlag,
     },
-    /// Print a script that completes commands and options in a shell
+    /// Print a shell script for tab completion of commands and options
     #[command(after_help = examples(&[
         "completions bash > ~/.local/share/bash-completion/completions/moveweave",
     ]))]
@@ -193,7 +193,7 @@ pub(super) enum OtherCommand {
         /// Write moveweave.1, and a page such as moveweave-rank.1 for each command, to this folder
         #[arg(short, long, value_name = "DIR")]
         output: Option<PathBuf>,
-        /// Replace pages that differ, such as those of another release
+        /// Overwrite existing pages, such as those of another release
         #[arg(long)]
         force: bool,
     },

@@ -98,7 +98,7 @@ impl Database {
         games: &[impl AsRef<[M]>],
     ) -> Result<Self, Error> {
         let kind = size.map_or(Some(GameKind::Chess), |_| GameKind::from_parts("go", size));
-        let kind = kind.ok_or_else(|| Error::usage("a board has 1 to 25 lines"))?;
+        let kind = kind.ok_or_else(|| Error::usage("the board size must be from 1 to 25"))?;
         let mut records = Vec::new();
         for (index, moves) in (0..).zip(games) {
             let game = game_from_moves(kind, moves.as_ref()).map_err(|refusal| {

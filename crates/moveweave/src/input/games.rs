@@ -28,8 +28,8 @@ use crate::open_database::SelectionWithOrigin;
 
 /// Reading this many moves from text takes more than a second on two cores.
 const MOVES_WORTH_IMPORTING: u64 = 20_000_000;
-const ADVICE_TO_IMPORT: &str = "these files take long to read each time; import them into a corpus \
-                                once (moveweave import FILES -o CORPUS), which then opens at once";
+const ADVICE_TO_IMPORT: &str = "these files are slow to read; import them into a corpus, which \
+    opens quickly (moveweave import FILES -o CORPUS)";
 
 /// The purpose for which games are read, which decides what happens to other kinds and to repeats.
 #[derive(Clone, Copy, PartialEq)]
@@ -152,7 +152,7 @@ impl Input {
             .source_with(GameReader { index: IndexUse::Never, ..self.reader_settings(purpose)? })?
         {
             GameSource::Files(reader) => Ok(reader),
-            GameSource::Memory { .. } => Err(Error::usage("this needs files, and not a database")),
+            GameSource::Memory { .. } => Err(Error::usage("this needs files, not a database")),
         }
     }
 
@@ -247,7 +247,7 @@ impl Input {
             }
             (asked, read) => require(
                 asked == read || *asked == Some(SequenceColumns::default()),
-                "these sequences have been read already; name their columns when they are opened",
+                "these sequences have been read already; name their columns when you open them",
             )?,
         }
 
@@ -257,7 +257,7 @@ impl Input {
             self.sole_database().is_some() && !is_second && !origin.inputs.is_empty();
         require(
             !has_only_decoded_text || self.charset.is_none() || self.charset == origin.charset,
-            "these games have been read already; give the charset when they are opened",
+            "these games have been read already; give `charset` when you open them",
         )?;
 
         let counts = database.selection.store().reading();

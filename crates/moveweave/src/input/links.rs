@@ -40,7 +40,7 @@ impl Input {
                     reader.read_bytes(name, bytes.clone())?;
                 }
                 PathOrMemory::Memory(_) => {
-                    return Err(Error::usage("`links` reads tables, and not games or networks"));
+                    return Err(Error::usage("`links` reads tables, not games or networks"));
                 }
             }
         }
@@ -61,7 +61,7 @@ impl Input {
             ReadingReport { headline: stored_network_headline(&network), ..Default::default() };
         reading.summary.files = files;
         reading.warnings.extend(without_weights.map(|file| {
-            format!("{file} has no column count or weight, so each of its rows counts once")
+            format!("{file} has no column 'count' or 'weight', so each of its rows counts once")
         }));
         Ok(LoadedNetwork {
             network: Arc::new(NetworkAnalyses::new(network, None)),

@@ -37,21 +37,21 @@ pub struct Input {
     #[cfg_attr(feature = "cli", arg(value_name = "INPUT", required = true))]
     #[serde(rename = "inputs", serialize_with = "lossy_paths")]
     pub paths: Vec<PathBuf>,
-    /// Keep the games that meet this, such as rank=7d..9d, date=1998..2007, 'opening=e4 c5' or
-    /// anything that `search` finds; repeatable
+    /// Keep only games that meet this condition, such as rank=7d..9d, date=1998..2007, 'opening=e4
+    /// c5' or anything that `search` finds; repeatable
     #[cfg_attr(
         feature = "cli",
         arg(long = "where", value_name = "COND", help_heading = "Selection")
     )]
     #[serde(rename = "where")]
     pub conditions: Vec<String>,
-    /// Count a game each time it occurs
+    /// Keep duplicate games, and count each of them
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Selection"))]
     pub keep_repeats: bool,
     /// Use a random sample of this many games
     #[cfg_attr(feature = "cli", arg(long, value_name = "N", help_heading = "Selection"))]
     pub sample: Option<u64>,
-    /// Fix all randomness
+    /// The seed for all random choices
     #[cfg_attr(
         feature = "cli",
         arg(long, value_name = "N", default_value_t, help_heading = "Selection")
@@ -60,14 +60,16 @@ pub struct Input {
     /// Fail on any skipped game or damaged file
     #[cfg_attr(feature = "cli", arg(long, help_heading = "Selection"))]
     pub strict: bool,
-    /// Read text in this charset, such as gbk or windows-1251, in place of a guess for each game
+    /// Read text in this encoding, such as gbk or windows-1251; by default it is detected for each
+    /// game
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", help_heading = "Selection"))]
     pub charset: Option<String>,
-    /// Take the moves or tokens from this column of a table, if it has no usual name such as
+    /// Read the moves or tokens from this column of a table, if it lacks a usual name such as
     /// `moves`
     #[cfg_attr(feature = "cli", arg(long, value_name = "NAME", help_heading = "Selection"))]
     pub moves_column: Option<String>,
-    /// Treat as one player the names that this CSV of name,same_as joins; `players` suggests one
+    /// Merge players' names using this CSV with the columns name,same_as; `players` suggests such a
+    /// file
     #[cfg_attr(feature = "cli", arg(long, value_name = "FILE", help_heading = "Selection"))]
     #[serde(serialize_with = "lossy_path")]
     pub aliases: Option<PathBuf>,
@@ -196,7 +198,7 @@ impl Input {
     pub(crate) fn require_no_second(&self) -> Result<(), Error> {
         require(
             self.second_in_memory.is_empty(),
-            "this command takes one input, and was given a second beside it",
+            "this command takes one input, but was given a second",
         )
     }
 

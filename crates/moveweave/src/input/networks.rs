@@ -62,7 +62,7 @@ impl Input {
         };
         require(
             items.len() == 1,
-            "a network folder must be the only input; add networks up with `moveweave merge`",
+            "a network folder must be the only input; combine networks with `moveweave merge`",
         )?;
         precounted.require_counted_as_asked(self, options)?;
 
@@ -253,11 +253,12 @@ impl PrecountedNetwork {
     ) -> Result<(), Error> {
         require(
             input.conditions.is_empty() && input.sample.is_none(),
-            "`where` and `sample` choose games, and a network folder has none; give the games",
+            "`where` and `sample` select games, but a network folder has none; give the games \
+             instead",
         )?;
         require(
             input.aliases.is_none(),
-            "`aliases` joins players, and a network folder has none; give the games",
+            "`aliases` merges players, but a network folder has none; give the games instead",
         )?;
         refuse_ignored(input, &["charset", "moves_column"], "on a network folder")?;
         match self.difference_from(input, options) {
@@ -290,6 +291,7 @@ impl PrecountedNetwork {
         {
             return Some(format!("shuffled with seed {seed}, not {}", input.seed));
         }
-        (input.keep_repeats && self.lacks_repeats()).then(|| "counted without its repeats".into())
+        (input.keep_repeats && self.lacks_repeats())
+            .then(|| "counted without its duplicates".into())
     }
 }

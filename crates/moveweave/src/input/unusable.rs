@@ -8,10 +8,10 @@ use moveweave_store::ReadCounts;
 
 use crate::{Error, Input};
 
-const NO_RECORD: &str = "it holds no game record; moveweave reads SGF, GIB, NGF, UGF and PGN, and \
-                         tables (CSV, JSON, Parquet) with a column 'moves' or 'movetext', plain or \
-                         in archives; if the column has another name, give it with `moves_column`; \
-                         for other tokens or a graph, give `sequences` or `links`";
+const NO_RECORD: &str = "it holds no game record. moveweave reads SGF, GIB, NGF, UGF and PGN, and \
+    tables (CSV, JSON, Parquet) with a column 'moves' or 'movetext', also \
+    inside archives. Pass `moves_column` if the column has another name, \
+    `sequences` for other tokens, or `links` for a graph";
 
 impl Input {
     /// Fails unless some game was selected.

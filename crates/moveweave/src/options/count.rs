@@ -43,7 +43,7 @@ impl FromStr for Count {
         match text.parse() {
             Ok(count @ 1..) => Ok(Self::Largest(count)),
             _ if text == "all" => Ok(Self::All),
-            _ => Err(ParseError::new(format!("'{text}' is neither a number from 1 nor 'all'"))),
+            _ => Err(ParseError::new(format!("'{text}' must be 'all' or a number of at least 1"))),
         }
     }
 }

@@ -21,20 +21,22 @@ const USUAL_GO_BUDGET: usize = 1200;
 options! {
     /// The options that choose an engine and its search.
     pub struct EngineOptions {
-        /// Judge moves with this program and its arguments, run without a shell: a UCI engine such
-        /// as stockfish in chess, and katago in Go
+        /// Evaluate moves with this command, run without a shell: a UCI engine such as stockfish
+        /// for chess, or katago for Go
         #[flag(value_name = "COMMAND", help_heading = "Engine")]
         engine: Option<String>,
-        /// KataGo's network; moveweave writes the configuration, unless the command names one
+        /// KataGo's neural network file; moveweave writes KataGo's configuration unless --engine
+        /// names one
         #[flag(value_name = "FILE", help_heading = "Engine")]
         engine_model: Option<PathBuf>,
-        /// Search each position this far; by default 50000 nodes in chess and 25 visits in Go
+        /// The size of the search in each position; by default 50000 nodes in chess and 25 visits
+        /// in Go
         #[flag(value_name = "N", help_heading = "Engine")]
         nodes: Option<u64>,
-        /// Keep evaluations in this file; by default it is in your folder for caches
+        /// Cache evaluations in this file; by default a file in your cache folder
         #[flag(value_name = "FILE", help_heading = "Engine")]
         cache: Option<PathBuf>,
-        /// Give up on an engine that takes longer for one answer; by default 30, and 1 more for
+        /// Stop if the engine takes longer than this for one answer; by default 30, plus 1 for
         /// every 10000 nodes or every visit
         #[flag(value_name = "SECONDS", help_heading = "Engine")]
         engine_timeout: Option<f64>,
@@ -76,12 +78,15 @@ impl EngineOptions {
 options! {
     /// The options of [`evaluate`](crate::evaluate()).
     pub struct EvaluateOptions with engine: EngineOptions {
-        /// Judge only these plies of each game, such as 1..40; the first move is ply 1
+        /// Evaluate only these plies of each game, such as 1..40; a ply is one side's move, counted
+        /// from 1
         #[flag(value_name = "RANGE")]
         plies: Option<String>,
-        /// Have the engine also judge the moves that have evaluations, which stay under other names
+        /// Also evaluate moves that already have an evaluation; the old values are kept under other
+        /// names
         reevaluate: bool,
-        /// What the table patterns describes; by default diamond for Go and move for chess
+        /// The kind of pattern in the table `patterns`; by default diamond for Go and move for
+        /// chess
         #[flag(value_parser = choices!(Pattern, Pattern::OF_GAMES))]
         pattern: Option<Pattern>,
     }
@@ -99,24 +104,24 @@ impl EvaluateOptions {
 options! {
     /// The options of [`review`](crate::review()).
     pub struct ReviewOptions with engine: EngineOptions {
-        /// Review this player; by default the one who is in most of the games. * stands for any
-        /// text, and A|B takes two names as one player
+        /// Review this player; by default the one who plays in most of the games. * matches any
+        /// text, and A|B treats two names as one player
         #[flag(value_name = "NAME")]
         player: Option<String>,
-        /// Review only the player's games with this colour, which is then the repertoire's too
+        /// Review only the player's games with this colour, and use the repertoire for this colour
         #[flag(value_parser = choices!(Color))]
         side: Option<Color>,
-        /// Compare the habits with what these games play, such as those of masters; repeatable
+        /// Compare the player's habits with these reference games, such as master games; repeatable
         #[flag(value_name = "INPUT")]
         reference: Vec<PathBuf>,
-        /// Compare the games with this repertoire, which is PGN or SGF with variations
+        /// Compare the games with this repertoire, a PGN or SGF file with variations
         #[flag(value_name = "FILE")]
         repertoire: Option<PathBuf>,
-        /// Seek habits within this many plies of a game or of a corner
+        /// Look for habits in this many plies of each game or corner (a ply is one side's move)
         #[flag(value_name = "PLIES")]
         depth: usize = DEFAULT_DEPTH,
-        /// Have the engine judge about this many positions, of the commonest habits and the latest
-        /// games; by default 3000 in chess and 1200 in Go
+        /// Evaluate about this many positions, from the most common habits and the latest games; by
+        /// default 3000 in chess and 1200 in Go
         #[flag(value_name = "POSITIONS")]
         budget: Option<usize>,
     }

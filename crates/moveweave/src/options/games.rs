@@ -12,7 +12,8 @@ options! {
 options! {
     /// The options of [`import_games`](crate::import_games()).
     pub struct ImportOptions {
-        /// Write no index; the first search, explorer or database on the corpus will make it
+        /// Skip the index; the first search, explorer or database that opens the corpus will build
+        /// it
         no_index: bool,
     }
 }
@@ -31,8 +32,8 @@ options! {
     /// The options of [`search`](crate::search()).
     pub struct SearchOptions {
         /// What to find: position, pieces, pawns, material, eco, opening_name, shape or corner, as
-        /// in 'position=e4 c5', 'shape=?X?/X.X/?X?' or shape=@FILE; several chess conditions must
-        /// hold in one position
+        /// in 'position=e4 c5', 'shape=?X?/X.X/?X?' or shape=@FILE; if you give several chess
+        /// conditions, one position must meet them all
         #[flag(value_name = "COND", required = true)]
         #[named("for")]
         conditions: Vec<String>,
@@ -42,16 +43,16 @@ options! {
 options! {
     /// The options of [`games`](crate::games()).
     pub struct GamesOptions with history: HistoryOptions {
-        /// How to write each game
+        /// The output format
         #[flag(value_parser = choices!(GameFormat))]
         format: GameFormat = GameFormat::Jsonl,
-        /// List each game once, and leave out its copies
+        /// Leave out duplicate games
         #[flag(conflicts_with = "keep_repeats")]
         drop_repeats: bool,
         /// Write only the main line, without comments, variations, clocks and evaluations
         no_notes: bool,
-        /// Add these columns, with commas between them: eco, opening_name, line:N (the first N
-        /// plies), novelty_ply, is_repeat
+        /// Add these columns, separated by commas: eco, opening_name, line:N (the first N plies),
+        /// novelty_ply, is_repeat
         #[flag(value_name = "NAMES")]
         add: Vec<String>,
     }

@@ -30,7 +30,7 @@ impl Symmetry {
         lines: Option<u8>,
     ) -> Result<OpeningLinePlan, Error> {
         let GameKind::Go { size } = kind else {
-            return Err(Error::input("corner lines are for Go, and these games are chess"));
+            return Err(Error::input("corner lines are for Go, but these games are chess"));
         };
         let most = GoCornerRegion::most_lines(size);
         let too_small = || Error::input(format!("{kind} is too small for corners"));

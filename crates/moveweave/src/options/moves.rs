@@ -12,25 +12,29 @@ use crate::{Error, Order, Pattern};
 options! {
     /// The options of [`moves`](crate::moves()).
     pub struct MovesOptions with history: HistoryOptions {
-        /// The columns to add to file, game_index, ply, side and move, with commas between them.
-        /// The game gives player, opponent, elo, opponent_elo, rank, date, speed, points and
-        /// tag.NAME. The position before the move gives position_key, fen, legal_moves, eco and
-        /// opening_name. The move gives move_text, node, pattern, linked_ply, corner, and tactics
-        /// or one of them, such as capture. The notes give clock, time_spent, eval_cp, eval_mate,
-        /// black_win_rate, black_lead, loss, loss_points, comment and nags. The name all stands for
-        /// all these. The earlier games give earlier_games and is_novelty
+        /// Add these columns, separated by commas, to file, game_index, ply, side and move. From
+        /// the game: player, opponent, elo, opponent_elo, rank, date, speed, points, tag.NAME. From
+        /// the position before the move: position_key, fen, legal_moves, eco, opening_name. From
+        /// the move: move_text, node, pattern, linked_ply, corner, and tactics or one tactic such
+        /// as capture. From the annotations: clock, time_spent, eval_cp, eval_mate, black_win_rate,
+        /// black_lead, loss, loss_points, comment, nags. The name all adds all of the above. From
+        /// earlier games: earlier_games, is_novelty
         #[flag(value_name = "NAMES")]
         columns: Vec<String>,
-        /// List only these plies of each game, such as 1..60; the first move is ply 1
+        /// List only these plies of each game, such as 1..60; a ply is one side's move, counted
+        /// from 1
         #[flag(value_name = "RANGE")]
         plies: Option<String>,
-        /// Add probability, model_rank and in_training, by the model that `priors` wrote there
+        /// Add the columns probability, model_rank and in_training, using this folder that `priors`
+        /// wrote
         #[flag(value_name = "MODEL")]
         model: Option<PathBuf>,
-        /// What node and pattern describe; by default diamond for Go and move for chess
+        /// The kind of pattern in the columns node and pattern; by default diamond for Go and move
+        /// for chess
         #[flag(value_parser = choices!(Pattern, Pattern::OF_GAMES))]
         pattern: Option<Pattern>,
-        /// Make linked_ply the first later move this near; by default 4 for Go and 2 for chess
+        /// The column linked_ply is the next move within this distance; by default 4 for Go and 2
+        /// for chess
         #[flag(value_name = "D")]
         distance: Option<u32>,
     }
@@ -50,14 +54,14 @@ pub(crate) fn move_indices(plies: Option<&str>) -> Result<Range<usize>, Error> {
 options! {
     /// The options that say which games count as earlier, and how far a novelty is sought.
     pub struct HistoryOptions {
-        /// Order the games by date, placing partial dates at random (year) or after their last day
-        /// (date), or as read (input)
+        /// The order of the games: year (by date, with partial dates placed at random), date
+        /// (partial dates after their last day) or input (as read)
         #[flag(value_parser = choices!(Order), help_heading = "Earlier games")]
         order: Order = Order::Year,
-        /// Seek novelties down to this many plies
+        /// Look for novelties in this many plies of each game
         #[flag(value_name = "PLIES", help_heading = "Earlier games")]
         depth: usize = DEFAULT_DEPTH,
-        /// More games that count: by their dates, and as earlier if they have none; repeatable
+        /// Also check against these games; an undated one counts as earlier; repeatable
         #[flag(value_name = "INPUT", help_heading = "Earlier games")]
         reference: Vec<PathBuf>,
     }

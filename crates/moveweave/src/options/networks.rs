@@ -27,13 +27,14 @@ options! {
         /// Write the network to this file as GraphML, for Gephi
         #[flag(value_name = "FILE")]
         graph: Option<PathBuf>,
-        /// Leave links that occur fewer times out of the GraphML file
+        /// Leave links with a lower count out of the GraphML file
         #[flag(value_name = "N")]
         min_links: u64 = 1,
-        /// Read sequences of any tokens in place of games: one a line, or a table's column `tokens`
+        /// Read sequences of any tokens instead of games: one on each line, or a table's column
+        /// `tokens`
         #[flag(help_heading = "Sequences")]
         sequences: bool,
-        /// Read any graph in place of games, as a table of source, target and count
+        /// Read any graph instead of games, from a table of source, target and count
         #[flag(conflicts_with = "sequences")]
         links: bool,
     }
@@ -72,10 +73,11 @@ options! {
         errors: ErrorOptions,
         columns: SequenceColumnOptions
     {
-        /// Read sequences of any tokens in place of games: one a line, or a table's column `tokens`
+        /// Read sequences of any tokens instead of games: one on each line, or a table's column
+        /// `tokens`
         #[flag(help_heading = "Sequences")]
         sequences: bool,
-        /// Read any graph in place of games, as a table of source, target and count
+        /// Read any graph instead of games, from a table of source, target and count
         #[flag(conflicts_with = "sequences")]
         links: bool,
     }
@@ -89,23 +91,25 @@ options! {
         matrix: MatrixOptions,
         columns: SequenceColumnOptions
     {
-        /// How many eigenpairs; by default all for square and atari, and 50 otherwise
+        /// The number of eigenvalues and eigenvectors; by default all for square and atari, and 50
+        /// otherwise
         #[flag(short = 'k', value_name = "N|all")]
         count: Option<Count>,
-        /// Take G*, the matrix of the reversed network
+        /// Use G*, the Google matrix of the network with its links reversed
         dual: bool,
         /// List this many of each eigenvector's largest components
         #[flag(value_name = "N")]
         components: usize = 100,
         /// Also write the whole eigenvectors, as eigenvectors.npy
         vectors: bool,
-        /// Refuse to start if the solver would need more; by default the free memory
+        /// Stop if the solver would need more memory than this; by default the free memory
         #[flag(value_name = "GB")]
         max_memory: Option<f64>,
-        /// Read sequences of any tokens in place of games: one a line, or a table's column `tokens`
+        /// Read sequences of any tokens instead of games: one on each line, or a table's column
+        /// `tokens`
         #[flag(help_heading = "Sequences")]
         sequences: bool,
-        /// Read any graph in place of games, as a table of source, target and count
+        /// Read any graph instead of games, from a table of source, target and count
         #[flag(conflicts_with = "sequences")]
         links: bool,
     }
@@ -127,19 +131,19 @@ options! {
         matrix: MatrixOptions,
         columns: SequenceColumnOptions
     {
-        /// How to find them
+        /// The method of finding communities
         #[flag(value_parser = choices!(Method))]
         method: Method = Method::Ancestry,
         /// Search this many leading eigenvectors
         #[flag(short = 'k', value_name = "N|all")]
         count: Count = Count::Largest(DEFAULT_EIGENPAIRS),
-        /// Take G*, the matrix of the reversed network
+        /// Use G*, the Google matrix of the network with its links reversed
         dual: bool,
-        /// Search only the eigenvector of this number
+        /// Search only the eigenvector with this number
         #[flag(value_name = "N")]
         eigenvector: Option<usize>,
         /// For ancestry: the share of predecessors that two nodes must have in common; by default
-        /// the least from 0.3 to 0.7 that splits the candidates
+        /// the lowest value from 0.3 to 0.7 that splits the candidates
         #[flag(value_name = "X")]
         epsilon: Option<f64>,
         /// For ancestry: give only the group that grows from this node or pattern
@@ -148,10 +152,11 @@ options! {
         /// For leiden: a higher value gives smaller communities
         #[flag(value_name = "X")]
         resolution: f64 = 1.0,
-        /// Read sequences of any tokens in place of games: one a line, or a table's column `tokens`
+        /// Read sequences of any tokens instead of games: one on each line, or a table's column
+        /// `tokens`
         #[flag(help_heading = "Sequences")]
         sequences: bool,
-        /// Read any graph in place of games, as a table of source, target and count
+        /// Read any graph instead of games, from a table of source, target and count
         #[flag(conflicts_with = "sequences")]
         links: bool,
     }
@@ -169,7 +174,7 @@ impl CommunitiesOptions {
         )?;
         require(
             self.method == Method::Ancestry || self.epsilon.is_none() && self.start.is_none(),
-            "`epsilon` and `start` belong to `method=ancestry`",
+            "`epsilon` and `start` need `method=ancestry`",
         )?;
         if self.method == Method::Leiden {
             let unused = ["eigenvector", "count", "alpha", "keep_traps", "personalize"];
@@ -194,10 +199,11 @@ options! {
         matrix: MatrixOptions,
         columns: SequenceColumnOptions
     {
-        /// Trace this many leading eigenvectors of G and of G* back to games; 0 for none
+        /// Find the games behind this many leading eigenvectors of G and of G*; 0 for none
         #[flag(short = 'k', value_name = "N")]
         count: usize = 20,
-        /// Read sequences of any tokens in place of games: one a line, or a table's column `tokens`
+        /// Read sequences of any tokens instead of games: one on each line, or a table's column
+        /// `tokens`
         #[flag(help_heading = "Sequences")]
         sequences: bool,
     }
@@ -209,31 +215,32 @@ options! {
         /// Take group B from these games, not from INPUT
         #[flag(value_name = "INPUT", num_args = 1.., help_heading = "Groups")]
         vs: Vec<PathBuf>,
-        /// Group A's games meet this condition; repeatable
+        /// Put the games that meet this condition in group A; repeatable
         #[flag(value_name = "COND", help_heading = "Groups")]
         a: Vec<String>,
-        /// Group B's games meet this condition; repeatable
+        /// Put the games that meet this condition in group B; repeatable
         #[flag(value_name = "COND", help_heading = "Groups")]
         b: Vec<String>,
-        /// As --phase, for group A
+        /// Like --phase, for group A only
         #[flag(value_name = "PHASE", help_heading = "Groups")]
         a_phase: Option<Phase>,
-        /// As --phase, for group B
+        /// Like --phase, for group B only
         #[flag(value_name = "PHASE", help_heading = "Groups")]
         b_phase: Option<Phase>,
-        /// As --moves-by, for group A
+        /// Like --moves-by, for group A only
         #[flag(value_name = "SIDE", help_heading = "Groups")]
         a_moves_by: Option<MovesBy>,
-        /// As --moves-by, for group B
+        /// Like --moves-by, for group B only
         #[flag(value_name = "SIDE", help_heading = "Groups")]
         b_moves_by: Option<MovesBy>,
         /// Compare this many nodes, the highest by PageRank
         #[flag(value_name = "N")]
         nodes: usize = 1500,
-        /// Shuffle this many times for each test
+        /// The number of shuffles in each permutation test
         #[flag(value_name = "N")]
         permutations: u32 = 999,
-        /// Read sequences of any tokens in place of games: one a line, or a table's column `tokens`
+        /// Read sequences of any tokens instead of games: one on each line, or a table's column
+        /// `tokens`
         #[flag(help_heading = "Sequences")]
         sequences: bool,
     }

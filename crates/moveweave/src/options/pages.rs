@@ -55,16 +55,17 @@ options! {
         /// Leave these sections out
         #[flag(value_name = "SECTION", value_delimiter = ',', value_parser = choices!(Section))]
         skip: Vec<Section>,
-        /// Eigenpairs of the largest network
+        /// The number of eigenvalues and eigenvectors to compute for the largest network
         #[flag(short = 'k', value_name = "N")]
         count: usize = DEFAULT_EIGENPAIRS,
-        /// Follow the openings for this many plies
+        /// Follow the openings for this many plies (a ply is one side's move)
         #[flag(value_name = "PLIES")]
         depth: usize = DEFAULT_DEPTH,
-        /// Whether Go games that mirror each other are one line
+        /// Count rotated and mirrored Go games as one line (fold), or separately (keep)
         #[flag(value_parser = choices!(Symmetry))]
         symmetry: Symmetry = Symmetry::Fold,
-        /// The order in which the tree grows; by default year, or input if no game has a date
+        /// The order in which games are added to the tree; by default year, or input if no game has
+        /// a date
         #[flag(value_parser = choices!(Order))]
         order: Option<Order>,
     }
@@ -118,23 +119,23 @@ options! {
     with definition: DefinitionOptions, matrix: MatrixOptions, own: PlayerOptions,
     engine: EngineOptions {
         /// Listen on this IP address; by default 127.0.0.1, which only this computer can reach.
-        /// For a phone on the same network, give 0.0.0.0
+        /// Pass 0.0.0.0 to use a phone on the same network
         #[flag(value_name = "ADDRESS")]
         host: Option<String>,
-        /// Listen on this port; 0 takes any free one
+        /// Listen on this port; 0 picks a free one
         #[flag(value_name = "N")]
         port: u16 = 8765,
-        /// The secret in the address; empty for none. By default it is a random one, which is kept
-        /// for each user so that bookmarks last, or with another host a new one
+        /// The secret token in the explorer's address, or '' for none. The default is random: it is
+        /// saved so that bookmarks keep working, but is new each time with another --host
         #[flag(value_name = "TEXT")]
         token: Option<String>,
-        /// Eigenpairs to show, of G and of G*
+        /// The number of eigenvalues to show, for the Google matrix G and for G* (links reversed)
         #[flag(short = 'k', value_name = "N")]
         count: usize = DEFAULT_EIGENPAIRS,
-        /// Show the moves that this predictor expects: a folder that `priors` wrote
+        /// Show the moves that this model predicts; give a folder that `priors` wrote
         #[flag(value_name = "MODEL")]
         model: Option<PathBuf>,
-        /// Mark the moves of this repertoire, which is PGN or SGF with variations
+        /// Mark the moves of this repertoire, a PGN or SGF file with variations
         #[flag(value_name = "FILE")]
         repertoire: Option<PathBuf>,
     }

@@ -14,19 +14,20 @@ use crate::{Error, MovesBy, Pattern, Phase};
 options! {
     /// The options that define what a network counts.
     pub struct DefinitionOptions {
-        /// What a node describes; by default diamond for Go and move for chess
+        /// The kind of pattern that a node stands for; by default diamond for Go and move for chess
         #[flag(value_parser = choices!(Pattern, Pattern::OF_GAMES), help_heading = "Network")]
         pattern: Option<Pattern>,
-        /// Link a move to the first later one this near; by default 4 for Go and 2 for chess
+        /// Link each move to the next move within this distance; by default 4 for Go and 2 for
+        /// chess
         #[flag(value_name = "D", help_heading = "Network")]
         distance: Option<u32>,
-        /// Keep only a window of each game: first:N, middle:N or last:N
+        /// Use only part of each game: first:N, middle:N or last:N plies (a ply is one side's move)
         #[flag(help_heading = "Network")]
         phase: Option<Phase>,
         /// Keep only one side's moves: black, white, winner, loser or player=NAME
         #[flag(value_name = "SIDE", help_heading = "Network")]
         moves_by: Option<MovesBy>,
-        /// Permute each game's link targets, giving a network of chance
+        /// Shuffle the link targets within each game, to get a random baseline
         #[flag(help_heading = "Network")]
         shuffle: bool,
     }
@@ -92,10 +93,12 @@ pub(crate) fn require_suitable(pattern: Pattern, kind: GameKind) -> Result<(), E
 options! {
     /// The options that define how the Google matrix is made from a network.
     pub struct MatrixOptions {
-        /// The chance of following a link and not jumping; 1 by default, or 0.85 with --personalize
+        /// The damping factor: the chance of following a link instead of jumping; by default 1, or
+        /// 0.85 with --personalize
         #[flag(value_name = "X", help_heading = "Google matrix")]
         alpha: Option<f64>,
-        /// Keep groups of nodes that link only to each other, though they absorb the ranking
+        /// Keep traps (groups of nodes that link only to each other), although they absorb the
+        /// ranking
         #[flag(help_heading = "Google matrix")]
         keep_traps: bool,
         /// Jump only to these nodes: an id, a quoted pattern, a label, or DIR:COMMUNITY; repeatable
@@ -146,11 +149,12 @@ impl MatrixOptions {
 options! {
     /// The options that name a player to review, and the reference games to compare with.
     pub struct PlayerOptions {
-        /// Review this player's openings against what ratings and colour predict; * stands for any
-        /// text, and A|B takes two names as one player
+        /// Compare this player's opening results with their expected scores; * matches any text,
+        /// and A|B treats two names as one player
         #[flag(value_name = "NAME", help_heading = "Own games")]
         player: Option<String>,
-        /// Show where each game leaves these games, and what they play there; repeatable
+        /// Compare with these reference games: where each game leaves them, and what they play
+        /// there; repeatable
         #[flag(value_name = "INPUT", help_heading = "Own games")]
         reference: Vec<PathBuf>,
     }
@@ -159,7 +163,7 @@ options! {
 options! {
     /// The options for standard errors that allow for the games of one player being alike.
     pub struct ErrorOptions {
-        /// Give the errors of more figures, from this many random halves of the players, such as 20
+        /// Estimate more standard errors by sampling half of the players N times, such as 20
         #[flag(value_name = "N")]
         player_errors: Option<u32>,
     }

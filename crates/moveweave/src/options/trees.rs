@@ -26,19 +26,20 @@ options! {
         errors: ErrorOptions,
         columns: SequenceColumnOptions
     {
-        /// Follow the games for this many plies
+        /// Follow the games for this many plies (a ply is one side's move)
         #[flag(value_name = "PLIES")]
         depth: usize = DEFAULT_DEPTH,
-        /// Whether Go games that mirror each other are one line
+        /// Count rotated and mirrored Go games as one line (fold), or separately (keep)
         #[flag(value_parser = choices!(Symmetry))]
         symmetry: Symmetry = Symmetry::Fold,
-        /// Take each corner of each Go game as a line, for joseki
+        /// Study joseki: treat each corner of each Go game as a separate line
         corners: bool,
-        /// Take plain squares of this side as corners, which implies --corners; by default a corner
-        /// of 19x19 is 8 by 8 with its pincers and extensions
+        /// Use square corners of this size (implies --corners); by default a corner of 19x19 is 8
+        /// by 8, plus its pincers and extensions
         #[flag(value_name = "LINES")]
         corner_size: Option<u8>,
-        /// Count positions in place of sequences, for the widths, popularity and openings
+        /// Merge transpositions: count positions instead of move sequences in the widths,
+        /// popularity and openings
         transpositions: bool,
         /// List this many lines at each depth
         #[flag(value_name = "N")]
@@ -46,14 +47,15 @@ options! {
         /// Test each power law with this many bootstrap samples
         #[flag(value_name = "N")]
         bootstrap: u32 = 0,
-        /// Write the tree to this file as one PGN or SGF game with variations, or if it ends in
-        /// .bin as a Polyglot book; with --player it has only that player's games
+        /// Write the tree to this file as one PGN or SGF game with variations, or as a Polyglot
+        /// book if the name ends in .bin; with --player, only that player's games are used
         #[flag(value_name = "FILE")]
         book: Option<PathBuf>,
         /// Leave lines with fewer games out of the book
         #[flag(value_name = "N")]
         min_games: usize = 2,
-        /// Read sequences of any tokens in place of games: one a line, or a table's column `tokens`
+        /// Read sequences of any tokens instead of games: one on each line, or a table's column
+        /// `tokens`
         #[flag(help_heading = "Sequences")]
         sequences: bool,
     }
@@ -81,30 +83,30 @@ impl TreeOptions {
 options! {
     /// The options of [`growth`](crate::growth()).
     pub struct GrowthOptions with errors: ErrorOptions, columns: SequenceColumnOptions {
-        /// Add the games by date, placing partial dates at random (year) or leaving them out
-        /// (date), or as read (input)
+        /// The order of the games: year (by date, with partial dates placed at random), date (full
+        /// dates only) or input (as read)
         #[flag(value_parser = choices!(Order))]
         order: Order = Order::Year,
-        /// Measure, and seek novelties, down to this many plies
+        /// Measure the tree and look for novelties in this many plies (a ply is one side's move)
         #[flag(value_name = "PLIES")]
         depth: usize = DEFAULT_DEPTH,
-        /// Whether Go games that mirror each other are one line
+        /// Count rotated and mirrored Go games as one line (fold), or separately (keep)
         #[flag(value_parser = choices!(Symmetry))]
         symmetry: Symmetry = Symmetry::Fold,
-        /// Take each corner of each Go game as a line, for joseki
+        /// Study joseki: treat each corner of each Go game as a separate line
         corners: bool,
-        /// Take plain squares of this side as corners, which implies --corners; by default a corner
-        /// of 19x19 is 8 by 8 with its pincers and extensions
+        /// Use square corners of this size (implies --corners); by default a corner of 19x19 is 8
+        /// by 8, plus its pincers and extensions
         #[flag(value_name = "LINES")]
         corner_size: Option<u8>,
         /// Measure each year's diversity on openings of this many plies
         #[flag(value_name = "PLIES")]
         diversity_depth: usize = DIVERSITY_DEPTH,
-        /// More games that count when novelties are judged: by their dates, and as earlier if they
-        /// have none; repeatable
+        /// Also check novelties against these games; an undated one counts as earlier; repeatable
         #[flag(value_name = "INPUT")]
         reference: Vec<PathBuf>,
-        /// Read sequences of any tokens in place of games: one a line, or a table's column `tokens`
+        /// Read sequences of any tokens instead of games: one on each line, or a table's column
+        /// `tokens`
         #[flag(help_heading = "Sequences")]
         sequences: bool,
     }
@@ -147,37 +149,38 @@ named_enum! {
 options! {
     /// The options of [`simulate`](crate::simulate()).
     pub struct SimulateOptions {
-        /// How a game chooses among known moves
+        /// How a simulated game chooses among moves that were played before
         #[flag(value_parser = choices!(Model))]
         model: Model = Model::Linear,
-        /// A position seen n times gets a new move with chance n^-nu
+        /// The exponent nu: in a position seen n times, the chance of a new move is n^-nu
         #[flag(value_name = "X", allow_negative_numbers = true)]
         nu: f64 = 0.85,
-        /// Games in each tree
+        /// The number of games in each tree
         #[flag(value_name = "N")]
         games: u32 = 100_000,
-        /// Trees in the ensemble
+        /// The number of trees to grow
         #[flag(value_name = "N")]
         trees: u32 = 1,
-        /// Follow the games for this many plies
+        /// Follow the games for this many plies (a ply is one side's move)
         #[flag(value_name = "PLIES")]
         depth: usize = DEFAULT_DEPTH,
-        /// With this chance a known move is chosen uniformly
+        /// The chance that a known move is chosen uniformly at random
         #[flag(value_name = "X", allow_negative_numbers = true)]
         noise: f64 = 0.0,
-        /// Let this many more games shape each tree before measuring starts
+        /// Add this many extra games to each tree before measuring starts
         #[flag(value_name = "N")]
         burn_in: u32 = 0,
-        /// Find the nu that gives this B, and use it
+        /// Find and use the nu that gives this value of B, where the Heaps exponent at depth d is 1
+        /// - B^d
         #[flag(value_name = "B", conflicts_with = "nu")]
         calibrate: Option<f64>,
-        /// Write the first tree's games to this file, for --sequences
+        /// Write the first tree's games to this file, which --sequences can read
         #[flag(value_name = "FILE")]
         write_games: Option<PathBuf>,
-        /// Replace what is there, even if someone changed it; an input is never touched
+        /// Overwrite existing output, even if it was edited; inputs are never overwritten
         #[flag(help_heading = "Output")]
         force: bool,
-        /// Fix all randomness
+        /// The seed for all random choices
         #[flag(value_name = "N")]
         seed: u64 = 0,
         /// Use this many threads; all cores by default
@@ -198,7 +201,7 @@ impl SimulateOptions {
         require((0.0..=1.0).contains(&self.noise), "`noise` must be from 0 to 1")?;
         require(
             self.calibrate.is_none_or(|b| b > 0.0 && b < 1.0),
-            "`calibrate` takes a B between 0 and 1",
+            "`calibrate` must be between 0 and 1",
         )?;
         require(
             self.calibrate.is_none() || self.model != Model::Fragmentation,

@@ -37,8 +37,8 @@ impl AddedColumn {
             lower => match OpeningClassification::named(lower) {
                 Some(opening) => opening.map(Self::Opening),
                 None => Err(format!(
-                    "there is no column '{name}'; there are eco, opening_name, line:N, novelty_ply \
-                     and is_repeat"
+                    "there is no column '{name}'; choose from eco, opening_name, line:N, \
+                     novelty_ply and is_repeat"
                 )),
             },
         }

@@ -14,7 +14,7 @@ pub(crate) struct OutputOptions {
     /// Write the results to this folder
     #[cfg_attr(feature = "cli", arg(short, long, value_name = "DIR", help_heading = "Output"))]
     pub output: Option<PathBuf>,
-    /// The format of its tables; excel is CSV in which Excel shows every name right
+    /// The format of the tables; excel is CSV marked as UTF-8, so that Excel shows names correctly
     #[cfg_attr(
         feature = "cli",
         arg(long, value_name = "FORMAT", help_heading = "Output"),

@@ -52,7 +52,10 @@ impl OverwriteGuard {
 
     /// Checks the path of an output file. Existing content is compared only when it is written.
     pub fn file(&self, path: &Path) -> Result<CheckedOutputPath, Error> {
-        require(path != Path::new("-"), "- is no file to write to; name one, or /dev/stdout")?;
+        require(
+            path != Path::new("-"),
+            "- cannot be used as an output file; give a file name, or /dev/stdout",
+        )?;
         let is_stream =
             |path: &Path| path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
         // `/dev/stdout` may lead to a pipe that has no name to resolve.
@@ -69,7 +72,7 @@ impl OverwriteGuard {
         } else if let Some(problem) = inside_corpus(&real) {
             problem
         } else if let Some(input) = self.input_around(&real, &inputs) {
-            format!("lies inside the input {}", input.display())
+            format!("is inside the input {}", input.display())
         } else {
             let is_of_result = |folder: &PathBuf| FolderChecksums::is_unchanged(folder, &real);
             let may_differ = self.force || self.result_folder.as_ref().is_some_and(is_of_result);
@@ -183,7 +186,7 @@ fn refusal_without_force(folder: &Path, problem: &str) -> Error {
 
 fn inside_corpus(real: &Path) -> Option<String> {
     let corpus = real.ancestors().skip(1).find(|folder| is_corpus(folder))?;
-    Some(format!("lies inside the corpus {}", corpus.display()))
+    Some(format!("is inside the corpus {}", corpus.display()))
 }
 
 /// Returns the absolute path, without links or `..`, that `path` has once its folders are made.
@@ -206,7 +209,7 @@ fn resolve_following(absolute: &Path, links_left: &mut u32) -> io::Result<PathBu
             (Err(_), Ok(target)) => {
                 *links_left = links_left
                     .checked_sub(1)
-                    .ok_or_else(|| io::Error::other("its links form a loop"))?;
+                    .ok_or_else(|| io::Error::other("its symbolic links form a loop"))?;
                 real.pop();
                 real = resolve_following(&real.join(target), links_left)?;
             }

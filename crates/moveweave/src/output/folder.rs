@@ -134,7 +134,7 @@ fn stage(result: NewResult<'_>, staging: &StagingFolder) -> io::Result<()> {
     // Folders are made as they are needed, so the loss of earlier files would not show otherwise.
     match staging.is_intact() {
         true => Ok(()),
-        false => Err(io::Error::other("something removed its files while they were written")),
+        false => Err(io::Error::other("its files were removed while they were being written")),
     }
 }
 

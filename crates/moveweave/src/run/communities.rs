@@ -67,7 +67,7 @@ fn find(
     let nodes = network.counts().catalogue().size();
     require(
         eigenvector.is_none_or(|number| (1..=nodes).contains(&number)),
-        "`eigenvector` counts from 1, up to the number of nodes",
+        "`eigenvector` must be from 1 to the number of nodes",
     )?;
     let start =
         options.start.as_deref().map(|text| start_node(text, network, matrix)).transpose()?;

@@ -12,8 +12,8 @@ use crate::options::move_indices;
 use crate::output::{DraftOutcome, RecordedCommand};
 use crate::{DefinitionOptions, Error, EvaluateOptions, EvaluateSummary, Input, Outcome};
 
-const NO_OUTPUT: &str = "\nThe games were not written. Name an output folder to get them; the \
-                         cache has every search, so that takes no time.";
+const NO_OUTPUT: &str = "\nThe games were not written. To get them, run again with an output \
+    folder. The evaluations are cached, so that will be quick.";
 
 /// Judges every move, in the tables `moves`, `games` and `patterns`. The result folder also has the
 /// games with their evaluations, as `games.pgn` or `games.sgf`.

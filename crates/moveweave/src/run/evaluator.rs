@@ -53,15 +53,15 @@ fn cache_path(input: &Input, options: &EngineOptions) -> Result<PathBuf, Error> 
     };
     let path = options.cache.clone().or_else(usual);
     let path = path.ok_or_else(|| {
-        Error::usage("this account has no folder for caches; name a file with `cache`")
+        Error::usage("this account has no cache folder; name a file with `cache`")
     })?;
 
     let real = resolve(&path).map_err(Error::at(&path))?;
     let folder = input.result_folder.as_deref().and_then(|folder| resolve(folder).ok());
     require(
         folder.is_none_or(|folder| !real.starts_with(folder)),
-        "the cache would lie in the result folder, which is replaced as a whole; name another \
-         file with `cache`",
+        "the cache would be inside the result folder, which each run replaces; name another file \
+         with `cache`",
     )?;
     Ok(path)
 }

@@ -43,8 +43,8 @@ pub fn games(
     draft.presentation.warnings.extend(warnings);
     if long_cells > 0 {
         draft.presentation.warn(format!(
-            "Excel will cut short the notes of {}, which are too long for a cell; keep the \
-             sources, or leave the notes out with `no_notes`",
+            "Excel will cut short the annotations of {}, which are too long for a cell; keep the \
+             source files, or leave the annotations out with `no_notes`",
             count(long_cells, "game")
         ));
     }

@@ -47,7 +47,8 @@ pub fn merge(input: &Input, options: &MergeOptions) -> Result<Outcome<NetworkSum
 
         require(
             first.definition().pattern != Pattern::Label,
-            "networks of links are not merged; give all their tables to one run with `links`",
+            "networks made from links cannot be merged; give all their tables to one run with \
+             `links`",
         )?;
         // Each network of tokens has only its own as nodes.
         let tokens = parts.iter().filter_map(|part| part.definition().labels.as_deref());

@@ -66,29 +66,29 @@ use crate::command::{AcceptedInputKinds, AnalysisCommand, CommandFunction};
 pub(crate) const ANALYSES: &[AnalysisCommand] = &[
     AnalysisCommand {
         name: "report",
-        help: "Run every analysis that suits the games, and write one page \
-               (to ./report without -o)",
+        help: "Run every analysis that suits the games, and write one web page (to ./report \
+            without -o)",
         example: "kgs/ --where rank=6d..9d -o report",
         takes: AcceptedInputKinds::Games,
         function: &CommandFunction(report),
     },
     AnalysisCommand {
         name: "info",
-        help: "Read and check everything, and say what is there",
+        help: "Check every game, and summarise the database",
         example: "downloads/",
         takes: AcceptedInputKinds::Games,
         function: &CommandFunction(info),
     },
     AnalysisCommand {
         name: "players",
-        help: "List the players, and suggest which names are one player's",
+        help: "List the players, and suggest names that may belong to the same player",
         example: "masters.pgn.zst -o players",
         takes: AcceptedInputKinds::Games,
         function: &CommandFunction(players),
     },
     AnalysisCommand {
         name: "clean",
-        help: "Write the games without their copies, each with its comments and variations",
+        help: "Remove duplicate games, and keep all comments and variations",
         example: "downloads/ -o clean",
         takes: AcceptedInputKinds::Games,
         function: &CommandFunction(clean),
@@ -102,29 +102,29 @@ pub(crate) const ANALYSES: &[AnalysisCommand] = &[
     },
     AnalysisCommand {
         name: "review",
-        help: "Find what one player should work on: habits, repertoire and clock \
-               (to ./review without -o)",
+        help: "Find what one player should work on: habits, repertoire and use of time (to \
+            ./review without -o)",
         example: "my-games.pgn --engine stockfish --repertoire black.pgn -o review",
         takes: AcceptedInputKinds::Games,
         function: &CommandFunction(review),
     },
     AnalysisCommand {
         name: "evaluate",
-        help: "Have an engine judge every move, and write the games with their evaluations",
+        help: "Evaluate every move with an engine, and write the games with their evaluations",
         example: "games.pgn --engine stockfish --plies 1..40 -o evaluated",
         takes: AcceptedInputKinds::Games,
         function: &CommandFunction(evaluate),
     },
     AnalysisCommand {
         name: "trends",
-        help: "Find when play changed, in which lines, and who took them up first",
+        help: "Find when play changed, which lines changed, and who adopted them first",
         example: "professional.tar.zst --where date=1990.. --follow 'corner=Q16 R17' -o trends",
         takes: AcceptedInputKinds::Games,
         function: &CommandFunction(trends),
     },
     AnalysisCommand {
         name: "network",
-        help: "Count patterns and the links between them",
+        help: "Build the network of moves: count the patterns and the links between them",
         example: "kgs/ --pattern atari --phase first:50 -o opening",
         takes: AcceptedInputKinds::Games,
         function: &CommandFunction(network),
@@ -152,7 +152,7 @@ pub(crate) const ANALYSES: &[AnalysisCommand] = &[
     },
     AnalysisCommand {
         name: "anomalies",
-        help: "Rank games by how unreal they look",
+        help: "Find unusual games, which may be fake or garbled",
         example: "kgs/ -o anomalies",
         takes: AcceptedInputKinds::Games,
         function: &CommandFunction(anomalies),
@@ -166,7 +166,7 @@ pub(crate) const ANALYSES: &[AnalysisCommand] = &[
     },
     AnalysisCommand {
         name: "priors",
-        help: "Learn a move predictor, and measure how well it predicts",
+        help: "Train a move predictor, and measure its accuracy",
         example: "train/ --test test/ -o model",
         takes: AcceptedInputKinds::Games,
         function: &CommandFunction(priors),
@@ -180,7 +180,7 @@ pub(crate) const ANALYSES: &[AnalysisCommand] = &[
     },
     AnalysisCommand {
         name: "growth",
-        help: "Measure how the opening tree grew, and who played what first",
+        help: "Measure how the opening tree grew over time, and find who played each novelty",
         example: "masters.pgn.zst --where date=1998..2007 -o growth",
         takes: AcceptedInputKinds::Games,
         function: &CommandFunction(growth),

@@ -33,7 +33,7 @@ pub fn rank(input: &Input, options: &RankOptions) -> Result<Outcome<RankSummary>
             input.network(&options.definition, keep_games)?;
         require(
             keep_games == KeepGames::No || network.selection().is_some(),
-            "`player_errors` needs games, and a network has none; give the games",
+            "`player_errors` needs games, but a network has none; give the games instead",
         )?;
         let surfer = matrix_options.surfer(&network.definition().catalogue())?;
         let rankings = network.matrix(&surfer)?.rankings(&input.progress)?;

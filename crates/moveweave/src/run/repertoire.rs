@@ -38,8 +38,8 @@ pub(super) fn read_repertoire(
         let before = Some(text_with_start(first.play())).filter(|text| !text.is_empty());
         let place = before.map_or("at the start".into(), |line| format!("after {line}"));
         reading.warnings.push(format!(
-            "in {lines}, the repertoire is used only up to a move that is illegal, out of turn or \
-             set up; the first is {place}"
+            "in {lines}, the repertoire is used only up to an illegal move, a move out of turn or \
+             a change of setup; the first case is {place}"
         ));
     }
     Ok(repertoire)

@@ -52,7 +52,7 @@ pub fn review(input: &Input, options: &ReviewOptions) -> Result<Outcome<ReviewSu
         });
         if let Some((_, side)) = repertoire {
             let subject = format!(
-                "the repertoire is taken as {}'s, unless `side` says otherwise",
+                "the repertoire is assumed to be {}'s; pass `side` to change that",
                 color_title(side)
             );
             games_with_side(&games, &input.player_named(&name)?, side)
@@ -104,7 +104,7 @@ fn main_player(games: &Selection) -> Result<String, Error> {
     let problem = match players[..] {
         [] => return Err(Error::input("the games name no players, so nobody can be reviewed")),
         [first, second, ..] if is_in_most(&first) && first.1 == second.1 => {
-            "two players are in equally many games"
+            "two players have the same number of games"
         }
         [first, ..] if is_in_most(&first) => return Ok(first.0.into()),
         _ => "no player is in most of the games",
@@ -114,7 +114,7 @@ fn main_player(games: &Selection) -> Result<String, Error> {
         busiest.map(|&(name, games)| format!("'{name}' ({})", count(games, "game"))),
     );
     Err(Error::usage(format!(
-        "{problem}; name one with `player`. The busiest are {}",
+        "{problem}; name one with `player`. The most active players are {}",
         list(&busiest)
     )))
 }
@@ -141,11 +141,11 @@ fn side_of(
     let title = color_title(chosen);
     reading.warnings.extend(match (side, repertoire.side()) {
         (None, None) => Some(format!(
-            "neither side has more choices in the repertoire, so it is taken as {title}'s, unless \
-             `side` says otherwise"
+            "neither side has more choices in the repertoire, so it is assumed to be {title}'s; \
+             pass `side` to change that"
         )),
         (Some(given), Some(found)) if given != found => Some(format!(
-            "the repertoire looks like {}'s, and is taken as {title}'s",
+            "the repertoire looks like {}'s, but is used as {title}'s",
             color_title(found)
         )),
         _ => None,

@@ -149,7 +149,7 @@ fn compare_finds_real_differences_only() {
             .clone()
     };
     assert_eq!(on("1"), on("3"));
-    scratch.fails(&["compare", &go], 2, "what the two groups are");
+    scratch.fails(&["compare", &go], 2, "define the two groups");
     scratch.fails(&["compare", &go, "--a", "rank=9p"], 1, "group A (rank=9p) has no game");
 }
 

@@ -296,7 +296,7 @@ fn a_named_charset_settles_what_is_too_short_to_guess() {
     for game in scratch.games(&["sgf", "pgn", "csv", "marked", "--charset", "windows-1251"]) {
         assert_eq!(game["black"], "Ян");
     }
-    scratch.fails(&["info", "sgf", "--charset", "klingon"], 2, "no charset's name");
+    scratch.fails(&["info", "sgf", "--charset", "klingon"], 2, "not a known encoding");
 }
 
 #[test]

@@ -191,7 +191,7 @@ fn no_comment_is_lost_without_a_word() {
 
     scratch.write("broken.sgf", b"(;PB[Ash\xff];B[aa])");
     let ran = scratch.run(&["clean", "broken.sgf", "--charset", "utf-8"]);
-    assert!(ran.stderr.contains("some bytes are no characters in 1 game"), "{}", ran.stderr);
+    assert!(ran.stderr.contains("some bytes in 1 game could not be decoded"), "{}", ran.stderr);
 }
 
 #[test]

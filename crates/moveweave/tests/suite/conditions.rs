@@ -25,12 +25,12 @@ fn a_condition_that_cannot_hold_is_an_error_everywhere() {
     for (input, condition, cause) in [
         ("club.pgn", "corner=Q16 R17", "is for Go"),
         ("corpus", "shape!=XO/OX", "is for Go"),
-        ("club.pgn", "opening=e4 e5|d4 D5", "'d4 D5' is no opening of chess"),
+        ("club.pgn", "opening=e4 e5|d4 D5", "'d4 D5' is not an opening of chess"),
         ("club.pgn", "position=e4|Q16", "is for Go"),
         ("corpus", "rank!=1d..", "have no ranks"),
         ("club.pgn", "handicap=0", "no handicap"),
         ("go.sgf", "material=KvK", "is for chess"),
-        ("go.sgf", "opening=Q16", "no opening of 9x9 Go"),
+        ("go.sgf", "opening=Q16", "not an opening of 9x9 Go"),
     ] {
         for command in ["games", "tree", "clean"] {
             scratch.fails(&[command, input, "--where", condition], 2, cause);
@@ -60,7 +60,7 @@ fn games_that_lack_a_field_are_counted_and_a_misspelt_tag_gets_the_nearest() {
         (&["speed!=blitz"][..], "'speed!=blitz' keeps 1 game with no known speed"),
         (&["elo=2000.."], "leaves out 4 games with no rating"),
         (&["white=Kramnik*", "elo!=2000.."], "keeps 3 games with no rating"),
-        (&["date=2001-05"], "leaves out 2 games with no date that is exact enough"),
+        (&["date=2001-05"], "leaves out 2 games with no date that is precise enough"),
         (&["tag.TimeControl=60"], "leaves out 3 games with no tag TimeControl"),
         (&["tag.Evnt!=x"], "no game has the tag 'Evnt'; the nearest name is 'Event'"),
     ] {

@@ -59,7 +59,7 @@ fn only_go_has_corners() {
     let report = scratch.summary(&["report", "in", "--only", "corners"]);
     assert_eq!(
         report["findings"][0],
-        "The commonest joseki of 3 moves is Q16 R14 O17, in 3 corners (100%)."
+        "The most common joseki of 3 moves is Q16 R14 O17, in 3 corners (100%)."
     );
     assert_eq!(scratch.table("report/corners/growth/novelties").len(), 2);
     let chess = scratch.summary(&["report", &chess_sample(), "--only", "corners"]);

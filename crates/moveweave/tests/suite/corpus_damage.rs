@@ -137,9 +137,12 @@ fn an_emptied_part_of_the_first_format_is_noticed_and_imported_again() {
     scratch.copy_fixture("corpus-v1", "corpus");
     scratch.write("corpus/part-0000001.parquet", "").fails(&["info", "corpus"], 1, "is damaged");
     let source = fixture("corpus-v1");
-    scratch.fails(&["import", &source, "--strict", "-o", "corpus"], 1, "nothing says which games");
+    scratch.fails(&["import", &source, "--strict", "-o", "corpus"], 1, "no record of which games");
     assert!(
-        scratch.run(&["import", &source, "-o", "corpus"]).stderr.contains("taken for the rest")
+        scratch
+            .run(&["import", &source, "-o", "corpus"])
+            .stderr
+            .contains("assumed to replace the rest")
     );
     assert_eq!(scratch.games(&["corpus"]), scratch.games(&[&fixture("corpus-v1")]));
 }
@@ -203,5 +206,5 @@ fn other_games_in_a_corpus_are_left_out_with_a_word() {
     scratch.write("corpus/README", "Our club's games.\n").ok(&["info", "corpus", "--strict"]);
     scratch.write("corpus/copy.bak", &scratch.snapshot("corpus")[PARTS[0]]);
     let ran = scratch.write("corpus/export.jsonl", &games).run(&["games", "corpus"]);
-    assert!(ran.stdout == games && ran.stderr.matches("is no part of it").count() == 2);
+    assert!(ran.stdout == games && ran.stderr.matches("is not part of it").count() == 2);
 }

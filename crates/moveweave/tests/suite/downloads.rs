@@ -217,7 +217,7 @@ fn lines_of_moves_are_a_game_each_unless_they_are_one_game() {
     assert_eq!(lengths("e4 e5 Nf3\nd4 d5 Ke3\nc4 e5\n"), [3, 2], "a slip costs one line");
     assert_eq!(lengths("e4 e5\nNf3 Nc6\nBb5 a6\n"), [6], "a score sheet");
     assert_eq!(lengths("e4 e5 Nf3\nNc6 Bb5\n\nd4 d5 c4\ne6\n"), [5, 4], "paragraphs");
-    scratch.write("in", "e4 e5\nd4 d5\n").fails(&["info", "in"], 1, "one game or a game each");
+    scratch.write("in", "e4 e5\nd4 d5\n").fails(&["info", "in"], 1, "one game or one game each");
 }
 
 #[test]

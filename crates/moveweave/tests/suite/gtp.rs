@@ -27,7 +27,7 @@ fn lines_are_answered_as_the_protocol_says() {
         "",
     ];
     assert_eq!((ran.status, ran.stdout), (0, responses.join("\n\n")));
-    assert_eq!(ran.stderr, "warning: the model learnt on 19x19, and plays worse on 9x9\n");
+    assert_eq!(ran.stderr, "warning: the model was trained on 19x19, and plays worse on 9x9\n");
 }
 
 #[test]

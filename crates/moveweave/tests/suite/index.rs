@@ -142,7 +142,7 @@ fn files_a_corpus_and_a_corpus_with_a_damaged_index_give_equal_answers() {
     }
 
     let (expected, sound) = (answers_of_parts(&scratch), scratch.snapshot(INDEX));
-    assert!(expected[0][0].contains("repeats") && expected[0][0].contains("Found in"));
+    assert!(expected[0][0].contains("duplicates") && expected[0][0].contains("Found in"));
     assert_eq!(answers(&scratch, &["corpus"]), expected);
     assert!(scratch.snapshot(INDEX) == sound, "a sound index is left alone");
 

@@ -184,7 +184,7 @@ fn parts_merge_into_the_whole_and_misfits_are_refused() {
         scratch
             .run(&["merge", "net-a", "net-b", "-o", "sum"])
             .stderr
-            .contains("repeats across the parts are not found")
+            .contains("duplicates across the parts are not detected")
     );
     assert_eq!(read_counts(&scratch, "sum"), counted(&scratch, &["a", "b"]));
     scratch.fails(&["merge", "sum", "net-copy"], 1, "both counted the same file");
@@ -222,7 +222,7 @@ fn a_network_folder_is_not_taken_for_one_that_was_counted_otherwise() {
     scratch.ok(&["network", &chess, &chess, "--shuffle", "--seed", "2", "-o", "net"]);
     scratch.ok(&["rank", "net", "--shuffle", "--seed", "2"]);
     scratch.fails(&["rank", "net", "--shuffle", "--seed", "5"], 2, "shuffled with seed 2, not 5");
-    scratch.fails(&["rank", "net", "--keep-repeats"], 2, "without its repeats");
+    scratch.fails(&["rank", "net", "--keep-repeats"], 2, "without its duplicates");
     let mut summary: serde_json::Value =
         serde_json::from_str(&scratch.read("net/summary.json")).unwrap();
     summary["definition"]["later_option"] = false.into();

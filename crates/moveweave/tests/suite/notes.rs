@@ -216,7 +216,7 @@ fn conditions_select_by_notes_start_and_ending() {
         }
         assert_eq!(database.select([condition]).unwrap().len(), games, "{condition}");
     }
-    scratch.fails(&["info", "corpus", "--where", "start=960"], 2, "is no start");
+    scratch.fails(&["info", "corpus", "--where", "start=960"], 2, "is not a start position");
 }
 
 #[test]
@@ -286,7 +286,7 @@ fn edited_moves_decide_over_an_export_s_movetext() {
     let mut game =
         scratch.write("in", named("1. e4 {one} e5 2. Nf3 {two}")).games(&["in"]).remove(0);
     game["moves"] = json!(["e2e4", "c7c5"]);
-    scratch.write("edited", game.to_string()).warns(&["info", "edited"], "'moves' counts");
+    scratch.write("edited", game.to_string()).warns(&["info", "edited"], "'moves' is used");
     assert_eq!(
         field(&scratch, &["edited"], "movetext"),
         ["1. e4 {one} 1... c5 (1... e5 2. Nf3 {two})"]
@@ -367,8 +367,10 @@ fn a_table_keeps_a_comment_without_moves_and_a_movetext_that_was_cut() {
     let scratch = Scratch::new();
     scratch
         .write("in", named("{Intro}") + &named(&format!("1. e4 {{{}}} e5", "long ".repeat(7000))));
-    scratch
-        .warns(&["games", "in", "--format", "excel"], "Excel will cut short the notes of 1 game");
+    scratch.warns(
+        &["games", "in", "--format", "excel"],
+        "Excel will cut short the annotations of 1 game",
+    );
 
     let mut games = scratch.games(&["in"]);
     games[1]["movetext"] = "1. e4 {long lo".into();
@@ -387,7 +389,7 @@ fn a_row_takes_notes_from_a_record_and_from_lists_beside_its_moves() {
     let scratch = Scratch::new();
     scratch
         .write("in", row.to_string())
-        .warns(&["games", "in"], "'eval_cp' and the moves' notes disagree");
+        .warns(&["games", "in"], "'eval_cp' and the moves' annotations disagree");
     assert_eq!(
         field(&scratch, &["in"], "movetext"),
         ["1. e4 {nice} { [%eval 0.25] } 1... e5 { [%eval 0.1] }"]
@@ -403,7 +405,7 @@ fn a_repair_says_that_later_notes_are_missing() {
     }
     std::fs::remove_file(scratch.path("corpus/part-0000001.parquet")).unwrap();
 
-    scratch.warns(&["import", "bare", "-o", "corpus"], "fewer notes than it had");
+    scratch.warns(&["import", "bare", "-o", "corpus"], "fewer annotations than before");
     scratch.ok(&["import", "annotated", "-o", "corpus"]);
     assert_eq!(field(&scratch, &["corpus"], "movetext"), ["1. e4 {precious} 1... e5"]);
 }

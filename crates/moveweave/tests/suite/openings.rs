@@ -150,7 +150,7 @@ fn a_book_overwrites_no_other_file_and_may_lie_in_the_result_folder() {
     scratch.write("games/in", "1. e4 e5 *\n1. e4 c5 *\n").write("precious.pgn", "1. d4 *\n");
     scratch.fails(&["tree", "games", "--book", "precious.pgn"], 2, "exists with other content");
     scratch.fails(&["tree", "games", "--book", "book.sgf"], 2, "end its name in .pgn");
-    scratch.fails(&["tree", "games", "--book", "-"], 2, "no file to write to");
+    scratch.fails(&["tree", "games", "--book", "-"], 2, "cannot be used as an output file");
     assert_eq!(scratch.list(""), ["games", "precious.pgn"]);
     assert_eq!(scratch.read("precious.pgn"), "1. d4 *\n");
     for _ in 0..2 {
@@ -170,7 +170,7 @@ fn a_name_that_fits_several_players_and_games_read_as_sequences_are_pointed_out(
     scratch.write("in", pgn(&[("White", "Ash, T"), ("Black", "Ashley, K")], "1. e4 e5"));
     let warned = |options: &[&str]| scratch.run(&[&["tree", "in"], options].concat()).stderr;
     assert!(
-        warned(&["--player", "Ash*"]).contains("2 names, whose games are pooled: 'Ash, T' and")
+        warned(&["--player", "Ash*"]).contains("2 names, whose games are combined: 'Ash, T' and")
     );
     assert_eq!(warned(&["--player", "Ash,*"]), "");
     assert!(warned(&["--sequences"]).contains("in looks like game records"));

@@ -123,7 +123,7 @@ fn a_name_that_unpacks_to_gigabytes_is_refused() {
 fn a_header_that_asks_for_too_much_is_refused() {
     let scratch = Scratch::new();
     for (name, games, cause) in [
-        ("ppmd-asks-for-gigabytes.7z", 0, "asks for 3840 MiB of memory"),
+        ("ppmd-asks-for-gigabytes.7z", 0, "needs 3840 MiB of memory"),
         ("sparse-terabyte.tar.gz", 2, "GiB of holes"),
     ] {
         let ran = capped(&scratch, &["games", &fixture(&format!("containers/{name}"))]);

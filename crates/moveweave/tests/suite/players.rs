@@ -120,7 +120,7 @@ fn any_spelling_names_the_player_and_records_keep_their_own() {
             2.0
         );
         let printed = run("tree", &["--player", name]);
-        assert!(printed.contains("as white (1 game) and 50% as black (1 game)"), "{printed}");
+        assert!(printed.contains("as White (1 game) and 50% as Black (1 game)"), "{printed}");
     }
 
     scratch.ok(&["import", "games.pgn", "--aliases", "aliases.csv", "-o", "corpus"]);

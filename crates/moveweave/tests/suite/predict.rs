@@ -177,7 +177,11 @@ fn what_does_not_suit_the_model_is_named() {
     assert!(mixed.status == 0 && mixed.stderr.contains("left out 2 games"), "{}", mixed.stderr);
 
     scratch.fails(&["predict", "model", "--position", "Q16 Q16"], 2, "ply 2: occupied-point");
-    scratch.fails(&["predict", "model", "--position", "8/8/8/8/8/8/8/K6k w"], 2, "a FEN has none");
+    scratch.fails(
+        &["predict", "model", "--position", "8/8/8/8/8/8/8/K6k w"],
+        2,
+        "a FEN cannot be used",
+    );
     scratch.fails(&["predict", "model", "--moves-by", "black"], 2, "need games");
     scratch.fails(&["predict", "model", "Q16 D4"], 2, "moves go after --position");
 }

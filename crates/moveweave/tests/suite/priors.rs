@@ -145,7 +145,7 @@ fn what_is_no_usable_model_says_why() {
             1,
             "model format 3, and this version reads only up to 2",
         );
-        scratch.fails(&[command, "games.sgf"], 1, "it is no moveweave model");
+        scratch.fails(&[command, "games.sgf"], 1, "it is not a moveweave model");
         scratch.fails(&[command, "old"], 1, "earlier versions did not save");
         scratch.fails(&[command, "network"], 1, "network has no model.bin");
         scratch.fails(&[command, "nowhere"], 1, "the model nowhere does not exist");
@@ -166,7 +166,7 @@ fn a_model_says_which_games_it_was_trained_on() {
     let scratch = Scratch::new();
     let (learnt, unseen) = (fixture("model-v2/learnt.pgn"), fixture("model-v1/chess/game.pgn"));
     let said = scratch.ok(&["predict", &fixture("model-v2"), &learnt, &unseen, "-o", "out"]);
-    assert!(said.contains("drawn from 1 of the 2 games"), "{said}");
+    assert!(said.contains("trained on positions from 1 of the 2 games"), "{said}");
     assert_eq!(column::<bool>(&scratch.table("out/games"), "in_training"), [true, false]);
     let both = scratch.summary(&["predict", &fixture("model-v2"), &learnt, &unseen]);
     assert_eq!(
@@ -175,7 +175,7 @@ fn a_model_says_which_games_it_was_trained_on() {
     );
 
     let said = scratch.ok(&["predict", &fixture("model-v1/chess"), &learnt]);
-    assert!(said.contains("does not remember the games that it was trained on"), "{said}");
+    assert!(said.contains("does not record which games it was trained on"), "{said}");
 }
 
 #[test]

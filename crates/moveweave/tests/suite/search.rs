@@ -113,7 +113,8 @@ fn a_search_may_be_typed_as_players_type() {
     }
     let ran = scratch.run(&["search", "in", "--for", "opening_name=Grünfeld Defense"]);
     assert!(
-        ran.stdout.contains("Not found") && ran.stderr.contains("'Grünfeld Defense*' has them")
+        ran.stdout.contains("Not found")
+            && ran.stderr.contains("'Grünfeld Defense*' to include them")
     );
 }
 
@@ -123,7 +124,7 @@ fn a_bad_search_is_refused_with_its_place() {
     scratch.write("in", INVASIONS).write("one.sgf", "(;GM[1]SQ[aa])");
     let start = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
     for (condition, cause) in [
-        ("shape=X./.Z", "row 2, column 2 of the shape: 'Z' is no cell"),
+        ("shape=X./.Z", "row 2, column 2 of the shape: 'Z' is not a valid cell"),
         ("shape=X../X.", "row 2 of the shape is 2 wide"),
         ("shape=X*/*.", "row 2, column 1 of the shape: this is a second *"),
         ("shape=X../.#./...", "row 2, column 2 of the shape: # is off the board"),
@@ -132,7 +133,7 @@ fn a_bad_search_is_refused_with_its_place() {
         ("shape=@missing.txt", "missing.txt: "),
         ("shape=@one.sgf", "only A19 is marked"),
         ("shape=one.sgf", "write shape=@one.sgf"),
-        ("corner=Q16 D4", "move 2, 'D4', lies in another corner"),
+        ("corner=Q16 D4", "move 2, 'D4', is in a different corner"),
         ("position=1.e4 c5 2.d5", "move 3"),
         ("position=e4 c5 Nf6", "move 3"),
         (
@@ -142,10 +143,10 @@ fn a_bad_search_is_refused_with_its_place() {
         ("pawns=8/8/8/4p4/8/8/8/8", "rank 5, '4p4', has 9 squares"),
         (&format!("position={start} x"), "field 2 of the FEN (the side to move)"),
         (&format!("position={start} w KQkq e3"), "field 4 of the FEN (en passant)"),
-        ("pieces=Bh7 g5", "'g5' is no piece on a square"),
-        ("material=KRP", "is no material"),
-        ("eco=F00", "is no ECO code"),
-        ("opening_name=Najdorf", "'*Najdorf*' fits"),
+        ("pieces=Bh7 g5", "'g5' is not a piece on a square"),
+        ("material=KRP", "is not valid material"),
+        ("eco=F00", "is not an ECO code"),
+        ("opening_name=Najdorf", "'*Najdorf*' matches"),
         ("date=2018", "give it to --where"),
         ("shape!=X", "to --where"),
     ] {
@@ -156,7 +157,7 @@ fn a_bad_search_is_refused_with_its_place() {
     scratch.fails(
         &["search", "in", "--for", "corner=D4 K6"],
         1,
-        "'K6', lies in no corner of 8 by 8",
+        "'K6', is not in a corner of 8 by 8",
     );
     scratch.fails(
         &["search", "in", "--for", "corner=D4 K3"],
@@ -167,7 +168,7 @@ fn a_bad_search_is_refused_with_its_place() {
     scratch.fails(
         &["search", "in", "--for", "material=KvK"],
         1,
-        "for chess, and the games searched are 19x19",
+        "for chess, but the games searched are 19x19",
     );
     scratch.fails(&["search", &chess_sample(), "--for", "shape=X"], 1, "is for Go");
 }

@@ -87,11 +87,15 @@ fn an_opening_is_played_from_its_own_start() {
 fn what_cannot_hold_in_a_variant_is_refused() {
     let scratch = games();
     let drawn = "position=bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq -";
-    scratch.fails(&["search", "chess.pgn", "--for", drawn], 1, "only Chess960 has");
+    scratch.fails(&["search", "chess.pgn", "--for", drawn], 1, "possible only in Chess960");
     scratch.fails(&["search", "960.pgn", "--for", "eco=B20"], 1, "no ECO codes");
-    scratch.fails(&["search", "960.pgn", "--for", "position=BBQNNRRK c4"], 2, "no start");
+    scratch.fails(
+        &["search", "960.pgn", "--for", "position=BBQNNRRK c4"],
+        2,
+        "not a Chess960 start position",
+    );
     scratch.fails(&["tree", "960.pgn", "--book", "book.bin"], 2, "Polyglot");
-    scratch.fails(&["priors", "960.pgn"], 1, "ordinary chess");
+    scratch.fails(&["priors", "960.pgn"], 1, "standard chess");
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn six_years() -> Scratch {
 fn games_that_cannot_be_placed_or_measured_are_counted() {
     let scratch = six_years();
     let said = scratch.ok(&["trends", "games.pgn", "-o", "years"]);
-    assert!(said.contains("Play turned in 2003"), "{said}");
+    assert!(said.contains("Play changed in 2003"), "{said}");
     assert!(said.contains("Left out: 2 games without a date."), "{said}");
     assert!(said.contains("fewer than 30 games: 1851, with 2 games in all"), "{said}");
 
@@ -83,13 +83,13 @@ fn what_cannot_be_answered_is_explained() {
     for (flags, status, cause) in [
         ("--period week", 2, "not month, year or a number"),
         ("--period 0", 2, "not month, year or a number"),
-        ("--before 2000", 2, "go together"),
-        ("--before 1990-99 --after 2003", 2, "written as 1990..1999"),
+        ("--before 2000", 2, "must be given together"),
+        ("--before 1990-99 --after 2003", 2, "write a range such as 1990..1999"),
         ("--before 2000..2003 --after 2003..", 2, "must end before --after 2003.. starts"),
         ("--before 1990 --after 2003", 1, "no selected game has a date within --before 1990"),
         ("--follow e4", 2, "--follow e4"),
         ("--follow corner=Q16", 1, "this search is for Go"),
-        ("--follow opening=Q16", 1, "no opening of chess"),
+        ("--follow opening=Q16", 1, "not an opening of chess"),
         ("--where date!=1..", 1, "no game has a date"),
         ("--where date=..2000 --period month", 1, "use --period year"),
     ] {
@@ -101,7 +101,7 @@ fn what_cannot_be_answered_is_explained() {
     scratch.fails(&["trends", "damaged.csv"], 1, "'#VALUE!' in the column 'date' cannot be read");
 
     let said = scratch.ok(&["trends", "games.pgn", "--where", "date=1851"]);
-    assert!(said.contains("Too few games for a turning point"), "{said}");
+    assert!(said.contains("Too few games to find a turning point"), "{said}");
     let ran = scratch.run(&["trends", "games.pgn", "--follow", "opening=c4"]);
     assert!(ran.status == 0 && ran.stderr.contains("no dated game meets --follow opening=c4"));
 }
@@ -111,7 +111,7 @@ fn a_report_has_trends_where_the_dates_span_three_periods() {
     let scratch = six_years();
     let skipped = "--skip=network,rank,spectrum,communities,phases,anomalies,model";
     let report = scratch.summary(&["report", "games.pgn", skipped]);
-    assert!(report["findings"].to_string().contains("Play turned in 2003"));
+    assert!(report["findings"].to_string().contains("Play changed in 2003"));
     scratch.ok(&["trends", "games.pgn", "-o", "alone"]);
     assert_eq!(scratch.read("report/trends/periods.csv"), scratch.read("alone/periods.csv"));
 

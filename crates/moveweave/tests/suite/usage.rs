@@ -33,7 +33,7 @@ fn wrong_usage_exits_with_2() {
         2,
         "no effect at --alpha 1",
     );
-    scratch.fails(&["rank", &go, "--personalize", "XX"], 2, "is no node");
+    scratch.fails(&["rank", &go, "--personalize", "XX"], 2, "is not a node");
     scratch.fails(&["info", &go, "--threads", "0"], 2, "--threads");
     scratch.fails(&["simulate", "--noise", "2"], 2, "--noise");
     scratch.write("game", "1. e4 d5 2. exd5 *");

@@ -50,7 +50,7 @@ pub(super) fn of_all_games(
     let totals = network.totals();
     let model = LinkProbabilityModel::for_many_games(network, &totals);
 
-    progress.step("judging games", 0, None)?;
+    progress.step("scoring games", 0, None)?;
     let games = selection.ids().par_iter().map_init(GameNodesAndLinks::default, |trace, &game| {
         progress.check()?;
         trace.trace_stored(&network.definition, selection, game);

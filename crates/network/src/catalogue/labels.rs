@@ -83,7 +83,7 @@ impl NodeCatalogue {
         let Some(labels) = &self.labels else { return self.pattern.catalogue().find(text) };
         labels.node(text).or_else(|| labels.node(&composed_label(text.trim()))).ok_or_else(|| {
             let example = labels.iter().next().unwrap_or_default();
-            format!("'{text}' is no node of this network; give a label such as '{example}'")
+            format!("'{text}' is not a node of this network; give a label such as '{example}'")
         })
     }
 }

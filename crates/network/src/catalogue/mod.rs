@@ -83,8 +83,8 @@ impl PatternCatalogue {
             let last = self.size() as Node - 1;
             let example = self.text(last / 2);
             format!(
-                "'{text}' is no node of this network; \
-                 give an id up to {last} or a pattern such as '{example}'"
+                "'{text}' is not a node of this network; give an id up to {last} or a pattern such \
+                 as '{example}'"
             )
         })
     }

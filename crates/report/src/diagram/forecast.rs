@@ -33,7 +33,7 @@ impl BoardDiagram {
         let named = drawn
             .iter()
             .map(|chance| format!("{} {}%", position.notation(chance.mv), percent(chance)));
-        let description = format!("Likeliest: {}", joined(named, ", "));
+        let description = format!("Most likely: {}", joined(named, ", "));
         Self::square(board.side, html! { (board.body) (marks) }, description)
     }
 }

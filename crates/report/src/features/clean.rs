@@ -56,22 +56,20 @@ pub fn present(cleaned: &Arc<CleaningDecisions>, kept: u64) -> (CleanSummary, Pr
 
     if let Some(RecordLocation { file, game_index }) = cleaned.garbled().next() {
         out.warn(format!(
-            "some bytes are no characters in {}, and became \u{fffd}; the first is in {file} \
-             (game_index {game_index}). If the charset was guessed wrong, give `charset`",
+            "some bytes in {} could not be decoded, and were replaced by \u{fffd}; the first is in \
+             {file} (game_index {game_index}). If the wrong encoding was detected, give `charset`",
             count(cleaned.garbled().count(), "game")
         ));
     }
     if summary.merged > 0 {
         out.say(format!(
-            "\nAdded the notes of dropped copies to {}.",
+            "\nAdded the annotations of dropped duplicates to {}.",
             count(summary.merged, "game")
         ));
     }
     if cleaned.files().contains(&CleanedFile::LooseText) {
         let file = CleanedFile::LooseText.file_name();
-        out.say(format!(
-            "\nThe text that stands between games belongs to none, and goes to {file}."
-        ));
+        out.say(format!("\nText found between games is saved in {file}."));
     }
     out.table(dropped_table(cleaned.clone()));
     out.table(conflicts_table(cleaned.clone()));
@@ -85,8 +83,8 @@ fn conflicts_text_table(cleaned: &CleaningDecisions) -> TextTable {
         .for_each(|conflict| *conflicts.entry(conflict.disagreement).or_default() += 1);
     let rows = conflicts.into_iter().map(|(disagreement, conflicts)| {
         let what = match disagreement {
-            ConflictingHeaders::Players => "The same moves by other players, which all stay".into(),
-            _ => format!("Copies that disagree on the {disagreement}"),
+            ConflictingHeaders::Players => "Same moves but different players (all kept)".into(),
+            _ => format!("Duplicates that disagree on the {disagreement}"),
         };
         [what, number(conflicts)]
     });

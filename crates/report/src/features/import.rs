@@ -47,13 +47,15 @@ pub fn present(corpus: &Path, imported: &ImportResult) -> (ImportSummary, Presen
         count(imported.added, "game"),
         parenthetical(imported.restored, "that it had lost"),
         corpus.display(),
-        parenthetical(imported.already_present, "it had already"),
+        parenthetical(imported.already_present, "already there"),
         count(imported.games, "game")
     ));
 
     if imported.annotated > 0 {
-        presentation
-            .say(format!("Added notes to {} that it had.", count(imported.annotated, "game")));
+        presentation.say(format!(
+            "Added annotations to {} that it already had.",
+            count(imported.annotated, "game")
+        ));
     }
     if imported.upgraded_parts > 0 {
         let parts = count(imported.upgraded_parts, "part");
@@ -62,20 +64,21 @@ pub fn present(corpus: &Path, imported: &ImportResult) -> (ImportSummary, Presen
 
     for (name, new_name) in &imported.set_aside {
         presentation.warn(format!(
-            "{} was no sound part of the corpus, and is now {new_name}",
+            "{} was not a valid part of the corpus, and was renamed to {new_name}",
             corpus.join(name).display()
         ));
     }
     for name in &imported.with_fewer_notes {
         presentation.warn(format!(
-            "{} has all its games again, but fewer notes than it had; import the sources of its \
-             later notes too, one at a time",
+            "{} has all its games again, but fewer annotations than before; also import the files \
+             that its later annotations came from, one at a time",
             corpus.join(name).display()
         ));
     }
     for part in &imported.presumed {
         presentation.warn(format!(
-            "{}; the new games are taken for the rest, so import any other sources that it had",
+            "{}; the new games are assumed to replace the rest, so import any other sources that \
+             it had",
             lost_part(corpus, part)
         ));
     }
@@ -87,8 +90,8 @@ pub fn present(corpus: &Path, imported: &ImportResult) -> (ImportSummary, Presen
 
 pub fn still_missing(corpus: &Path, part: &MissingCorpusPart) -> String {
     format!(
-        "{}; the corpus cannot be read until one import has them all, so give all its sources \
-         together, or import into a new folder",
+        "{}; the corpus cannot be read until a single import restores them all, so give all its \
+         sources together, or import into a new folder",
         lost_part(corpus, part)
     )
 }
@@ -105,7 +108,7 @@ fn lost_part(
         Some(games) => {
             format!("this input matches {} of its {}", number(*found), count(*games, "game"))
         }
-        None => "nothing says which games it had".into(),
+        None => "there is no record of which games it had".into(),
     };
     format!("{} is damaged or missing, and {share}", corpus.join(name).display())
 }

@@ -25,11 +25,11 @@ pub fn novelty_card(lines: &Lines, innovation: &OpeningNovelty) -> BoardCard {
     let followers = number(innovation.novelty.followers);
 
     let label = [
-        format!("{}, followed by {followers}", last_move_text(play)),
+        format!("{}, copied by {followers}", last_move_text(play)),
         game_players(&lines.selection, game),
         game_date(&lines.selection, game),
     ];
     let header_warning =
-        (!innovation.is_certain).then(|| "The dates cannot tell if it was first".into());
+        (!innovation.is_certain).then(|| "The dates do not show whether it was first".into());
     card(lines.line_kind(), play.moves, label.into_iter().chain(header_warning))
 }

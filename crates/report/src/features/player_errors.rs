@@ -29,7 +29,7 @@ pub fn present(errors: &[StatisticUncertainty]) -> Presentation {
     });
     let mut out = Presentation::default();
     out.say_table(
-        "Errors over players, from the halves of --player-errors",
+        "Standard errors over players, from --player-errors",
         &TextTable::new(&["Figure", "Value", "Mean of the halves"], rows),
     );
 

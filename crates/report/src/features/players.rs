@@ -39,14 +39,15 @@ pub fn present(counter: &PlayerStatisticsBuilder) -> (PlayersSummary, Presentati
     if unnamed > 0 {
         out.say(format!("A name is missing in {}.", count(unnamed, "game")));
     }
-    out.say_table("The busiest", &players_text_table(players));
+    out.say_table("Most active players", &players_text_table(players));
 
     if !suggestions.is_empty() {
-        let title = format!("{} may be another player's", count(suggestions.len(), "name"));
+        let title =
+            format!("{} may belong to another listed player", count(suggestions.len(), "name"));
         out.say_table(&title, &suggestions_text_table(suggestions));
         out.say(
-            "\nWith -o they are all in suggested_aliases. Delete the wrong rows from a copy of \
-             that CSV, and give it to --aliases.",
+            "\nWith -o, all suggestions are written to suggested_aliases. Copy that CSV, delete \
+             the wrong rows, and pass it to --aliases.",
         );
     }
 
@@ -93,7 +94,7 @@ fn players_text_table(players: &[PlayerStatistics]) -> TextTable {
     TextTable::new(&["Player", "Games"], rows)
         .with_column("Score", shown.iter().map(|player| player.score().map(percent)))
         .with_column("Years", shown.iter().map(years))
-        .with_column("Best level", shown.iter().map(best_level))
+        .with_column("Best rating or rank", shown.iter().map(best_level))
 }
 
 fn suggestions_text_table(suggestions: &[AliasSuggestion]) -> TextTable {

@@ -64,18 +64,18 @@ pub fn present(priors: &Arc<TrainedPredictor>) -> (PriorsSummary, Presentation) 
     let origin = match priors.test_origin {
         TestSetOrigin::SecondInput => "",
         TestSetOrigin::Latest => ", the latest tenth",
-        TestSetOrigin::Random => ", a random tenth, as the dates do not tell the latest",
+        TestSetOrigin::Random => ", a random tenth, as the dates do not show which are the latest",
     };
     out.say(format!("Trained on {trained}, and tested on {tested}{origin}."));
     out.say_table("Prediction", &models(priors));
     out.say(format!(
-        "\nThe network's links and communities change top-1 accuracy by {} points.",
+        "\nThe network's links and communities change top-1 accuracy by {} percentage points.",
         gain_in_points(priors)
     ));
 
     if priors.overlap_dropped > 0 {
         let games = count(priors.overlap_dropped, "training game");
-        out.warn(format!("dropped {games} that the test games have too"));
+        out.warn(format!("dropped {games} that are also among the test games"));
     }
 
     let summary = PriorsSummary::of(priors);

@@ -128,12 +128,13 @@ pub fn warnings_on_files(counts: &ReadCounts) -> Vec<String> {
 
     let unnamed = counts.damaged_files.saturating_sub(DAMAGE_NAMED as u64);
     if unnamed > 0 {
-        warnings.push(format!("{} could not be read whole either", count(unnamed, "more file")));
+        warnings
+            .push(format!("{} could not be read completely either", count(unnamed, "more file")));
     }
     if let Some(first) = &counts.first_other_table {
         warnings.push(format!(
-            "passed over {} without a column of moves; the first is {first}, and `moves_column` \
-             names the column if it has games",
+            "ignored {} without a column of moves; the first is {first}. If it has games, name the \
+             column with `moves_column`",
             count(counts.other_tables, "table")
         ));
     }
@@ -185,7 +186,7 @@ fn warning_on_player(player: &PlayerLookupResult, games: &str) -> Option<String>
     let spellings: Vec<_> =
         spellings.map(|(other, games)| format!("{} of '{other}'", count(*games, "game"))).collect();
     Some(format!(
-        "the name '{name}' does not cover {}, who may be the same player; to take both names, \
+        "the name '{name}' does not match {}, who may be the same player; to include both names, \
          write '{name}|{busiest}'",
         list(&spellings)
     ))
@@ -194,7 +195,7 @@ fn warning_on_player(player: &PlayerLookupResult, games: &str) -> Option<String>
 /// Says that no game has a player. `games` is the singular noun for the games searched.
 pub fn no_such_player(player: &PlayerLookupResult, games: &str) -> String {
     let nearest = nearest_names(player.nearest.iter().map(|(name, _)| name.as_str()));
-    let hint = nearest.unwrap_or("a * stands for any text".into());
+    let hint = nearest.unwrap_or("use * to match any text".into());
     format!("no {games} has the player '{}'; {hint}", player.name)
 }
 
@@ -249,7 +250,7 @@ fn warning_on_other_kinds(counts: &ReadCounts, used: GameKind) -> Option<String>
         others.push(format!("{} of {kind} (`where={condition}`)", count(games, "game")));
     }
     (!others.is_empty()).then(|| {
-        format!("an analysis takes one kind of game, here {used}; it left out {}", list(&others))
+        format!("an analysis uses one kind of game, here {used}, so it left out {}", list(&others))
     })
 }
 
@@ -258,7 +259,7 @@ pub fn games_used(counts: &ReadCounts, used: GameKind) -> String {
     let games = games_of(counts.selected, used);
     match counts.dropped_repeats() {
         0 => games,
-        repeats => format!("{games}, after dropping {}", count(repeats, "repeat")),
+        repeats => format!("{games}, after dropping {}", count(repeats, "duplicate")),
     }
 }
 

@@ -92,7 +92,7 @@ fn layout(text: &str) -> Result<PieceSquares, String> {
                 continue;
             }
             let colored = ColoredPiece::from_letter(symbol).ok_or_else(|| {
-                format!("'{}' in rank {rank} is no piece and no count", symbol.escape_debug())
+                format!("'{}' in rank {rank} is neither a piece nor a count", symbol.escape_debug())
             })?;
             if colored.piece == Piece::Pawn && matches!(rank, Rank::First | Rank::Eighth) {
                 return Err(format!("rank {rank} has a pawn"));
@@ -159,7 +159,7 @@ fn en_passant_square(
     };
     let pawns = layout[ColoredPiece { color, piece: Piece::Pawn }.index()];
     if square.rank() != skipped_rank || !pawns.has(Square::new(square.file(), landing_rank)) {
-        return Err(format!("no {color} pawn can just have skipped {square}"));
+        return Err(format!("no {color} pawn can have just passed {square}"));
     }
     Ok(Some(square))
 }

@@ -71,7 +71,10 @@ impl ChessStart {
             ..Self::of(&fen)
         };
         if start.board(is_chess960).can_take_king() {
-            return Err(format!("{} is in check, but not to move", !start.to_move()));
+            return Err(format!(
+                "{} is in check, but it is the other side's move",
+                !start.to_move()
+            ));
         }
         Ok((start, is_chess960))
     }

@@ -213,7 +213,7 @@ impl CleaningDecisions {
                 let RecordLocation { file, game_index } = &kept.place;
                 let game = format!("{file} (game_index {game_index})");
                 ReadError::Output(io::Error::other(format!(
-                    "the notes on {game} cannot be merged: {}",
+                    "the annotations of {game} cannot be merged: {}",
                     failure.detail
                 )))
             })?;

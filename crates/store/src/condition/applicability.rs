@@ -72,7 +72,7 @@ impl Condition {
     /// Returns the words for what an undecided game lacks, as in "3 games have no result".
     pub(crate) fn missing_field(&self) -> String {
         match &self.key {
-            ConditionKey::Date => "no date that is exact enough".into(),
+            ConditionKey::Date => "no date that is precise enough".into(),
             ConditionKey::Rank([side]) => format!("no rank for {side}"),
             ConditionKey::Rank(_) => "no rank for one player or both".into(),
             ConditionKey::Elo([side]) => format!("no rating for {side}"),
@@ -111,10 +111,10 @@ impl ConditionAlternative {
             | Self::Count(IntegerConditionKey::Size | IntegerConditionKey::Handicap, _)
                 if kind == GameKind::Sequence =>
             {
-                "sequences have no board; ask for their tokens with starts_with or contains"
+                "sequences have no board; select by their tokens with starts_with or contains"
             }
             Self::Tokens(_) if kind != GameKind::Sequence => {
-                "only `sequences` have tokens; in games ask for opening or position"
+                "only `sequences` have tokens; for games, use opening or position"
             }
             Self::Search(sought) => {
                 return SearchQuery::any_of(vec![(**sought).clone()])?.require_suited_to(kind);
@@ -123,9 +123,11 @@ impl ConditionAlternative {
                 return Err(test.why_not_in(kind));
             }
             Self::Variant(_) if !kind.is_chess() => "games of Go have no variant",
-            Self::Start(_) if !kind.is_chess() => "only chess games have a start; ask for handicap",
+            Self::Start(_) if !kind.is_chess() => {
+                "only chess games have a start; for Go, use handicap"
+            }
             _ if !kind.is_chess() => return Ok(()),
-            Self::Rank(..) => "chess games have no ranks; ask for elo",
+            Self::Rank(..) => "chess games have no ranks; use elo",
             Self::Count(IntegerConditionKey::Size, _) => "chess games have no board size",
             Self::Count(IntegerConditionKey::Handicap, _) => "chess games have no handicap",
             _ => return Ok(()),

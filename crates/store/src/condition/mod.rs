@@ -193,12 +193,14 @@ impl Condition {
         if !self.is_search() {
             let keys: Vec<_> = BoardConditionKey::ALL.iter().map(|key| key.name()).collect();
             return Err(format!(
-                "'{self}' selects games, so give it to `where`; a search is for one of: {}",
+                "'{self}' selects games, so give it to `where`; a search takes one of: {}",
                 keys.join(", ")
             ));
         }
         if self.is_negated {
-            return Err(format!("what a game lacks has no ply, so give '{self}' to `where`"));
+            return Err(format!(
+                "a search cannot find what a game lacks; give '{self}' to `where`"
+            ));
         }
         let sought = self.alternatives.iter().filter_map(|test| match test {
             ConditionAlternative::Search(sought) => Some(QueryAlternative::clone(sought)),

@@ -25,7 +25,7 @@ impl OpeningMovesCondition {
     /// Says why this kind of game cannot play the line.
     pub fn why_not_in(&self, kind: GameKind) -> String {
         let cause = parse_line(kind, &self.written).err().map(|refusal| refusal.detail);
-        format!("'{}' is no opening of {kind}: {}", self.written, cause.unwrap_or_default())
+        format!("'{}' is not an opening of {kind}: {}", self.written, cause.unwrap_or_default())
     }
 
     pub fn passes(&self, play: GameMoves<'_>) -> bool {

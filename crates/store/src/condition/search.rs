@@ -16,7 +16,7 @@ pub fn parse(key: BoardConditionKey, written: &str) -> Result<QueryAlternative, 
     let (value, range) = split_plies(written);
     let plies = range.map_or(Ok(PlyRange::ALL), plies)?;
     if value.is_empty() {
-        return Err(format!("'{written}' has plies, but nothing to find in them"));
+        return Err(format!("'{written}' gives a range of plies, but nothing to find in them"));
     }
 
     let (chess, go) = match key {
@@ -62,8 +62,9 @@ pub fn split_plies(written: &str) -> (&str, Option<&str>) {
 }
 
 fn plies(range: &str) -> Result<PlyRange, String> {
-    let ValueRange { low, high } = numbers(range)
-        .map_err(|problem| format!("the plies after the colon are written as 1..20: {problem}"))?;
+    let ValueRange { low, high } = numbers(range).map_err(|problem| {
+        format!("write the plies after the colon as a range such as 1..20: {problem}")
+    })?;
     Ok(PlyRange {
         first: low.map_or(PlyRange::ALL.first, |low| low as usize),
         last: high.map_or(PlyRange::ALL.last, |high| high as usize),
@@ -73,7 +74,7 @@ fn plies(range: &str) -> Result<PlyRange, String> {
 /// Parses ECO codes, written as `B90`, `B9*` or `B20..B99`.
 fn eco(value: &str) -> Result<ChessPositionPattern, String> {
     let refusal =
-        || format!("'{value}' is no ECO code; write B90, B9* or B20..B99, from A00 to E99");
+        || format!("'{value}' is not an ECO code; write B90, B9* or B20..B99, from A00 to E99");
     let pattern = if value.contains('*') {
         let codes = moveweave_rules::WildcardPattern::new(value);
         ChessPositionPattern::opening(|opening| codes.matches(opening.eco))

@@ -32,7 +32,7 @@ impl StartCondition {
         let numbered = numbers(text).ok().filter(is_known).map(Self::Numbers);
         numbered.or_else(|| Chess960Start::parse(text).map(only)).ok_or_else(|| {
             let forms = "a number from 0 to 959, a back rank such as BBQNNRKR, or a FEN";
-            format!("'{text}' is no start; write {forms}")
+            format!("'{text}' is not a start position; write {forms}")
         })
     }
 

@@ -161,7 +161,7 @@ fn update(
         let Some(files) = open_parts(&folder, &parts, progress) else { return Ok(None) };
         let mut corpus = IndexedCorpus::open(&folder, &parts, files, progress);
         if !corpus.is_current() {
-            progress.step("finding copies", 0, None)?;
+            progress.step("finding duplicates", 0, None)?;
             corpus = corpus.completed()?;
             folder.write(corpus_file, |out| corpus.write(out))?;
         }

@@ -117,7 +117,7 @@ impl<'a> ParsedGameCollector<'a> {
     ) -> Result<(Vec<GameRecord>, ReadCounts), ReadError> {
         let Self { reader, mut counts, mut selector, finder, spool, .. } = self;
         if reader.copies == DuplicateSearch::Own {
-            reader.progress.step("finding copies", 0, None)?;
+            reader.progress.step("finding duplicates", 0, None)?;
             counts.copies = spool.find_copies(finder)?.into();
             counts.repeats = counts.copies.dropped.len() as u64;
         }
@@ -229,6 +229,6 @@ impl<'a> ParsedGameCollector<'a> {
 }
 
 fn too_many_games() -> ReadError {
-    let problem = format!("one run takes at most {} games; divide the input", u32::MAX);
+    let problem = format!("one run can read at most {} games; split the input", u32::MAX);
     ReadError::Output(std::io::Error::other(problem))
 }

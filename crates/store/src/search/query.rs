@@ -59,11 +59,15 @@ impl SearchQuery {
         for first in &self.alternatives {
             for second in &other.alternatives {
                 if first.is_whole_chess_board() && second.is_whole_chess_board() {
-                    return Err("a board has one position; for either, write position=A|B".into());
+                    return Err(
+                        "a board cannot be in two positions at once; to find either, write \
+                         position=A|B"
+                            .into(),
+                    );
                 }
                 pairs.push(first.and(second).ok_or(
-                    "only chess conditions can be sought in one position; seek one of these, and \
-                     give the others to `where`",
+                    "only chess conditions can be combined in one position; search for one of \
+                     these, and give the others to `where`",
                 )?);
             }
         }
@@ -103,7 +107,7 @@ impl SearchQuery {
             (true, _) => "Go",
             (false, _) => "chess",
         };
-        Err(format!("this search is for {meant_for}, and the games searched are {kind}"))
+        Err(format!("this search is for {meant_for}, but the games searched are {kind}"))
     }
 
     /// Replaces the contents of `hits` with a game's hits, sorted by ply.

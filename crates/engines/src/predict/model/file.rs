@@ -23,7 +23,7 @@ const CHESS: u32 = 0;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ModelFileError {
-    #[error("it is no moveweave model")]
+    #[error("it is not a moveweave model")]
     Foreign,
     #[error("it has model format {0}, and this version reads only up to {MODEL_FORMAT}")]
     Newer(u32),
@@ -83,7 +83,7 @@ impl PredictorModel {
             model.training_games = Some(read_training_games(&mut body)?);
         }
         // Reading to the end also verifies the checksum, which comes last.
-        require(body.read(&mut [0])? == 0, "it goes on after its end")?;
+        require(body.read(&mut [0])? == 0, "it has extra data at its end")?;
         Ok(model)
     }
 

@@ -128,7 +128,7 @@ impl<'a, V: MovetextVisitor> MovetextReader<'a, V> {
             b'(' | b'[' => self.variation(),
             b')' if self.only_result_follows() => self.pass_over(1),
             b')' | b'}' | b']' => {
-                let problem = format!("'{}' closes nothing", char::from(byte));
+                let problem = format!("'{}' has no opening bracket", char::from(byte));
                 self.refuse(ParseFailure::malformed(self.at, problem));
                 self.at += 1;
             }

@@ -25,7 +25,7 @@ impl<'a> PgnTreeBuilder<'a> {
     /// Returns the tree, or fails at `offset` if it has grown too large.
     pub fn finish(self, offset: usize) -> Result<GameTree, ParseFailure> {
         if self.items > MAX_TREE_ITEMS {
-            return Err(ParseFailure::too_many(offset, MAX_TREE_ITEMS, "moves and notes"));
+            return Err(ParseFailure::too_many(offset, MAX_TREE_ITEMS, "moves and annotations"));
         }
         Ok(self.tree)
     }

@@ -80,8 +80,8 @@ pub fn detect_layout(text: &[u8], span: Range<usize>, is_legal: bool) -> Untagge
             return UntaggedPgnLayout::Several(games);
         }
         if legal == lengths.len() {
-            let problem = "these lines may be one game or a game each; number the moves, or end \
-                           each game with its result or *";
+            let problem = "these lines could be one game or one game each; number the moves, or \
+                end each game with its result or *";
             return UntaggedPgnLayout::Ambiguous(ParseFailure::malformed(span.start, problem));
         }
     }

@@ -154,7 +154,7 @@ impl<'a> SgfVisitor<'a> for SgfGameReader<'a> {
             [b'B' | b'W'] | [b'B' | b'W', b'a'..=b'y', b'a'..=b'y'] => {
                 "is a move without its value"
             }
-            b"]" => "closes nothing",
+            b"]" => "has no opening bracket",
             b")" => "ends the game, but moves follow it",
             _ => return,
         };
@@ -270,7 +270,7 @@ impl<'a> SgfGameReader<'a> {
                 && self.record.moves[..played].last().is_none_or(|last| last.color != color)
         };
         if let Some(&(played, _, offset)) = self.move_like_values.iter().find(is_missed) {
-            let problem = "a value is not closed, and takes in the next move";
+            let problem = "a value is not closed, so it runs into the next move";
             return Err(ParseFailure::malformed(offset, problem).after(played));
         }
         if self.headers.handicap() == 1 {

@@ -37,7 +37,7 @@ pub fn build(
     };
     tree::walk(text, 0, &mut builder);
     if builder.items > MAX_TREE_ITEMS {
-        return Err(ParseFailure::too_many(0, MAX_TREE_ITEMS, "moves and notes"));
+        return Err(ParseFailure::too_many(0, MAX_TREE_ITEMS, "moves and annotations"));
     }
 
     while !builder.open.is_empty() {

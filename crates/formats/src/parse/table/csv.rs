@@ -227,7 +227,7 @@ impl CsvLayout {
         } else if has_extra || lacks_moves {
             Err(format!("the header has {width} cells, and this row has {}", cells.len()))
         } else if self.columns.iter().zip(cells).any(|(&role, cell)| self.holds_rows(role, cell)) {
-            Err("two stray quotes make one cell of several rows".into())
+            Err("two stray quotes join several rows into one cell".into())
         } else {
             Ok(cells)
         }

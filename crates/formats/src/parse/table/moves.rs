@@ -95,7 +95,7 @@ pub fn go_game(cell: &str, start: &GoStartPosition<'_>, settings: ParseSettings)
     for (&color, stones) in Color::ALL.iter().zip(start.stones) {
         for word in words(&without_list_syntax(stones)) {
             let stone = go_point(word, size)?
-                .ok_or_else(|| ParseFailure::malformed(0, "a pass is no stone"))?;
+                .ok_or_else(|| ParseFailure::malformed(0, "a pass cannot be a setup stone"))?;
             record.setup.place(stone, color);
         }
     }

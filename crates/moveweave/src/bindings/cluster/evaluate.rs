@@ -132,7 +132,7 @@ impl ClusterSearcher {
             answered += 1;
             if answer.engine.name != self.identity.name {
                 let (own, other) = (&self.identity.name, answer.engine.name);
-                failure = Some(format!("one worker's engine is {own}, and another's is {other}"));
+                failure = Some(format!("the workers have different engines: {own} and {other}"));
                 continue;
             }
             failure = failure.or(answer.failure);

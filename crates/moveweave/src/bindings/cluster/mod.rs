@@ -49,7 +49,8 @@ fn decode<T: DeserializeOwned>(message: &[u8]) -> Result<T, Error> {
 
 fn other_version() -> Error {
     Error::usage(format!(
-        "another machine sent what moveweave {VERSION} cannot read; install one version on all"
+        "moveweave {VERSION} cannot read what another machine sent; install the same version on \
+         every machine"
     ))
 }
 

@@ -35,7 +35,7 @@ impl LoadedComparisonGroups {
         };
         require(
             input.has_second(&options.vs) || a.differs_from(&b),
-            "say what the two groups are, with `vs`, `a` and `b`, or their phases or sides",
+            "define the two groups with `vs`, with `a` and `b`, or by their phases or sides",
         )?;
 
         let detail = KeptDetail::for_conditions(a.conditions.iter().chain(&b.conditions));
@@ -97,7 +97,7 @@ fn add_second_group(
     reading.summary.repeats += in_both_inputs;
     reading.summary.selected -= in_both_inputs;
     for counts in &second.read_counts {
-        reading.headline += &format!("Against {}.\n", games_used(counts, kind));
+        reading.headline += &format!("Comparing with {}.\n", games_used(counts, kind));
     }
     reading.add_second_input(second);
 }

@@ -29,12 +29,14 @@ impl ExplorerAddress {
         };
         require(
             host == Ipv4Addr::LOCALHOST || !token.is_empty(),
-            "any `host` but 127.0.0.1 needs a `token`, or others could read the games",
+            "any `host` other than 127.0.0.1 needs a `token`, or others could read the games",
         )?;
 
         let listener = TcpListener::bind((host, options.port)).map_err(|error| {
             let message = match error.kind() {
-                io::ErrorKind::AddrNotAvailable => format!("`host`: this computer is not {host}"),
+                io::ErrorKind::AddrNotAvailable => {
+                    format!("`host`: {host} is not an address of this computer")
+                }
                 _ => format!(
                     "port {} cannot be used: {error}; choose another with `port`",
                     options.port
@@ -75,5 +77,7 @@ pub fn open_in_browser(url: &str) -> Result<(), Error> {
         token::save_privately(&file, &page)?;
         open::that_detached(file)
     };
-    open().map_err(|error| Error::new(ErrorKind::Io, format!("no browser opens: {error}")))
+    open().map_err(|error| {
+        Error::new(ErrorKind::Io, format!("a browser could not be opened: {error}"))
+    })
 }

@@ -37,7 +37,10 @@ pub fn for_one_run() -> Result<String, Error> {
 fn random(length: usize) -> Result<String, Error> {
     let mut bytes = [0; RANDOM_BYTES];
     SysRng.try_fill_bytes(&mut bytes).map_err(|error| {
-        Error::new(ErrorKind::Io, format!("no random token can be had: {error}; give `token`"))
+        Error::new(
+            ErrorKind::Io,
+            format!("a random token could not be generated: {error}; give `token`"),
+        )
     })?;
     Ok(format!("{:032x}", u128::from_le_bytes(bytes))[..2 * length].into())
 }

@@ -22,7 +22,8 @@ pub(super) fn parse(options: &TrendsOptions) -> Result<Option<BeforeAfter<DateSp
             after: DateSpanOption::parse("after", after)?,
         })),
         _ => Err(Error::usage(
-            "`before` and `after` go together, as in `before=1990..1999` `after=2001..2015`",
+            "`before` and `after` must be given together, as in `before=1990..1999` \
+             `after=2001..2015`",
         )),
     }
 }
@@ -50,7 +51,7 @@ impl DateSpanOption {
         let written = format!("`{option}={dates}`");
         let dates = dates.trim().trim_start_matches("date=");
         let condition = Condition::with_one_value("date", dates).map_err(|problem| {
-            Error::usage(format!("{written}: {problem}; a span is written as 1990..1999"))
+            Error::usage(format!("{written}: {problem}; write a range such as 1990..1999"))
         })?;
         Ok(Self { written, dates: dates.into(), condition })
     }

@@ -26,7 +26,7 @@ pub fn present(
 ) -> (AnomaliesSummary, Presentation) {
     let mut out = Presentation::default();
     out.say_findings(findings(selection.kind(), anomalies));
-    out.say_table("Least likely", &least_likely_table(selection, anomalies));
+    out.say_table("Most unusual", &least_likely_table(selection, anomalies));
 
     out.table(score_table(selection.clone(), anomalies.clone()));
     out.table(traced_table(&definition.catalogue(), selection, &anomalies.traced_links));
@@ -40,7 +40,7 @@ pub fn present(
 
 /// Returns the warning that eigenvectors were not traced because the solver failed.
 pub fn untraced_warning(error: impl Display) -> String {
-    format!("eigenvectors were not traced: {error}")
+    format!("the eigenvectors were not traced back to games: {error}")
 }
 
 fn score_table(selection: Selection, anomalies: Arc<GameAnomalies>) -> Table {

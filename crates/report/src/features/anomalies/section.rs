@@ -16,18 +16,19 @@ use crate::{Figure, PageSection, ReportFinding, TextTable};
 
 const ROWS_LISTED: usize = 10;
 
-const INTRODUCTION: &str = "Each game's links are judged by all the other games. A high score can \
-    mean a fake or garbled record, but also a beginner, a program, or a joke; it is a reason to \
-    look, not a proof.";
+const INTRODUCTION: &str = "Each game is scored by how unlikely its links are, given all the other \
+    games. A high score can mean a fake or garbled record, but also a \
+    beginner, a program or a joke. It is a reason to look at the game, and \
+    proves nothing.";
 
 pub fn section(selection: &Selection, anomalies: &GameAnomalies) -> PageSection {
     let mut section =
         PageSection::new("anomalies", "Unusual games", findings(selection.kind(), anomalies));
     section.text(INTRODUCTION);
     section.figure(score_figure(&anomalies.game_scores));
-    section.text_table("The least likely games", least_likely_table(selection, anomalies));
+    section.text_table("The most unusual games", least_likely_table(selection, anomalies));
     section.text_table(
-        "Traps and eigenvectors that rest on a few links",
+        "Traps and eigenvectors caused by a few links",
         traced_text_table(selection, &anomalies.traced_links),
     );
     section
@@ -41,7 +42,7 @@ pub fn findings(kind: GameKind, anomalies: &GameAnomalies) -> Vec<ReportFinding>
     }
 
     let mut text = match anomalies.suspects() {
-        0 => format!("None of the {} stands out as unreal.", count(games, noun)),
+        0 => format!("None of the {} stands out as suspicious.", count(games, noun)),
         1 => format!("1 {noun} is so unlike the rest that it is worth checking."),
         suspects => format!(
             "{} are so unlike the rest that they are worth checking.",
@@ -51,7 +52,7 @@ pub fn findings(kind: GameKind, anomalies: &GameAnomalies) -> Vec<ReportFinding>
     let headline = (anomalies.suspects() > 0).then(|| text.clone());
     let traced = anomalies.traced_games();
     if traced > 0 {
-        text += &format!(" Some traps or eigenvectors rest on just {}.", count(traced, noun));
+        text += &format!(" Some traps or eigenvectors are caused by just {}.", count(traced, noun));
     }
 
     let paper = "Go network paper: one fake game, found through an eigenvector.";
@@ -113,14 +114,14 @@ fn traced_text_table(selection: &Selection, traced: &[AnomalyCausingLink]) -> Te
 
 fn score_figure(scores: &[AnomalyScore]) -> Figure {
     let bars = PlotSeries::bars("Games, in bins of 0.5", 0, 0.45, score_bins(scores));
-    let threshold = PlotSeries::guide("Worth a look", [(SUSPECT, 0.1), (SUSPECT, 1e9)]);
+    let threshold = PlotSeries::guide("Worth checking", [(SUSPECT, 0.1), (SUSPECT, 1e9)]);
 
     let x = PlotAxis::linear("Score, in standard deviations");
     let y = PlotAxis::log("Games").starting_at(0.6);
     Figure::plot(
         "anomaly-scores",
         "Scores of all games",
-        "Ordinary games make the hill. Look at those that stand apart on its right.",
+        "Ordinary games form the main peak. Check any games that stand apart to its right.",
         Plot::new(x, y).with([bars, threshold]),
     )
 }

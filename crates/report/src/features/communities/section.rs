@@ -32,12 +32,13 @@ pub fn section(
     let mut section = PageSection::new("communities", &title, findings(pattern, all, most));
     section.text(match pattern.is_labelled() {
         true => format!(
-            "A community is a group of {}s that belong together. It is named after its first few.",
+            "A community is a group of {}s that belong together. It is named after its first few \
+             members.",
             noun(pattern)
         ),
         false => format!(
-            "A community is a group of {}s that belong together in play. Its label comes from what \
-             those shown did in the games, by fixed rules. {}",
+            "A community is a group of {}s that belong together in play. Fixed rules choose its \
+             label from what the members shown did in the games. {}",
             noun(pattern),
             how_to_read(pattern)
         ),
@@ -86,7 +87,7 @@ pub(crate) fn overview_table(shown: &[&LabelledCommunity]) -> TextTable {
             origin(community),
         ]
     });
-    TextTable::new(&["Community", "Label", "Size", "Links that stay", "By chance", "From"], rows)
+    TextTable::new(&["Community", "Label", "Size", "Internal links", "By chance", "From"], rows)
 }
 
 pub(crate) fn matrix_name(dual: bool) -> &'static str {
@@ -128,7 +129,7 @@ fn caption(
 
     if community.members.len() > MEMBERS_SHOWN {
         let members = count(community.members.len(), noun(pattern));
-        caption += &format!(" These are {MEMBERS_SHOWN} of its {members}.");
+        caption += &format!(" Shown are {MEMBERS_SHOWN} of its {members}.");
     }
     if let Some((selection, overall)) = games
         && let Some(profile) = &labelled.profile
@@ -153,7 +154,7 @@ fn how_played(kind: GameKind, profile: &MoveTacticsSums) -> String {
     let times = count(profile.moves, "time");
     let mean = move_number(kind, profile.mean_move_number().round() as u64);
     match kind {
-        GameKind::Sequence => format!("Its tokens occur {times}, in place {mean} on average"),
+        GameKind::Sequence => format!("Its tokens occur {times}, at position {mean} on average"),
         _ => format!("Played {times}, at move {mean} on average"),
     }
 }
@@ -274,6 +275,6 @@ fn direction_gallery(pattern: Pattern, directions: &[&[Node]]) -> Figure {
         }
     }
     let title = "The largest components along each direction";
-    let caption = "Those of one direction tend to be the same step of a sequence.";
+    let caption = "Components in the same direction tend to be the same step of a sequence.";
     Figure::gallery("phase-groups", title, caption, cards)
 }

@@ -39,8 +39,8 @@ impl ExcludedGameCounts {
         vec![
             ("Unreadable", total(|counts| counts.skipped.values().sum())),
             ("Not selected by --where", total(|counts| counts.games - counts.matching)),
-            ("Repeats", total(ReadCounts::dropped_repeats) + self.in_both_inputs as u64),
-            ("Of another game or board size", total(of_other_kinds)),
+            ("Duplicates", total(ReadCounts::dropped_repeats) + self.in_both_inputs as u64),
+            ("Another game or board size", total(of_other_kinds)),
             ("Not drawn by --sample", total(|counts| of_main_kind(counts) - counts.selected)),
             ("In neither group", self.in_neither_group as u64),
             ("In both groups", self.in_both_groups as u64),
@@ -69,7 +69,7 @@ pub fn present(
     }
     if left_out.in_both_inputs > 0 {
         let games = count(left_out.in_both_inputs, "game");
-        out.warn(format!("left {games} out of group B that group A has too"));
+        out.warn(format!("left {games} out of group B that are also in group A"));
     }
 
     out.table(node_table(catalogue, &comparison.nodes));

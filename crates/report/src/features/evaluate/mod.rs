@@ -114,7 +114,7 @@ fn sentences(summary: &EvaluateSummary) -> Vec<String> {
     let by_engine = summary.moves - summary.moves_from_records;
     if let Some(engine) = summary.engine.as_ref().filter(|_| by_engine > 0) {
         sentences.push(format!(
-            "{engine} judged {}. Positions searched: {}. Positions found in the cache: {}.",
+            "{engine} evaluated {}. Positions searched: {}. Positions found in the cache: {}.",
             count(by_engine, "move"),
             number(summary.positions_searched),
             number(summary.positions_cached),
@@ -122,14 +122,13 @@ fn sentences(summary: &EvaluateSummary) -> Vec<String> {
     }
     if summary.moves_from_records > 0 {
         let moves = count(summary.moves_from_records, "move");
-        sentences.push(format!("The evaluations that were in the records judged {moves}."));
+        sentences.push(format!("Evaluations already in the records were used for {moves}."));
     }
     if let Some(loss) = summary.mean_loss {
-        let points =
-            summary.mean_loss_points.map(|it| format!(", and {it:.2} points of the score"));
+        let points = summary.mean_loss_points.map(|it| format!(", and {it:.2} points of score"));
         let points = points.unwrap_or_default();
         sentences.push(format!(
-            "A move loses on average {loss:.2} percentage points of winning chance{points}."
+            "On average, a move loses {loss:.2} percentage points of winning chance{points}."
         ));
     }
     sentences.extend(

@@ -33,7 +33,7 @@ pub fn present(
     presentation.append(present_laws(&history.growth, unit(lines.line_kind())));
 
     presentation.say(format!("\n{}", section::novelty_remark(lines, history)));
-    let title = format!("The most followed, {}", listing_rule(lines, history));
+    let title = format!("The most copied novelties, {}", listing_rule(lines, history));
     presentation.say_table(&title, &novelties_text_table(lines, history));
     presentation.table(history_tables::years(&history.years));
     presentation.table(history_tables::novelties(lines.clone(), history.clone()));
@@ -95,7 +95,7 @@ pub fn simulation_headline(model: &str, trees: u32, games: u32, nu: Option<f64>)
     let trees = count(trees, "tree");
     let games = count(games, "game");
     let setting = nu.map(|nu| format!(" at nu = {nu:.3}")).unwrap_or_default();
-    format!("Grew {trees} of {games} by the {model} model{setting}.\n")
+    format!("Grew {trees} of {games} with the {model} model{setting}.\n")
 }
 
 /// Says in which order the games were added to the tree, and how many were left out.
@@ -106,7 +106,7 @@ pub fn order_remark(lines: &Lines, history: &TreeGrowthHistory) -> String {
 
 fn placement_remark(games: &str, order: Order, undated: usize, placed_at_random: usize) -> String {
     if order == Order::Input {
-        return format!("The tree takes {games} in input order.");
+        return format!("The tree is built from {games} in input order.");
     }
     let lacking = if order == Order::Date { "a full date" } else { "one" };
     let left_out = match undated {
@@ -115,9 +115,12 @@ fn placement_remark(games: &str, order: Order, undated: usize, placed_at_random:
     };
     let at_random = match placed_at_random {
         0 => String::new(),
-        partial => format!(" It places {} at random within a year or a month.", number(partial)),
+        partial => format!(
+            " Partial dates ({}) are placed at random within their year or month.",
+            number(partial)
+        ),
     };
-    format!("The tree takes {games} by date{left_out}.{at_random}")
+    format!("The tree is built from {games} in date order{left_out}.{at_random}")
 }
 
 fn heaps_text_table(growth: &TreeGrowthLaws) -> TextTable {
@@ -145,7 +148,7 @@ fn novelties_text_table(lines: &Lines, history: &TreeGrowthHistory) -> TextTable
             game_title(&lines.selection, lines.game(innovation.line)),
         ]
     });
-    let header_warnings = listed().map(|new| (!new.is_certain).then(|| "dates cannot tell".into()));
+    let header_warnings = listed().map(|new| (!new.is_certain).then(|| "uncertain".into()));
     let names = listed().map(|new| opening_name(lines.kind(), novelty_play(lines, new).moves));
     TextTable::new(&["followers", "move", "after", "game"], rows)
         .with_column("first?", header_warnings)

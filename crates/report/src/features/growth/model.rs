@@ -31,8 +31,8 @@ pub fn section(data: &TreeGrowthLaws, model: &TreeGrowthLaws, nu: f64) -> PageSe
 fn finding(data: &TreeGrowthLaws, model: &TreeGrowthLaws, nu: f64) -> ReportFinding {
     let gap = exponent_gap(data, model);
     let text = format!(
-        "A model in which players only copy earlier games, or rarely try something new, has the \
-         same B at ν = {nu:.2}; its Heaps exponents differ from the real ones by {gap:.2} \
+        "A simple model, in which players copy earlier games and rarely try a new move, matches \
+         the real B at ν = {nu:.2}. Its Heaps exponents differ from the real ones by {gap:.2} \
          (root mean square)."
     );
     ReportFinding::new(text).with_paper("Chess innovation paper: ν = 0.85 gives B = 0.85.")
@@ -63,27 +63,28 @@ fn heaps(data: &TreeGrowthLaws, model: &TreeGrowthLaws) -> Figure {
     });
     let plot = heaps_axes("game").with(real).with(simulated);
 
-    let caption = "Points are the games and lines the model. The model is meant to match the \
-                   slopes, not the heights. (Chess innovation paper, figure 4.)";
+    let caption = "Points show the real games, and lines show the model. The model is meant to \
+        match the slopes, not the heights. (Chess innovation paper, figure 4.)";
     Figure::plot("model-heaps", "Heaps' law in the model", caption, plot)
 }
 
 fn exponents(both: &[LabeledTreeGrowth]) -> Figure {
     let title = "Heaps exponents in the model";
-    let caption =
-        "One tuned number should give the whole curve. (Chess innovation paper, figure 4, inset.)";
+    let caption = "Only ν was tuned, and it should reproduce the whole curve. (Chess innovation \
+        paper, figure 4, inset.)";
     Figure::plot("model-exponents", title, caption, plots::exponents(both))
 }
 
 fn crossovers(both: &[LabeledTreeGrowth]) -> Figure {
     let title = "Crossovers in the model";
-    let caption = "Nothing here was tuned. (Chess innovation paper, figure 4, inset.)";
+    let caption = "The model was not tuned to match the crossovers. (Chess innovation paper, \
+        figure 4, inset.)";
     Figure::plot("model-crossovers", title, caption, plots::crossovers(both, "game"))
 }
 
 fn innovation(both: &[LabeledTreeGrowth]) -> Figure {
     let title = "The chance of a new branch in the model";
-    let caption = "The model starts at certainty, so its line lies higher wherever real players \
-                   repeat even a move seen once.";
+    let caption = "In the model, a position seen only once always gets a new move. Its line is \
+        therefore higher wherever real players repeat a move that was seen just once.";
     Figure::plot("model-innovation", title, caption, plots::innovation(both, "game"))
 }

@@ -37,7 +37,7 @@ pub fn reading_rows(input: &InputSummary) -> Vec<[String; 2]> {
     if input.selected < input.games {
         rows.push(["Selected".into(), number(input.selected)]);
     }
-    rows.push(["Repeats".into(), number(input.repeats)]);
+    rows.push(["Duplicates".into(), number(input.repeats)]);
     if !input.skipped.is_empty() {
         rows.push(["Skipped".into(), skip_reasons(&input.skipped)]);
     }
@@ -45,7 +45,7 @@ pub fn reading_rows(input: &InputSummary) -> Vec<[String; 2]> {
         rows.push(["Damaged files".into(), number(input.damaged_files)]);
     }
     if input.other_files > 0 {
-        rows.push(["Other files".into(), format!("{} passed over", number(input.other_files))]);
+        rows.push(["Other files".into(), format!("{} ignored", number(input.other_files))]);
     }
     rows
 }

@@ -31,7 +31,7 @@ pub fn findings(overview: &GameCountBreakdown) -> Vec<ReportFinding> {
     if finished_games(overview) >= FEWEST_GAMES {
         let black = percent(share_won(overview, Winner::Black));
         let white = percent(share_won(overview, Winner::White));
-        text += &format!(" Black won {black} of those with a result and White {white}.");
+        text += &format!(" Of the games with a result, Black won {black} and White {white}.");
     }
     let figure = if overview.years.len() > 1 { "games-by-year" } else { "game-lengths" };
     vec![ReportFinding::new(text).with_own_headline().shown_in(figure)]
@@ -58,7 +58,7 @@ pub fn traits(overview: &GameCountBreakdown) -> Vec<[String; 2]> {
     }
     if !overview.player_levels.is_empty() {
         let players = 2 * overview.games;
-        rows.push(row("Commonest levels", commonest(&overview.player_levels, players)));
+        rows.push(row("Ratings or ranks", commonest(&overview.player_levels, players)));
     }
     if !overview.speeds.is_empty() {
         rows.push(row("Speeds", commonest(&overview.speeds, overview.games)));
@@ -81,7 +81,7 @@ pub fn section(
     if !players.is_empty() {
         rows.push(row("Most games", players_text(players)));
     }
-    section.text_table("What was analysed", TextTable::new(&["Trait", "Value"], rows));
+    section.text_table("What was analysed", TextTable::new(&["Property", "Value"], rows));
 
     for warning in warnings {
         section.note(warning);
@@ -171,7 +171,7 @@ fn years_figure(years: &BTreeMap<u16, u64>) -> Figure {
     let series = PlotSeries::bars("Games with a date", 0, 0.85, bars);
     let plot = Plot::new(PlotAxis::years(), games_axis()).with([series]);
 
-    let caption = "Gaps and peaks here shape whatever is said below about change over time.";
+    let caption = "Gaps and peaks here affect any finding below about change over time.";
     Figure::plot("games-by-year", "Games by year", caption, plot)
 }
 
@@ -179,10 +179,10 @@ fn levels_figure(levels: &BTreeMap<StrengthLevel, u64>) -> Figure {
     let bars = levels.values().enumerate().map(|(place, &games)| (place as f64, games as f64));
     let series = PlotSeries::bars("Each game counts for both players", 0, 0.85, bars);
     let names = levels.keys().map(short_level_name).collect();
-    let x = PlotAxis::named("Level (a rank, or 200 Elo points from this rating)", names);
+    let x = PlotAxis::named("Rank, or rating in bands of 200 Elo", names);
     let plot = Plot::new(x, games_axis()).with([series]);
 
-    let caption = "The findings hold for players of these levels.";
+    let caption = "The findings apply to players of this strength.";
     Figure::plot("levels", "Strength of the players", caption, plot)
 }
 

@@ -149,7 +149,7 @@ impl MoveColumn {
         let found = Self::all().filter(is_wanted).map(|(name, column)| (name.into(), column));
         Some(Vec::from_iter(found)).filter(|found| !found.is_empty()).ok_or_else(|| {
             let names = Vec::from_iter(Self::all().map(|(name, _)| name)).join(", ");
-            format!("there is no column '{name}'; there are {names} and tag.NAME")
+            format!("there is no column '{name}'; choose from {names} and tag.NAME")
         })
     }
 

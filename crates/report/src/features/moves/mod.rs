@@ -76,7 +76,8 @@ pub fn present(
 pub fn undated_warning(games: u64) -> Option<String> {
     (games > 0).then(|| {
         format!(
-            "the history of {} without a date is left empty; `order=input` takes the games as read",
+            "the columns on earlier games are left empty for {} without a date; pass `order=input` \
+             to use the games in the order read",
             count(games, "game")
         )
     })

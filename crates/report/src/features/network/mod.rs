@@ -21,7 +21,7 @@ const PRINTED_NODES: usize = 10;
 const LINKS_A_BATCH: usize = 1 << 18;
 
 pub const MERGE_WARNING: &str =
-    "repeats across the parts are not found, so a game that is in two of them counts twice";
+    "duplicates across the parts are not detected, so a game that is in two of them counts twice";
 
 /// Returns the first line printed for a network that an earlier run counted.
 pub fn stored_network_headline(network: &Network) -> String {
@@ -46,7 +46,8 @@ pub fn present(
     let mut presentation = Presentation::default();
 
     presentation.say_findings(section::findings(network, distributions));
-    let title = if network.definition.pattern.is_labelled() { "Commonest" } else { "Most played" };
+    let title =
+        if network.definition.pattern.is_labelled() { "Most common" } else { "Most played" };
     presentation.say_table(title, &most_played(network));
     if let Some(side) = &network.definition.moves_by
         && network.counted_moves() == 0

@@ -39,8 +39,8 @@ fn size_finding(network: &Network, distributions: &NetworkDistributions) -> Repo
         _ => format!("{pattern} patterns"),
     };
     let finding = ReportFinding::new(format!(
-        "The games use {seen} of the {possible} possible {nodes}, and the commonest {half} \
-         make up half of all play. There are {links}, {links_a_game:.1} a game.",
+        "The games use {seen} of the {possible} possible {nodes}, and the {half} most common make \
+         up half of all moves. There are {links}, {links_a_game:.1} a game.",
         seen = number(distributions.seen.len()),
         possible = number(network.counts.len()),
         half = number(distributions.nodes_in_half_of_play()),
@@ -57,7 +57,7 @@ fn labelled_size_finding(network: &Network, distributions: &NetworkDistributions
     ReportFinding::new(match network.definition.pattern {
         Pattern::Label => format!("The network has {nodes} and {links}."),
         _ => format!(
-            "The network has {nodes} and {links}. The commonest {} make up half of all tokens.",
+            "The network has {nodes} and {links}. The {} most common make up half of all tokens.",
             number(distributions.nodes_in_half_of_play())
         ),
     })
@@ -67,9 +67,9 @@ fn zipf_finding(pattern: Pattern, fit: &Slope) -> ReportFinding {
     let verdict = if (fit.slope + 1.0).abs() <= ZIPF_TOLERANCE {
         "follows Zipf's law, as words in a text do"
     } else if fit.slope > -1.0 {
-        "falls more slowly with its rank than Zipf's law has it"
+        "falls more slowly with its rank than Zipf's law predicts"
     } else {
-        "falls faster with its rank than Zipf's law has it"
+        "falls faster with its rank than Zipf's law predicts"
     };
     let noun = noun(pattern);
     let is_used = if pattern.is_labelled() { "occurs" } else { "is played" };
@@ -211,12 +211,12 @@ fn links_figure(networks: &[(&Network, &NetworkDistributions)]) -> Figure {
     series.extend(distributions.in_slope.map(|fit| guide("in", fit)));
     series.extend(distributions.out_slope.map(|fit| guide("out", fit).dotted()));
 
-    let x = PlotAxis::log("Links of a node, with repeats");
+    let x = PlotAxis::log("Links of a node, counting every occurrence");
     let plot = Plot::new(x, PlotAxis::log("Density of nodes")).with(series);
 
     let title = "Links into and out of a node";
     let caption = format!(
-        "Where the two kinds of marks coincide, {}s are reached as often as they lead on.{}",
+        "Where the two kinds of marks coincide, {}s have as many links in as out.{}",
         noun(pattern),
         cite_go_paper(pattern, "figure 3")
     );
@@ -233,11 +233,11 @@ fn commonest_figure(network: &Network) -> Figure {
 
     let title = format!(
         "The {} {}s",
-        if pattern.is_labelled() { "commonest" } else { "most played" },
+        if pattern.is_labelled() { "most common" } else { "most played" },
         noun(pattern)
     );
     let caption = format!(
-        "With their share of all {}s. {}{}",
+        "Each is shown with its share of all {}s. {}{}",
         occurrence_noun(pattern),
         how_to_read(pattern),
         cite_go_paper(pattern, "figure 2")

@@ -31,10 +31,16 @@ pub fn present(name: Option<&str>, review: &Arc<OpeningReview>) -> Presentation 
     if let Some(repertoire) = &review.repertoire {
         for (title, choices) in [("Worst", &repertoire.worst), ("Best", &repertoire.best)] {
             let text_table = repertoire::text_table(lines, choices.iter().take(ROWS_PRINTED));
-            presentation.say_table(&format!("{title} against what was expected"), &text_table);
+            presentation.say_table(
+                &format!("{title} results compared with the expected score"),
+                &text_table,
+            );
         }
         if !repertoire.worst.is_empty() || !repertoire.best.is_empty() {
-            presentation.say("\nThese gains are shrunk towards 0 where the games are few.");
+            presentation.say(
+                "\nWhere there are few games, the gain is an estimate that is pulled towards 0, \
+                 since part of such a result is probably luck.",
+            );
         }
         presentation.tables.extend(tables::of_repertoire(review, repertoire));
     }
@@ -42,12 +48,15 @@ pub fn present(name: Option<&str>, review: &Arc<OpeningReview>) -> Presentation 
     if let Some(departures) = &review.departures {
         if review.departure_positions.is_empty() && !departures.is_empty() {
             presentation.say(format!(
-                "\nNo position at which {FEWEST_FOR_ADVICE} games leave the reference has a move \
-                 that it plays as often. The table departures has each game."
+                "\nThe reference gives no advice. That needs a position where {FEWEST_FOR_ADVICE} \
+                 games leave it, and where it plays one move at least as often. The table \
+                 'departures' lists each game."
             ));
         }
-        presentation
-            .say_table("Out of the reference", &departures::text_table(review, ROWS_PRINTED));
+        presentation.say_table(
+            "Where the games leave the reference",
+            &departures::text_table(review, ROWS_PRINTED),
+        );
         presentation.tables.extend(tables::of_departures(review));
     }
     presentation
@@ -90,5 +99,5 @@ pub fn warning_if_pooled(selection: &Selection, name: &str) -> Option<String> {
         listed.push(format!("{} more", fitting.len() - NAMES_LISTED));
     }
     let names = count(fitting.len(), "name");
-    Some(format!("`player` '{name}' fits {names}, whose games are pooled: {}", list(&listed)))
+    Some(format!("`player` '{name}' matches {names}, whose games are combined: {}", list(&listed)))
 }

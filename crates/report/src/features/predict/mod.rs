@@ -34,7 +34,7 @@ pub fn present(
     if let Some(forecast) = forecast {
         out.say(format!("{}:\n\n{}", forecast.title(), forecast.board_text()));
         out.say(format!("\n{}", forecast.finding().text));
-        out.say_table("The likeliest moves", &forecast.lettered_text_table());
+        out.say_table("The most likely moves", &forecast.lettered_text_table());
         out.table(Table::ready("moves", move_columns(forecast)));
         page.sections.push(forecast.section());
     }

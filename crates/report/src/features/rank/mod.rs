@@ -38,7 +38,11 @@ pub fn present(network: &Arc<Network>, rankings: &Arc<Rankings>) -> (RankSummary
 /// Returns a sentence on the traps that were found, or an empty string if there are none.
 pub(super) fn remark_on_traps(catalogue: &NodeCatalogue, traps: &[RandomSurferTrap]) -> String {
     let Some(first) = traps.first() else { return String::new() };
-    let fate = if first.is_kept { "kept, as asked" } else { "set aside; --keep-traps keeps them" };
+    let fate = if first.is_kept {
+        "which the rankings include, as requested"
+    } else {
+        "which the rankings ignore; pass --keep-traps to include traps"
+    };
     format!(
         "Found {} (nodes that link only to each other, such as {} in {}), {fate}.",
         count(traps.len(), "trap"),

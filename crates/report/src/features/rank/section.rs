@@ -35,9 +35,9 @@ fn unseen_finding(network: &Network, rankings: &Rankings) -> Option<ReportFindin
     let unseen = rankings.unseen_share(network, &rankings.pagerank);
     (unseen >= LEAST_UNSEEN_NOTED).then(|| {
         ReportFinding::new(format!(
-            "{} of PageRank lies on {1}s that these games never have. To compare selections, use \
-             the shares among the seen {1}s, which the table has as pagerank_seen and \
-             cheirank_seen.",
+            "{} of PageRank goes to {1}s that never occur in these games. To compare selections, \
+             use the columns pagerank_seen and cheirank_seen, which are shares among the {1}s that \
+             do occur.",
             percent(unseen),
             noun(network.definition.pattern),
         ))
@@ -46,16 +46,17 @@ fn unseen_finding(network: &Network, rankings: &Rankings) -> Option<ReportFindin
 
 fn agreement_finding(pattern: Pattern, nodes: usize, correlation: f64) -> ReportFinding {
     let verdict = if correlation > 0.7 {
-        "mostly also"
+        "mostly"
     } else if correlation > 0.3 {
-        "only in part"
+        "only partly"
     } else {
         "not"
     };
     let walk = if pattern.is_labelled() { "a random walk" } else { "play" };
     let finding = ReportFinding::new(format!(
-        "The {}s that {walk} leads to (PageRank) are {verdict} those it starts from (CheiRank): \
-         among the {} commonest, the two rankings correlate at {correlation:.2}.",
+        "The {}s that {walk} leads to (PageRank) are {verdict} the same as those it starts from \
+         (CheiRank): among the {} most common, the two rankings have a correlation of \
+         {correlation:.2}.",
         noun(pattern),
         number(nodes)
     ));
@@ -74,7 +75,7 @@ pub fn section(networks: &[(&Network, &Rankings)]) -> PageSection {
         section.note(note_on_traps(pattern, &rankings.traps));
     }
     if !pattern.is_labelled()
-        && !require_games(&mut section, main.games, FEWEST_GAMES, "rankings that mean anything")
+        && !require_games(&mut section, main.games, FEWEST_GAMES, "meaningful rankings")
     {
         return section;
     }
@@ -91,9 +92,9 @@ pub fn section(networks: &[(&Network, &Rankings)]) -> PageSection {
 
 fn introduction(pattern: Pattern) -> String {
     format!(
-        "Follow the links at random for a long time. PageRank is the share of that time spent \
-         on each {}, so it is high where many well-trodden sequences arrive. CheiRank follows \
-         the links backwards, and is high where they begin.",
+        "Imagine following the links at random for a long time. PageRank is the share of that time \
+         spent on each {}, so it is high where many common sequences arrive. CheiRank follows the \
+         links backwards, and is high where such sequences begin.",
         noun(pattern)
     )
 }
@@ -129,8 +130,8 @@ fn by_rank_figure(main: Pattern, networks: &[(&Network, &Rankings)]) -> Figure {
     let caption = match main.is_labelled() {
         true => "A straight line is a power law; the fit is to PageRank.".into(),
         false => format!(
-            "Both fall as a power of the rank; the fits are to PageRank. \
-             A flat end is the {}s that no game has.{}",
+            "Both fall as a power of the rank, and the fits are to PageRank. A flat tail consists \
+             of {}s that occur in no game.{}",
             noun(main),
             cite_go_paper(main, "figure 4")
         ),
@@ -228,7 +229,7 @@ fn leaders_figure(network: &Network, rankings: &Rankings, name: &str, ranking: &
     let id = format!("top-{}", name.to_lowercase());
     let title = format!("The {}s with the highest {name}", noun(pattern));
     let caption = format!(
-        "Each has its share among the {}s that occur. {}{}",
+        "Each is shown with its share among the {}s that occur. {}{}",
         noun(pattern),
         how_to_read(pattern),
         cite_go_paper(pattern, "figure 6")

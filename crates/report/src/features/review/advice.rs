@@ -184,7 +184,7 @@ pub(super) fn continuation_text(play: GameMoves<'_>, line: &[Move]) -> String {
 pub(super) fn loss_text(loss: MoveLoss) -> String {
     match loss.points {
         Some(points) => format!("{} points", (10.0 * points).round() / 10.0),
-        None => format!("{:.0} points of winning chance", loss.size()),
+        None => format!("{:.0} percentage points of winning chance", loss.size()),
     }
 }
 

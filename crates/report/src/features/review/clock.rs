@@ -44,10 +44,11 @@ fn on_time_text(name: &str, clock: &ClockUse) -> Option<String> {
     let (losses, wins) = (clock.total().losses, clock.total().wins);
     let won = count(wins.count, "game");
     match losses.count {
-        0 => (wins.count > 0)
-            .then(|| format!("{name} lost no game on time, and won {won} that way.")),
+        0 => {
+            (wins.count > 0).then(|| format!("{name} lost no game on time, and won {won} on time."))
+        }
         lost => Some(format!(
-            "{name} lost {} on time, which is {} of the losses, and won {won} that way.",
+            "{name} lost {} on time ({} of all losses), and won {won} on time.",
             count(lost, "game"),
             percent(losses.value())
         )),
@@ -98,14 +99,15 @@ fn pressure_finding(NamedReview { name, review }: NamedReview<'_>) -> Option<Rep
     let z = short.z_above(ample);
     let caveat = if z.abs() >= LEAST_Z { "" } else { " That difference may be luck." };
     let text = format!(
-        "With under {} of the time left, {} of the moves of {name} in undecided positions are \
-         costly, against {} with more time.{caveat}",
+        "With under {} of the time left, {} of {name}'s moves in undecided positions are costly, \
+         compared with {} with more time.{caveat}",
         percent(TIME_LEFT_BANDS[FIRST_SHORT_BAND - 1]),
         percent(short.value()),
         percent(ample.value())
     );
     let headline = (z >= LEAST_Z).then(|| text.clone());
-    let bars = share_bars("Costly moves", &[("In haste", short.value()), ("Else", ample.value())]);
+    let bars =
+        share_bars("Costly moves", &[("Low time", short.value()), ("Otherwise", ample.value())]);
     Some(ReportFinding::new(text).with_headline(headline).with_thumbnail(Some(bars)))
 }
 
@@ -126,8 +128,8 @@ fn time_left_figure(NamedReview { name, review }: NamedReview<'_>) -> Figure {
                 series("Opponents", 1, &review.clock.opponents).dashed(),
             ],
         );
-    let caption = "Each line is the mean share of the starting time that is left, in the games \
-                   that last so long.";
+    let caption = "Each line is the average share of the starting time that is left, in the games \
+        that reach that move.";
     Figure::plot("time-left", "Where the time goes", caption, plot)
 }
 

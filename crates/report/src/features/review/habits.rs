@@ -19,14 +19,16 @@ pub(super) fn section(named: NamedReview<'_>) -> PageSection {
     let review = named.review;
     let mut section = PageSection::new("habits", "Habits", findings(named));
     let habit = format!(
-        "A habit is a move made in one position in {FEWEST_GAMES_OF_A_HABIT} games or more."
+        "A habit is a move that the player made in the same position in at least \
+         {FEWEST_GAMES_OF_A_HABIT} games."
     );
     let (shown, title, caption) = match (&review.habits[..], review.has_reference) {
         ([], false) => (&review.typical_habits[..], "The most played lines", "B is the habit."),
         ([], true) => (
             &review.typical_habits[..],
             "Where play differs most from the reference",
-            "These habits need not be bad. B is the habit, and A the reference's main move.",
+            "These habits are not necessarily bad. B is the habit, and A the reference's main \
+             move.",
         ),
         (all, _) => (
             &all[..SHOWN.min(all.len())],
@@ -54,14 +56,15 @@ fn method(review: &PlayerReview) -> Option<String> {
         None => "The evaluations in the records".into(),
     };
     let which = if review.habits_judged < review.habits_found && review.engine.is_some() {
-        ", the commonest first"
+        ", starting with the most common"
     } else {
         ""
     };
     let (judged, found) = (number(review.habits_judged), count(review.habits_found, "habit"));
     (review.habits_judged > 0).then(|| {
         format!(
-            "{judge} judged {judged} of {found}{which}. A habit's cost is its games times its loss."
+            "{judge} assessed {judged} of {found}{which}. A habit's cost is its loss times its \
+             number of games."
         )
     })
 }
@@ -72,25 +75,28 @@ fn findings(NamedReview { name, review }: NamedReview<'_>) -> Vec<ReportFinding>
         Vec::from_iter(review.habits.first().map(|first| first_habit_text(review, first)));
     if review.habits_found == 0 {
         texts.push(format!(
-            "{name} has no habits yet: no move was made in one position in \
+            "{name} has no habits yet: no move was made in the same position in \
              {FEWEST_GAMES_OF_A_HABIT} games."
         ));
     } else if review.habits_judged > 0 {
         let bad = review.habits.iter().filter(|habit| habit.verdict.is_some()).count();
         let least = loss_text(review.threshold(MoveLoss::OF_A_BAD_HABIT));
-        let (judged, verb) =
-            (count(review.habits_judged, "judged habit"), if bad > 1 { "lose" } else { "loses" });
+        let (judged, verb) = (
+            count(review.habits_judged, "evaluated habit"),
+            if bad > 1 { "lose" } else { "loses" },
+        );
         texts.push(format!("Of {judged}, {} {verb} {least} or more.", number_or_none(bad)));
     } else if !review.has_reference {
         texts.push(format!(
             "{name} has {found}, but the games have no evaluations. To learn which habits are bad, \
-             give 'moveweave review' an --engine, or stronger players' games as a --reference."
+             run 'moveweave review' with an --engine, or with stronger players' games as a \
+             --reference."
         ));
     } else if review.habits.is_empty() {
         let rare = 100.0 * RAREST_USUAL_SHARE;
         texts.push(format!(
-            "Of {found}, none is clearly one that the reference plays in under {rare:.0}% of its \
-             games."
+            "Of {found}, none is clearly rare in the reference (played in under {rare:.0}% of its \
+             games)."
         ));
     }
     texts
@@ -148,13 +154,13 @@ pub(super) fn advice(review: &PlayerReview, habit: &Habit) -> PositionAdvice {
     if let Some(verdict) = &habit.verdict {
         let boards = match verdict.boards {
             _ if !habit.is_joseki() => " each time".into(),
-            boards => format!(", judged on the whole board in {}", count(boards, "game")),
+            boards => format!(", evaluated on the whole board in {}", count(boards, "game")),
         };
         advice.sentences.push(format!("It loses {}{boards}.", loss_text(verdict.loss)));
         advice.mark =
             verdict.loss.chance.and_then(Judgement::of_loss).or(Some(Judgement::Inaccuracy));
         if let Some(&best) = verdict.best_line.first() {
-            introduction = "Better is".into();
+            introduction = "A better move is".into();
             advice.show_whole_board_for(best);
         }
     }

@@ -25,12 +25,13 @@ pub(super) fn section(NamedReview { name, review }: NamedReview<'_>) -> PageSect
 
     let games = format!("Of {} as {}", count(check.games, "game"), color_title(check.side));
     let commonest = |advice: &[PositionAdvice]| {
-        advice.first().map(|it| format!(" The commonest is {}.", it.title)).unwrap_or_default()
+        advice.first().map(|it| format!(" The most common is {}.", it.title)).unwrap_or_default()
     };
     let [with_lapse, with_gap] =
         [check.games_with_a_lapse(), check.games_with_a_gap()].map(number_or_none);
-    let lapse = format!("{games}, {with_lapse} had a move of {name} that left the repertoire.");
-    let gap = format!("{games}, {with_gap} had a move of the opponent that the repertoire lacks.");
+    let lapse = format!("{games}, {name} left the repertoire in {with_lapse}.");
+    let gap =
+        format!("{games}, the opponent played a move that the repertoire lacks in {with_gap}.");
     let findings = [
         ("lapses", Some(lapse + &commonest(&lapses))),
         ("gaps", Some(gap + &commonest(&gaps))),
@@ -42,13 +43,13 @@ pub(super) fn section(NamedReview { name, review }: NamedReview<'_>) -> PageSect
             .extend(text.map(|it| ReportFinding::new(it).with_own_headline().shown_in(figure)));
     }
 
-    let caption = "The commonest come first. B was played, and A is in the repertoire.";
+    let caption = "The most common come first. B was played, and A is in the repertoire.";
     section.figure(gallery(
         kind,
         ["lapses", "Where the player left the repertoire", caption],
         &lapses,
     ));
-    let caption = "The commonest come first. B is the opponent's move.";
+    let caption = "The most common come first. B is the opponent's move.";
     section.figure(gallery(kind, ["gaps", "Moves that the repertoire lacks", caption], &gaps));
     section.figure(coverage_figure(kind, check, review.has_reference));
     section.tables = vec!["lapses", "gaps", "coverage"];
@@ -64,7 +65,7 @@ fn coverage_text(kind: GameKind, check: &RepertoireCheck, has_reference: bool) -
     plies.dedup_by_key(|ply| move_number(kind, *ply as u64));
     let stretches = plies.into_iter().map(|ply| {
         let share = percent(*check.coverage.get(ply.checked_sub(1)?)?);
-        Some(format!("{share} to move {}", move_number(kind, ply as u64)))
+        Some(format!("{share} up to move {}", move_number(kind, ply as u64)))
     });
     let stretches = list(&stretches.collect::<Option<Vec<_>>>()?);
     Some(format!("Of {}, the repertoire would cover {stretches}.", whose_games(has_reference)))

@@ -27,7 +27,8 @@ pub(super) fn section(NamedReview { name, review }: NamedReview<'_>) -> PageSect
     section.findings.push(ReportFinding::new(text).with_own_headline().shown_in("costly-moves"));
 
     let advice = Vec::from_iter(review.worst_moves.iter().take(SHOWN).map(|it| advice(review, it)));
-    let caption = "Each is from another game, and none is a habit. B was played, and A is better.";
+    let caption = "Each move is from a different game, and none is a habit. B was played, and A is \
+        better.";
     section.figure(gallery(
         review.selection.kind(),
         ["costly-moves", "The costliest single moves", caption],
@@ -49,10 +50,10 @@ pub(super) fn advice(review: &PlayerReview, costly: &CostlyMove) -> PositionAdvi
         format!("{}{number} in {}", advice.played_text(), game_title(&review.selection, mv.game));
     advice.mark = judged.judgement();
     advice.sentences.push(format!(
-        "This move of {} loses {}.",
+        "This move by {} loses {}.",
         color_title(judged.side),
         loss_text(MoveLoss::of(judged))
     ));
-    advice.add_lines("Better is", best_line.clone(), reply);
+    advice.add_lines("A better move is", best_line.clone(), reply);
     advice
 }

@@ -31,8 +31,8 @@ pub fn present(
 
     if has_few_games(definition, games) {
         presentation.warn(format!(
-            "with under {FEWEST_GAMES} games, a spectrum describes those games \
-             and not how people play"
+            "with under {FEWEST_GAMES} games, a spectrum describes only those games, not how \
+             people play in general"
         ));
     }
 

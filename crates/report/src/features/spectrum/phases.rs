@@ -33,8 +33,8 @@ fn gaps_finding(pattern: Pattern, phases: &[PhaseSpectrum<'_>]) -> ReportFinding
         .map(|(name, _, spectrum)| format!("{} in the {name}", decimal(spectrum.gap(), 2)))
         .collect();
     let finding = ReportFinding::new(format!(
-        "The spectral gap is {}; the smaller it is, the longer play stays among one group \
-         of moves.",
+        "The spectral gap is {}. The smaller the gap, the longer play stays within one group of \
+         moves.",
         list(&gaps)
     ));
     finding.with_paper_if(pattern != Pattern::Move, "Go network paper: smallest in the opening.")
@@ -51,7 +51,10 @@ fn sizes_and_gaps(phases: &[PhaseSpectrum<'_>]) -> TextTable {
             decimal(least_modulus, 3),
         ]
     });
-    TextTable::new(&["Phase", "Links a game", "Distinct links", "Gap", "Least modulus found"], rows)
+    TextTable::new(
+        &["Phase", "Links a game", "Distinct links", "Gap", "Smallest modulus found"],
+        rows,
+    )
 }
 
 fn disk_figure(pattern: Pattern, phases: &[PhaseSpectrum<'_>], whole: &Spectrum) -> Figure {
@@ -83,11 +86,11 @@ fn eigenvector_figure(pattern: Pattern, phase: &PhaseSpectrum<'_>) -> Option<Fig
     let passed_over = match number {
         SHOWN_EIGENVECTOR => String::new(),
         _ => format!(
-            " Those from number {SHOWN_EIGENVECTOR} up to it are passed over. {FILLING_NOTE}"
+            " Earlier eigenvectors, from number {SHOWN_EIGENVECTOR}, are skipped. {FILLING_NOTE}"
         ),
     };
     let caption = format!(
-        "Its largest components; the eigenvalue is {}.{passed_over} {}{}",
+        "These are its largest components. The eigenvalue is {}.{passed_over} {}{}",
         complex(pair.value, 3),
         how_to_read(pattern),
         cite_go_paper(pattern, "figure 21")

@@ -17,8 +17,8 @@ pub struct NetworkSpectra<'a> {
     pub order: [Vec<Node>; 2],
 }
 
-const GAP_CAPTION: &str = "The gap is the space between the eigenvalue 1 and the next largest. \
-    An empty centre only means that small ones were not computed.";
+const GAP_CAPTION: &str = "The gap is the distance from the eigenvalue 1 to the next largest. An \
+    empty centre only means that small eigenvalues were not computed.";
 
 /// The spectral gap from which the finding says that no group of moves holds play for long.
 const CLEAR_GAP: f64 = 0.1;
@@ -51,15 +51,19 @@ pub fn findings(pattern: Pattern, spectrum: &Spectrum) -> Vec<ReportFinding> {
     let Some(gap) = spectrum.gap() else { return Vec::new() };
     let Some(ipr) = spectrum.median_ipr() else { return Vec::new() };
 
-    let which = if gap >= CLEAR_GAP { "No" } else { "Some" };
-    let holds = if pattern.is_labelled() {
-        format!("{}s holds a random walk", noun(pattern))
+    let which = if gap >= CLEAR_GAP {
+        "does not stay long in any one group"
     } else {
-        "moves holds play".into()
+        "stays for a long time in some groups"
+    };
+    let meaning = if pattern.is_labelled() {
+        format!("A random walk {which} of {}s", noun(pattern))
+    } else {
+        format!("Play {which} of moves")
     };
     let finding = ReportFinding::new(format!(
-        "{which} group of {holds} for long: the spectral gap of {} is {gap:.2}. \
-         Its leading eigenvectors each lie on about {}.",
+        "{meaning}: the spectral gap of {} is {gap:.2}. A typical leading eigenvector is \
+         concentrated on about {}.",
         spectrum.matrix_name(),
         count(ipr.round() as u64, noun(pattern))
     ));
@@ -200,8 +204,8 @@ fn spread_figure(spectra: &[(Pattern, &Spectrum)]) -> Figure {
     let id = if main.dual { "ipr-dual" } else { "ipr" };
     let title = format!("Spread of the eigenvectors of {}", main.matrix_name());
     let caption = format!(
-        "The inverse participation ratio is about the number of {}s that a vector lies on; \
-         a random one would lie on a third of them all.{}",
+        "The inverse participation ratio (IPR) is roughly the number of {}s on which a vector is \
+         concentrated. A random vector would cover a third of them all.{}",
         noun(pattern),
         cite_go_paper(pattern, "figure 10")
     );
@@ -249,7 +253,7 @@ fn add_example(section: &mut PageSection, pattern: Pattern, spectrum: &Spectrum,
     );
 
     let caption = format!(
-        "Its largest components. {}{}",
+        "These are its largest components. {}{}",
         how_to_read(pattern),
         cite_go_paper(pattern, if spectrum.dual { "figure 12" } else { "figure 11" })
     );
@@ -259,8 +263,8 @@ fn add_example(section: &mut PageSection, pattern: Pattern, spectrum: &Spectrum,
     if shows_a_leader(pair, leaders) {
         let title = format!("{title}, filtered");
         let caption = format!(
-            "Without the {TOP_RANKED} highest in the ranking, which are in every eigenvector, \
-             what is special to this one remains.{}",
+            "The {TOP_RANKED} highest-ranked nodes appear in every eigenvector. They are left out \
+             here, to show what is special about this one.{}",
             cite_go_paper(pattern, if spectrum.dual { "figure 14" } else { "figure 13" })
         );
         let cards = component_cards(pattern, pair, leaders).take(GALLERY_COMPONENTS);
@@ -281,10 +285,7 @@ fn filling_note(pattern: Pattern, spectrum: &Spectrum) -> Option<String> {
     let numbers: Vec<_> = filling.map(|(number, _): (usize, _)| number.to_string()).collect();
     (!numbers.is_empty()).then(|| {
         let matrix = spectrum.matrix_name();
-        format!(
-            "Passed over among the eigenvectors of {matrix}: {}. {FILLING_NOTE}",
-            list(&numbers)
-        )
+        format!("These eigenvectors of {matrix} are skipped: {}. {FILLING_NOTE}", list(&numbers))
     })
 }
 

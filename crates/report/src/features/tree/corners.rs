@@ -33,16 +33,16 @@ pub fn section(
     let sides = if has_sides { ", with the pincers and extensions beside them," } else { "" };
     let in_all = count_of(kind, stats.games);
     section.text(format!(
-        "The moves in the {side} by {side} points of each corner of each game{sides} are one \
-         line, and there are {in_all} in all. A handicap stone is a line's first move. Each line \
-         is drawn in the upper right, with the side that played there first as Black. A pass \
-         says that a side played elsewhere. {remark}"
+        "The moves in the {side} by {side} points of each corner of each game{sides} form one \
+         line, and there are {in_all} in all. A handicap stone counts as a line's first move. Each \
+         line is drawn in the upper right, with the side that played there first as Black. A pass \
+         means that a side played elsewhere. {remark}"
     ));
-    section.text_table("The commonest first moves", popular_table(stats, kind, 1, 5));
+    section.text_table("The most common first moves", popular_table(stats, kind, 1, 5));
     section.add_figures(DEPTHS_DRAWN.map(|depth| joseki_gallery(stats, kind, depth)));
     section.figure(novelties_gallery(lines, history));
     if !DEPTHS_DRAWN.iter().any(|&depth| joseki(stats, depth).next().is_some()) {
-        section.note("Too few games for joseki: no sequence of a corner was played twice.");
+        section.note("Too few games for joseki: no corner sequence was played twice.");
     }
     section
 }
@@ -61,7 +61,7 @@ fn commonest_finding(stats: &TreeStatistics, kind: OpeningLineKind) -> Option<Re
         .find_map(|&depth| Some((depth, joseki(stats, depth).next()?)))?;
     let games = commonest.results.games;
     let finding = ReportFinding::new(format!(
-        "The commonest joseki of {depth} moves is {}, in {} corners ({}).",
+        "The most common joseki of {depth} moves is {}, in {} corners ({}).",
         line_text(kind.game, &commonest.moves),
         number(games),
         percent(games as f64 / stats.games as f64)
@@ -79,7 +79,7 @@ fn growth_finding(growth: &TreeGrowthLaws) -> Option<ReportFinding> {
 
 fn joseki_gallery(stats: &TreeStatistics, kind: OpeningLineKind, depth: usize) -> Figure {
     let cards = joseki(stats, depth).take(CARDS).map(|opening| opening_card(opening, kind));
-    let title = format!("The commonest joseki of {depth} moves");
+    let title = format!("The most common joseki of {depth} moves");
     let caption = gains::explained(
         "The score is the share of games won by the side that made the last move.",
         joseki(stats, depth).take(CARDS).any(has_gain),
@@ -90,7 +90,8 @@ fn joseki_gallery(stats: &TreeStatistics, kind: OpeningLineKind, depth: usize) -
 fn novelties_gallery(lines: &Lines, history: &TreeGrowthHistory) -> Figure {
     let cards = history.influential.iter().map(|novelty| novelty_card(lines, novelty));
     let caption = format!(
-        "These new moves, {}, were taken up most often. New means new to these games.",
+        "These new moves, {}, were copied most often. A move is only known to be new within these \
+         games.",
         listing_rule(lines, history)
     );
     Figure::gallery("joseki-novelties", "The most influential new moves", caption, cards).sized(180)

@@ -32,11 +32,11 @@ pub fn present(result: &TrendFindings) -> (TrendsSummary, Presentation) {
     out.say_table(losses::TITLE, &losses::text_table(trends));
 
     for (_, between) in result.all_shifts() {
-        let title = format!("Risers and fallers from {}", shifts::spans(between));
+        let title = format!("Lines that rose and fell from {}", shifts::spans(between));
         out.say_table(&title, &shifts::text_table(between, LINES_PRINTED));
     }
     for subject in &result.followed {
-        let title = format!("Who first made a habit of {}", followed::name(subject));
+        let title = format!("The first regular users of {}", followed::name(subject));
         out.say_table(&title, &leaders::text_table(trends, subject, LEADERS_PRINTED));
         if subject.curve.total().count == 0 {
             out.warn(format!("no dated game meets `follow={}`", subject.condition));

@@ -121,8 +121,8 @@ impl ChessMaterialBounds {
         while let Some(letter) = letters.next() {
             let Some(ColoredPiece { piece, .. }) = ColoredPiece::from_letter(letter) else {
                 return Err(format!(
-                    "'{}' in {side}'s material is no piece; write K, Q, R, B, N and P, and P* for \
-                     any number of pawns",
+                    "'{}' in {side}'s material is not a piece; write K, Q, R, B, N and P, and P* \
+                     for any number of pawns",
                     letter.escape_debug()
                 ));
             };
@@ -150,7 +150,10 @@ impl FromStr for ChessMaterialBounds {
         let letters = text.split_whitespace().collect::<String>().to_uppercase();
         let sides = letters.split_once("VS").or_else(|| letters.split_once('V'));
         let (white, black) = sides.ok_or_else(|| {
-            format!("'{text}' is no material; write White's pieces, v and Black's, as in KRPvKR")
+            format!(
+                "'{text}' is not valid material; write White's pieces, then v, then Black's, as in \
+                 KRPvKR"
+            )
         })?;
 
         let mut range =

@@ -19,16 +19,19 @@ pub(super) fn no_such_name(text: &str) -> String {
         let is_fitting = fits(&wider);
         let fitting = openings::all().iter().filter(|opening| is_fitting(opening));
         if let Some(shortest) = fitting.min_by_key(|opening| opening.name.len()) {
-            return format!("no opening is named '{text}'; '{wider}' fits '{}'", shortest.name);
+            return format!("no opening is named '{text}'; '{wider}' matches '{}'", shortest.name);
         }
     }
-    format!("no opening is named '{text}'; the names are Lichess's, and * stands for any text")
+    format!("no opening is named '{text}'; use Lichess's names, with * to match any text")
 }
 
 /// Warns that a family's name, such as Ruy Lopez, misses the many games that reach a variation.
 pub(super) fn advice(text: &str) -> Option<String> {
     let has_variations = |mark| openings::all().iter().any(fits(&format!("{text}{mark}*")));
     (!text.ends_with('*') && [':', ','].into_iter().any(has_variations)).then(|| {
-        format!("'{text}' leaves out the games that reach a named variation; '{text}*' has them")
+        format!(
+            "'{text}' leaves out the games that reach a named variation; write '{text}*' to \
+             include them"
+        )
     })
 }

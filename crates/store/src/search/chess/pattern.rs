@@ -146,8 +146,8 @@ impl ChessPositionPattern {
             let negated = word.strip_prefix('!');
             let (piece, squares) = piece_on_squares(negated.unwrap_or(word)).ok_or_else(|| {
                 format!(
-                    "'{word}' is no piece on a square; write White's in capitals and pawns with \
-                     their letter, as in Bh7 kg8 Pe4 pe5, or !Pc* for none on a file"
+                    "'{word}' is not a piece on a square; write White's pieces in capitals and \
+                     pawns with their letter, as in Bh7 kg8 Pe4 pe5, or !Pc* for none on a file"
                 )
             })?;
             if negated.is_some() || squares.len() > 1 {
@@ -225,11 +225,11 @@ impl ChessPositionPattern {
     pub(crate) fn obstacle_in(&self, kind: GameKind) -> Option<&'static str> {
         match kind {
             GameKind::Chess if self.needs_chess960 => Some(
-                "only Chess960 has this position's rights to castle, and the games searched are \
-                 ordinary chess",
+                "this position's castling rights are possible only in Chess960, but the games \
+                 searched are standard chess",
             ),
             GameKind::Chess960 if self.openings.is_some() => {
-                Some("the openings of Chess960 have no names and no ECO codes; ask for start")
+                Some("Chess960 openings have no names and no ECO codes; use start")
             }
             _ => None,
         }

@@ -57,23 +57,25 @@ impl CornerMoveSequence {
         for (number, word) in (1..).zip(words) {
             let refuse = |problem: &str| format!("move {number}, '{word}', {problem}");
             let mv = go::parse_move(word, size)
-                .ok_or_else(|| refuse("is no point of the board, and no pass"))?;
+                .ok_or_else(|| refuse("is neither a point of the board nor a pass"))?;
             if mv == PASS && moves.last().is_none_or(|&last| last == PASS) {
-                return Err(refuse("follows no stone; a pass stands between two of one side"));
+                return Err(refuse(
+                    "does not follow a stone; a pass must come between two stones of one side",
+                ));
             }
             if mv != PASS && !home.is_some_and(|home: GoCornerRegion| home.takes(mv, &moves)) {
                 let corner = corners.into_iter().find(|corner| corner.contains(mv));
                 match (home, corner) {
                     (None, Some(_)) => home = corner,
                     (Some(_), Some(_)) => {
-                        return Err(refuse("lies in another corner than the first"));
+                        return Err(refuse("is in a different corner from the first move"));
                     }
                     (Some(home), None) if home.may_take(mv) => {
-                        return Err(refuse("lies too far from the corner's stones for a pincer"));
+                        return Err(refuse("is too far from the corner's stones for a pincer"));
                     }
                     (_, None) => {
-                        let cause = format!("lies in no corner of {lines} by {lines}");
-                        let beyond = ", and too far out for a pincer or an extension";
+                        let cause = format!("is not in a corner of {lines} by {lines}");
+                        let beyond = ", and is too far out for a pincer or an extension";
                         let has_sides = home.is_some_and(|home| home.reach() > lines);
                         return Err(refuse(&(cause + if has_sides { beyond } else { "" })));
                     }

@@ -162,14 +162,14 @@ fn check_symbols(diagram: &[String]) -> Result<(), String> {
     for (x, y, symbol) in symbols(diagram) {
         if symbol != OFF_BOARD && GoShapeCell::read(symbol).is_none() {
             let problem = format!(
-                "'{}' is no cell; write X and O for stones, . for empty, b and w for a stone \
-                 or empty, ? for anything, # for off the board and * for the move",
+                "'{}' is not a valid cell; write X and O for stones, . for empty, b and w for a \
+                 stone or empty, ? for anything, # for off the board and * for the move",
                 symbol.escape_debug()
             );
             return Err(at_cell(x, y, &problem));
         }
         if symbol == '*' && std::mem::replace(&mut has_move, true) {
-            return Err(at_cell(x, y, "this is a second *, and a shape waits for one move"));
+            return Err(at_cell(x, y, "this is a second *, but a shape can mark only one move"));
         }
     }
     Ok(())
@@ -196,7 +196,9 @@ fn shape_of(diagram: &[String]) -> Result<GoShape, String> {
         return Err("the shape has no point on the board; write one such as ?X?/X.X/?X?".into());
     };
     if columns.len().max(rows.len()) > MAX_SIZE.into() {
-        return Err(format!("the shape is larger than any board, which has {MAX_SIZE} lines"));
+        return Err(format!(
+            "the shape is larger than the largest board, which has {MAX_SIZE} lines"
+        ));
     }
 
     let mut marks = Vec::new();

@@ -131,7 +131,7 @@ impl<'a> GameRow<'a> {
             Some(Some(_)) => (by_result, None),
             _ if named.is_none() || by_result.is_none() => (named.or(by_result), None),
             _ => {
-                let warning = "the columns 'result' and 'winner' disagree, and 'result' counts";
+                let warning = "the columns 'result' and 'winner' disagree, so 'result' is used";
                 (by_result, Some(warning.into()))
             }
         }

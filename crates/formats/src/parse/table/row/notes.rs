@@ -69,11 +69,11 @@ impl GameRow<'_> {
         let can_branch = agrees || !game.moves.is_empty();
 
         if let Some(annotated) = annotated.filter(|_| can_branch) {
-            let warning = "the columns 'moves' and 'movetext' disagree, and 'moves' counts";
+            let warning = "the columns 'moves' and 'movetext' disagree, so 'moves' is used";
             game.header_warning = game.header_warning.take().or((!agrees).then(|| warning.into()));
             take_notes(game, annotated)?;
         } else {
-            let warning = "'movetext' does not have the game's moves, and is kept as a comment";
+            let warning = "'movetext' does not match the game's moves, so it is kept as a comment";
             game.header_warning = Some(warning.into());
             notes::add_as_last_comment(game, text, settings.keeps_notes);
         }
@@ -133,8 +133,10 @@ fn new_measurements(game: &mut Game, listed: MoveMeasurements) -> MoveMeasuremen
             match (listed.get(measure, index), notes.measurements.get(measure, index)) {
                 (Some(value), None) => new.add(measure, index, value),
                 (Some(value), Some(own)) if (value - own).abs() >= tolerance => {
-                    let warning =
-                        format!("'{measure}' and the moves' notes disagree, and the notes count");
+                    let warning = format!(
+                        "'{measure}' and the moves' annotations disagree, so the annotations are \
+                         used"
+                    );
                     game.header_warning.get_or_insert(warning);
                 }
                 _ => {}

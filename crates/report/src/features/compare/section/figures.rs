@@ -41,7 +41,7 @@ impl ComparisonFigureData<'_> {
         let plot = Plot::new(rank, difference).with([observed, by_chance]);
 
         let caption = format!(
-            "Both rise to the right, where nodes are rarer and chance is larger.{}",
+            "Both rise to the right, where nodes are rarer and random variation is larger.{}",
             cite_go_paper(self.catalogue.pattern, "figure 18")
         );
         Figure::plot(format!("{}-nodes", self.id), "The difference at each node", caption, plot)
@@ -57,14 +57,14 @@ impl ComparisonFigureData<'_> {
                 PlotSeries::points(OBSERVED, 0, [(0.0, comparison.r)]).marker(3),
                 PlotSeries::points(self.baseline_name(), 1, draws),
                 level_line("Their mean", mean),
-                level_line("One deviation", mean + deviation).dotted(),
-                level_line("One deviation", mean - deviation).dotted(),
+                level_line("One standard deviation", mean + deviation).dotted(),
+                level_line("One standard deviation", mean - deviation).dotted(),
             ]);
 
-        let title = "The mean difference beside chance";
+        let title = "The mean difference compared with chance";
         let caption = format!(
-            "The paper reads a square well outside the band as a difference. r is mostly noise, so \
-             the verdict does not rest on it.{}",
+            "The paper treats a square well outside the band as a real difference. The verdict \
+             here does not use r, which is mostly noise.{}",
             cite_go_paper(self.catalogue.pattern, "figure 19")
         );
         Figure::plot(format!("{}-baseline", self.id), title, caption, plot)
@@ -81,7 +81,8 @@ impl ComparisonFigureData<'_> {
         }
 
         let bits = PlotAxis::linear("Divergence in bits");
-        let share = PlotAxis::linear("Share of shuffles as far apart").between(0.0, 1.02);
+        let share =
+            PlotAxis::linear("Share of shuffles at least this far apart").between(0.0, 1.02);
         Figure::plot(
             format!("{}-tests", self.id),
             "The permutation tests",

@@ -75,8 +75,8 @@ impl ComparisonFigureData<'_> {
         let id = format!("{}-{what}-{}", self.id, side.name());
         let title = format!("The {what} that {} plays more", side.of(self.short_names));
         let caption = format!(
-            "How often the average {} of each group has the last move, when the moves before it \
-             are on the board.",
+            "Each figure is how often the average {} of a group has the last move, once the moves \
+             before it are on the board.",
             self.voter()
         );
         Figure::gallery(id, title, caption, cards).sized(180)
@@ -92,7 +92,8 @@ impl ComparisonFigureData<'_> {
         let group = side.of(self.short_names);
         let title = format!("The {}s that {group} plays more", noun(self.catalogue.pattern));
         let caption = format!(
-            "With their share of the average {}'s moves in each group; the surest first. {}",
+            "Each figure is the share of the average {}'s moves in a group. The most significant \
+             come first. {}",
             self.voter(),
             how_to_read(self.catalogue.pattern)
         );
@@ -109,11 +110,12 @@ impl ComparisonFigureData<'_> {
         let title = format!("The replies that {} prefers", side.of(self.short_names));
         let caption = match self.catalogue.pattern.is_labelled() {
             true => {
-                "A token, the next one, and how often the one leads to the other in each group."
+                "Each pair is a token and the next one, with how often the first leads to the \
+                 second in each group."
             }
             false => {
-                "A move, the next one nearby, and how often the one leads to the other in \
-                      each group. Each is drawn from its own mover's side."
+                "Each pair is a move and the next one nearby, with how often the first leads to \
+                 the second in each group. Each move is drawn from its own player's side."
             }
         };
         Figure::gallery(id, title, caption, cards.take(4)).sized(220)

@@ -51,9 +51,10 @@ pub fn section(
     section.add_figures(GroupAOrB::BOTH.map(|side| figures.replies(side)));
 
     section.text(
-        "The tests over all moves give each game to its busier player, so a group weighs only as \
-         much as its effective number of equally busy players. Any two samples of games differ a \
-         good deal by chance, so what counts is the excess over shuffled groups.",
+        "The tests over all moves assign each game to its more active player. A group's effective \
+         number of players is how many equally active players would carry the same weight. Any two \
+         samples of games differ a good deal by chance, so what counts is the excess over shuffled \
+         groups.",
     );
     section.text_table("The tests", tests_text_table(compared));
     section.add_figures([figures.tests(), figures.nodes(), figures.baseline()]);
@@ -86,16 +87,16 @@ fn how_features_are_tested(compared: &GameGroupTestResults) -> String {
         return format!("There are too few games to test any single {noun}, reply or line.");
     }
     let votes = match compared.contrast.unit {
-        ObservationUnit::Players => "each player has one vote, however many games they have".into(),
+        ObservationUnit::Players => "each player counts once, however many games they have".into(),
         ObservationUnit::Games => format!(
-            "each game has one vote, since a group has under {FEWEST_PLAYERS} players with \
+            "each game counts once, since a group has under {FEWEST_PLAYERS} players with \
              {LEAST_MOVES} moves; so a difference may be the habit of a few players"
         ),
     };
     let outcome = match compared.contrast.distinctive.len() {
         0 => "None stands out.".into(),
         _ => format!(
-            "Of those that stand out, up to {:.0}% may be chance.",
+            "Up to {:.0}% of the differences found may be due to chance.",
             100.0 * FALSE_DISCOVERY_RATE
         ),
     };
@@ -107,7 +108,10 @@ pub(crate) fn groups_text_table(compared: &GameGroupTestResults) -> TextTable {
     let rows = [
         ("Games".to_string(), compared.games.map(number)),
         ("Players".into(), voter_counts.map(|group| number(group.players))),
-        (format!("With {LEAST_MOVES} moves"), voter_counts.map(|group| number(group.voters))),
+        (
+            format!("Players with {LEAST_MOVES} moves"),
+            voter_counts.map(|group| number(group.voters)),
+        ),
         (
             "Effective players".into(),
             compared.comparison.effective_players.map(|n| format!("{n:.1}")),
@@ -118,7 +122,7 @@ pub(crate) fn groups_text_table(compared: &GameGroupTestResults) -> TextTable {
 
 fn left_out_text_table(compared: &GameGroupTestResults, left_out: &[(&str, u64)]) -> TextTable {
     let [a, b] = compared.games;
-    let surplus = ("Of the larger group, in the tests over all moves only", a.abs_diff(b) as u64);
+    let surplus = ("From the larger group, in the tests over all moves only", a.abs_diff(b) as u64);
     let causes = left_out.iter().copied().chain([surplus]).filter(|&(_, games)| games > 0);
     let mut rows: Vec<_> = causes.map(|(cause, games)| [cause.into(), number(games)]).collect();
     if rows.is_empty() {
@@ -151,8 +155,8 @@ pub(crate) fn tests_text_table(compared: &GameGroupTestResults) -> TextTable {
 
     let rows = [
         ("Games from each group", number(comparison.games_per_group)),
-        ("r, and r by chance", r),
-        ("Divergence, and its excess", divergence),
+        ("Difference r, and r by chance", r),
+        ("Divergence, and excess over chance", divergence),
         ("Shuffling games", p_value(&comparison.by_games)),
         ("Shuffling players", by_players),
         ("Correlation of the PageRanks", correlation),

@@ -32,8 +32,8 @@ fn too_few_shuffles(test: &PermutationTest) -> Option<String> {
         let shuffles = test.null.len();
         let p_value = p_value(test);
         format!(
-            "no shuffle got as far, but {shuffles} are too few to tell ({p_value}); \
-             raise --permutations"
+            "no shuffle gave as large a difference, but {shuffles} shuffles are too few to tell \
+             ({p_value}); raise --permutations"
         )
     })
 }
@@ -82,7 +82,7 @@ impl GameGroupTestResults {
     fn where_it_lies(&self) -> String {
         match (self.contrast.found().total(), self.contrast.unit) {
             (0, _) => format!(
-                "There is too little to tell which {}s or lines make the difference.",
+                "There is too little data to tell which {}s or lines make the difference.",
                 noun(self.catalogue.pattern)
             ),
             (_, ObservationUnit::Players) => {
@@ -97,7 +97,7 @@ impl GameGroupTestResults {
     fn players_differ(&self, by_players: &PermutationTest) -> String {
         let [a, b] = &self.names;
         format!(
-            "The groups {a} and {b} play differently, {}, and not only through a few players \
+            "The groups {a} and {b} play differently, {}, and not just because of a few players \
              ({} by players, {} each). {}",
             self.size(),
             p_value(by_players),
@@ -109,7 +109,7 @@ impl GameGroupTestResults {
     fn players_differ_in_part(&self) -> String {
         let [a, b] = &self.names;
         format!(
-            "The groups {a} and {b} play differently in {}, with one vote for each player. {}",
+            "The groups {a} and {b} play differently in {}, counting each player once. {}",
             self.differing_features(),
             self.why_not_overall()
         )
@@ -129,18 +129,22 @@ impl GameGroupTestResults {
         let cause = self.few_players().filter(|_| by_games.is_significant());
         let cause = cause.map(|cause| format!(", as {cause}")).unwrap_or_default();
         let games = self.games();
-        format!("The test over all moves is too coarse to show it ({test}, {games} each){cause}.")
+        format!(
+            "The test over all moves is not sensitive enough to show this ({test}, {games} \
+             each){cause}."
+        )
     }
 
     fn games_differ(&self) -> String {
         let [a, b] = &self.names;
         let of_players = match (&self.comparison.by_players, self.few_players()) {
             (None, _) => format!(
-                "; the games of a group rest on under {FEWEST_PLAYERS} players, so \
-                 that says nothing of other such players"
+                "; one group's games come from under {FEWEST_PLAYERS} players, so this may not \
+                 hold for similar players"
             ),
             (Some(test), Some(cause)) => format!(
-                "; there is too little to tell whether such players do ({}), as {cause}",
+                "; there is too little data to tell whether similar players differ ({}), as \
+                 {cause}",
                 p_value(test)
             ),
             (Some(test), None) => {
@@ -159,8 +163,8 @@ impl GameGroupTestResults {
     fn games_differ_in_part(&self) -> String {
         let [a, b] = &self.names;
         format!(
-            "These games of {a} and {b} differ in {}; too few players have enough moves to say \
-             that of other such players. {}",
+            "These games of {a} and {b} differ in {}. Too few players have enough moves to tell \
+             whether this holds for similar players. {}",
             self.differing_features(),
             self.why_not_overall()
         )
@@ -178,18 +182,19 @@ impl GameGroupTestResults {
         let reach = test.reach();
         if !(reach > 0.0 && self.contrast.tested.total() > 0) {
             return format!(
-                "There is too little to tell whether {a} and {b} differ: {games} each ({by_games})."
+                "There is too little data to tell whether {a} and {b} differ: {games} each \
+                 ({by_games})."
             );
         }
         if reach > SMALL_EXCESS {
             return format!(
-                "There is too little to tell whether {a} and {b} differ: {games} each would show \
-                 only {reach:.3} bits a move or more ({by_games})."
+                "There is too little data to tell whether {a} and {b} differ: {games} each can \
+                 only reveal a difference of {reach:.3} bits a move or more ({by_games})."
             );
         }
         format!(
-            "No difference shows between {a} and {b} in {games} each ({by_games}), where one of \
-             {:.3} bits a move would have.",
+            "No difference was found between {a} and {b} in {games} each ({by_games}). A \
+             difference of {:.3} bits a move would have been detected.",
             reach.max(0.001)
         )
     }
@@ -201,7 +206,7 @@ impl GameGroupTestResults {
             GroupAOrB::BOTH.into_iter().min_by(|&a, &b| effective(a).total_cmp(&effective(b)))?;
         (effective(side) < FEWEST_PLAYERS as f64).then(|| {
             let name = side.of(&self.names);
-            format!("the games of {name} have the weight of only {:.1} players", effective(side))
+            format!("the games of {name} come from only {:.1} effective players", effective(side))
         })
     }
 }

@@ -45,9 +45,9 @@ fn heaps(growth: &TreeGrowthLaws, unit: &str) -> Figure {
     let diagonal = PlotSeries::guide("N = t", [(1.0, 1.0), (1e12, 1e12)]).dotted();
 
     let caption = format!(
-        "Each depth starts along the diagonal, where every {unit} is new, and then bends \
-                   into a power law; dashed lines are the fits to the last decade. \
-                   (Chess innovation paper, figure 2.)"
+        "Each depth starts along the diagonal, where every {unit} is new, and then bends into a \
+         power law. Dashed lines are fitted to the last factor of ten. (Chess innovation paper, \
+         figure 2.)"
     );
     Figure::plot("heaps", "Heaps' law", caption, plot.with([diagonal]))
 }
@@ -61,8 +61,8 @@ fn heaps_guide(fit: HeapsFit) -> Option<PlotSeries> {
 
 fn exponents(games: &[LabeledTreeGrowth], unit: &str) -> Figure {
     let caption = format!(
-        "Near 1, almost every {unit} brings a new opening at that depth. \
-                   (Chess innovation paper, figure 2, inset.)"
+        "An exponent near 1 means that almost every {unit} brings a new opening at that depth. \
+         (Chess innovation paper, figure 2, inset.)"
     );
     Figure::plot("heaps-exponents", "The Heaps exponent by depth", caption, plots::exponents(games))
 }
@@ -91,9 +91,9 @@ fn preference(measures: &TreeGrowthMeasures, unit: &str) -> Figure {
         .with([arcsine_guide()]);
 
     let caption = format!(
-        "How popular, at that moment, were the known moves that {unit}s chose from ply 5 \
-                   on. A rise to the right means that the popular get more popular. \
-                   (Chess innovation paper, figure 3b.)"
+        "The plot shows how popular each known move was when {unit}s chose it, from ply 5 on. A \
+         rise to the right means that popular moves get more popular. (Chess innovation paper, \
+         figure 3b.)"
     );
     Figure::plot("preference", "Preference for popular moves", caption, plot)
 }
@@ -134,8 +134,9 @@ fn branching_survival(measures: &TreeGrowthMeasures, unit: &str) -> Figure {
 }
 
 fn length_survival(growth: &TreeGrowthLaws, unit: &str) -> Figure {
-    let plot = survival_plot(&growth.measures, unit, "Share that goes on", |first| &first.lengths)
-        .with(growth.gumbel.map(|fit| gumbel_guide(fit, &growth.errors)));
+    let plot =
+        survival_plot(&growth.measures, unit, "Share that continues", |first| &first.lengths)
+            .with(growth.gumbel.map(|fit| gumbel_guide(fit, &growth.errors)));
 
     let caption = format!(
         "If the curves coincide, {unit} length does not depend on the size of the tree. \

@@ -21,7 +21,7 @@ const FEWEST_GAMES_FOR_LAWS: u64 = 100;
 /// The fewest games that a year needs in order to appear in a plot by year.
 const FEWEST_GAMES_A_YEAR: usize = 30;
 const FEWEST_YEARS: usize = 3;
-const INTERVALS: &str = "The 95% intervals allow for one player's games being alike.";
+const INTERVALS: &str = "The 95% confidence intervals allow for one player's games being alike.";
 
 /// Returns the findings on the laws of growth. `unit` is what the tree counts, such as `game`.
 pub fn findings(growth: &TreeGrowthLaws, unit: &str) -> Vec<ReportFinding> {
@@ -35,8 +35,8 @@ pub fn section(lines: &Lines, history: &TreeGrowthHistory, remark: &str) -> Page
     let unit = unit(lines.line_kind());
     let mut section = PageSection::new("growth", "How the tree grew", findings(growth, unit));
     section.text(format!(
-        "Add the {unit}s to the tree one by one. Each follows known moves for a while, and then \
-         branches off. The laws count those new sequences. {remark} {}",
+        "The {unit}s are added to the tree one by one. Each follows known moves for a while, and \
+         then branches off. The laws below describe these new branches. {remark} {}",
         novelty_remark(lines, history)
     ));
 
@@ -63,12 +63,12 @@ pub fn novelty_remark(lines: &Lines, history: &TreeGrowthHistory) -> String {
     let others = match history.other_lines {
         0 => String::new(),
         others => {
-            format!(" That includes any of the {} outside the selection.", count_of(kind, others))
+            format!(" That check also covers the {} outside the selection.", count_of(kind, others))
         }
     };
     format!(
-        "A novelty is a {0}'s first move, up to ply {1}, to a position that no earlier {0} here \
-         has reached by any order of moves.{others}",
+        "A novelty is the first move of a {0}, up to ply {1}, that reaches a position which no \
+         earlier {0} here has reached by any move order.{others}",
         unit(kind),
         history.depth,
     )
@@ -81,8 +81,7 @@ fn innovation_finding(fit: PowerLawProbability, error: Option<f64>, unit: &str) 
     }
 
     let nu = estimate(fit.exponent, error);
-    let text =
-        format!("The better known an opening, the rarer a new move in it: {examples} (ν = {nu}).");
+    let text = format!("New moves are rarer in well-known openings: {examples} (ν = {nu}).");
     ReportFinding::new(text).with_paper("Chess innovation paper: ν = 0.88.")
 }
 
@@ -95,7 +94,7 @@ fn saturation_finding(fit: HeapsExponentFit, growth: &TreeGrowthLaws) -> ReportF
     let b = estimate(fit.b, growth.errors.b);
     let deepest = fit.deepest;
     let [first, last] = [1, deepest].map(|depth| growth.heaps[depth - 1].exponent());
-    let rise = if first < last { ", and faster the deeper one looks" } else { "" };
+    let rise = if first < last { ", and faster at greater depths" } else { "" };
     let text = format!(
         "New openings keep appearing, as new words do in a text (Heaps' law){rise} (B = {b}, \
          plies 1 to {deepest})."
@@ -104,11 +103,11 @@ fn saturation_finding(fit: HeapsExponentFit, growth: &TreeGrowthLaws) -> ReportF
 }
 
 fn novelty_by_year(history: &TreeGrowthHistory, unit: &str) -> Figure {
-    let plot = plot_by_year(&history.years, "Mean ply of the novelty", |year| year.novelty_ply);
+    let plot = plot_by_year(&history.years, "Average ply of the novelty", |year| year.novelty_ply);
 
     let caption = format!(
-        "The mean is over the {unit}s with a novelty within {} plies. It rises as opening theory \
-         deepens, and also simply as this tree fills. {INTERVALS}",
+        "The average covers the {unit}s with a novelty within {} plies. It rises as opening theory \
+         deepens, but also simply because the tree grows. {INTERVALS}",
         history.depth
     );
     Figure::plot("novelty-by-year", "Depth of novelties by year", caption, plot)
@@ -120,8 +119,8 @@ fn diversity_by_year(history: &TreeGrowthHistory) -> Figure {
     let plies = history.diversity_depth;
     let sample = count(history.diversity_sample, "game");
     let caption = format!(
-        "How many equally played openings of {plies} plies would be as varied as each year's, in \
-         samples of {sample}. {INTERVALS}"
+        "The effective number is how many equally popular openings of {plies} plies would give the \
+         same variety as that year's, in samples of {sample}. {INTERVALS}"
     );
     Figure::plot("diversity-by-year", "Diversity of openings by year", caption, plot)
 }
@@ -149,8 +148,8 @@ fn novelties_gallery(lines: &Lines, history: &TreeGrowthHistory) -> Figure {
 
     let followed = percent(history.innovations.followed_share());
     let caption = format!(
-        "These new moves, {}, were taken up most often. Of all novelties, {followed} were ever \
-         repeated. New means new to these games.",
+        "These new moves, {}, were copied most often. Of all novelties, {followed} were ever \
+         played again. A novelty is only known to be new within these games.",
         listing_rule(lines, history)
     );
     Figure::gallery("novelties", "The most influential novelties", caption, cards).sized(180)

@@ -53,7 +53,7 @@ pub fn draw(link: LeadingLink, boards: &[MapBoard], is_named: bool) -> Markup {
     html! {
         g .link data-source=(link.source + 1) data-target=(link.target + 1) {
             title {
-                (percent(link.share)) " of the answers to " (link.source + 1) " are "
+                (percent(link.share)) " of the replies to " (link.source + 1) " are "
                 (link.target + 1)
             }
             path d=(line) fill="none" stroke="currentColor" stroke-width=(format!("{width:.1}")) {}

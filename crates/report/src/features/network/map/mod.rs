@@ -181,7 +181,7 @@ impl NetworkMap {
         let cards = patterns.iter().enumerate().map(|(index, pattern)| {
             let label = &communities[pattern.community];
             let answer = links.iter().find(|link| link.source == index).map(|link| {
-                format!("{} of its answers are pattern {}", percent(link.share), link.target + 1)
+                format!("{} of its replies are pattern {}", percent(link.share), link.target + 1)
             });
             let lines = [
                 format!("Pattern {}, with PageRank {:.5}", index + 1, pattern.pagerank),
@@ -191,9 +191,9 @@ impl NetworkMap {
         });
         let noun = noun(catalogue.pattern);
         let caption = format!(
-            "The {noun}s that play leads to most (their PageRank), numbered and sized by that. An \
-             arrow points to a common answer, and {noun}s of one colour mostly answer each other. \
-             {}",
+            "The map shows the {noun}s that play leads to most often, numbered and sized by \
+             PageRank. An arrow points to a common reply, and {noun}s of one colour mostly follow \
+             each other. {}",
             how_to_read(catalogue.pattern)
         );
         let svg = map.svg(&MapEmphasis::default());
@@ -212,10 +212,10 @@ impl NetworkMap {
             });
         let is_chess = self.leading.catalogue.pattern == Pattern::Move;
         let text = format!(
-            "The widest arrow on the network's map says that {} of the nearby answers to {source} \
+            "The widest arrow on the network's map shows that {} of the nearby replies to {source} \
              are {target}{}.",
             percent(link.share),
-            if is_chess { ", with each move seen from its mover's side" } else { "" },
+            if is_chess { ", with each move seen from its player's side" } else { "" },
         );
         let boards = self.diagram(link.source).then(&self.diagram(link.target)).svg();
         ReportFinding::new(text)

@@ -25,7 +25,8 @@ pub fn finding(review: &OpeningReview) -> Option<ReportFinding> {
     let text = match exit.standing {
         Some(standing) if standing.cost() <= 0.0 => return None,
         Some(standing) => format!(
-            "Leaving the reference has cost most {place}after {position}: {}{}.",
+            "Leaving the reference was most costly {place}after {position}. The player scores \
+             {}{}.",
             words::score(standing),
             caveat(standing)
         ),
@@ -36,7 +37,8 @@ pub fn finding(review: &OpeningReview) -> Option<ReportFinding> {
     };
     let played = move_text(lines, exit, exit.played[0].mv);
     let advice = move_text(lines, exit, exit.advice[0].mv);
-    let text = format!("{text} Most played there: {played}; in the reference: {advice}.");
+    let text =
+        format!("{text} The usual move there was {played}, and the reference plays {advice}.");
     let headline = exit.standing.is_none_or(|it| caveat(it).is_empty()).then(|| text.clone());
     Some(ReportFinding::new(text).with_headline(headline).shown_in(id(lines)))
 }
@@ -56,10 +58,10 @@ pub fn add_to(section: &mut PageSection, review: &OpeningReview) {
     let (title, order) = match review.record {
         Some(_) => (
             "Where the player is the first to leave the reference",
-            "By the points lost, which is the gain times the games. Few games say little of the \
-             move itself, but these are the places to study.",
+            "The positions are sorted by points lost, which is the gain times the number of games. \
+             A few games say little about the move itself, but these are the places to study.",
         ),
-        None => ("Where the games leave the reference", "The commonest first."),
+        None => ("Where the games leave the reference", "The most common come first."),
     };
     let caption = format!("A is the reference's most played move, and B the one played. {order}");
     let cards = review.departure_positions.iter().take(DRAWN).map(|exit| card(lines, exit));
@@ -69,14 +71,14 @@ pub fn add_to(section: &mut PageSection, review: &OpeningReview) {
 
     if review.departure_positions.is_empty() {
         section.note(format!(
-            "No advice from the reference: that takes {FEWEST_FOR_ADVICE} games that leave it at \
-             one position, and as many of its own with one move there."
+            "The reference gives no advice. That needs a position where {FEWEST_FOR_ADVICE} games \
+             leave it, and where it plays one move at least as often."
         ));
     }
     let unknown = departures.iter().filter(|departure| departure.reference_games == 0).count();
     if unknown > 0 {
         let games = count(unknown, "game");
-        section.note(format!("The reference lacks even the starting position of {games}."));
+        section.note(format!("The reference does not have the starting position of {games}."));
     }
 }
 
@@ -90,7 +92,7 @@ fn card(lines: &Lines, exit: &SharedDeparturePosition) -> BoardCard {
     if let Some(standing) = exit.standing {
         label.extend([
             words::score(standing),
-            format!("Gain {}{}", words::gain(standing), caveat(standing)),
+            format!("Estimated gain {}{}", words::gain(standing), caveat(standing)),
         ]);
     }
     label.extend(words::name(lines, exit.example));

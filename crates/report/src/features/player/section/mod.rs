@@ -38,8 +38,8 @@ pub fn section(
         all.extend(departures::finding(review));
     }
 
-    let title =
-        name.map_or("Against the reference".into(), |name| format!("The openings of {name}"));
+    let title = name
+        .map_or("Comparison with the reference".into(), |name| format!("The openings of {name}"));
     let mut section = PageSection::new("player", title, all);
     if openings.repertoire.is_some() {
         section.text(how_to_read());
@@ -48,8 +48,9 @@ pub fn section(
     if let Some(joseki) = joseki {
         section.heading("Joseki");
         section.text(
-            "Each corner of each game, handicap games too, is drawn in the upper right with the \
-             side that played there first as Black. It is judged by the result of its game.",
+            "Each corner of each game, including handicap games, is drawn in the upper right, with \
+             the side that played there first as Black. A corner is scored by the result of its \
+             game.",
         );
         add_review(&mut section, joseki);
     }
@@ -58,12 +59,13 @@ pub fn section(
 
 fn how_to_read() -> String {
     format!(
-        "An opening is a position after one of the player's own moves, by any order of moves, with \
-         at least {FEWEST_JUDGED} finished games. A score is points a game, a draw being half. \
-         Expected is what ratings and colour predict, moved by how the player usually does \
-         against that. The gain is the score less the expected one, shrunk towards 0 where the \
-         games are few, with its 95% interval. Among many openings some stand out by luck: only \
-         those called clear stand out by more."
+        "An opening here is a position after one of the player's own moves, reached by any move \
+         order, with at least {FEWEST_JUDGED} finished games. The score is the average points a \
+         game, with a draw as half a point. The expected score is predicted from ratings and \
+         colour, and adjusted for how the player usually performs. The gain is the score minus the \
+         expected score, shown with its 95% interval. With few games it is pulled towards 0, since \
+         part of such a result is probably luck. Among many openings some stand out by luck alone, \
+         so only those marked clear are reliable."
     )
 }
 
@@ -78,7 +80,7 @@ fn add_review(section: &mut PageSection, review: &OpeningReview) {
         let noun = plural(lines.line_kind());
         section.note(match repertoire.choices[..] {
             [] => format!("Too few games share their {noun} to name the best and the worst."),
-            _ => format!("None of the {noun} goes better or worse than the others."),
+            _ => format!("None of the {noun} scores better or worse than the others."),
         });
     }
     departures::add_to(section, review);
@@ -107,7 +109,7 @@ fn overall_finding(name: &str, review: &OpeningReview, repertoire: &Repertoire) 
             false => ("Handicap games", "stones"),
         };
         text += &format!(
-            " {those}, {} of the {}, are followed from their own {start}.",
+            " {those} ({} of the {}) are followed from their own {start}.",
             number(repertoire.handicap_games),
             number(games)
         );

@@ -68,7 +68,8 @@ fn findings_on(
     for choice in firsts.into_iter().flatten().filter(|choice| choice.is_clear()) {
         let side = side_phrase(kind, choice.side);
         let line = describe_line(lines, choice);
-        let text = format!("The {} {} {side} is {line}.", end.name(), noun(lines));
+        let estimate = words::gain_sentence(choice.standing).unwrap_or_default();
+        let text = format!("The {} {} {side} is {line}.{estimate}", end.name(), noun(lines));
         findings.push(headline_on(lines, choice, text));
     }
     if findings.is_empty() && end == WorstOrBestOpenings::Worst {
@@ -81,14 +82,15 @@ fn without_a_clear_worst(lines: &Lines, repertoire: &Repertoire) -> Option<Repor
     let noun = noun(lines);
     if let Some(first_move) = repertoire.weak_first_move() {
         let line = describe_line(lines, first_move);
-        let text = format!("No one {noun} goes clearly badly, but together they do after {line}.");
+        let text =
+            format!("No single {noun} scores clearly badly, but together they do after {line}.");
         return Some(headline_on(lines, first_move, text));
     }
     let weakest = repertoire.worst.first()?;
     let side = side_phrase(lines.line_kind(), weakest.side);
     let line = describe_line(lines, weakest);
     let text =
-        format!("No {noun} goes worse than luck can explain. The weakest, {side}, is {line}.");
+        format!("No {noun} scores worse than luck can explain. The weakest, {side}, is {line}.");
     Some(ReportFinding::new(text))
 }
 
@@ -98,7 +100,8 @@ fn headline_on(lines: &Lines, choice: &RepertoireLine, text: String) -> ReportFi
 }
 
 fn describe_line(lines: &Lines, choice: &RepertoireLine) -> String {
-    format!("{}: {}", words::title(lines, choice.example), words::score(choice.standing))
+    let (title, score) = (words::title(lines, choice.example), words::score(choice.standing));
+    format!("{title}: it scores {score}")
 }
 
 pub fn gallery(lines: &Lines, repertoire: &Repertoire, end: WorstOrBestOpenings) -> Figure {
@@ -108,7 +111,7 @@ pub fn gallery(lines: &Lines, repertoire: &Repertoire, end: WorstOrBestOpenings)
     });
     let plural = if lines.are_corners() { "joseki" } else { "openings" };
     let title = format!("The {} {plural}", end.name());
-    let caption = "By side, the clear ones first, and then by their gain.";
+    let caption = "The lines are grouped by side, and sorted by gain with the clear results first.";
     Figure::gallery(end.figure_id(lines), title, caption, by_side.into_iter().flatten())
         .sized(BOARD_PIXELS)
 }
@@ -121,7 +124,7 @@ fn card(lines: &Lines, choice: &RepertoireLine) -> BoardCard {
     let label = [
         words::line(lines, choice.example),
         format!("{side}: {}", words::score(choice.standing)),
-        format!("Gain {}, {certainty}", words::gain(choice.standing)),
+        format!("Estimated gain {}, {certainty}", words::gain(choice.standing)),
     ];
 
     let card = match kind.corner {
@@ -159,7 +162,7 @@ pub fn text_table<'a>(
             words::gain(choice.standing),
         ]
     });
-    TextTable::new(&["Line", "As", "Games", "Score", "Expected", "Gain"], rows)
+    TextTable::new(&["Line", "As", "Games", "Score", "Expected", "Estimated gain"], rows)
         .with_column("Clear", choices.clone().map(|choice| choice.is_clear().then(|| "yes".into())))
         .with_column("Opening", choices.map(|choice| words::name(lines, choice.example)))
 }

@@ -66,6 +66,18 @@ pub fn gain(standing: PlayerScoreSummary) -> String {
     gains::with_interval(gain.value, gain.low, gain.high)
 }
 
+/// Says how large the gain probably is, in a sentence that starts with a space. Returns `None` if
+/// the gain rounds to zero.
+pub fn gain_sentence(standing: PlayerScoreSummary) -> Option<String> {
+    let gain = standing.gain.value;
+    let noun = if gain < 0.0 { "shortfall" } else { "advantage" };
+    let points = (100.0 * gain.abs()).round() as u64;
+    (points > 0).then(|| {
+        let points = count(points, "percentage point");
+        format!(" Allowing for luck, the true {noun} is probably about {points}.")
+    })
+}
+
 /// Lists the latest few games at `places`, each with its result for `side` and its file.
 pub fn games(lines: &Lines, places: &[LineAndPly], side: Color) -> Vec<GameLink> {
     let mut latest = places.to_vec();

@@ -49,7 +49,7 @@ impl NextMoveForecast {
         let side = color_title(self.position.to_move());
         ReportFinding::new(match self.chances.first() {
             Some(best) => format!(
-                "{side}'s likeliest move is {}, with {}.",
+                "{side}'s most likely move is {}, with {}.",
                 self.position.notation(best.mv),
                 chance_text(best)
             ),
@@ -85,7 +85,7 @@ impl NextMoveForecast {
     }
 
     pub fn section(&self) -> PageSection {
-        let mut section = PageSection::new("moves", "The likeliest moves", vec![self.finding()]);
+        let mut section = PageSection::new("moves", "The most likely moves", vec![self.finding()]);
         let diagram = board(self.game.play(), self.shown(), None);
         let card = BoardCard::new(diagram, [how_to_read(self.game.kind).into()]);
         section.figure(Figure::board("likeliest-moves", self.title(), card));

@@ -20,8 +20,8 @@ const PLOT_FLOOR: f64 = 0.01;
 pub fn findings(review: &GamePredictions) -> Vec<ReportFinding> {
     if review.accuracy().is_none() {
         return vec![ReportFinding::new(
-            "There is no move to predict: the games have none, or --moves-by chose none. \
-             --ply 0 asks about a position that is set up.",
+            "There is no move to predict: the games have none, or --moves-by selected none. Pass \
+             --ply 0 to predict the first move of a set-up position.",
         )];
     }
     let learnt = Vec::from_iter(review.moves_by_training(true));
@@ -35,8 +35,8 @@ pub fn findings(review: &GamePredictions) -> Vec<ReportFinding> {
         findings.push(format!("Of {}{which}, {accuracy}.", count(unseen.len(), "move")));
         let departures = unseen.iter().filter(|reviewed| reviewed.is_departure()).count();
         findings.push(format!(
-            "{} ({}) left the usual path, where players like the model's would in {:.0}% of their \
-             moves. Such a move is unusual, and need not be bad.",
+            "{} ({}) were departures from usual play, compared with {:.0}% for players like those \
+             the model was trained on. Such a move is unusual, but not necessarily bad.",
             number(departures),
             percent(departures as f64 / unseen.len() as f64),
             100.0 * DEPARTURE_TAIL
@@ -44,13 +44,13 @@ pub fn findings(review: &GamePredictions) -> Vec<ReportFinding> {
     }
     match (review.games_in_training(), accuracy_text(&learnt)) {
         (None, _) => findings.push(
-            "This model does not remember the games that it was trained on. If these are among \
-             them, it seems better than it is; a model that is trained again will tell."
+            "This model does not record which games it was trained on. If these games are among \
+             them, it looks better than it is. Train the model again to find out."
                 .into(),
         ),
         (Some(games), Some(accuracy)) => findings.push(format!(
-            "The model's training positions were drawn from {}, which is no test of it. Of {} \
-             there, {accuracy}.",
+            "The model was trained on positions from {}, so this is not a fair test. Of {} there, \
+             {accuracy}.",
             match review.selection.len() {
                 1 => "this game".into(),
                 all => format!("{} of the {}", number(games), count(all, "game")),
@@ -82,7 +82,7 @@ pub fn section(review: &GamePredictions) -> PageSection {
     let games = games_with_moves(review).count();
     if games > GAMES_DRAWN {
         section.note(format!(
-            "Only the first {GAMES_DRAWN} of {} are drawn; --where chooses others.",
+            "Only the first {GAMES_DRAWN} of {} are drawn. Pass --where to choose others.",
             count(games, "game")
         ));
     }
@@ -108,12 +108,12 @@ pub fn games_text_table(review: &GamePredictions, most: usize) -> TextTable {
             percent(Prediction::of(moves).map_or(0.0, |accuracy| accuracy.top1)),
             number(review.departures(game).count()),
             first.map_or("-".into(), |first| {
-                format!("{} for {}", first.numbered(), first.likeliest)
+                format!("{} instead of {}", first.numbered(), first.likeliest)
             }),
         ]
     });
     let learnt = games_with_moves(review).take(most).map(|game| review.is_in_training(game));
-    TextTable::new(&["Game", "Moves", "First choice", "Departures", "The first"], rows)
+    TextTable::new(&["Game", "Moves", "First choice", "Departures", "First departure"], rows)
         .with_column("Trained on", learnt.map(|it| (it == Some(true)).then(|| "yes".into())))
 }
 
@@ -144,7 +144,9 @@ fn chances_by_ply(review: &GamePredictions, game: GameId, game_number: usize) ->
     Figure::plot(
         format!("chances-{game_number}"),
         "The chance of each move",
-        format!("A low point is a surprise. Those under {PLOT_FLOOR}% are drawn at that."),
+        format!(
+            "A low point is a surprising move. Chances under {PLOT_FLOOR}% are drawn at that value."
+        ),
         Plot::new(PlotAxis::whole("Ply"), y).with(series),
     )
 }
@@ -162,14 +164,14 @@ fn departures_gallery(review: &GamePredictions, game: GameId, game_number: usize
         let notated = PlayedAndPredictedMove::new(review, game, reviewed);
         let lines = [
             format!("{} played {}", color_title(notated.side), notated.numbered()),
-            format!("in place of {}", notated.likeliest),
+            format!("instead of {}", notated.likeliest),
         ];
         BoardCard::new(board(before, &chances, Some(reviewed.played.mv)), lines)
     });
 
-    let caption = format!("What was played is blue. {}", how_to_read(review.selection.kind()));
+    let caption = format!("The move played is blue. {}", how_to_read(review.selection.kind()));
     let id = format!("departures-{game_number}");
-    Figure::gallery(id, "The greatest departures", caption, cards).sized(300)
+    Figure::gallery(id, "The most surprising moves", caption, cards).sized(300)
 }
 
 /// A played move and the model's likeliest move, both as players write them.

@@ -195,7 +195,7 @@ fn go_board(target: &GoSearchTarget, size: u8) -> Option<(SearchQueryDiagram, Op
 
 fn chess_board(pattern: &ChessPositionPattern) -> Option<(SearchQueryDiagram, Option<String>)> {
     let pieces = Some(pattern.men()).filter(|pieces| !pieces.is_empty())?;
-    let remark = (!pattern.is_whole_board()).then(|| "only these men are fixed".into());
+    let remark = (!pattern.is_whole_board()).then(|| "only these pieces are fixed".into());
     Some((SearchQueryDiagram::Chess(PartialChessBoard::new(pieces)), remark))
 }
 

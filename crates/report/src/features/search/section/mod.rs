@@ -75,8 +75,8 @@ fn continuations_section(hits: &Hits) -> PageSection {
     section.text(format!("{} {}", how_to_read(hits.selection.kind()), gains::EXPLANATION));
     if QueryAlternativeView::all(hits).any(|view| view.is_shape()) {
         section.text(
-            "X is drawn black and O white, though each may be either. A pale point may hold \
-             anything, a small stone may be missing, and a ring marks the move that is sought.",
+            "X is drawn as black and O as white, but the colours may be swapped. A pale point may \
+             hold anything, a small stone may be missing, and a ring marks the move searched for.",
         );
     }
     for (index, view) in (1..).zip(QueryAlternativeView::all(hits)) {
@@ -88,7 +88,7 @@ fn continuations_section(hits: &Hits) -> PageSection {
     }
 
     if hits.query.alternatives().len() > alternative::MOST_SHOWN {
-        section.note("The table 'continuations' has those of the other alternatives.");
+        section.note("The table 'continuations' also covers the other alternatives.");
     }
     section
 }
@@ -96,12 +96,13 @@ fn continuations_section(hits: &Hits) -> PageSection {
 fn how_to_read(kind: GameKind) -> &'static str {
     match kind {
         GameKind::Chess | GameKind::Chess960 | GameKind::Sequence => {
-            "A score is the points a game of the side that made the move, a draw being half."
+            "The score is the average points a game for the side that made the move, with a draw \
+             as half a point."
         }
         GameKind::Go { .. } => {
-            "A continuation is the next move in the part of the board that is drawn, and is played \
-             later if other moves came between. A score is the share of games won by the side that \
-             made it."
+            "A continuation is the next move in the part of the board that is drawn. It counts as \
+             played later if moves elsewhere came first. The score is the share of games won by \
+             the side that made it."
         }
     }
 }
@@ -130,8 +131,12 @@ fn games_gallery(hits: &Hits) -> Figure {
     });
 
     let caption = match hits.selection.kind() {
-        GameKind::Chess | GameKind::Chess960 | GameKind::Sequence => "Each at its first hit.",
-        GameKind::Go { .. } => "Each at its first hit, turned to lie as the search was written.",
+        GameKind::Chess | GameKind::Chess960 | GameKind::Sequence => {
+            "Each game is shown at its first hit."
+        }
+        GameKind::Go { .. } => {
+            "Each game is shown at its first hit, rotated or mirrored to match the search."
+        }
     };
     Figure::gallery("first-games", "The earliest games", caption, cards).sized(180)
 }

@@ -60,8 +60,8 @@ pub fn figure(stats: &TreeStatistics, kind: OpeningLineKind) -> Option<Figure> {
             }
         }
     };
-    let caption = "The most played first moves. Each board has its last move and its share of the \
-                   games, and a line is as wide as that share.";
+    let caption = "These are the most played first moves. Each board shows its last move and its \
+        share of the games, and a wider line means a larger share.";
     Some(Figure::graph("opening-tree", "The opening tree", caption.into(), svg, cards))
 }
 

@@ -51,15 +51,19 @@ fn uniqueness(shape: &BranchingStatistics, unit: &str) -> Figure {
         .iter()
         .filter(|&(depth, _)| depth <= deepest_drawn)
         .map(|(depth, games)| (depth as f64, games as f64));
-    let series =
-        PlotSeries::bars(format!("{} first alone at this ply", heading(unit)), 0, 0.85, bars);
+    let series = PlotSeries::bars(
+        format!("{} that become unique at this ply", heading(unit)),
+        0,
+        0.85,
+        bars,
+    );
     let plot =
         Plot::new(depth_axis(), PlotAxis::whole(heading(unit)).starting_at(0.0)).with([series]);
 
     let never_alone = number(shape.never_alone);
     let caption = format!(
-        "The ply at which a {unit} is first alone on its path; the deepest 0.5% are not drawn. \
-         {never_alone} never are. (Weiqi tree paper.)"
+        "A {unit} becomes unique at the first ply where no other has the same moves. The deepest \
+         0.5% are not drawn, and {never_alone} never become unique. (Weiqi tree paper.)"
     );
     Figure::plot("uniqueness", "Where games become unique", caption, plot)
 }
@@ -81,8 +85,8 @@ fn popularity_by_depth(levels: &[PowerLawsAtDepth], unit: &str) -> Figure {
             .with(level.law.map(|law| law_guide(law).in_legend_as("Fits")));
     }
 
-    let caption = "Deeper levels fall more steeply. Dashed lines are the fits, whose exponent and \
-                   least n are in the legend. (Weiqi tree paper.)";
+    let caption = "The curves for greater depths fall more steeply. Dashed lines are the fits, and \
+        the legend gives each fit's exponent and smallest n. (Weiqi tree paper.)";
     Figure::plot("popularity-by-depth", "Popularity of openings at single depths", caption, plot)
 }
 
@@ -115,7 +119,7 @@ fn out_degrees(stats: &TreeStatistics) -> Figure {
     let x = PlotAxis::log("Different moves tried in an opening");
     let y = PlotAxis::log("Density of openings");
     let plot = Plot::new(x, y)
-        .with([PlotSeries::density("Openings that go on", 0, &stats.shape.out_degree)])
+        .with([PlotSeries::density("Openings that continue", 0, &stats.shape.out_degree)])
         .with(stats.out_degree_law.map(law_guide));
 
     let caption =
@@ -134,8 +138,9 @@ fn branching_ratios(shape: &BranchingStatistics, unit: &str) -> Figure {
     let least = BranchingStatistics::LEAST_PARENT;
     let whole = percent(shape.ratios_per_edge.whole_share().unwrap_or(0.0));
     let caption = format!(
-        "How openings of at least {least} {unit}s divide them among their continuations. \
-         The {whole} of moves that take all the {unit}s are left out. (Weiqi tree paper.)"
+        "The plot shows how openings with at least {least} {unit}s divide them among their \
+         continuations. The {whole} of moves that take all the {unit}s are left out. (Weiqi tree \
+         paper.)"
     );
     Figure::plot("branching-ratios", "Branching ratios", caption, plot)
 }

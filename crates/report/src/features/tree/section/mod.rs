@@ -25,8 +25,8 @@ pub fn section(stats: &TreeStatistics, kind: OpeningLineKind, remark: &str) -> P
     let findings = findings(stats, Some(kind)).into_iter().chain(commonest_finding(stats, kind));
     let mut section = PageSection::new("tree", "The opening tree", findings.collect());
     section.text(format!(
-        "Every sequence of opening moves is a vertex of a tree, and its popularity is the number \
-         of {}s that began that way. {}{remark}",
+        "Every sequence of opening moves is a node of a tree, and its popularity is the number of \
+         {}s that began that way. {}{remark}",
         unit(kind),
         depth_remark(kind)
     ));
@@ -119,12 +119,12 @@ fn uniqueness_finding(
     let other = kind.map_or(SEQUENCE, unit);
     let games = count(stats.games, other);
     let text = format!(
-        "Half of the {games} in the opening tree have left every other {other}'s path by ply \
-         {depth} (a ply is one side's move)."
+        "Half of the {games} in the opening tree differ from every other {other} by ply {depth} (a \
+         ply is one side's move)."
     );
     let headline = kind.map(|kind| {
         let (turn, games) = (move_number(kind.game, depth), games_in_tree(kind));
-        format!("By move {turn}, half of the {games} have an order of moves of their own.")
+        format!("By move {turn}, half of the {games} have a move sequence that no other has.")
     });
     let finding = ReportFinding::new(text).with_headline(headline).shown_in("uniqueness");
     Some(finding.with_paper("Weiqi tree paper: this depth has a single peak."))
@@ -139,17 +139,18 @@ fn popularity_finding(
     let may_be_close =
         (fit.exponent - ZIPF_EXPONENT).abs() <= ZIPF_TOLERANCE + 2.0 * error.unwrap_or(0.0);
     let verdict = match (is_close, may_be_close) {
-        (true, _) => "is close to",
-        (false, true) => "may or may not be close to",
-        (false, false) => "is not close to",
+        (true, _) => "close to",
+        (false, true) => "too uncertain to compare with",
+        (false, false) => "not close to",
     };
 
     let depth = plies_at(stats.depth() as u64, kind);
     let exponent = estimate(fit.exponent, error);
     let least = count(fit.x_min, kind.map_or(SEQUENCE, unit));
     let text = format!(
-        "A power law fitted to the popularity of openings, from {least} up and down to ply \
-         {depth}, has exponent {exponent}, which {verdict} Zipf's 2."
+        "A few openings are very common and most are rare: a power law fitted to their popularity \
+         has exponent {exponent}, {verdict} Zipf's 2. The fit covers openings with at least \
+         {least}, up to ply {depth}."
     );
     Some(ReportFinding::new(text).with_paper("Chess and Weiqi papers: 2, which is Zipf's law."))
 }

@@ -45,8 +45,8 @@ fn sizes_figure(trends: &Trends) -> Figure {
         series(trends, "Players", 1, |index| composition[index].players as f64),
         series(trends, "Effective players", 2, |index| composition[index].effective_players),
     ]);
-    let caption = "So many equally busy players would weigh as the real ones do. Where they are \
-                   few, a change may be one account's.";
+    let caption = "The effective number is how many equally active players would carry the same \
+        weight as the real ones. Where it is low, a change may be due to one account.";
     Figure::plot("trends-sizes", "Games, players and effective players", caption, plot)
 }
 
@@ -61,15 +61,15 @@ fn sources_figure(trends: &Trends) -> Figure {
     let y = PlotAxis::linear("Share of the games, %").starting_at(0.0);
     let plot = Plot::new(time_axis(&trends.calendar), y)
         .with([
-            series(trends, "Of newcomers", 0, |index| 100.0 * composition[index].newcomers.value()),
-            series(trends, "Of the main event", 1, |index| {
+            series(trends, "By newcomers", 0, |index| 100.0 * composition[index].newcomers.value()),
+            series(trends, "From the main event", 1, |index| {
                 100.0 * main_event(&composition[index]).unwrap_or(f64::NAN)
             }),
         ])
         .with(handicap);
     let caption = format!(
-        "A newcomer has no game in the {} before, and counts for half of a game. A jump at a \
-         turning point speaks for a change of sources.",
+        "A newcomer is a player with no game in the {} before, and each player counts for half of \
+         a game. A jump at a turning point suggests a change of sources.",
         noun(&trends.calendar)
     );
     Figure::plot("trends-sources", "Where the games come from", caption, plot)
@@ -94,7 +94,7 @@ fn text_table(trends: &Trends, indexes: &[usize]) -> TextTable {
         Some(format!("{} ({})", shortened(name, 40), percent(share.value())))
     });
     let heads =
-        ["Period", "Games", "Change", "Of steady players", "Players", "Newcomers", "Events"];
+        ["Period", "Games", "Change", "Among steady players", "Players", "Newcomers", "Events"];
     with_gaps_and_levels(TextTable::new(&heads, rows), trends, indexes)
         .with_column("Main event", events)
 }

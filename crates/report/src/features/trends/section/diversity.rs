@@ -55,9 +55,9 @@ fn sparse_periods(trends: &Trends) -> Option<String> {
     let longer = longer_period(calendar.length).filter(|_| names.len() > SPARSE_NAMED);
     let advice = longer
         .filter(|_| !lack_lines)
-        .map(|longer| format!(" Longer periods, as with --period {longer}, take in more."));
+        .map(|longer| format!(" Longer periods, such as --period {longer}, include more games."));
     Some(format!(
-        "Not measured, for having fewer than {}{}: {which}, with {} in all.{}",
+        "Not measured, because of having fewer than {}{}: {which}, with {} in all.{}",
         count(series.fewest_games, "game"),
         if lack_lines { format!(" with {}", plural(series.kind)) } else { String::new() },
         count(sizes.iter().sum::<usize>(), "game"),
@@ -87,7 +87,8 @@ fn diversity_figure(trends: &Trends, series: &OpeningSeries) -> Figure {
     let points = estimates("Diversity", 0, &trends.calendar, values);
     let y = PlotAxis::linear(format!("Effective number of {lines}")).starting_at(0.0);
     let caption = format!(
-        "Exp of the entropy of their first {} plies, in samples of {}. {INTERVALS}",
+        "The effective number is the exponential of the entropy of the first {} plies, in samples \
+         of {}. {INTERVALS}",
         series.diversity_depth,
         count(series.sample_size, "game"),
     );
@@ -104,9 +105,9 @@ fn departure_figure(trends: &Trends, series: &OpeningSeries) -> Figure {
     let values = measures.filter_map(|measures| Some((measures.period, measures.departure_depth?)));
     let points = estimates("Departure depth", 0, &trends.calendar, values);
     let caption = format!(
-        "The mean first ply whose position is in none of {} from the {} before. It falls when \
-         players repeat less of them. A novelty must be new to all earlier games, and so comes \
-         later. {INTERVALS}",
+        "The departure depth is the average ply at which a game first reaches a position that is \
+         in none of {} from the {} before. It falls when players follow those games less. A \
+         novelty must be new to all earlier games, and so comes later. {INTERVALS}",
         count(series.reference_size(), "game"),
         count(series.reference_periods, &format!("measured {}", noun(&trends.calendar))),
     );

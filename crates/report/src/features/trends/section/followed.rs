@@ -54,7 +54,7 @@ fn rise_or_fall(calendar: &GamesByPeriod, LogisticFit { curve, midpoint }: Logis
     let periods = &calendar.periods;
     let [first, last] = [periods[0], periods[periods.len() - 1]].map(|end| curve.at(end.middle()));
     format!(
-        "{} from about {} of the games to about {}, and was halfway at {}",
+        "{} from about {} of the games to about {}, and was halfway there at {}",
         if curve.rises() { "rose" } else { "fell" },
         percent(first),
         percent(last),
@@ -67,7 +67,7 @@ fn extent(calendar: &GamesByPeriod, curve: &PopularityCurve) -> String {
     let peak = drawn_shares(curve).max_by(|a, b| a.1.value.total_cmp(&b.1.value));
     let peak = peak.map(|(index, _)| {
         let share = share_of_games(curve.shares[index]);
-        format!(", and commonest in {} ({share})", calendar.periods[index])
+        format!(", and was most common in {} ({share})", calendar.periods[index])
     });
     let games = count(total.count, "game");
     format!("is in {games} ({}){}", percent(total.value()), peak.unwrap_or_default())
@@ -76,16 +76,14 @@ fn extent(calendar: &GamesByPeriod, curve: &PopularityCurve) -> String {
 fn no_fit(calendar: &GamesByPeriod, cause: LogisticFitError) -> String {
     match cause {
         LogisticFitError::TooFewPoints => {
-            format!("There are too few {}s for a curve", noun(calendar))
+            format!("There are too few {}s to fit a curve", noun(calendar))
         }
-        LogisticFitError::TooFewSuccesses => {
-            "Its uses or its players are too few for a curve".into()
-        }
+        LogisticFitError::TooFewSuccesses => "It has too few uses or players to fit a curve".into(),
         LogisticFitError::Unfinished { rises } => format!(
-            "It is {}, but these dates show too little of that for a midpoint",
+            "It is {}, but these dates cover too little of the change to find its midpoint",
             if rises { "rising" } else { "falling" }
         ),
-        LogisticFitError::OtherShape => "No single rise or fall describes its course".into(),
+        LogisticFitError::OtherShape => "A single rise or fall does not fit its history".into(),
     }
 }
 
@@ -101,7 +99,8 @@ fn levels_sentence(subject: &FollowedTrend) -> Option<String> {
         Some(format!("{level} at {}", when(fit.midpoint)))
     });
     let midpoints: Vec<_> = midpoints.collect();
-    (midpoints.len() > 1).then(|| format!("Halfway by level: {}.", list(&midpoints)))
+    (midpoints.len() > 1)
+        .then(|| format!("The halfway points by rating or rank are {}.", list(&midpoints)))
 }
 
 fn score_sentences(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
@@ -109,7 +108,10 @@ fn score_sentences(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
     let points = score.points.filter(|_| score.games >= FEWEST_GAMES)?;
     let scorer = match subject.is_a_move {
         true => "Where only one side played it, that side".into(),
-        false => format!("With it, {}", color_title(trends.selection.kind().first_player())),
+        false => format!(
+            "In the games that have it, {}",
+            color_title(trends.selection.kind().first_player())
+        ),
     };
     Some(gains::sentences(&scorer, points.value, score.games, score.gain))
 }
@@ -125,7 +127,7 @@ pub fn add_to(section: &mut PageSection, index: usize, trends: &Trends, subject:
     let cards =
         sought.filter_map(|sought| card_of(sought, trends.selection.kind())).take(BOARDS_DRAWN);
     let id = format!("trends-sought-{index}");
-    section.figure(Figure::gallery(id, "What was followed", "", cards).sized(180));
+    section.figure(Figure::gallery(id, "The tracked line", "", cards).sized(180));
 
     section.figure(share_figure(index, &trends.calendar, subject));
     section.figure(levels_figure(index, &trends.calendar, subject));
@@ -163,7 +165,8 @@ fn share_figure(index: usize, calendar: &GamesByPeriod, subject: &FollowedTrend)
         Plot::new(time_axis(calendar), PlotAxis::linear("Share of the games, %").starting_at(0.0))
             .with([estimates("Games with it", 0, calendar, drawn_shares(curve))])
             .with(fit);
-    let caption = format!("{INTERVALS} Those with fewer than {FEWEST_GAMES} games are not drawn.");
+    let caption =
+        format!("{INTERVALS} Periods with fewer than {FEWEST_GAMES} games are not drawn.");
     Figure::plot(format!("trends-followed-{index}"), name(subject), caption, plot)
 }
 
@@ -205,7 +208,7 @@ fn levels_figure(index: usize, calendar: &GamesByPeriod, subject: &FollowedTrend
             .with(fit.map(|fit| fit.in_legend_as("Fits")));
     }
 
-    let caption = "For the levels that played it most, with a logistic fit where one holds. A \
-                   level is the player's own at the time of the game.";
-    Figure::plot(format!("trends-levels-{index}"), "The same by level", caption, plot)
+    let caption = "The plot shows the ratings or ranks that played it most, with a logistic curve \
+        where one fits. Each player's rating or rank is taken at the time of the game.";
+    Figure::plot(format!("trends-levels-{index}"), "Share by rating or rank", caption, plot)
 }

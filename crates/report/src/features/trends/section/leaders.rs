@@ -22,7 +22,7 @@ fn first_uses(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
         format!("{name} ({})", game_date(selection, first.game))
     });
     let uses = Some(Vec::from_iter(uses)).filter(|uses| !uses.is_empty())?;
-    Some(format!("The first uses of its rise were by {}.", list(&uses)))
+    Some(format!("The first to play it during its rise were {}.", list(&uses)))
 }
 
 fn first_habits(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
@@ -33,19 +33,21 @@ fn first_habits(trends: &Trends, subject: &FollowedTrend) -> Option<String> {
         format!("{name} ({})", start(habit))
     });
     let named = list(&Vec::from_iter(named));
+    let users = if others.is_empty() { "user" } else { "users" };
     let title = match subject.rose_since {
         Some(year) => {
-            format!("Apart from habits that had lapsed by {year}, the first to make a habit of it")
+            format!("Apart from players who had stopped by {year}, the first regular {users}")
         }
-        None => "The first in these games to make a habit of it".into(),
+        None => format!("In these games, the first regular {users}"),
     };
     let rivals = others.iter().filter(|(_, habit)| !first.precedes(*habit)).count();
     Some(match rivals {
         _ if others.is_empty() => format!("{title} was {named}."),
-        0 => format!("{title} were {named}. The first of them surely came before the others."),
-        1 => format!("{title} were {named}. Who was first is not known: two can have been."),
+        0 => format!("{title} were {named}. The first of them clearly came before the others."),
+        1 => format!("{title} were {named}. Either of two players could have been first."),
         _ => format!(
-            "{title} were {named}. Their order is not known: {} players can have been first.",
+            "{title} were {named}. Their order is uncertain: any of {} players could have been \
+             first.",
             rivals + 1
         ),
     })
@@ -61,11 +63,12 @@ pub fn add_to(section: &mut PageSection, trends: &Trends, subject: &FollowedTren
     if leaders.is_empty() {
         return;
     }
-    section.text_table("Who first made a habit of it", leaders);
+    section.text_table("The first regular users", leaders);
     section.text(format!(
-        "A habit begins where a player's share becomes clearly higher than their own and \
-         other players' was, and the two dates are the 95% interval of that. {} The busiest \
-         players show a habit soonest, and one with few games here may have led unseen.",
+        "Regular use begins when a player's share becomes clearly higher than both their own \
+         earlier share and that of other players. The two dates are the 95% confidence interval of \
+         that moment. {} Regular use is detected soonest in the most active players, so a player \
+         with few games here may have been earlier.",
         match subject.is_a_move {
             true => "A game counts for the player whose move completed it.",
             false => "A game counts for both its players.",
@@ -88,8 +91,11 @@ pub fn text_table(trends: &Trends, subject: &FollowedTrend, most: usize) -> Text
         ]
     });
     let levels = leaders.iter().map(|(leader, _)| leader.level.map(|level| level.to_string()));
-    TextTable::new(&["Player", "Not before", "By", "Before", "After", "First use"], rows)
-        .with_column("Level", levels)
+    TextTable::new(
+        &["Player", "Earliest start", "Latest start", "Before", "After", "First use"],
+        rows,
+    )
+    .with_column("Rating or rank", levels)
 }
 
 /// Formats a share with its number of games, as in `12% of 250`.

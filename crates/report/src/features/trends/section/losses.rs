@@ -22,13 +22,19 @@ pub fn add_to(section: &mut PageSection, trends: &Trends) {
         let plot = Plot::new(time_axis(&trends.calendar), PlotAxis::linear(axis).starting_at(0.0))
             .with([PlotSeries::estimates(title, 0, estimates)]);
         let caption = format!(
-            "Periods compare fairly only if one engine and budget judged them. {INTERVALS}"
+            "Periods are comparable only if the same engine and search size evaluated them. \
+             {INTERVALS}"
         );
         Figure::plot(id, title, caption, plot)
     };
     section.add_figures([
-        figure("trends-loss", "Mean loss of a move", "Winning chance, %", &MeanLosses::loss),
-        figure("trends-loss-points", "Mean loss in points", "Points", &MeanLosses::loss_in_points),
+        figure("trends-loss", "Average loss of a move", "Winning chance, %", &MeanLosses::loss),
+        figure(
+            "trends-loss-points",
+            "Average loss in points",
+            "Points",
+            &MeanLosses::loss_in_points,
+        ),
         figure("trends-agreement", "Agreement with the engine", "Share of the moves, %", &|it| {
             Some(it.agreement()?.map(|share| 100.0 * share))
         }),
@@ -43,7 +49,7 @@ pub fn text_table(trends: &Trends) -> TextTable {
         [period.to_string(), number(it.moves()), decimal(it.loss().map(|loss| loss.value), 2)]
     });
     let losses = periods.map(|(_, losses)| losses);
-    TextTable::new(&["Period", "Moves", "Mean loss"], rows)
+    TextTable::new(&["Period", "Moves", "Average loss"], rows)
         .with_column(
             "In points",
             losses.clone().map(|it| Some(format!("{:.2}", it.loss_in_points()?.value))),

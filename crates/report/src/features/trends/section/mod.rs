@@ -36,7 +36,7 @@ pub fn sections(result: &TrendFindings) -> Vec<PageSection> {
     }
     what.tables = vec!["changes"];
 
-    let mut who = PageSection::new("who", "Who took it up", Vec::new());
+    let mut who = PageSection::new("who", "Who adopted it", Vec::new());
     for (index, subject) in (1..).zip(&result.followed) {
         who.findings.extend(followed::findings(trends, subject));
         followed::add_to(&mut who, index, trends, subject);
@@ -49,7 +49,8 @@ pub fn sections(result: &TrendFindings) -> Vec<PageSection> {
     let mut quality = PageSection::new("quality", losses::TITLE, Vec::new());
     losses::add_to(&mut quality, trends);
 
-    let mut whose = PageSection::new("whose", "Whose games these are", diversity::left_out(trends));
+    let mut whose =
+        PageSection::new("whose", "Who played these games", diversity::left_out(trends));
     composition::add_to(&mut whose, trends);
     whose.tables = vec!["periods"];
 

@@ -6,8 +6,9 @@ use moveweave_numerics::IntervalEstimate;
 use crate::TextTable;
 use crate::plot::{PlotAxis, PlotSeries};
 
-pub const INTERVALS: &str = "Each period stands at its middle. Its 95% interval allows for one \
-    player's games being alike, and there is none if one player has most of them.";
+pub const INTERVALS: &str = "Each period is drawn at its midpoint. Its 95% confidence interval \
+    allows for one player's games being alike, and is left out if one \
+    player has most of the games.";
 
 /// Returns the word for a period in prose, such as `month` or `decade`.
 pub fn noun(calendar: &GamesByPeriod) -> &'static str {
@@ -35,7 +36,10 @@ pub fn with_gaps_and_levels(table: TextTable, trends: &Trends, periods: &[usize]
     let level = |&period: &usize| trends.compositions[period].median_level;
     table
         .with_column("Change since", periods.iter().map(|period| Some(gap(period)?.to_string())))
-        .with_column("Median level", periods.iter().map(|period| Some(level(period)?.to_string())))
+        .with_column(
+            "Median rating or rank",
+            periods.iter().map(|period| Some(level(period)?.to_string())),
+        )
 }
 
 pub fn time_axis(calendar: &GamesByPeriod) -> PlotAxis {

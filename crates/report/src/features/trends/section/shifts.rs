@@ -30,7 +30,7 @@ pub fn finding(between: &RisersAndFallers) -> ReportFinding {
     let firsts =
         [("riser", &between.risers), ("faller", &between.fallers)].map(|(noun, shifts)| {
             let first = shifts.first()?;
-            Some(format!(" The first {noun} is {}, from {}.", title(first), shares(first)))
+            Some(format!(" The top {noun} is {}, from {}.", title(first), shares(first)))
         });
     let finding =
         ReportFinding::new(match (between.tested, between.risers.len(), between.fallers.len()) {
@@ -49,7 +49,7 @@ pub fn finding(between: &RisersAndFallers) -> ReportFinding {
     let finding = finding.with_thumbnail(riser.map(|card| card.diagram.svg()));
     finding.with_headline(between.risers.first().map(|riser| {
         format!(
-            "{spans}, {} came into fashion: from {} of the times that it could be played.",
+            "{spans}, {} came into fashion: it rose from {} of the times that it could be played.",
             title(riser),
             shares(riser)
         )
@@ -76,8 +76,8 @@ pub fn add_to(section: &mut PageSection, index: usize, between: &RisersAndFaller
     section.heading(format!("From {}", spans(between)));
     let voter = if between.unit == ObservationUnit::Players { "player" } else { "game" };
     section.text(format!(
-        "{} against {}. Of {} that were tested, with one vote for each {voter}, {} rose and {} \
-         fell, at a false discovery rate of 5%.",
+        "The comparison is of {} with {}. Of {} that were tested, counting each {voter} once, {} \
+         rose and {} fell, at a false discovery rate of 5%.",
         count(between.games.before, "game"),
         number(between.games.after),
         count(between.tested, "line"),
@@ -88,8 +88,9 @@ pub fn add_to(section: &mut PageSection, index: usize, between: &RisersAndFaller
     for (noun, shifts) in [("risers", &between.risers), ("fallers", &between.fallers)] {
         let drawn = shifts.iter().take(LINES_DRAWN);
         let cards = drawn.map(|shift| lines::card_of_prefix(&shift.line, shares(shift)));
-        let title = format!("The first {noun} from {}", spans(between));
-        let caption = "How often the last move was played once the moves before it had been made.";
+        let title = format!("The top {noun} from {}", spans(between));
+        let caption = "Each figure is how often the last move was played once the moves before it \
+            had been made.";
         let id = format!("trends-{noun}-{index}");
         section.figure(Figure::gallery(id, title, caption, cards).sized(180));
     }

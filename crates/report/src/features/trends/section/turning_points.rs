@@ -29,11 +29,11 @@ pub fn findings(trends: &Trends) -> Vec<ReportFinding> {
 fn headline(trends: &Trends, point: &DetectedTurningPoint) -> String {
     let cause = match point.holds() {
         Some(true) => ", also among the same players",
-        Some(false) => ", but mostly because other players came",
-        None => ", perhaps only because other players came",
+        Some(false) => ", but mostly because the players changed",
+        None => ", perhaps only because the players changed",
     };
     let lines = if point.kind.corner.is_some() { "joseki" } else { "openings" };
-    let margin = if point.is_marginal() { " It is only marginal." } else { "" };
+    let margin = if point.is_marginal() { " The evidence is marginal." } else { "" };
     format!("The clearest change in the {lines} came {}{cause}.{margin}", when(trends, point))
 }
 
@@ -56,14 +56,14 @@ fn no_turning_point(trends: &Trends) -> String {
     let measured = series.measures.len();
     match series.median_change(&trends.calendar) {
         Some(usual) if measured >= FEWEST_PERIODS => format!(
-            "No turning point stands out in {}: the {} change by about {:.3} bits a {noun}, and \
-             no {noun} is both beyond chance and {TURNING_POINT_FACTOR} times the usual.",
+            "No turning point stands out in {}. The {} change by about {:.3} bits a {noun}, and no \
+             {noun} has a significant change of {TURNING_POINT_FACTOR} times the usual size.",
             count(measured, noun),
             plural(series.kind),
             usual,
         ),
         _ => format!(
-            "Too few games for a turning point: that takes {FEWEST_PERIODS} {noun}s with {} \
+            "Too few games to find a turning point: that needs {FEWEST_PERIODS} {noun}s with {} \
              each, and there {} {measured}.",
             count(series.fewest_games, "game"),
             if measured == 1 { "is" } else { "are" },
@@ -87,19 +87,23 @@ fn turning_point(trends: &Trends, point: &DetectedTurningPoint) -> String {
     );
     let event = match (point.is_marginal(), point.holds()) {
         (true, _) => "There is a marginal turning point",
-        (false, Some(true)) => "Play turned",
+        (false, Some(true)) => "Play changed",
         (false, _) => "The games shifted",
     };
 
     let steady = decimal(point.steady.map(|steady| steady.change.value.max(0.0)), 3);
-    let who = format!("players who are in both {}s", noun(&trends.calendar));
+    let who = format!("players active in both {}s", noun(&trends.calendar));
     let cause = match point.holds() {
-        Some(true) => format!("The {who} changed too, by {steady}"),
+        Some(true) => format!("The {who} changed too, by {steady} bits"),
         Some(false) => format!(
-            "The {who} changed by only {steady}, so it is mostly a change of whose games these are"
+            "The {who} changed by only {steady} bits, so the main cause is a different set of \
+             players"
         ),
         None => {
-            format!("Too few games are between {who} to tell a change of play from one of sources")
+            format!(
+                "There are too few games between {who} to tell whether play changed or the sources \
+                 did"
+            )
         }
     };
     format!("{event} {when}: {size}. {cause}.")
@@ -109,14 +113,18 @@ pub fn add_to(section: &mut PageSection, trends: &Trends) {
     section.add_figures(trends.all_series.iter().rev().map(|series| change_figure(trends, series)));
     section.text_table("Turning points", text_table(trends));
     if trends.corners().is_some() && !trends.turning_points.is_empty() {
-        section.text("Peaks of both kinds of line in neighbouring periods are one turning point.");
+        section.text(
+            "Peaks in the openings and in the corner lines count as one turning point if they are \
+             in neighbouring periods.",
+        );
     }
     if !trends.turning_points.is_empty() {
         section.text(
-            "A database changes its sources over the years, and that looks like a change of play. \
-             So each change is measured again on the steady players, who are in both periods, each \
-             against their own games. It holds if they show at least half of it. A point is \
-             marginal if the interval of its change reaches below the bar.",
+            "A database's sources change over the years, which can look like a change in play. \
+             Each change is therefore measured again on the steady players, who are active in both \
+             periods, by comparing each with their own games. The change holds if they show at \
+             least half of it. A turning point is marginal if its confidence interval reaches \
+             below the threshold.",
         );
     }
 }
@@ -148,7 +156,7 @@ fn change_figure(trends: &Trends, series: &OpeningSeries) -> Figure {
     let plot = Plot::new(time_axis(calendar), PlotAxis::linear("Change, bits")).with([
         estimates("Change", 0, calendar, others),
         estimates(name, 1, calendar, points.iter().map(|at| (at.period, at.change))).marker(4),
-        PlotSeries::points("Its steady players", 2, steady),
+        PlotSeries::points("Among steady players", 2, steady),
         PlotSeries::guide(format!("{TURNING_POINT_FACTOR} times the usual"), threshold),
     ]);
     let measured_part = match series.kind.corner {
@@ -156,10 +164,10 @@ fn change_figure(trends: &Trends, series: &OpeningSeries) -> Figure {
         None => "common opening positions",
     };
     let caption = format!(
-        "The Jensen-Shannon divergence of each {noun}'s {measured_part} from those of the {noun} \
-         before, less its mean with their games shuffled. After a gap it is drawn only for a \
-         turning point. The usual change is the median of all, or of the {USUAL_CHANGE_WINDOW} on \
-         each side if that is more. {INTERVALS}"
+        "The change is the Jensen-Shannon divergence between each {noun}'s {measured_part} and \
+         those of the {noun} before, minus its average when their games are shuffled. After a gap, \
+         it is drawn only for a turning point. The usual change is the median of all changes, or \
+         of the {USUAL_CHANGE_WINDOW} on each side if that is larger. {INTERVALS}"
     );
     let id = figure_id(series.kind);
     Figure::plot(id, format!("How much the {} changed", plural(series.kind)), caption, plot)
