@@ -17,7 +17,7 @@ pub enum WorkerError {
     /// A message could not be stored or fetched.
     #[error("{0}")]
     Workers(String),
-    #[error("a history holds 4,294,967,294 games at most; choose some with `where`")]
+    #[error("at most 4,294,967,294 games fit in a growing tree; select fewer with `where`")]
     TooManyGames,
 }
 

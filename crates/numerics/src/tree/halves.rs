@@ -16,6 +16,12 @@ pub struct RandomGameHalves {
 }
 
 impl RandomGameHalves {
+    /// Returns the halves with the games numbered by their places in `games`.
+    pub(super) fn in_order(&self, games: &[u32]) -> Self {
+        let members = games.iter().map(|&game| self.members[game as usize]).collect();
+        Self { members, give_errors: self.give_errors }
+    }
+
     /// Draws random halves of games that are independent of each other.
     pub fn of_independent(games: usize, seed: u64) -> Self {
         let members = (0..games as u64).map(|game| mix(mix(seed) ^ game) as u16).collect();

@@ -3,6 +3,7 @@
 mod branching;
 pub mod growth;
 mod halves;
+mod index_set;
 mod laws;
 mod popularity;
 mod ratios;

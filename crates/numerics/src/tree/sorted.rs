@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::index_set::IndexSet;
 use crate::Histogram;
 
 /// A vertex of a prefix tree: the range of sorted games that share their first `depth` tokens.
@@ -75,20 +76,32 @@ impl PrefixTree {
 
     /// Returns the tree of the games that `keep` accepts, without sorting again.
     pub fn subset(&self, keep: impl Fn(u32) -> bool) -> Self {
+        self.subset_at(&IndexSet::of(self.order.iter().map(|&game| keep(game))))
+    }
+
+    /// Returns the tree of the games that have these indices in sorted order.
+    pub(crate) fn subset_at(&self, indices: &IndexSet) -> Self {
         let mut subset = Self {
             excluded_depths: self.excluded_depths.clone(),
-            ..Self::with_capacity(self.order.len())
+            ..Self::with_capacity(indices.len())
         };
         let mut shared = 0;
         for (index, &game) in self.order.iter().enumerate() {
             shared = shared.min(self.shared[index]);
-            if keep(game) {
+            if indices.rank(index as u32).is_some() {
                 subset.order.push(game);
                 subset.lengths.push(self.lengths[index]);
                 subset.shared.push(std::mem::replace(&mut shared, u32::MAX));
             }
         }
         subset
+    }
+
+    /// Returns the index in sorted order of each of `games`, which must be all games of the tree.
+    pub(crate) fn sorted_indices(&self, games: &[u32]) -> Vec<u32> {
+        let mut indices = vec![0; games.iter().max().map_or(0, |&last| last as usize + 1)];
+        (0..).zip(&self.order).for_each(|(index, &game)| indices[game as usize] = index);
+        games.iter().map(|&game| indices[game as usize]).collect()
     }
 
     pub fn root(&self) -> PrefixTreeVertex {

@@ -34,21 +34,19 @@ fn bits_of(position: u64) -> u64 {
     1 << (position & 63) | 1 << (position >> 6 & 63) | 1 << (position >> 12 & 63)
 }
 
-/// The Bloom filters of all buckets, which are read in place because every shard needs them all.
-pub struct BloomFilters<'a>(Vec<&'a [[u8; 8]]>);
+/// The Bloom filter of a bucket, which is read in place because every shard needs all filters.
+pub struct BloomFilter<'a>(&'a [[u8; 8]]);
 
-impl<'a> BloomFilters<'a> {
-    pub fn new(messages: &[&'a [u8]]) -> Self {
-        Self(messages.iter().map(|message| message.as_chunks().0).collect())
+impl<'a> BloomFilter<'a> {
+    pub fn new(message: &'a [u8]) -> Self {
+        Self(message.as_chunks().0)
     }
 
     #[inline]
     fn word(&self, position: u64) -> &[u8; 8] {
-        let words = self.0[bucket_of(position, self.0.len())];
-        &words[index_in_bucket(position, words.len())]
+        &self.0[index_in_bucket(position, self.0.len())]
     }
 
-    /// Prefetches a filter word. Doing so during a replay hides the wait better than batching does.
     #[inline]
     pub fn prefetch(&self, position: u64) {
         prefetch(self.word(position));

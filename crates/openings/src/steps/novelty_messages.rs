@@ -55,12 +55,15 @@ pub fn read_positions(mut message: &[u8]) -> impl Iterator<Item = (u64, u32)> {
 }
 
 /// Decodes the message of a [`VisitWriter`], given the encoded times of its shard.
-pub fn read_visits(message: &[u8], times: &[u8]) -> impl Iterator<Item = DatedPositionVisit> {
+pub fn read_visits(message: &[u8], times: &[u8]) -> Vec<DatedPositionVisit> {
     let times: &[[[u8; 4]; 2]] = times.as_chunks().0.as_chunks().0;
-    read_positions(message).map(|(position, line)| {
+    // Reading the times in a loop of their own lets the cache misses overlap.
+    let mut positions = Vec::with_capacity(message.len() / (size_of::<u64>() + 1));
+    positions.extend(read_positions(message));
+    Vec::from_iter(positions.into_iter().map(|(position, line)| {
         let [rank, first_minute] = times[line as usize].map(u32::from_le_bytes);
         DatedPositionVisit { position, time: LineTime { rank, first_minute } }
-    })
+    }))
 }
 
 /// Encodes the answers to some queries. A position with an earlier visit is no novelty, so only

@@ -2,15 +2,19 @@
 
 use std::ops::RangeInclusive;
 
+use moveweave_numerics::prefetch;
 use moveweave_numerics::random::mix;
 use moveweave_rules::{Game, GameKind, GameMoves, Move, PositionKeyIter};
 use serde::{Deserialize, Serialize};
 
-use super::novelty_bucket::{BloomFilters, bucket_of};
+use super::novelty_bucket::{BloomFilter, bucket_of};
 use super::novelty_messages::{VisitWriter, read_answers};
 use crate::batch::PackedOpeningLines;
 use crate::message::{MessageHandle, WorkerError, WorkerMessage, encode};
 use crate::{DatedNovelty, GameTimeBounds, PositionVisitCounts, find_novelty};
+
+/// The number of positions by which prefetching runs ahead.
+const AHEAD: usize = 24;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct GameNoveltySearchState {
@@ -115,43 +119,76 @@ pub fn replay_lines(
     filters: &[&[u8]],
 ) -> Vec<WorkerMessage> {
     let buckets = filters.len();
-    let filters = BloomFilters::new(filters);
-    let mut visits = vec![VisitWriter::default(); buckets];
-    let mut positions = Vec::new();
-    let mut sent = Vec::new();
+    // The positions are sorted into buckets first, so that one small filter is read at a time.
+    let usual = (lines.move_count() + lines.len()) / buckets;
+    let mut by_bucket = Vec::from_iter((0..buckets).map(|_| Vec::with_capacity(usual + usual / 8)));
     for (index, (state, (line, moves))) in (0..).zip(states.iter().zip(lines.iter())) {
         if state.rank.is_none() {
             continue;
         }
-        positions.clear();
-        sent.clear();
-        // `marks` has a bit set for each sent position, which mostly saves searching `sent`.
-        let mut marks = 0u128;
-        let mark_of = |position: u64| 1 << (position >> 20 & 127);
-
         let queried = replay.queried(state, moves.len());
         let queried = queried.map_or(0..0, |it| (*it.start()).into()..usize::from(*it.end()) + 1);
         let set_up = line.set_up_game(moves);
         let play = set_up.as_ref().map_or(replay.line(moves, line.is_swapped), Game::play);
         for (ply, position) in replay.positions(play, 0).enumerate() {
-            if queried.contains(&ply) {
-                marks |= mark_of(position);
-                sent.push(position);
-            } else {
-                filters.prefetch(position);
-                positions.push(position);
-            }
+            let reached = ReachedPosition::new(position, index, queried.contains(&ply));
+            let own = &mut by_bucket[bucket_of(position, buckets)];
+            own.push(reached);
+            // A write that misses the cache would hold up the replay's own writes to the board.
+            prefetch(own.as_ptr_range().end.wrapping_add(AHEAD));
         }
+    }
+    let buckets = by_bucket.into_iter().zip(filters);
+    buckets.map(|(reached, filter)| first_visits(reached, BloomFilter::new(filter))).collect()
+}
 
-        for &position in positions.iter().filter(|&&position| filters.may_have(position)) {
-            if marks & mark_of(position) == 0 || !sent.contains(&position) {
-                marks |= mark_of(position);
-                sent.push(position);
-                visits[bucket_of(position, buckets)].push(position, index);
+/// A position that a line reaches, and whether the line asks about it there.
+#[derive(Clone, Copy)]
+#[repr(Rust, packed(4))]
+struct ReachedPosition {
+    position: u64,
+    /// Twice the line's index in its shard, plus 1 for a query.
+    line_and_flag: u32,
+}
+
+impl ReachedPosition {
+    #[inline]
+    fn new(position: u64, line: u32, is_query: bool) -> Self {
+        Self { position, line_and_flag: line << 1 | u32::from(is_query) }
+    }
+
+    #[inline]
+    fn line(self) -> u32 {
+        self.line_and_flag >> 1
+    }
+
+    #[inline]
+    fn is_query(self) -> bool {
+        self.line_and_flag & 1 == 1
+    }
+}
+
+/// Encodes each line's first visit to each position that passes the filter and is not its query.
+fn first_visits(mut reached: Vec<ReachedPosition>, filter: BloomFilter<'_>) -> WorkerMessage {
+    // Whether a position passes cannot be predicted, so each is written, and kept only if it does.
+    let mut count = 0;
+    for index in 0..reached.len() {
+        reached.get(index + AHEAD).inspect(|coming| filter.prefetch(coming.position));
+        let it = reached[index];
+        reached[count] = it;
+        count += usize::from(filter.may_have(it.position));
+    }
+
+    let mut visits = VisitWriter::default();
+    for of_line in reached[..count].chunk_by_mut(|a, b| a.line() == b.line()) {
+        of_line.sort_unstable_by_key(|it| it.position);
+        for to_one in of_line.chunk_by(|a, b| a.position == b.position) {
+            if !to_one.iter().any(|it| it.is_query()) {
+                visits.push(to_one[0].position, to_one[0].line());
             }
         }
     }
-    visits.into_iter().map(|writer| writer.message).collect()
+    visits.message
 }
 
 /// Applies the answers, and returns the new states and the number of plies left to search.

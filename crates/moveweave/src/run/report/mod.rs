@@ -149,7 +149,7 @@ fn catch_panic(
     make: impl FnOnce() -> Result<BuiltReportSection, Error>,
 ) -> Result<BuiltReportSection, Error> {
     catch_unwind(AssertUnwindSafe(make)).unwrap_or_else(|_| {
-        let message = "this analysis failed on a fault in moveweave; please report it";
+        let message = "this analysis failed because of a bug in moveweave; please report it";
         Err(Error::new(ErrorKind::Numerical, message))
     })
 }

@@ -160,7 +160,7 @@ impl<'a> NetworkSectionBuilder<'a> {
         let games = self.context.games.selection().len();
         if games < MIN_GAMES {
             let games = count(games, "game");
-            let message = format!("this takes at least {MIN_GAMES} games, and has only {games}");
+            let message = format!("this section needs {MIN_GAMES} games, and found only {games}");
             return Err(Error::input(message));
         }
         self.networks().map(|all| &all[all.len() - 1])
@@ -324,7 +324,8 @@ impl<'a> NetworkSectionBuilder<'a> {
         levels.retain(|_, games| games.len() >= LEVEL_GAMES);
         let (Some(weakest), Some(strongest)) = (levels.pop_first(), levels.pop_last()) else {
             return Err(Error::input(format!(
-                "this takes two levels with {LEVEL_GAMES} games each between players of that level"
+                "this section needs two ranks or rating bands, each with {LEVEL_GAMES} games \
+                 between its own players"
             )));
         };
 

@@ -202,7 +202,7 @@ impl<'a> OpeningSectionBuilder<'a> {
         let measured = &history.growth;
         let Some(b) = measured.saturation.map(|fit| fit.b) else {
             return Err(Error::input(
-                "too few games share their openings to measure the B that the model is tuned to",
+                "too few games share their openings to measure B, which the model is fitted to",
             ));
         };
 
@@ -221,7 +221,7 @@ impl<'a> OpeningSectionBuilder<'a> {
             &input.progress,
         )?;
         let TreeGrowthSimulation { model, growth } = simulation.ok_or_else(|| {
-            Error::input(format!("no nu from 0.2 to 2 gives the model these games' B of {b:.2}"))
+            Error::input(format!("the model cannot reproduce B = {b:.2} with any ν from 0.2 to 2"))
         })?;
 
         let page = growth::model::section(measured, &growth, model.nu);

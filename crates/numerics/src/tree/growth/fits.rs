@@ -5,6 +5,7 @@ use moveweave_progress::{Cancelled, Progress};
 use super::measures::{TreeGrowthMeasures, fitted_times};
 use crate::fit::{Gumbel, PowerLawProbability, minimise};
 use crate::tree::halves::error_from_halves;
+use crate::tree::index_set::IndexSet;
 use crate::tree::{HALVES, PrefixTree, RandomGameHalves};
 use crate::{RegressionLine, standard_error};
 
@@ -159,12 +160,23 @@ impl TreeGrowthLaws {
             return Ok(self);
         }
         let TreeGrowthMeasures { depth, start_depth, .. } = self.measures;
+        let arrivals = tree.sorted_indices(arrivals);
+        let halves = halves.in_order(&tree.order);
         let of_half = |half: usize| {
-            let own = Vec::from_iter(arrivals.iter().copied().filter(|&it| halves.has(half, it)));
-            let tree = tree.subset(|game| halves.has(half, game));
-            let ignore = &mut |_, _| ();
-            TreeGrowthMeasures::of_tree_below(start_depth, &tree, &own, depth, ignore, progress)
-                .map(TreeGrowthMeasures::fitted)
+            let kept = IndexSet::of((0..arrivals.len() as u32).map(|at| halves.has(half, at)));
+            let mut own = Vec::with_capacity(kept.len());
+            own.extend(arrivals.iter().filter_map(|&index| kept.rank(index)));
+            let (tree, ignore) = (tree.subset_at(&kept), &mut |_, _| ());
+            let measures = TreeGrowthMeasures::of_sorted_arrivals(
+                start_depth,
+                &tree,
+                own,
+                depth,
+                ignore,
+                progress,
+            );
+            drop(tree);
+            measures.map(TreeGrowthMeasures::fitted)
         };
 
         // Growing two halves at a time takes as much memory as growing the whole tree did.

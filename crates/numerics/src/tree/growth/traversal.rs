@@ -135,6 +135,19 @@ impl TreeGrowthMeasures {
         note: &mut dyn FnMut(u32, TreeExitPoint),
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
+        let arrivals = tree.sorted_indices(arrivals);
+        Self::of_sorted_arrivals(start_depth, tree, arrivals, depth, note, progress)
+    }
+
+    /// Measures as [`Self::of_tree_below`] does, given each arriving game's index in sorted order.
+    pub(super) fn of_sorted_arrivals(
+        start_depth: usize,
+        tree: &PrefixTree,
+        arrivals: Vec<u32>,
+        depth: usize,
+        note: &mut dyn FnMut(u32, TreeExitPoint),
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
         let height = tree.height().saturating_sub(start_depth);
         let mut measures = Self::new(depth.min(height), arrivals.len());
         measures.start_depth = start_depth;
@@ -151,6 +164,7 @@ impl TreeGrowthMeasures {
         let mut children = Vec::new();
         let split = move |depth: usize, range: Range<usize>, games: &[u32], choices: &mut [u32]| {
             children.clear();
+            children.reserve_exact(range.len());
             let numbered = tree.numbered_vertices(range.clone(), depth + 1);
             children.extend(numbered.map(|child| child.unwrap_or(GAME_ENDS)));
             for (choice, &index) in choices.iter_mut().zip(games) {
@@ -158,20 +172,12 @@ impl TreeGrowthMeasures {
             }
             children.last().filter(|&&last| last != GAME_ENDS).map_or(0, |&last| last as usize + 1)
         };
-        let games = sorted_indices(tree, arrivals);
-        traverse(games, 0, usize::MAX, split, note_first, &mut measures, progress)?;
+        traverse(arrivals.clone(), 0, usize::MAX, split, note_first, &mut measures, progress)?;
 
-        let indices = sorted_indices(tree, arrivals).into_iter();
-        let (branchings, lengths): (Vec<_>, Vec<_>) = indices
-            .map(|index| (branchings[index as usize], below_start(tree.lengths[index as usize])))
-            .unzip();
+        let branchings = Vec::from_iter(arrivals.iter().map(|&index| branchings[index as usize]));
+        let mut lengths = arrivals;
+        lengths.iter_mut().for_each(|it| *it = below_start(tree.lengths[*it as usize]));
         measures.note_games(&branchings, Some(&lengths));
         Ok(measures)
     }
-}
-
-fn sorted_indices(tree: &PrefixTree, games: &[u32]) -> Vec<u32> {
-    let mut indices = vec![0; games.iter().max().map_or(0, |&last| last as usize + 1)];
-    (0..).zip(&tree.order).for_each(|(index, &game)| indices[game as usize] = index);
-    games.iter().map(|&game| indices[game as usize]).collect()
 }
