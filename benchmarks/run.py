@@ -88,8 +88,11 @@ class Benchmarks:
         )
         run([*PYTHON_PEER, "save_links", WORK / "network"])
 
-    def first_minute(self) -> None:
-        waiting.in_gzip_units(self.kgs, self.rounds)
+    def main_jobs(self) -> None:
+        waiting.in_gzip_units(self.kgs, self.chess / "masters.pgn.zst", self.rounds)
+
+    def growth_scaling(self) -> None:
+        scale.tenfold_growth(self.rounds)
 
     def importing(self) -> None:
         waiting.corpus(self.chess / "masters.pgn.zst", self.rounds)
@@ -331,8 +334,9 @@ class Benchmarks:
 # The first rows need the peer programs, or the files that are set up with them.
 ROWS_WITH_PEERS = "network info moves search clean pagerank eigen200 eigen1000 simulate"
 ROWS_WITHOUT_PEERS = (
-    "first_minute importing clocks threads serial scaling corpus trees trends predictor explorer "
-    "per_million copies database search_scaling millions ten_million cluster engines"
+    "main_jobs growth_scaling importing clocks threads serial scaling corpus trees trends "
+    "predictor explorer per_million copies database search_scaling millions ten_million cluster "
+    "engines"
 )
 
 

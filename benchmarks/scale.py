@@ -3,9 +3,13 @@
 import json
 import re
 import shutil
+import statistics
 import subprocess
+import tempfile
+import threading
 from collections import Counter
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from harness import (
@@ -46,13 +50,12 @@ def time_with_memory_cap(games: int) -> dict[str, Timing]:
     corpus = WORK / "generated-corpus"
     shutil.rmtree(corpus, ignore_errors=True)
     commands = {"import": moveweave("import", generated_games(games), "-o", corpus, threads=2)}
-    commands |= {name: analysis(name, corpus, threads=2) for name in ("tree", "growth", "search")}
+    commands |= {name: analysis(name, corpus, threads=2) for name in ("tree", "search")}
     timings = {}
     for name, command in commands.items():
         timings[name] = run(["prlimit", f"--data={MEMORY_CAP_BYTES}", *command])
         require(timings[name].answer["input"]["games"] == games, name)
-    seconds = sum(each.seconds for each in timings.values())
-    return timings | {"all four": Timing(seconds, max(t.megabytes for t in timings.values()), {})}
+    return timings
 
 
 def tenfold() -> None:
@@ -64,6 +67,48 @@ def tenfold() -> None:
         bytes_a_game = timing.megabytes * 1e6 / LARGE
         work = f"{name} on {LARGE:,} generated games, {bytes_a_game:.0f} bytes a game"
         report_cost(work, timing, f"on {SMALL:,}", small)
+
+
+def generated_corpus(games: int) -> Path:
+    corpus = WORK / f"generated-{games}-corpus"
+    if not (corpus / "_index").exists():
+        run(moveweave("import", generated_games(games), "-o", corpus, threads=2))
+    return corpus
+
+
+def run_and_watch_files(command: Command) -> tuple[Timing, int]:
+    """Times a command, and returns the most bytes that its temporary files took at once."""
+    done = threading.Event()
+    before = shutil.disk_usage(tempfile.gettempdir()).used
+
+    def watch() -> int:
+        most = 0
+        while not done.wait(0.2):
+            most = max(most, shutil.disk_usage(tempfile.gettempdir()).used - before)
+        return most
+
+    with ThreadPoolExecutor() as pool:
+        most = pool.submit(watch)
+        try:
+            timing = run(command)
+        finally:
+            done.set()
+    return timing, most.result()
+
+
+def tenfold_growth(rounds: int) -> None:
+    """Runs `growth` once on the large corpus, with `rounds` runs on the small one on each side."""
+    small, large = (
+        ["prlimit", f"--data={MEMORY_CAP_BYTES}", *analysis("growth", generated_corpus(games), 2)]
+        for games in (SMALL, LARGE)
+    )
+    before = [run(small) for _ in range(rounds)]
+    timing, on_disk = run_and_watch_files(large)
+    runs = before + [run(small) for _ in range(rounds)]
+    require(timing.answer["input"]["games"] == LARGE, "growth")
+    usual = Timing(statistics.median(each.seconds for each in runs), runs[-1].megabytes, {})
+    work = f"`growth` on {LARGE:,} generated games, with {on_disk / 1e9:.1f} GB of temporary files"
+    report_cost(work, timing, f"on {SMALL:,}", usual)
 
 
 def stage_shares(command: Command) -> dict[str, float]:

@@ -18,7 +18,9 @@ from harness import (
 )
 
 
-def in_gzip_units(kgs: Path, rounds: int) -> None:
+def in_gzip_units(kgs: Path, masters: Path, rounds: int) -> None:
+    """Times the main jobs against `gzip -t`, which makes the ratios comparable across machines."""
+    groups = ["--sample", "50000", "--a", "winner=white", "--b", "winner=black"]
     sample = ROOT / "samples/gnugo.tar.gz"
     commands = {
         f"`report` on {sample.name}, two threads": moveweave(
@@ -26,6 +28,7 @@ def in_gzip_units(kgs: Path, rounds: int) -> None:
         ),
         "`report` on KGS, two threads": moveweave("report", kgs, "-o", WORK / "report", threads=2),
         "`network` on KGS": moveweave("network", kgs),
+        "`compare` of 50,000 masters' games": moveweave("compare", masters, *groups),
     }
     gzip: Command = ["gzip", "-t", *sorted(kgs.glob("*.gz"))]
     baseline, *timings = in_turn([gzip, *commands.values()], rounds)
