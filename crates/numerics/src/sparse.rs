@@ -176,19 +176,24 @@ impl SparseMatrix {
     #[inline(always)]
     pub(crate) fn row_times(&self, row: usize, x: &[VectorBlockRow]) -> VectorBlockRow {
         const AHEAD: usize = 96;
+        // With so many scattered reads, the processor does not prefetch the matrix by itself.
+        const STREAM_AHEAD: usize = 512;
         let (ones, others, values) = self.parts(row);
         let first = self.starts[row].column;
         let length = ones.len() + others.len();
         let coming = &self.columns[(first + AHEAD).min(self.entries() - length)..][..length];
         let (coming_with_ones, coming_with_others) = coming.split_at(ones.len());
         let mut sum = VectorBlockRow::default();
-        for (&column, &coming) in ones.iter().zip(coming_with_ones) {
-            prefetch(x.as_ptr().wrapping_add(coming as usize));
+        for (&column, coming) in ones.iter().zip(coming_with_ones) {
+            prefetch(x.as_ptr().wrapping_add(*coming as usize));
+            prefetch(std::ptr::from_ref(coming).wrapping_add(STREAM_AHEAD));
             sum.add_scaled(1.0, &x[column as usize]);
         }
-        for ((&column, &value), &coming) in others.iter().zip(values).zip(coming_with_others) {
-            prefetch(x.as_ptr().wrapping_add(coming as usize));
-            sum.add_scaled(value, &x[column as usize]);
+        for ((&column, value), coming) in others.iter().zip(values).zip(coming_with_others) {
+            prefetch(x.as_ptr().wrapping_add(*coming as usize));
+            prefetch(std::ptr::from_ref(coming).wrapping_add(STREAM_AHEAD));
+            prefetch(std::ptr::from_ref(value).wrapping_add(STREAM_AHEAD / 2));
+            sum.add_scaled(*value, &x[column as usize]);
         }
         sum
     }

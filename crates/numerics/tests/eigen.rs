@@ -169,14 +169,14 @@ fn a_repeated_eigenvalue_has_independent_vectors() {
     let mut links = bulk();
     (0..9).for_each(|_| add_ring(&mut links, 1, 0.8));
     (0..4).for_each(|_| add_ring(&mut links, 3, 0.7));
-    links.extend((621..631).map(|node| (node, 0, 1.0)));
-    let pairs = dense(&chain(631, &links), 631, &Progress::default()).unwrap();
+    links.extend((621..641).map(|node| (node, 0, 1.0)));
+    let pairs = dense(&chain(641, &links), 641, &Progress::default()).unwrap();
 
     let third_of_a_turn = Complex::from_polar(0.7, std::f64::consts::TAU / 3.0);
-    for (value, repeats) in [(0.8.into(), 9), (third_of_a_turn, 4), (Complex::ZERO, 10)] {
-        let indices = (0..631).filter(|&index| (pairs.values[index] - value).norm() < 1e-8);
+    for (value, repeats) in [(0.8.into(), 9), (third_of_a_turn, 4), (Complex::ZERO, 20)] {
+        let indices = (0..641).filter(|&index| (pairs.values[index] - value).norm() < 1e-8);
         let vectors = Vec::from_iter(indices.map(|index| pairs.vector(index)));
-        let matrix = faer::Mat::from_fn(631, vectors.len(), |row, column| vectors[column][row]);
+        let matrix = faer::Mat::from_fn(641, vectors.len(), |row, column| vectors[column][row]);
         let singular_values = matrix.singular_values().unwrap();
         assert!(singular_values[repeats - 1] > 1e-6, "{value}: {singular_values:?}");
     }

@@ -21,6 +21,7 @@ const GOOD_RESIDUAL: f64 = TOLERANCE / 1000.0;
 const REPEATED: f64 = 1e-8;
 /// The largest modulus of an eigenvalue whose vector may be any vector that G maps to 0.
 const ZERO: f64 = 1e-10;
+const FEW_ZEROS: usize = 16;
 
 /// Returns the `count` eigenpairs of largest modulus by a dense solve of the whole matrix.
 pub fn dense(
@@ -43,18 +44,15 @@ pub fn dense(
     let mut pairs = Eigenpairs::measure(chain, packed, progress)?;
 
     // Hyman's start may have too little of an eigenvector, which then gets a random start.
-    let is_inexact = |residual: f64| residual.is_nan() || residual > GOOD_RESIDUAL;
-    let inexact = Vec::from_iter((0..values.len()).filter(|&at| is_inexact(pairs.residuals[at])));
-    if !inexact.is_empty() {
-        let mut vectors = pairs.into_vectors();
-        for index in inexact.into_iter().filter(|&index| values[index].im >= 0.0) {
-            progress.check()?;
-            let mut vector = vectors.get_mut(.., columns_of(&values, index));
-            let found = form.eigenvector(values[index], (values.len() + index) as u64);
-            vector.copy_from(found.subcols(0, vector.ncols()));
-            form.transform_back(vector);
+    for index in (0..values.len()).filter(|&index| values[index].im >= 0.0) {
+        if pairs.residuals[index].is_nan() || pairs.residuals[index] > GOOD_RESIDUAL {
+            let columns = columns_of(&values, index);
+            let mut vectors = form.eigenvector(values[index], (values.len() + index) as u64);
+            vectors.truncate(chain.size(), columns.len());
+            form.transform_back(vectors.as_mut());
+            let packed = PackedEigenpairs { values: values[columns].to_vec(), vectors };
+            pairs.replace(index, &Eigenpairs::measure(chain, packed, progress)?);
         }
-        pairs = Eigenpairs::measure(chain, PackedEigenpairs { values, vectors }, progress)?;
     }
 
     match pairs.worst_residual() {
@@ -70,7 +68,9 @@ fn eigenvectors(
     progress: &Progress,
 ) -> Result<Mat<f64>, Cancelled> {
     let mut vectors = Mat::zeros(form.matrix().nrows(), values.len());
-    let first_zero = values.partition_point(|value| value.norm() > ZERO);
+    // A factorisation pays only for many null vectors. A few are found like other repeats.
+    let zeros = values.len() - values.partition_point(|value| value.norm() > ZERO);
+    let first_zero = values.len() - if zeros > FEW_ZEROS { zeros } else { 0 };
     let (mut rest, mut of_zero) = vectors.as_mut().split_at_col_mut(first_zero);
     if first_zero < values.len() {
         of_zero.copy_from(form.null_vectors(values.len() - first_zero));

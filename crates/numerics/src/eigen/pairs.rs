@@ -61,8 +61,10 @@ impl Eigenpairs {
         self
     }
 
-    pub(super) fn into_vectors(self) -> Mat<f64> {
-        self.vectors
+    /// Replaces the vectors and residuals from `first` on by those of `better`.
+    pub(super) fn replace(&mut self, first: usize, better: &Self) {
+        self.vectors.subcols_mut(first, better.values.len()).copy_from(&better.vectors);
+        self.residuals[first..][..better.values.len()].copy_from_slice(&better.residuals);
     }
 
     /// Returns the largest residual, which is infinite if any residual is NaN.

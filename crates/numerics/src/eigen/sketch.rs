@@ -3,6 +3,8 @@
 //! Taking inner products in the projection needs one pass over the basis for each block, whereas
 //! Gram-Schmidt done twice needs four (Balabanov and Grigori, randomized Gram-Schmidt).
 
+use std::array::from_fn;
+
 use faer::{Mat, MatRef};
 use rand::RngExt;
 use rayon::prelude::*;
@@ -15,6 +17,7 @@ use crate::{LANES, VectorBlockRow};
 const COPIES: usize = 4;
 /// The number of sketch rows for each vector of the basis.
 const OVERSAMPLING: usize = 3;
+const ROWS_A_TASK: usize = 1 << 15;
 
 pub struct RandomSketch {
     pub rows: usize,
@@ -31,40 +34,45 @@ impl RandomSketch {
     pub fn new(size: usize, columns: usize, rng: &mut RandomGenerator) -> Self {
         let rows = Self::rows_for(size, columns);
         let band = (2 * rows / COPIES) as u32;
-        let draw = |_| std::array::from_fn(|copy| copy as u32 * band + rng.random_range(0..band));
+        let draw = |_| from_fn(|copy| copy as u32 * band + rng.random_range(0..band));
         Self { rows, targets: (0..if rows < size { size } else { 0 }).map(draw).collect() }
     }
 
     /// Returns the sketch of a block that is stored row by row.
     pub fn of_rows(&self, block: &[VectorBlockRow]) -> Mat<f64> {
-        if self.targets.is_empty() {
-            return Mat::from_fn(self.rows, LANES, |row, lane| block[row].0[lane]);
-        }
-        let mut sums = vec![VectorBlockRow::default(); 2 * self.rows];
-        for (x, targets) in block.iter().zip(&self.targets) {
-            targets.iter().for_each(|&target| sums[target as usize].add_scaled(1.0, x));
-        }
-        self.signed(LANES, |target, lane| sums[target].0[lane])
+        self.of_lanes(|row| block[row])
     }
 
-    fn signed(&self, columns: usize, sum: impl Fn(usize, usize) -> f64) -> Mat<f64> {
-        Mat::from_fn(self.rows, columns, |row, column| {
-            (sum(2 * row, column) - sum(2 * row + 1, column)) / (COPIES as f64).sqrt()
-        })
+    /// Returns the sketch of some blocks of [`LANES`] columns.
+    pub fn of(&self, blocks: MatRef<'_, f64>) -> Mat<f64> {
+        let mut sketch = Mat::zeros(self.rows, blocks.ncols());
+        for first in (0..blocks.ncols()).step_by(LANES) {
+            let columns: [&[f64]; LANES] = from_fn(|lane| {
+                let column = blocks.col(first + lane).try_as_col_major();
+                column.expect("the basis is stored by columns").as_slice()
+            });
+            let own = self.of_lanes(|row| VectorBlockRow(from_fn(|lane| columns[lane][row])));
+            sketch.subcols_mut(first, LANES).copy_from(own);
+        }
+        sketch
     }
 
-    pub fn of(&self, block: MatRef<'_, f64>) -> Mat<f64> {
+    fn of_lanes(&self, row_at: impl Fn(usize) -> VectorBlockRow + Sync) -> Mat<f64> {
         if self.targets.is_empty() {
-            return block.to_owned();
+            return Mat::from_fn(self.rows, LANES, |row, lane| row_at(row).0[lane]);
         }
-        let column = |column: usize| {
-            let mut sums = vec![0.0; 2 * self.rows];
-            for (&value, targets) in block.col(column).iter().zip(&self.targets) {
-                targets.iter().for_each(|&target| sums[target as usize] += value);
+        let tasks = self.targets.par_chunks(ROWS_A_TASK).enumerate();
+        let sums = Vec::from_par_iter(tasks.map(|(task, targets)| {
+            let mut sums = vec![VectorBlockRow::default(); 2 * self.rows];
+            for (row, targets) in (task * ROWS_A_TASK..).zip(targets) {
+                let x = row_at(row);
+                targets.iter().for_each(|&target| sums[target as usize].add_scaled(1.0, &x));
             }
             sums
-        };
-        let sums: Vec<Vec<f64>> = (0..block.ncols()).into_par_iter().map(column).collect();
-        self.signed(block.ncols(), |target, column| sums[column][target])
+        }));
+        Mat::from_fn(self.rows, LANES, |row, lane| {
+            let signed = sums.iter().map(|sums| sums[2 * row].0[lane] - sums[2 * row + 1].0[lane]);
+            signed.sum::<f64>() / (COPIES as f64).sqrt()
+        })
     }
 }
