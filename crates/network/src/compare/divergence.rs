@@ -236,7 +236,7 @@ mod tests {
                 let [in_a, in_b] = [a, b].map(|counts| counts.iter().sum::<f64>());
                 if in_a > 0.0 && in_b > 0.0 {
                     let term =
-                        |p: f64, q| if p > 0.0 { p * (2.0 * p / (p + q)).log2() } else { 0.0 };
+                        |p: f64, q: f64| if p > 0.0 { p * (2.0 * p / (p + q)).log2() } else { 0.0 };
                     let shares = a.iter().zip(b).map(|(a, b)| (a / in_a, b / in_b));
                     let both: f64 = shares.map(|(p, q)| term(p, q) + term(q, p)).sum();
                     sum += (in_a + in_b) * both / 2.0;
