@@ -3,6 +3,7 @@
 python3 scripts/generate_command_reference.py target/debug/moveweave
 """
 
+import os
 import re
 import subprocess
 import sys
@@ -56,7 +57,9 @@ def escaped(text: str) -> str:
 
 
 def read_help(program: Path, *command: str) -> Help:
-    text = subprocess.check_output([program, *command, "-h"], encoding="utf-8")
+    # The layout of the help depends on the terminal's width.
+    wide = os.environ | {"COLUMNS": "1000"}
+    text = subprocess.check_output([program, *command, "-h"], encoding="utf-8", env=wide)
     about, usage, *sections = text.strip().split("\n\n")
     found = Help(" ".join(about.split()), usage.removeprefix("Usage: "), [], [])
     for section in sections:

@@ -101,10 +101,9 @@ def downloads_from_the_samples():
 
     games = chess_games(decompress(CHESS.read_bytes()))
     karpov = played_by(b"Karpov, Anatoly", games[:60]) + played_by(b"Karpov,An", games[60:80])
-    mine = [
-        game.replace(b"Stockfish 15.1", b"Rival %d" % (len(game) % 9))
-        for game in played_by(b"NAME", games[:80])
-    ]
+    # The fake engine knows only pawn moves, so these games stop while there are some.
+    mine = [re.sub(rb" 5\. .* ", b" ", game) for game in played_by(b"NAME", games[:80])]
+    mine = [game.replace(b"Stockfish 15.1", b"Rival %d" % n) for n, game in enumerate(mine)]
     return {
         "games.tgz": b"".join(dated),
         "my-games.pgn": b"".join(mine),
