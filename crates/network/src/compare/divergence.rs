@@ -92,7 +92,7 @@ fn count_in_group_a(rows: &[u32], splits: &[SplitBits]) -> PerSplit<u32> {
     const LOWEST_BITS: u64 = u64::from_le_bytes([1; 8]);
     let mut counts = [0; SPLITS];
     for rows in rows.chunks(u8::MAX.into()) {
-        // Each byte counts one bit. The bits of a split are so placed that the bytes are in order.
+        // Each byte counts one bit. `bit_of` places the bits so that byte k belongs to split k.
         let mut words = [0u64; 8];
         for &row in rows {
             let bits = splits[row as usize];
@@ -138,11 +138,12 @@ impl<'a> NodeSplitCounts<'a> {
         Self { links, counts, in_a: in_a.map(f64::from), total: total as f64 }
     }
 
-    /// Returns what the links in both groups take from a divergence of 1 bit, times two.
+    /// Returns the sum over links of `(p + q) log2 (p + q) - p log2 p - q log2 q`, where p and q
+    /// are a link's shares in the two groups. The divergence is 1 minus half of this sum.
     #[inline(always)]
     fn overlaps(&self) -> PerSplit<f64> {
-        let share_a = self.in_a.map(f64::recip);
-        let share_b = self.in_a.map(|in_a| (self.total - in_a).recip());
+        let per_link_in_a = self.in_a.map(f64::recip);
+        let per_link_in_b = self.in_a.map(|in_a| (self.total - in_a).recip());
         let mut overlaps = [0.0; SPLITS];
         let mut counts = &self.counts[1..];
         for links in self.links[1..].chunk_by(|a, b| a.len() == b.len()) {
@@ -156,8 +157,8 @@ impl<'a> NodeSplitCounts<'a> {
                     false => (own[index], [1; SPLITS]),
                 };
                 for split in 0..SPLITS {
-                    let p = f64::from(in_a[split]) * share_a[split];
-                    let q = f64::from(total - in_a[split]) * share_b[split];
+                    let p = f64::from(in_a[split]) * per_link_in_a[split];
+                    let q = f64::from(total - in_a[split]) * per_link_in_b[split];
                     let overlap = times_log2(p + q) - times_log2(p) - times_log2(q);
                     overlaps[split] += f64::from(repeats[split]) * overlap;
                 }

@@ -115,7 +115,7 @@ impl GameLinkTable {
             .map(|links| TwoGroupOutLinkCounts { a: &counts.a[links.clone()], b: &counts.b[links] })
     }
 
-    /// Returns the indices of each compared node's links. The first stands for all single links.
+    /// Returns the indices of each compared node's links. The first is for those that occur once.
     pub fn links_by_node(&self) -> impl Iterator<Item = Range<usize>> {
         self.starts.iter().zip(&self.starts[1..]).map(|(&start, &end)| start..end)
     }

@@ -12,8 +12,8 @@ pub struct LinkHashIndex<'a> {
     slots: Vec<LinkSlot>,
 }
 
-/// A link's target and count. An empty slot has the count 0, and the largest count stands for any
-/// count from there on.
+/// A link's target and count. An empty slot has the count 0. The count `u32::MAX` means that the
+/// true count must be looked up in the links.
 #[derive(Clone, Copy, Default)]
 struct LinkSlot {
     target: Node,

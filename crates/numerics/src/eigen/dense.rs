@@ -14,13 +14,14 @@ use super::{hyman, qr};
 use crate::{MarkovChain, SolveError};
 
 /// The number of eigenvectors that one task finds.
-const VECTORS_A_TASK: usize = 256;
+const VECTORS_PER_TASK: usize = 256;
 /// A vector with a larger residual is computed a second time.
 const GOOD_RESIDUAL: f64 = TOLERANCE / 1000.0;
 /// Eigenvalues that differ by at most this much count as one repeated eigenvalue.
 const REPEATED: f64 = 1e-8;
 /// The largest modulus of an eigenvalue whose vector may be any vector that G maps to 0.
 const ZERO: f64 = 1e-10;
+/// Up to this many null vectors are found one by one, which is faster than a factorisation.
 const FEW_ZEROS: usize = 16;
 
 /// Returns the `count` eigenpairs of largest modulus by a dense solve of the whole matrix.
@@ -43,7 +44,8 @@ pub fn dense(
     let packed = PackedEigenpairs { values: values.clone(), vectors };
     let mut pairs = Eigenpairs::measure(chain, packed, progress)?;
 
-    // Hyman's start may have too little of an eigenvector, which then gets a random start.
+    // Hyman's method fails if its fixed start is nearly orthogonal to the left eigenvector. Inverse
+    // iteration from a random start then finds the vector.
     for index in (0..values.len()).filter(|&index| values[index].im >= 0.0) {
         if pairs.residuals[index].is_nan() || pairs.residuals[index] > GOOD_RESIDUAL {
             let columns = columns_of(&values, index);
@@ -51,7 +53,10 @@ pub fn dense(
             vectors.truncate(chain.size(), columns.len());
             form.transform_back(vectors.as_mut());
             let packed = PackedEigenpairs { values: values[columns].to_vec(), vectors };
-            pairs.replace(index, &Eigenpairs::measure(chain, packed, progress)?);
+            let retried = Eigenpairs::measure(chain, packed, progress)?;
+            if pairs.residuals[index].is_nan() || retried.residuals[0] < pairs.residuals[index] {
+                pairs.replace(index, &retried);
+            }
         }
     }
 
@@ -68,7 +73,6 @@ fn eigenvectors(
     progress: &Progress,
 ) -> Result<Mat<f64>, Cancelled> {
     let mut vectors = Mat::zeros(form.matrix().nrows(), values.len());
-    // A factorisation pays only for many null vectors. A few are found like other repeats.
     let zeros = values.len() - values.partition_point(|value| value.norm() > ZERO);
     let first_zero = values.len() - if zeros > FEW_ZEROS { zeros } else { 0 };
     let (mut rest, mut of_zero) = vectors.as_mut().split_at_col_mut(first_zero);
@@ -81,7 +85,7 @@ fn eigenvectors(
     while rest.ncols() > 0 {
         let first = first_zero - rest.ncols();
         let (own, later) =
-            rest.split_at_col_mut(whole_pairs(&values[first..first_zero], VECTORS_A_TASK));
+            rest.split_at_col_mut(whole_pairs(&values[first..first_zero], VECTORS_PER_TASK));
         tasks.push((first, own));
         rest = later;
     }
@@ -106,7 +110,7 @@ fn eigenvectors(
     Ok(vectors)
 }
 
-/// Returns whether an eigenvalue is the first of its columns, and equals another eigenvalue.
+/// Returns whether an eigenvalue equals another one. The second of a conjugate pair never counts.
 fn is_repeated(values: &[Complex], index: usize) -> bool {
     let is_equal = |other: &&Complex| (*other - values[index]).norm_sqr() <= REPEATED * REPEATED;
     values[index].im >= 0.0 && values.iter().filter(is_equal).count() > 1

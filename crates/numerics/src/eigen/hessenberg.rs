@@ -12,7 +12,7 @@ use faer::linalg::qr::no_pivoting::factor::recommended_block_size;
 use faer::prelude::*;
 use rand::RngExt;
 
-use super::hyman::LARGEST;
+use super::hyman::LARGEST_COMPONENT;
 use super::packed::Complex;
 use crate::random::generator;
 
@@ -108,8 +108,8 @@ impl HessenbergForm {
 
             x[last] /= pivot;
             // With a defective eigenvalue, each step can multiply x by 1 / SHIFT_OFFSET.
-            if x[last].l1_norm() > LARGEST {
-                x.iter_mut().for_each(|x| *x /= LARGEST);
+            if x[last].l1_norm() > LARGEST_COMPONENT {
+                x.iter_mut().for_each(|x| *x /= LARGEST_COMPONENT);
             }
             let solved = x[last];
             for ((x, open), before) in x[..last].iter_mut().zip(&mut open).zip(before) {

@@ -12,11 +12,11 @@ use faer::prelude::*;
 use super::packed::{Complex, columns_of};
 
 /// The number of rows whose sums over all later components are one matrix product.
-const ROWS_A_BLOCK: usize = 32;
+const ROWS_PER_BLOCK: usize = 32;
 /// A vector is scaled down when a component exceeds this, long before it could overflow.
-pub const LARGEST: f64 = 1e100;
+pub const LARGEST_COMPONENT: f64 = 1e100;
 /// Scaling turns smaller components into zeros, because subnormal numbers are slow.
-const SMALLEST: f64 = 1e-100;
+const SMALLEST_COMPONENT: f64 = 1e-100;
 
 /// Returns a unit eigenvector for each of the `values`, packed into real columns. The values must
 /// hold whole conjugate pairs. Equal values get equal vectors.
@@ -30,7 +30,7 @@ pub fn eigenvectors(hessenberg: MatRef<'_, f64>, values: &[Complex]) -> Mat<f64>
 
     let mut end = size;
     while end > 1 {
-        let start = end.saturating_sub(ROWS_A_BLOCK).max(1);
+        let start = end.saturating_sub(ROWS_PER_BLOCK).max(1);
         let (unknown, known) = components.as_mut().split_at_col_mut(end - 1);
         // Column `end - 1` of H is left to the single rows, since it may reach below the diagonal.
         let (later, entries) = (known.rb().get(.., 1..), hessenberg.get(start..end, end..));
@@ -51,7 +51,8 @@ pub fn eigenvectors(hessenberg: MatRef<'_, f64>, values: &[Complex]) -> Mat<f64>
     vectors
 }
 
-/// Finds component `row - 1` of every vector. Its place has the row's sums from column `end` on.
+/// Finds component `row - 1` of every vector. On entry, that column of `components` holds the sums
+/// over row `row` of H from column `end` on.
 fn solve_row(
     hessenberg: MatRef<'_, f64>,
     values: &[Complex],
@@ -85,10 +86,10 @@ fn scale_down_large_vectors(
 ) {
     for index in 0..values.len() {
         let modulus = components[(index, newest)].abs();
-        if modulus > LARGEST {
+        if modulus > LARGEST_COMPONENT {
             for part in components.get_mut(columns_of(values, index), first..).row_iter_mut() {
                 for x in part.iter_mut() {
-                    *x = if x.abs() < SMALLEST * modulus { 0.0 } else { *x / modulus };
+                    *x = if x.abs() < SMALLEST_COMPONENT * modulus { 0.0 } else { *x / modulus };
                 }
             }
         }

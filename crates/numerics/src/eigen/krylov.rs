@@ -17,8 +17,7 @@ const MIN_MODULUS: f64 = 2e-7;
 
 /// The power of G is chosen to bring the smallest wanted eigenvalue to about this modulus.
 const TARGET_MODULUS: f64 = 1e-5;
-/// A test for convergence is made early only if the next block takes this many multiplications for
-/// each cubed vector of the basis.
+/// Convergence is tested early only if a block costs more than this times the basis size cubed.
 const TEST_COST: usize = 40;
 
 #[derive(Debug, Clone, Copy)]

@@ -17,7 +17,7 @@ use crate::{LANES, VectorBlockRow};
 const COPIES: usize = 4;
 /// The number of sketch rows for each vector of the basis.
 const OVERSAMPLING: usize = 3;
-const ROWS_A_TASK: usize = 1 << 15;
+const ROWS_PER_TASK: usize = 1 << 15;
 
 pub struct RandomSketch {
     pub rows: usize,
@@ -61,10 +61,10 @@ impl RandomSketch {
         if self.targets.is_empty() {
             return Mat::from_fn(self.rows, LANES, |row, lane| row_at(row).0[lane]);
         }
-        let tasks = self.targets.par_chunks(ROWS_A_TASK).enumerate();
+        let tasks = self.targets.par_chunks(ROWS_PER_TASK).enumerate();
         let sums = Vec::from_par_iter(tasks.map(|(task, targets)| {
             let mut sums = vec![VectorBlockRow::default(); 2 * self.rows];
-            for (row, targets) in (task * ROWS_A_TASK..).zip(targets) {
+            for (row, targets) in (task * ROWS_PER_TASK..).zip(targets) {
                 let x = row_at(row);
                 targets.iter().for_each(|&target| sums[target as usize].add_scaled(1.0, &x));
             }

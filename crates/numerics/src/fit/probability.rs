@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::{ValueAndDerivatives, maximise};
 
-const MOST_ROWS_A_RUN: u64 = 256;
-const RUNS_A_TASK: usize = 256;
+const MOST_ROWS_PER_RUN: u64 = 256;
+const RUNS_PER_TASK: usize = 256;
 
 /// A fitted probability that falls with n as `prefactor * n^-exponent`.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -40,7 +40,7 @@ impl PowerLawProbability {
         let likelihood = |[log_prefactor, exponent]: [f64; 2]| {
             let terms = |row| likelihood_terms(row, log_prefactor, exponent);
             let sums = runs
-                .par_chunks(RUNS_A_TASK)
+                .par_chunks(RUNS_PER_TASK)
                 .map(|runs| runs.iter().flat_map(EqualRows::rows).map(terms).fold([0.0; 6], add));
             let [value, g, h, a, b, c] = sums.collect::<Vec<_>>().into_iter().fold([0.0; 6], add);
             ValueAndDerivatives { value, gradient: [g, h], information: [a, b, c] }
@@ -70,7 +70,7 @@ struct EqualRows {
 
 impl EqualRows {
     fn continues_with(&self, n: u64, counts: [f64; 2]) -> bool {
-        n == self.n.end && counts == self.counts && n - self.n.start < MOST_ROWS_A_RUN
+        n == self.n.end && counts == self.counts && n - self.n.start < MOST_ROWS_PER_RUN
     }
 
     /// Returns each row's logarithm of n, its trials and its successes.

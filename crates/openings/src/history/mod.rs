@@ -105,7 +105,7 @@ impl Lines {
         let shards = OpeningShardWriter::of_lines(self)?;
         let mut sharded = ShardedOpeningLines::new(&workers, shards, self.kind(), self.plan());
         sharded.scoring = scored.scoring.clone();
-        sharded.require_room_for_novelties(others)?;
+        sharded.require_room_for_novelties(others, options.depth)?;
         let shards = LocalOpeningLineShard::all(&sharded.shards)?;
         let inputs = sharded.growth_inputs(&shards, others, options, progress)?;
         TreeGrowthHistory::of(&sharded, Cow::Borrowed(tree), inputs, others, options, progress)
@@ -120,7 +120,7 @@ impl ShardedOpeningLines<'_> {
         options: &TreeGrowthOptions,
         progress: &Progress,
     ) -> Result<(Lines, TreeGrowthHistory), WorkerError> {
-        self.require_room_for_novelties(others)?;
+        self.require_room_for_novelties(others, options.depth)?;
         let shards = LocalOpeningLineShard::all(&self.shards)?;
         let inputs = self.growth_inputs(&shards, others, options, progress)?;
         let tree = Cow::Owned(self.tree()?);
@@ -137,8 +137,10 @@ impl ShardedOpeningLines<'_> {
     fn require_room_for_novelties(
         &self,
         others: Option<&ReferenceAndInputLines>,
+        depth: usize,
     ) -> Result<(), WorkerError> {
-        self.workers.require_room(novelty_search::room_needed(self.all_input(others)))
+        let needed = novelty_search::room_needed(self.all_input(others), self.lines(), depth);
+        self.workers.require_room(needed)
     }
 }
 
@@ -183,6 +185,7 @@ impl TreeGrowthHistory {
             &chronology,
             known_plies,
             options.depth.saturating_add(start_depth),
+            novelty_search::RoundSizes::USUAL,
         )?;
         let innovations = Novelties { all, store: None };
 

@@ -19,24 +19,36 @@ use crate::steps::novelty_shard::{
 use crate::workers::{WorkerOperation, WorkerTask, Workers};
 use crate::{DatedNovelty, LineId, OpeningLineShard, ShardedOpeningLines};
 
-/// The plies per line that the first round queries.
-const FIRST_WINDOW: u16 = 8;
-/// The factor by which each round queries more plies than the round before.
-const WINDOW_GROWTH: u16 = 2;
-/// A round queries all that is left, if the unsearched plies are at most this many for each line,
-/// or at most [`FEW_PLIES`] in all. That saves a replay of every line, but takes more room.
-const PLIES_A_LINE: u64 = 16;
-const FEW_PLIES: u64 = 16 << 20;
-/// The usual size of a round's messages, in bytes for each ply that is searched and for each line.
-const BYTES_A_PLY: u64 = 11;
-const BYTES_A_LINE: u64 = 50;
-/// The plies of a line that usually lead to a query or a visit in the first round.
-const USUAL_PLIES: u64 = 20;
+/// The usual size of a round's messages, in bytes for each query or visit and for each line.
+const BYTES_PER_VISIT: u64 = 11;
+const BYTES_PER_LINE: u64 = 50;
+/// The usual number of visits that a line sends, and of queries that an open line adds to them.
+const VISITS_PER_LINE: u64 = 11;
+const QUERIES_PER_LINE: u64 = 9;
 
-/// Returns about how many bytes the messages of a search in these shards take at once.
-pub(super) fn room_needed(shards: &[OpeningLineShard]) -> u64 {
-    let plies = |shard: &OpeningLineShard| shard.moves.min(USUAL_PLIES * shard.count);
-    shards.iter().map(|shard| BYTES_A_LINE * shard.count + BYTES_A_PLY * plies(shard)).sum()
+/// The rule for how many plies of each open line a round queries.
+#[derive(Clone, Copy)]
+pub(super) struct RoundSizes {
+    /// The plies of the first round. Each later round queries twice as many.
+    first_window: u16,
+    /// A round queries all plies that are left, if they are at most this many for each line, or at
+    /// most `few_plies` in all. That saves a replay of every line, but takes more room.
+    few_plies_per_line: u64,
+    few_plies: u64,
+}
+
+impl RoundSizes {
+    pub const USUAL: Self = Self { first_window: 8, few_plies_per_line: 16, few_plies: 16 << 20 };
+}
+
+/// Returns about how many bytes the messages of a search take at once. All `lines` are replayed,
+/// and `selected` of them ask about positions up to `depth`.
+pub(super) fn room_needed(lines: &[OpeningLineShard], selected: u64, depth: usize) -> u64 {
+    let [count, moves] = lines.iter().fold([0, 0], |[a, b], it| [a + it.count, b + it.moves]);
+    // The positions of a few selected lines are visited less often than those of all lines.
+    let visits = VISITS_PER_LINE * (count + selected) / 2 + QUERIES_PER_LINE * selected;
+    let most = (moves + count).min(count.saturating_mul((depth as u64).saturating_add(1)));
+    BYTES_PER_LINE * count + BYTES_PER_VISIT * visits.min(most)
 }
 
 struct NoveltySearch<'a> {
@@ -58,6 +70,7 @@ pub(super) fn find(
     chronology: &GameChronology,
     known_plies: Vec<Option<u16>>,
     depth: usize,
+    rounds: RoundSizes,
 ) -> Result<Vec<OpeningNovelty>, WorkerError> {
     let &ShardedOpeningLines { workers, parts: buckets, kind, plan, .. } = sharded;
     let depth = depth.min(u16::MAX.into()) as u16;
@@ -90,13 +103,14 @@ pub(super) fn find(
 
     let open = known_plies.into_iter().flatten();
     let mut plies_left: u64 = open.map(|known| u64::from(depth.saturating_sub(known))).sum();
-    let mut next_window = FIRST_WINDOW;
+    let mut next_window = rounds.first_window;
     while plies_left > 0 {
-        let is_last = plies_left <= FEW_PLIES.max(PLIES_A_LINE * u64::from(lines));
+        let is_last =
+            plies_left <= rounds.few_plies.max(rounds.few_plies_per_line * u64::from(lines));
         let window = if is_last { u16::MAX } else { next_window };
         plies_left =
             search.run_round(NoveltyReplayOptions { kind, fold: plan.fold, depth, window })?;
-        next_window = next_window.saturating_mul(WINDOW_GROWTH);
+        next_window = next_window.saturating_mul(2);
     }
 
     let mut all = Vec::with_capacity(chronology.placed.len());
@@ -150,4 +164,60 @@ fn tasks(
     inputs: impl Iterator<Item = Vec<MessageHandle>>,
 ) -> Vec<WorkerTask> {
     inputs.map(|inputs| WorkerTask { step, inputs }).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::{BTreeSet, HashMap};
+
+    use moveweave_progress::Progress;
+    use moveweave_rules::position_keys;
+    use moveweave_test_support::chess_sample;
+    use moveweave_test_support::reading::load_path;
+
+    use super::super::chronology::GameChronologyBuilder;
+    use super::*;
+    use crate::workers::ThreadWorkers;
+    use crate::{
+        GameDateTime, Lines, OpeningLinePlan, OpeningShardWriter, Order, TreeGrowthOptions,
+    };
+
+    #[test]
+    fn rounds_of_any_size_find_the_novelties_of_a_naive_search() {
+        const DEPTH: usize = 12;
+        let lines = Lines::new(load_path(&chess_sample()), OpeningLinePlan::whole_games(false));
+        let keys = |line| position_keys(lines.kind(), lines.moves(line), false);
+        let mut visitors = HashMap::<_, BTreeSet<LineId>>::new();
+        for line in lines.numbers() {
+            keys(line)
+                .into_iter()
+                .for_each(|key| _ = visitors.entry(key).or_default().insert(line));
+        }
+        let naive = BTreeSet::from_iter(lines.numbers().filter_map(|line| {
+            let mut visits = (0..).zip(keys(line)).map(|(ply, key)| (ply, &visitors[&key]));
+            let (ply, all) = visits.by_ref().take(DEPTH).find(|it| it.1.first() == Some(&line))?;
+            Some((line, ply, all.len() as u32 - 1))
+        }));
+        assert!((1000..lines.games.len()).contains(&naive.len()));
+
+        let options =
+            TreeGrowthOptions { order: Order::Input, depth: DEPTH, diversity_depth: 4, seed: 0 };
+        let mut chronology = GameChronologyBuilder::new(&options, lines.games.len());
+        for line in lines.numbers() {
+            chronology.push_selected(GameDateTime::new(&lines.facts(line), 0), line);
+        }
+        let chronology = chronology.finish();
+        let workers = ThreadWorkers::new(&Progress::default());
+        let shards = OpeningShardWriter::of_lines(&lines).unwrap();
+        let sharded =
+            ShardedOpeningLines::new(&workers, shards, lines.kind(), lines.plan()).with_parts(3);
+
+        let four_rounds = RoundSizes { first_window: 1, few_plies_per_line: 0, few_plies: 0 };
+        for rounds in [RoundSizes::USUAL, four_rounds] {
+            let known = vec![Some(0); lines.games.len()];
+            let found = find(&sharded, None, &chronology, known, DEPTH, rounds).unwrap();
+            let found = found.iter().map(|it| (it.line, it.novelty.depth, it.novelty.followers));
+            assert_eq!(BTreeSet::from_iter(found), naive);
+        }
+    }
 }

@@ -28,7 +28,7 @@ pub use shard::{OpeningLineShard, OpeningShardBuilder, OpeningShardOptions, Open
 /// The most parts. More lines then make larger parts, since each shard sends each part a message.
 const MOST_PARTS: usize = 512;
 /// The usual size of an encoded line without its moves.
-const BYTES_A_LINE: u64 = 20;
+const BYTES_PER_LINE: u64 = 20;
 
 /// Lines of one kind that are stored in shards by some workers, and analysed part by part.
 pub struct ShardedOpeningLines<'a> {
@@ -104,7 +104,7 @@ impl<'a> ShardedOpeningLines<'a> {
     /// Returns about how many bytes the parts take, which are another copy of all lines.
     fn room_for_parts(&self) -> u64 {
         let moves: u64 = self.shards.iter().map(|shard| shard.moves).sum();
-        BYTES_A_LINE * self.lines() + size_of::<Move>() as u64 * moves
+        BYTES_PER_LINE * self.lines() + size_of::<Move>() as u64 * moves
     }
 
     /// Splits the shards into parts, and runs `step` on each. `common[0]` must be the partitioner.

@@ -57,7 +57,7 @@ impl OpeningShardBuilder {
         }
     }
 
-    /// Adds a game's lines, and nothing else of it.
+    /// Adds a game's lines, without its citation or its counts for scoring.
     pub(super) fn add_lines(
         &mut self,
         play: GameMoves<'_>,

@@ -29,19 +29,19 @@ impl OpeningLineShard {
         for ranges in shard_ranges(games).chunks(rayon::current_num_threads()) {
             progress.step("reading", ranges[0].start as u64, Some(games.len() as u64))?;
             let made = ranges.par_iter().map(|range| {
-                let stored = |is_citations| StoredLinesMessage {
+                let stored = |content| StoredLinesMessage {
                     games: games.clone(),
                     range: range.clone(),
                     plan: options.plan,
-                    is_citations,
+                    content,
                 };
                 let mut builder = OpeningShardBuilder::default();
-                stored(false).games().for_each(|game| builder.add(&game, options));
+                stored(ShardContent::Lines).games().for_each(|game| builder.add(&game, options));
                 let own_counts = std::mem::take(&mut builder.counts);
 
                 let [_, _, summary] = builder.into_messages(1);
-                let [lines, citations] =
-                    [false, true].map(|it| Arc::new(stored(it)) as MessageHandle);
+                let [lines, citations] = [ShardContent::Lines, ShardContent::Citations]
+                    .map(|it| Arc::new(stored(it)) as MessageHandle);
                 let mut shard = Self::open([lines, citations, Arc::new(summary)])?;
                 shard.spill_set_up_games(&spill)?;
                 Ok((shard, own_counts))
@@ -77,7 +77,13 @@ struct StoredLinesMessage {
     games: Selection,
     range: Range<usize>,
     plan: OpeningLinePlan,
-    is_citations: bool,
+    content: ShardContent,
+}
+
+#[derive(PartialEq, Eq)]
+enum ShardContent {
+    Lines,
+    Citations,
 }
 
 impl StoredLinesMessage {
@@ -92,12 +98,13 @@ impl StoredWorkerMessage for StoredLinesMessage {
         for game in self.games() {
             let lines_before = builder.lines.len();
             builder.add_lines(GameView::play(&game), GamePairingAndWinner::of(&game), self.plan);
-            if self.is_citations {
+            if self.content == ShardContent::Citations {
                 builder.cite(&game, lines_before);
             }
         }
-        let message =
-            if self.is_citations { builder.citations.message } else { builder.lines.encode() };
-        Ok(message.into())
+        Ok(Cow::Owned(match self.content {
+            ShardContent::Lines => builder.lines.encode(),
+            ShardContent::Citations => builder.citations.message,
+        }))
     }
 }

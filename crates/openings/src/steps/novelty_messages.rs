@@ -35,7 +35,7 @@ pub struct VisitWriter {
 }
 
 impl VisitWriter {
-    /// Adds a visit. `line` is the line's index in its shard, and must not fall.
+    /// Adds a visit. `line` is the line's index in its shard, and must not decrease.
     #[inline]
     pub fn push(&mut self, position: u64, line: u32) {
         self.message.extend_from_slice(&position.to_le_bytes());

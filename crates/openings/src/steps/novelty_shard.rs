@@ -15,6 +15,8 @@ use crate::{DatedNovelty, GameTimeBounds, PositionVisitCounts, find_novelty};
 
 /// The number of positions by which prefetching runs ahead.
 const AHEAD: usize = 24;
+/// The limit on the positions that wait for their filters. Tests reach a far lower one.
+const MOST_BUFFERED_POSITIONS: usize = if cfg!(test) { 1000 } else { 9 << 20 };
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct GameNoveltySearchState {
@@ -120,8 +122,17 @@ pub fn replay_lines(
 ) -> Vec<WorkerMessage> {
     let buckets = filters.len();
     // The positions are sorted into buckets first, so that one small filter is read at a time.
-    let usual = (lines.move_count() + lines.len()) / buckets;
+    let usual = (lines.move_count() + lines.len()).min(MOST_BUFFERED_POSITIONS) / buckets;
     let mut by_bucket = Vec::from_iter((0..buckets).map(|_| Vec::with_capacity(usual + usual / 8)));
+    let mut visits = vec![VisitWriter::default(); buckets];
+    let mut write_visits = |by_bucket: &mut [Vec<ReachedPosition>]| {
+        for ((reached, filter), visits) in by_bucket.iter_mut().zip(filters).zip(&mut visits) {
+            write_first_visits(reached, BloomFilter::new(filter), visits);
+            reached.clear();
+        }
+    };
+
+    let mut buffered = 0;
     for (index, (state, (line, moves))) in (0..).zip(states.iter().zip(lines.iter())) {
         if state.rank.is_none() {
             continue;
@@ -137,9 +148,14 @@ pub fn replay_lines(
             // A write that misses the cache would hold up the replay's own writes to the board.
             prefetch(own.as_ptr_range().end.wrapping_add(AHEAD));
         }
+        buffered += moves.len() + 1;
+        if buffered >= MOST_BUFFERED_POSITIONS {
+            write_visits(&mut by_bucket);
+            buffered = 0;
+        }
     }
-    let buckets = by_bucket.into_iter().zip(filters);
-    buckets.map(|(reached, filter)| first_visits(reached, BloomFilter::new(filter))).collect()
+    write_visits(&mut by_bucket);
+    visits.into_iter().map(|writer| writer.message).collect()
 }
 
 /// A position that a line reaches, and whether the line asks about it there.
@@ -169,7 +185,11 @@ impl ReachedPosition {
 }
 
 /// Encodes each line's first visit to each position that passes the filter and is not its query.
-fn first_visits(mut reached: Vec<ReachedPosition>, filter: BloomFilter<'_>) -> WorkerMessage {
+fn write_first_visits(
+    reached: &mut [ReachedPosition],
+    filter: BloomFilter<'_>,
+    visits: &mut VisitWriter,
+) {
     // Whether a position passes cannot be predicted, so each is written, and kept only if it does.
     let mut count = 0;
     for index in 0..reached.len() {
@@ -179,7 +199,6 @@ fn first_visits(mut reached: Vec<ReachedPosition>, filter: BloomFilter<'_>) -> W
         count += usize::from(filter.may_have(it.position));
     }
 
-    let mut visits = VisitWriter::default();
     for of_line in reached[..count].chunk_by_mut(|a, b| a.line() == b.line()) {
         of_line.sort_unstable_by_key(|it| it.position);
         for to_one in of_line.chunk_by(|a, b| a.position == b.position) {
@@ -188,7 +207,6 @@ fn first_visits(mut reached: Vec<ReachedPosition>, filter: BloomFilter<'_>) -> W
             }
         }
     }
-    visits.message
 }
 
 /// Applies the answers, and returns the new states and the number of plies left to search.

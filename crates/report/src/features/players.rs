@@ -46,8 +46,8 @@ pub fn present(counter: &PlayerStatisticsBuilder) -> (PlayersSummary, Presentati
             format!("{} may belong to another listed player", count(suggestions.len(), "name"));
         out.say_table(&title, &suggestions_text_table(suggestions));
         out.say(
-            "\nWith -o, all suggestions are written to suggested_aliases. Copy that CSV, delete \
-             the wrong rows, and pass it to --aliases.",
+            "\nThe table suggested_aliases in the result folder (-o) has all suggestions. Copy it, \
+             delete the wrong rows, and pass it to --aliases.",
         );
     }
 

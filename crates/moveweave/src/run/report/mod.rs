@@ -70,10 +70,10 @@ struct ReportSectionBuilders<'a> {
 }
 
 impl ReportSectionBuilders<'_> {
-    /// Builds the wanted sections. Each thread takes whole chains, and helps the others afterwards.
+    /// Builds the wanted sections. Each thread takes whole chains until none is left.
     ///
-    /// As ordinary tasks the chains would run worse: a thread that waits within one chain could
-    /// take up another, and leave its own unfinished while the other threads run out of work.
+    /// The chains are not Rayon tasks, because a thread that waits within one chain could steal
+    /// another. Its own chain would then stand still, while the other threads ran out of work.
     fn build(&self, wanted: &[Section]) -> Vec<(Section, Result<BuiltReportSection, Error>)> {
         let next = AtomicUsize::new(0);
         let by_thread = rayon::broadcast(|_| {

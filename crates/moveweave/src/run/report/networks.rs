@@ -126,9 +126,9 @@ impl<'a> NetworkSectionBuilder<'a> {
         };
 
         // Each of these sections goes through all games again, up to three times.
-        let passes = wanted.iter().filter(|section| SECTIONS_ON_EVERY_MOVE.contains(section));
+        let sections = wanted.iter().filter(|section| SECTIONS_ON_EVERY_MOVE.contains(section));
         let games = match games.kind() {
-            GameKind::Go { .. } if passes.count() > 1 => {
+            GameKind::Go { .. } if sections.count() > 1 => {
                 Analyses::new(games.selection().with_surroundings(&input.progress)?)
             }
             _ => games.clone(),

@@ -10,7 +10,7 @@ use crate::eigen::packed::Complex;
 /// The number of rows by which each bulge of a sweep follows the one before it.
 const SPACING: usize = 3;
 /// The number of rows that the bulges move before the rest of the matrix is updated.
-const ROWS_A_SLAB: usize = 48;
+const ROWS_PER_SLAB: usize = 48;
 
 /// Two shifts, which are both real or a conjugate pair.
 #[derive(Clone, Copy)]
@@ -93,8 +93,8 @@ impl BulgeChase<'_> {
 pub fn sweep(matrix: &mut SquareMatrix, block: Range<usize>, shifts: &[ShiftPair]) {
     let tail = SPACING * shifts.len().saturating_sub(1);
     let bulge_rows = block.start..block.end - 1;
-    for first in (bulge_rows.start..bulge_rows.end + tail).step_by(ROWS_A_SLAB) {
-        let leading_rows = first..first + ROWS_A_SLAB;
+    for first in (bulge_rows.start..bulge_rows.end + tail).step_by(ROWS_PER_SLAB) {
+        let leading_rows = first..first + ROWS_PER_SLAB;
         let slab = first.saturating_sub(tail).max(block.start)..block.end.min(leading_rows.end + 2);
         let mut product = SquareMatrix::identity(slab.len());
         let mut chase = BulgeChase {

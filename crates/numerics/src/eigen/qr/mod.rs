@@ -27,8 +27,8 @@ const WINDOW: usize = 64;
 /// A window that gave this many eigenvalues is likely to give more without a sweep.
 const WORTH_ANOTHER_WINDOW: usize = WINDOW / 8;
 /// After this many sweeps without an eigenvalue, the next takes other shifts, to break a cycle.
-const SWEEPS_A_CYCLE: usize = 10;
-const MOST_SWEEPS: usize = 30 * SWEEPS_A_CYCLE;
+const SWEEPS_PER_CYCLE: usize = 10;
+const MOST_SWEEPS: usize = 30 * SWEEPS_PER_CYCLE;
 
 /// Returns all eigenvalues, unsorted. A complex eigenvalue with a positive imaginary part is
 /// followed by its conjugate. The entries below the first subdiagonal are taken as zeros.
@@ -54,7 +54,7 @@ pub fn eigenvalues(
         }
         let block = block.start..size - values.len();
         if window.converged.len() < WORTH_ANOTHER_WINDOW && block.len() > WINDOW {
-            let shifts = match idle_sweeps % SWEEPS_A_CYCLE == SWEEPS_A_CYCLE - 1 {
+            let shifts = match idle_sweeps % SWEEPS_PER_CYCLE == SWEEPS_PER_CYCLE - 1 {
                 true => vec![ShiftPair::exceptional(&matrix, block.end)],
                 false => ShiftPair::of_last(&window.estimates, SHIFT_PAIRS),
             };

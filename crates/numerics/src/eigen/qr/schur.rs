@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::bulge::{BulgeChase, ShiftPair};
 use super::square::SquareMatrix;
-use super::{MOST_SWEEPS, SWEEPS_A_CYCLE, last_unreduced_block};
+use super::{MOST_SWEEPS, SWEEPS_PER_CYCLE, last_unreduced_block};
 use crate::SolveError;
 use crate::eigen::packed::{Complex, UNCONVERGED};
 
@@ -24,7 +24,7 @@ pub fn reduce(matrix: &mut SquareMatrix, negligible: f64) -> Result<SquareMatrix
         sweeps += 1;
         let shifts = match sweeps {
             MOST_SWEEPS.. => return Err(UNCONVERGED),
-            _ if sweeps % SWEEPS_A_CYCLE == 0 => ShiftPair::exceptional(matrix, end),
+            _ if sweeps % SWEEPS_PER_CYCLE == 0 => ShiftPair::exceptional(matrix, end),
             _ => ShiftPair(eigenvalues_of_two_rows(matrix, end - 2)),
         };
         let rows = block.start..block.end - 1;

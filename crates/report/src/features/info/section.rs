@@ -31,7 +31,11 @@ pub fn findings(overview: &GameCountBreakdown) -> Vec<ReportFinding> {
     if finished_games(overview) >= FEWEST_GAMES {
         let black = percent(share_won(overview, Winner::Black));
         let white = percent(share_won(overview, Winner::White));
-        text += &format!(" Of the games with a result, Black won {black} and White {white}.");
+        text += &format!(" Of the games with a result, Black won {black} and White {white}");
+        text += &match share_won(overview, Winner::Draw) {
+            0.0 => ".".into(),
+            drawn => format!(", and {} were drawn.", percent(drawn)),
+        };
     }
     let figure = if overview.years.len() > 1 { "games-by-year" } else { "game-lengths" };
     vec![ReportFinding::new(text).with_own_headline().shown_in(figure)]
