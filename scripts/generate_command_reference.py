@@ -85,7 +85,7 @@ def shared_options(commands: dict[str, Help]) -> list[Entry]:
     """Returns the options that several commands have alike, with the commonest text of each."""
     uses = Counter(entry for command in commands.values() for entry in command.entries)
     by_flag = {entry.flag: entry for entry, n in reversed(uses.most_common()) if n >= SHARED_BY}
-    return [by_flag[flag] for flag in sorted(by_flag) if flag.startswith("-")]
+    return [by_flag[flag] for flag in sorted(by_flag)]
 
 
 def page(program: Path) -> str:
@@ -102,7 +102,7 @@ def page(program: Path) -> str:
             parts.append(table("Argument or option", own))
         if flags := [f"`{entry.flag}`" for entry in command.entries if entry in shared]:
             parts.append(f"[Shared options](#shared-options): {', '.join(flags)}.")
-    return "\n\n".join([*parts, "## Shared options", table("Option", shared)]) + "\n"
+    return "\n\n".join([*parts, "## Shared options", table("Argument or option", shared)]) + "\n"
 
 
 if __name__ == "__main__":
