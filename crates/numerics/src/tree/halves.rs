@@ -17,7 +17,7 @@ pub struct RandomGameHalves {
 
 impl RandomGameHalves {
     /// Returns the halves with the games numbered by their places in `games`.
-    pub(super) fn in_order(&self, games: &[u32]) -> Self {
+    pub(super) fn in_order(self, games: &[u32]) -> Self {
         let members = games.iter().map(|&game| self.members[game as usize]).collect();
         Self { members, give_errors: self.give_errors }
     }

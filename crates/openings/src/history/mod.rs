@@ -172,8 +172,8 @@ impl TreeGrowthHistory {
             progress,
         )?
         .fitted()
-        .with_errors(&tree, &chronology.placed, &halves, progress)?;
-        drop((tree, halves));
+        .with_errors(&tree, &chronology.placed, halves, progress)?;
+        drop(tree);
 
         // With the colours swapped, the same sequence is another position.
         if sharded.shards.iter().any(|shard| shard.has_swaps) {

@@ -103,7 +103,7 @@ impl Lines {
         };
         let growth = TreeGrowthMeasures::of_tree(&tree, placed, options.depth, note, progress)?;
         let halves = self.sequence_halves(scored, options.seed);
-        let growth = growth.fitted().with_errors(&tree, placed, &halves, progress)?;
+        let growth = growth.fitted().with_errors(&tree, placed, halves, progress)?;
         innovations
             .sort_unstable_by_key(|it| (Reverse(it.novelty.followers), chronology.rank(it.line)));
 

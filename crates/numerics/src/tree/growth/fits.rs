@@ -153,7 +153,7 @@ impl TreeGrowthLaws {
         self,
         tree: &PrefixTree,
         arrivals: &[u32],
-        halves: &RandomGameHalves,
+        halves: RandomGameHalves,
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         if !halves.give_errors {
@@ -164,9 +164,14 @@ impl TreeGrowthLaws {
         let halves = halves.in_order(&tree.order);
         let of_half = |half: usize| {
             let kept = IndexSet::of((0..arrivals.len() as u32).map(|at| halves.has(half, at)));
-            let mut own = Vec::with_capacity(kept.len());
-            own.extend(arrivals.iter().filter_map(|&index| kept.rank(index)));
-            let (tree, ignore) = (tree.subset_at(&kept), &mut |_, _| ());
+            let own = &|| {
+                let mut own = Vec::with_capacity(kept.len());
+                own.extend(arrivals.iter().filter_map(|&index| kept.rank(index)));
+                own
+            };
+            // A half needs only the shape of its tree, and not the ids of its games.
+            let (mut tree, ignore) = (tree.subset_at(&kept), &mut |_, _| ());
+            tree.order = Vec::new();
             let measures = TreeGrowthMeasures::of_sorted_arrivals(
                 start_depth,
                 &tree,

@@ -136,18 +136,21 @@ impl TreeGrowthMeasures {
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
         let arrivals = tree.sorted_indices(arrivals);
-        Self::of_sorted_arrivals(start_depth, tree, arrivals, depth, note, progress)
+        let note = &mut |index, exit| note(tree.order[index as usize], exit);
+        Self::of_sorted_arrivals(start_depth, tree, &|| arrivals.clone(), depth, note, progress)
     }
 
-    /// Measures as [`Self::of_tree_below`] does, given each arriving game's index in sorted order.
+    /// Measures as [`Self::of_tree_below`] does, but names each game by its index in sorted order.
+    /// `list_arrivals` is called twice, which saves keeping the list during the traversal.
     pub(super) fn of_sorted_arrivals(
         start_depth: usize,
         tree: &PrefixTree,
-        arrivals: Vec<u32>,
+        list_arrivals: &dyn Fn() -> Vec<u32>,
         depth: usize,
         note: &mut dyn FnMut(u32, TreeExitPoint),
         progress: &Progress,
     ) -> Result<Self, Cancelled> {
+        let arrivals = list_arrivals();
         let height = tree.height().saturating_sub(start_depth);
         let mut measures = Self::new(depth.min(height), arrivals.len());
         measures.start_depth = start_depth;
@@ -156,7 +159,7 @@ impl TreeGrowthMeasures {
         let note_first = |index: u32, exit: TreeExitPoint| {
             if branchings[index as usize] == u32::MAX {
                 branchings[index as usize] = below_start(exit.depth);
-                note(tree.order[index as usize], exit);
+                note(index, exit);
             }
         };
 
@@ -172,8 +175,9 @@ impl TreeGrowthMeasures {
             }
             children.last().filter(|&&last| last != GAME_ENDS).map_or(0, |&last| last as usize + 1)
         };
-        traverse(arrivals.clone(), 0, usize::MAX, split, note_first, &mut measures, progress)?;
+        traverse(arrivals, 0, usize::MAX, split, note_first, &mut measures, progress)?;
 
+        let arrivals = list_arrivals();
         let branchings = Vec::from_iter(arrivals.iter().map(|&index| branchings[index as usize]));
         let mut lengths = arrivals;
         lengths.iter_mut().for_each(|it| *it = below_start(tree.lengths[*it as usize]));
