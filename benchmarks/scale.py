@@ -31,8 +31,6 @@ from waiting import imported
 SEARCH_QUERY = "pieces=Nf3 pe5 kg8"
 SMALL, LARGE = 2_000_000, 20_000_000
 MEMORY_CAP_BYTES = 100 * LARGE
-# `growth` also grows two halves of the tree at a time, for its standard errors.
-GROWTH_MEMORY_CAP_BYTES = 150 * LARGE
 
 # A sample counts for the innermost Rust function that matches, or else for the stage "alone".
 STAGE_PATTERNS = {
@@ -100,14 +98,9 @@ def run_and_watch_files(command: Command) -> tuple[Timing, int]:
 
 def tenfold_growth(rounds: int) -> None:
     """Runs `growth` once on the large corpus, with `rounds` runs on the small one on each side."""
-    small, large = (
-        [
-            "prlimit",
-            f"--data={GROWTH_MEMORY_CAP_BYTES}",
-            *analysis("growth", generated_corpus(games), 2),
-        ]
-        for games in (SMALL, LARGE)
-    )
+    # This row has no limit on memory, because the limit would count address space that the
+    # allocator reserves for the many large arrays of `growth` and never touches.
+    small, large = (analysis("growth", generated_corpus(games), 2) for games in (SMALL, LARGE))
     before = [run(small) for _ in range(rounds)]
     timing, on_disk = run_and_watch_files(large)
     runs = before + [run(small) for _ in range(rounds)]
