@@ -111,7 +111,11 @@ fn verdicts(text: &[u8]) -> Vec<String> {
 #[test]
 fn sgf_of_the_same_kinds() {
     let cases: &[(&[u8], &[&str])] = &[
-        (b"From: a@example.org\nSubject: my game :)\n\n(;GM[1];B[p\nd];W[dp])\n-- \nbye (really)", &["Q16 D4"]),
+        (
+            b"From: a@example.org\nSubject: my game :)\n\n\
+              (;GM[1];B[p\nd];W[dp])\n-- \nbye (really)",
+            &["Q16 D4"],
+        ),
         (b"(;CA[SJIS]PB[\x83]\x81[\x83\x93]C[\x83]];B[pd]C[\x95\\];W[dp])", &["Q16 D4"]),
         (b"(;PB[\xb3\\\xa5\\]PW[\xb3\\];B[pd])", &["Q16"]),
         (b"(;PB[\xe6\x9f]BR[9d];B[pd])", &["Q16"]),
@@ -119,7 +123,10 @@ fn sgf_of_the_same_kinds() {
         (b"(;C[not \\];B[aa\\] a move];B[pd]C[ends in \\\\];W[dp])", &["Q16 D4"]),
         (b"(;GM[1];B[pd];W[dp];W[dd])", &["Q16 D4 pass D16"]),
         (b"(;GM[1]SZ[25];B[tt];W[yy])", &["U6 Z1"]),
-        (b"(;GM[1]SZ[9];B[pd])(;SZ[26])(;SZ[9:13])(;SZ[big])", &["off-board", "too-large", "variant", "malformed"]),
+        (
+            b"(;GM[1]SZ[9];B[pd])(;SZ[26])(;SZ[9:13])(;SZ[big])",
+            &["off-board", "too-large", "variant", "malformed"],
+        ),
         (b"(;GM[1];B[pd];W[dp](;GM[1];B[dd])", &["malformed", "D16"]),
         (b"(;GM[1];B[pd];W[d(;GM[1];B[dd])", &["malformed", "D16"]),
         (b"(;GM[1];B[pd]C[cut (;GM[1];B[dd])", &["malformed", "D16"]),
@@ -127,13 +134,19 @@ fn sgf_of_the_same_kinds() {
         (b"(;GM[1];B[pd];Wdp];B[dd])", &["malformed"]),
         (b"(;GM[1]HA[2];B[pd];W[dp])", &["Q16 D4"]),
         (b"(;HA[2];B[pd];W[];B[dp];W[dd])(;SZ[19];b[pd];w[dp])", &["D16", "Q16 D4"]),
-        (b"(;B[pd]C[nice :\\];W[dd];B[qf])(;B[pd]C[oops;W[dp];B[pp])(;PB[a;B[pd];W[dp])", &["malformed"; 3]),
+        (
+            b"(;B[pd]C[nice :\\];W[dd];B[qf])(;B[pd]C[oops;W[dp];B[pp])(;PB[a;B[pd];W[dp])",
+            &["malformed"; 3],
+        ),
         (b"(;B[pd]C[see [1]; W[dd] is better];W[dp])(;B[pd](;W[pp]);B[dd])", &["malformed"; 2]),
         (b"(;GM[1];B[aa])\n;GM[1]FF[4];B[pd](;W[dp])(;W[dd]))", &["A19", "Q16 D4"]),
         (b"(;HA[1]AB[pd])(;HA[1];B[pd];W[dp])(;AB[pd];W[dp])", &["Q16", "Q16 D4", "D4"]),
         (b"(;HA[6]TC[3]TT[30]AP[foxwq];W[jd])(;HA[8]TC[3]TT[30];W[jj])", &["K16", "K10"]),
         (b"(;PB[[A\\]B[aa\\]]PW[x\\]Go[1\\]];B[pd])(;PB[a\\]PW[b];B[pd])", &["Q16", "Q16"]),
-        (b"(;GM[1]HA[3];W[pp])(;GM[1]HA[3]TC[3]TT[30];W[pp])(;HA[3]AP[foxwq];W[dd])", &["occupied-point", "Q4", "occupied-point"]),
+        (
+            b"(;GM[1]HA[3];W[pp])(;GM[1]HA[3]TC[3]TT[30];W[pp])(;HA[3]AP[foxwq];W[dd])",
+            &["occupied-point", "Q4", "occupied-point"],
+        ),
     ];
     for (text, expected) in cases {
         assert_eq!(verdicts(text), *expected, "{}", String::from_utf8_lossy(text));
@@ -192,7 +205,8 @@ fn pgn_of_the_same_kinds() {
         ("[Event \"a\"]\n\n1. e4, e5; 2. Nf3, Nc6\n1-0", &["malformed"]),
         ("[Event \"a\"]\n\n1. e4 e5 1-0 2. Nf3 *", &["e2e4 e7e5 g1f3"]),
         (
-            "[Event \"a\"]\n\n1. e4 e5 2. N f3 *\n[Event \"b\"]\n\n1. e4 e5 2. ♘ f3 *\n[Event \"c\"]\n\n1. Кf3 *\n[Event \"d\"]\n\n1. ¤f3 *",
+            "[Event \"a\"]\n\n1. e4 e5 2. N f3 *\n[Event \"b\"]\n\n1. e4 e5 2. ♘ f3 *\n\
+             [Event \"c\"]\n\n1. Кf3 *\n[Event \"d\"]\n\n1. ¤f3 *",
             &["illegal-san"; 4],
         ),
     ];

@@ -1,6 +1,6 @@
 //! The messages between the shards and the buckets of the novelty search.
 //!
-//! These messages make up most of the temporary files of `growth`, so they are packed by hand. A
+//! Queries and visits fill most of the temporary files of `growth`, so their encoding is tight. A
 //! visit takes about nine bytes, because it names its line, whose time the bucket looks up.
 
 use crate::PositionVisitCounts;
